@@ -1,0 +1,53 @@
+//! A program before its distances are known: what people write and what the back end emits.
+
+use crate::{Condition, Instruction, Reg};
+
+/// An index into [`Assembly::labels`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Label(pub u32);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Assembly {
+    pub items: Vec<Item>,
+    /// The name of each label.
+    pub labels: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Item {
+    Label(Label),
+    Instruction(Instruction),
+    /// Uses r0 only when the target is more than 11 instructions away.
+    Jump(Condition, Label),
+    /// Jumps to the label that the register numbers, from 0. Changes r0 and no other register.
+    JumpTable(Reg, Vec<Label>),
+    /// Changes r0.
+    Call(Label),
+    /// Returns from the function that was entered at the label. May change r0.
+    Return(Label),
+    Comment(String),
+    /// Where the instructions that follow come from, until the next origin.
+    Origin(Origin),
+    /// Applies to the next instruction.
+    Watch(Watch),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub function: String,
+    /// Empty, with line 0, when the input had no line information.
+    pub file: String,
+    pub line: u32,
+}
+
+/// Something that a simulator does when it reaches an instruction. It costs no step and no card, so it is
+/// known only when a program is run from its source.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Watch {
+    /// The stack is exhausted if the register is above the limit.
+    StackLimit { register: Reg, limit: u64 },
+    /// The program is about to abort for this reason, which goes to standard error.
+    Abort(String),
+    /// This `Output` belongs to standard error.
+    ErrorOutput,
+}
