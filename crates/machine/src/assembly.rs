@@ -1,6 +1,16 @@
 //! A program before its distances are known: what people write and what the back end emits.
 
-use crate::{Condition, Instruction, Reg};
+mod assemble;
+mod entries;
+mod expand;
+mod parse;
+mod print;
+
+pub use assemble::{AssembleError, assemble};
+pub use parse::parse;
+pub use print::Listing;
+
+use crate::{Condition, Instruction, Reg, Triple};
 
 /// An index into [`Assembly::labels`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,6 +27,8 @@ pub struct Assembly {
 pub enum Item {
     Label(Label),
     Instruction(Instruction),
+    /// Three cards that are no instruction.
+    Undefined(Triple),
     /// Uses r0 only when the target is more than 11 instructions away.
     Jump(Condition, Label),
     /// Jumps to the label that the register numbers, from 0. Changes r0 and no other register.
@@ -30,6 +42,13 @@ pub enum Item {
     Origin(Origin),
     /// Applies to the next instruction.
     Watch(Watch),
+}
+
+impl Item {
+    /// Whether the item becomes cards.
+    pub fn is_code(&self) -> bool {
+        !matches!(self, Item::Label(_) | Item::Comment(_) | Item::Origin(_) | Item::Watch(_))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

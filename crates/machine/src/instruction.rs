@@ -1,5 +1,7 @@
 //! The 35 instructions. Operands stand in the order in which they are written.
 
+use std::fmt;
+
 /// One of the twelve registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reg(u8);
@@ -75,4 +77,90 @@ pub enum Instruction {
     NumBuild(u8),
     FLess(Reg, Reg),
     FIsZero(Reg),
+}
+
+impl Instruction {
+    /// The base of the digits that `NumBuild` chains.
+    pub const BASE: u8 = 144;
+    /// The largest distance or length that a jump or a return holds in its own cards.
+    pub const MAX_SHORT: u8 = 11;
+
+    pub fn mnemonic(self) -> &'static str {
+        use {Condition::*, Direction::*, Instruction::*};
+        match self {
+            Add(..) => "Add",
+            SubCond(..) => "SubCond",
+            Sub1Cond(_) => "Sub1Cond",
+            AInput(_) => "AInput",
+            BInput(_) => "BInput",
+            SetF(_) => "SetF",
+            SetNF(_) => "SetNF",
+            Rand6(_) => "Rand6",
+            Rand20(_) => "Rand20",
+            Jump(Always, Forward, _) => "JumpFwd",
+            Jump(Always, Backward, _) => "JumpBwd",
+            Jump(FlagClear, Forward, _) => "JumpFwdNF",
+            Jump(FlagClear, Backward, _) => "JumpBwdNF",
+            Jump(FlagSet, Forward, _) => "JumpFwdF",
+            Jump(FlagSet, Backward, _) => "JumpBwdF",
+            CallFwd => "CallFwd",
+            CallBwd => "CallBwd",
+            CallBwdR => "CallBwdR",
+            Return(_) => "Return",
+            HaltD => "HaltD",
+            HaltA => "HaltA",
+            HaltB => "HaltB",
+            Add1(_) => "Add1",
+            Halve(_) => "Halve",
+            Output(_) => "Output",
+            Divide(_) => "Divide",
+            Move(..) => "Move",
+            Zero(_) => "Zero",
+            Mult(..) => "Mult",
+            DivCeil(..) => "DivCeil",
+            Store(..) => "Store",
+            Load(..) => "Load",
+            NumBuild(_) => "NumBuild",
+            FLess(..) => "FLess",
+            FIsZero(_) => "FIsZero",
+        }
+    }
+}
+
+impl Condition {
+    pub fn holds(self, flag: bool) -> bool {
+        match self {
+            Condition::Always => true,
+            Condition::FlagClear => !flag,
+            Condition::FlagSet => flag,
+        }
+    }
+}
+
+impl fmt::Display for Reg {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "r{}", self.0)
+    }
+}
+
+impl fmt::Display for Instruction {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        use Instruction::*;
+        f.write_str(self.mnemonic())?;
+        match *self {
+            CallFwd | CallBwd | CallBwdR | HaltD | HaltA | HaltB => Ok(()),
+            Jump(_, _, 0) | Return(0) => f.write_str(" r0"),
+            Jump(_, _, number) | Return(number) | NumBuild(number) => write!(f, " {number}"),
+            Sub1Cond(a) | AInput(a) | BInput(a) | SetF(a) | SetNF(a) | Rand6(a) | Rand20(a) | Add1(a) | Halve(a)
+            | Output(a) | Divide(a) | Zero(a) | FIsZero(a) => write!(f, " {a}"),
+            Add(a, b)
+            | SubCond(a, b)
+            | Move(a, b)
+            | Mult(a, b)
+            | DivCeil(a, b)
+            | Store(a, b)
+            | Load(a, b)
+            | FLess(a, b) => write!(f, " {a}, {b}"),
+        }
+    }
 }

@@ -1,0 +1,263 @@
+//! Reads assembly as people write it.
+
+use super::entries::{self, Entry};
+use super::{Assembly, Item, Label, Origin};
+use crate::text::{Piece, lines, nearest, quoted};
+use crate::{Condition, Direction, Instruction, Reg, TextError, Triple};
+use std::collections::HashMap;
+
+#[derive(Clone, Copy)]
+enum Form {
+    NoOperands(Instruction),
+    OneRegister(fn(Reg) -> Instruction),
+    TwoRegisters(fn(Reg, Reg) -> Instruction),
+    /// Without a direction it takes only a label.
+    Jump(Condition, Option<Direction>),
+    /// Without an instruction it takes only a label.
+    Call(Option<Instruction>),
+    Return,
+    NumBuild,
+    JumpTable,
+    Cards,
+}
+
+const FORMS: &[(&str, Form)] = {
+    use {Condition::*, Direction::*, Instruction::*};
+    &[
+        ("Add", Form::TwoRegisters(Add)),
+        ("SubCond", Form::TwoRegisters(SubCond)),
+        ("Sub1Cond", Form::OneRegister(Sub1Cond)),
+        ("AInput", Form::OneRegister(AInput)),
+        ("BInput", Form::OneRegister(BInput)),
+        ("SetF", Form::OneRegister(SetF)),
+        ("SetNF", Form::OneRegister(SetNF)),
+        ("Rand6", Form::OneRegister(Rand6)),
+        ("Rand20", Form::OneRegister(Rand20)),
+        ("Jump", Form::Jump(Always, None)),
+        ("JumpNF", Form::Jump(FlagClear, None)),
+        ("JumpF", Form::Jump(FlagSet, None)),
+        ("JumpFwd", Form::Jump(Always, Some(Forward))),
+        ("JumpBwd", Form::Jump(Always, Some(Backward))),
+        ("JumpFwdNF", Form::Jump(FlagClear, Some(Forward))),
+        ("JumpBwdNF", Form::Jump(FlagClear, Some(Backward))),
+        ("JumpFwdF", Form::Jump(FlagSet, Some(Forward))),
+        ("JumpBwdF", Form::Jump(FlagSet, Some(Backward))),
+        ("JumpTable", Form::JumpTable),
+        ("Call", Form::Call(None)),
+        ("CallFwd", Form::Call(Some(CallFwd))),
+        ("CallBwd", Form::Call(Some(CallBwd))),
+        ("CallBwdR", Form::Call(Some(CallBwdR))),
+        ("Return", Form::Return),
+        ("HaltD", Form::NoOperands(HaltD)),
+        ("HaltA", Form::NoOperands(HaltA)),
+        ("HaltB", Form::NoOperands(HaltB)),
+        ("Add1", Form::OneRegister(Add1)),
+        ("Halve", Form::OneRegister(Halve)),
+        ("Output", Form::OneRegister(Output)),
+        ("Divide", Form::OneRegister(Divide)),
+        ("Move", Form::TwoRegisters(Move)),
+        ("Set", Form::TwoRegisters(Move)),
+        ("Zero", Form::OneRegister(Zero)),
+        ("Mult", Form::TwoRegisters(Mult)),
+        ("DivCeil", Form::TwoRegisters(DivCeil)),
+        ("Store", Form::TwoRegisters(Store)),
+        ("Load", Form::TwoRegisters(Load)),
+        ("NumBuild", Form::NumBuild),
+        ("FLess", Form::TwoRegisters(FLess)),
+        ("FIsZero", Form::OneRegister(FIsZero)),
+        ("Cards", Form::Cards),
+    ]
+};
+
+/// Each instruction gets an [`Origin`] with `file`, its line, and the label above it as its function.
+pub fn parse(text: &str, file: &str) -> Result<Assembly, TextError> {
+    let mut parser = Parser::default();
+    let mut function = "";
+    for mut line in lines(text, &[";"]) {
+        while let Some((name, rest)) = line.text.split_once(':') {
+            function = name.trim_end();
+            parser.define(line.narrow(function))?;
+            line = line.narrow(rest.trim_start());
+        }
+        let words = line.text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+        let words: Vec<Piece> = words.map(|word| line.narrow(word)).collect();
+        if let Some((&mnemonic, operands)) = words.split_first() {
+            parser.assembly.items.push(Item::Origin(Origin {
+                function: function.into(),
+                file: file.into(),
+                line: line.line,
+            }));
+            let item = parser.statement(line, mnemonic, operands)?;
+            parser.assembly.items.push(item);
+        }
+    }
+    parser.finish()
+}
+
+#[derive(Default)]
+struct Parser<'a> {
+    assembly: Assembly,
+    labels: HashMap<&'a str, Label>,
+    /// For each label, where it is first named and the line that defines it.
+    mentions: Vec<(Piece<'a>, Option<u32>)>,
+    /// By their index among the items.
+    bare_returns: Vec<(usize, Piece<'a>)>,
+}
+
+impl<'a> Parser<'a> {
+    fn statement(&mut self, line: Piece<'a>, mnemonic: Piece<'a>, operands: &[Piece<'a>]) -> Result<Item, TextError> {
+        let Some(&(name, form)) = FORMS.iter().find(|(name, _)| name.eq_ignore_ascii_case(mnemonic.text)) else {
+            return Err(unknown_mnemonic(mnemonic));
+        };
+        let instruction = match (form, operands) {
+            (Form::NoOperands(instruction), []) | (Form::Call(Some(instruction)), []) => instruction,
+            (Form::OneRegister(make), &[a]) => make(register(a)?),
+            (Form::TwoRegisters(make), &[a, b]) => make(register(a)?, register(b)?),
+            (Form::NumBuild, &[digit]) => {
+                Instruction::NumBuild(number(digit, Instruction::BASE - 1).map_err(|error| {
+                    error.with_help("a NumBuild holds one base-144 digit; write several in a row, the highest first")
+                })?)
+            }
+            (Form::NumBuild, &[y, z]) => Instruction::NumBuild(12 * number(y, 11)? + number(z, 11)?),
+            (Form::Cards, &[x, y, z]) => {
+                let triple = Triple::new(number(x, 11)?, number(y, 11)?, number(z, 11)?).expect("symbols are in range");
+                return Ok(triple.decode().map_or(Item::Undefined(triple), Item::Instruction));
+            }
+            (Form::Jump(condition, _), &[to]) if is_label_name(to.text) => {
+                return Ok(Item::Jump(condition, self.label(to)?));
+            }
+            (Form::Jump(condition, Some(way)), []) => Instruction::Jump(condition, way, 0),
+            (Form::Jump(condition, Some(way)), &[to]) => Instruction::Jump(condition, way, distance(to)?),
+            (Form::JumpTable, [index, labels @ ..]) if !labels.is_empty() => {
+                let labels = labels.iter().map(|&name| self.label(name)).collect::<Result<_, _>>()?;
+                return Ok(Item::JumpTable(register(*index)?, labels));
+            }
+            (Form::Call(_), &[entry]) if is_label_name(entry.text) => return Ok(Item::Call(self.label(entry)?)),
+            (Form::Call(Some(instruction)), &[r0]) if register(r0) == Ok(Reg::R0) => instruction,
+            (Form::Return, []) => {
+                self.bare_returns.push((self.assembly.items.len(), mnemonic));
+                Instruction::Return(0)
+            }
+            (Form::Return, &[entry]) if is_label_name(entry.text) => return Ok(Item::Return(self.label(entry)?)),
+            (Form::Return, &[result]) if is_register_name(result.text) && register(result)? != Reg::R0 => {
+                Instruction::HaltD
+            }
+            (Form::Return, &[length]) => Instruction::Return(distance(length)?),
+            _ => return Err(line.error(format!("{name} takes {}", form.operands()))),
+        };
+        match instruction.encode() {
+            Some(_) => Ok(Item::Instruction(instruction)),
+            None if name == "Divide" => Err(line.error("Divide cannot take r0, the divisor, or r6, the quotient")),
+            None => Err(line.error(format!("{name} needs two different registers"))),
+        }
+    }
+
+    fn label(&mut self, name: Piece<'a>) -> Result<Label, TextError> {
+        if !is_label_name(name.text) {
+            let help = "a label is letters, digits, `_`, `.` and `$`; it is no register and starts with no digit";
+            return Err(name.error(format!("{} cannot be a label", quoted(name.text))).with_help(help));
+        }
+        Ok(*self.labels.entry(name.text).or_insert_with(|| {
+            self.assembly.labels.push(name.text.into());
+            self.mentions.push((name, None));
+            Label(self.mentions.len() as u32 - 1)
+        }))
+    }
+
+    fn define(&mut self, name: Piece<'a>) -> Result<(), TextError> {
+        let label = self.label(name)?;
+        if let Some(line) = self.mentions[label.0 as usize].1.replace(name.line) {
+            return Err(name.error(format!("the label `{}` is already defined on line {line}", name.text)));
+        }
+        self.assembly.items.push(Item::Label(label));
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Assembly, TextError> {
+        if let Some((name, _)) = self.mentions.iter().find(|(_, line)| line.is_none()) {
+            let error = name.error(format!("undefined label `{}`", name.text));
+            let defined = self.mentions.iter().filter(|(_, line)| line.is_some()).map(|(name, _)| name.text);
+            return Err(TextError {
+                help: nearest(name.text, defined).map(|near| format!("the nearest label is `{near}`")),
+                ..error
+            });
+        }
+        if !self.assembly.items.iter().any(Item::is_code) {
+            return Err(Piece::START.error("the program has no instructions"));
+        }
+        let entry_of = entries::find(&self.assembly.items);
+        for (index, place) in self.bare_returns {
+            match entry_of(index) {
+                Entry::None => {}
+                Entry::One(entry) => self.assembly.items[index] = Item::Return(entry),
+                Entry::Several(first, second) => {
+                    let [first, second] = [first, second].map(|label| &self.assembly.labels[label.0 as usize]);
+                    let help = format!("a return serves one entry: give each its own, or write `Return {second}`");
+                    return Err(place
+                        .error(format!("this Return is reached from both `{first}` and `{second}`"))
+                        .with_help(help));
+                }
+            }
+        }
+        Ok(self.assembly)
+    }
+}
+
+impl Form {
+    fn operands(self) -> &'static str {
+        match self {
+            Form::NoOperands(_) => "no operand",
+            Form::OneRegister(_) => "one register",
+            Form::TwoRegisters(_) => "two registers",
+            Form::Jump(_, None) | Form::Call(None) => "one label",
+            Form::Jump(..) => "one label, distance or r0",
+            Form::Call(_) => "one label or r0",
+            Form::Return => "one label, length or r0",
+            Form::NumBuild => "one number up to 143, or two up to 11",
+            Form::JumpTable => "a register and then labels",
+            Form::Cards => "three numbers up to 11",
+        }
+    }
+}
+
+fn unknown_mnemonic(mnemonic: Piece) -> TextError {
+    let error = mnemonic.error(format!("unknown instruction {}", quoted(mnemonic.text)));
+    if mnemonic.text.starts_with(['#', '/']) {
+        return error.with_help("a comment starts with `;`");
+    }
+    let nearest = nearest(mnemonic.text, FORMS.iter().map(|(name, _)| *name)).unwrap_or_default();
+    error.with_help(format!("the nearest name is `{nearest}`"))
+}
+
+pub(super) fn is_label_char(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '.' | '$')
+}
+
+pub(super) fn is_label_name(word: &str) -> bool {
+    word.starts_with(|c: char| !c.is_ascii_digit()) && word.chars().all(is_label_char) && !is_register_name(word)
+}
+
+fn is_register_name(word: &str) -> bool {
+    word.strip_prefix(['r', 'R']).is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()))
+}
+
+fn register(word: Piece) -> Result<Reg, TextError> {
+    let index = word.text.strip_prefix(['r', 'R']).unwrap_or(word.text).parse::<u8>().ok();
+    let index = index.filter(|&index| usize::from(index) < Reg::COUNT);
+    index
+        .map(Reg::new)
+        .ok_or_else(|| word.error(format!("expected a register from r0 to r11, found {}", quoted(word.text))))
+}
+
+fn number(word: Piece, largest: u8) -> Result<u8, TextError> {
+    let value = word.text.strip_prefix('#').unwrap_or(word.text).parse::<u8>().ok().filter(|&value| value <= largest);
+    value.ok_or_else(|| word.error(format!("expected a number from 0 to {largest}, found {}", quoted(word.text))))
+}
+
+/// 0 stands for r0.
+fn distance(word: Piece) -> Result<u8, TextError> {
+    if register(word) == Ok(Reg::R0) {
+        return Ok(0);
+    }
+    number(word, Instruction::MAX_SHORT).map_err(|error| error.with_help("name a label, or put the number in r0"))
+}

@@ -1,0 +1,128 @@
+//! Playing a deck: what every simulator shares, and the plain interpreter that defines the machine.
+
+mod dice;
+mod interpreter;
+mod io;
+
+pub use dice::Dice;
+pub use interpreter::Interpreter;
+pub use io::{END_OF_INPUT, Io, Player, Script, Stream};
+
+use crate::{Program, Reg, Triple};
+use num_bigint::BigUint;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Draw,
+    Alice,
+    Bob,
+}
+
+/// Where a game stands between two steps.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct State {
+    pub registers: [BigUint; Reg::COUNT],
+    /// The cells that are not 0.
+    pub memory: BTreeMap<BigUint, BigUint>,
+    pub return_stack: Vec<usize>,
+    pub flag: bool,
+    pub combining: bool,
+    pub chaining: bool,
+    /// The next instruction, or the one that ended the game.
+    pub address: usize,
+    /// The steps that were completed.
+    pub steps: u64,
+}
+
+/// The machine is unbounded and a computer is not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub steps: Option<u64>,
+    /// Roughly the bytes that the simulator may spend on cells.
+    pub memory_bytes: u64,
+    /// The most bits in a sum, product or constant. Numbers of up to 128 bits are always allowed.
+    pub number_bits: u64,
+    /// The most entries on the return stack.
+    pub call_depth: usize,
+}
+
+impl Limits {
+    pub const DEFAULT: Limits =
+        Limits { steps: None, memory_bytes: 2 << 30, number_bits: 1 << 24, call_depth: 1 << 24 };
+
+    pub fn with_steps(steps: u64) -> Limits {
+        Limits { steps: Some(steps), ..Limits::DEFAULT }
+    }
+
+    pub fn check_number(&self, value: BigUint) -> Result<BigUint, Cause> {
+        let bits = self.number_bits.max(u128::BITS.into());
+        if value.bits() > bits { Err(Cause::NumberLimit(bits)) } else { Ok(value) }
+    }
+}
+
+/// Why an instruction was not carried out.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Cause {
+    #[error("the game is still going after {0} steps")]
+    StepLimit(u64),
+    #[error("the deck's memory takes more than {} MiB", .0 >> 20)]
+    MemoryLimit(u64),
+    #[error("a number has grown past {0} bits")]
+    NumberLimit(u64),
+    #[error("stack exhausted: calls are nested more than {0} deep")]
+    DepthLimit(usize),
+    #[error("stack exhausted")]
+    StackExhausted,
+    #[error("undefined instruction ({}, {}, {})", .0.0[0], .0.0[1], .0.0[2])]
+    Undefined(Triple),
+    #[error("division by zero")]
+    DivisionByZero,
+    #[error("undefined call: r0 is no distance that it can go in this deck")]
+    CallDistance,
+    #[error("{0}")]
+    Io(String),
+}
+
+impl Cause {
+    /// Whether the deck might have gone on with higher [`Limits`].
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Cause::StepLimit(_) | Cause::MemoryLimit(_) | Cause::NumberLimit(_) | Cause::DepthLimit(_))
+    }
+}
+
+/// A game that stopped before its end. The state is as it was before the instruction.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}, at instruction {address} in step {step}")]
+pub struct Stop {
+    pub cause: Cause,
+    pub address: usize,
+    /// Counted from 1.
+    pub step: u64,
+}
+
+/// Everything about a game that was played from a script.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub outcome: Result<Outcome, Stop>,
+    pub output: Vec<u8>,
+    pub error_output: Vec<u8>,
+    /// The reasons of the aborts that were reached.
+    pub aborts: Vec<String>,
+    pub steps: u64,
+    pub registers: [BigUint; Reg::COUNT],
+    pub memory: BTreeMap<BigUint, BigUint>,
+    /// The largest value that any register held.
+    pub largest: BigUint,
+}
+
+/// Plays a program on the plain interpreter with byte I/O and dice of seed 0.
+pub fn play(program: &Program, input: &[u8], max_steps: u64) -> Game {
+    let mut script = Script::from_bytes(input);
+    let mut interpreter = Interpreter::new(program, Limits::with_steps(max_steps), Dice::new(0));
+    let outcome = interpreter.run(&mut script);
+    let largest = interpreter.largest().clone();
+    let State { steps, registers, memory, .. } = interpreter.into_state();
+    let (output, error_output) = (script.bytes(Stream::Output), script.bytes(Stream::Error));
+    Game { outcome, output, error_output, aborts: script.aborts, steps, registers, memory, largest }
+}

@@ -1,0 +1,68 @@
+//! How a game talks to the world.
+
+use super::Cause;
+use num_bigint::BigUint;
+use std::collections::VecDeque;
+
+/// What an input instruction gives when no input is left.
+pub const END_OF_INPUT: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Player {
+    Alice,
+    Bob,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+pub trait Io {
+    fn input(&mut self, player: Player) -> Result<BigUint, Cause>;
+    fn output(&mut self, stream: Stream, value: &BigUint) -> Result<(), Cause>;
+    /// The program is about to abort at this instruction. Play goes on to its exit.
+    fn abort(&mut self, reason: &str, address: usize);
+}
+
+/// Input that is fixed beforehand, and a record of the output.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Script {
+    pub inputs: VecDeque<BigUint>,
+    pub outputs: Vec<(Stream, BigUint)>,
+    pub aborts: Vec<String>,
+}
+
+impl Script {
+    pub fn new(inputs: impl IntoIterator<Item = BigUint>) -> Script {
+        Script { inputs: inputs.into_iter().collect(), ..Script::default() }
+    }
+
+    pub fn from_bytes(input: &[u8]) -> Script {
+        Script::new(input.iter().map(|&byte| byte.into()))
+    }
+
+    pub fn numbers(&self, stream: Stream) -> impl Iterator<Item = &BigUint> {
+        self.outputs.iter().filter(move |output| output.0 == stream).map(|output| &output.1)
+    }
+
+    pub fn bytes(&self, stream: Stream) -> Vec<u8> {
+        self.numbers(stream).map(|value| value.iter_u32_digits().next().unwrap_or(0) as u8).collect()
+    }
+}
+
+impl Io for Script {
+    fn input(&mut self, _: Player) -> Result<BigUint, Cause> {
+        Ok(self.inputs.pop_front().unwrap_or_else(|| END_OF_INPUT.into()))
+    }
+
+    fn output(&mut self, stream: Stream, value: &BigUint) -> Result<(), Cause> {
+        self.outputs.push((stream, value.clone()));
+        Ok(())
+    }
+
+    fn abort(&mut self, reason: &str, _: usize) {
+        self.aborts.push(reason.into());
+    }
+}

@@ -1,0 +1,73 @@
+//! What the readers of cards and of assembly share.
+
+use std::ops::Range;
+
+/// A mistake in a text, with what is needed to show it in place.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct TextError {
+    pub message: String,
+    pub help: Option<String>,
+    /// Counted from 1.
+    pub line: u32,
+    /// In bytes from the start of the text.
+    pub span: Range<usize>,
+}
+
+impl TextError {
+    pub(crate) fn with_help(self, help: impl Into<String>) -> TextError {
+        TextError { help: Some(help.into()), ..self }
+    }
+}
+
+/// A part of a line that knows where it stands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece<'a> {
+    pub text: &'a str,
+    pub line: u32,
+    start: usize,
+}
+
+impl<'a> Piece<'a> {
+    /// Where an error about an empty text points.
+    pub const START: Piece<'static> = Piece { text: "", line: 1, start: 0 };
+
+    /// `part` must be a slice of this piece.
+    pub fn narrow(self, part: &'a str) -> Piece<'a> {
+        Piece { text: part, line: self.line, start: self.start + (part.as_ptr().addr() - self.text.as_ptr().addr()) }
+    }
+
+    pub fn error(self, message: impl Into<String>) -> TextError {
+        TextError {
+            message: message.into(),
+            help: None,
+            line: self.line,
+            span: self.start..self.start + self.text.len(),
+        }
+    }
+}
+
+/// The lines of a text, which may end in LF, CRLF or CR, without their comments and outer spaces.
+pub(crate) fn lines<'a>(text: &'a str, comment_marks: &'a [&str]) -> impl Iterator<Item = Piece<'a>> {
+    let whole = Piece { text, line: 1, start: 0 };
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    lines.zip(1..).filter_map(move |(content, line)| {
+        let end = comment_marks.iter().filter_map(|mark| content.find(mark)).min().unwrap_or(content.len());
+        let content = content[..end].trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+        (!content.is_empty()).then(|| Piece { line, ..whole.narrow(content) })
+    })
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // The distance takes quadratic time, and no name is longer than this.
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(&word, &candidate.to_lowercase()))
+}
+
+/// Keeps a message short when it quotes a whole line of the wrong kind of file.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().count() > LONGEST { "…" } else { "" })
+}
