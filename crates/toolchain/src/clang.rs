@@ -1,0 +1,153 @@
+//! Finds clang, and knows the arguments that make it describe the card machine.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use topdeck_backend::Level;
+
+use crate::language::Language;
+use crate::{Error, Flags, tool};
+
+/// Stock clang has no target for the card machine. This one has 32-bit pointers, plain varargs and `byval` structs.
+pub const DEFAULT_TRIPLE: &str = "i386-unknown-elf";
+
+/// The back end's LLVM, which cannot read newer bitcode.
+pub const NEWEST_VERSION: u32 = 22;
+/// The first clang with opaque pointers and `_BitInt`, which the C library is written in.
+pub const OLDEST_VERSION: u32 = 15;
+
+/// Bitcode as the front end leaves it: the back end runs LLVM's optimiser once it has the whole program.
+const UNOPTIMISED_BITCODE: &[&str] =
+    &["-c", "-emit-llvm", "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only", "-o", "-"];
+
+const MACHINE: &[&str] = &[
+    "-nostdinc",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-stack-protector",
+    "-fno-asynchronous-unwind-tables",
+    "-fno-pic",
+    "-fforce-enable-int128",
+    "-D__topdeck__=1",
+];
+
+/// With SSE, floats are evaluated in their own precision.
+const X86: &[&str] = &["-mlong-double-64", "-msse2", "-mfpmath=sse"];
+
+/// Programs that see these reach for assembly and vector headers.
+const BORROWED_MACROS: &[&str] = &[
+    "i386",
+    "__i386",
+    "__i386__",
+    "__x86_64",
+    "__x86_64__",
+    "__amd64",
+    "__amd64__",
+    "__aarch64__",
+    "__ARM_NEON",
+    "__MMX__",
+    "__SSE__",
+    "__SSE2__",
+    "__SSE_MATH__",
+    "__SSE2_MATH__",
+];
+
+/// What gcc 12 lets pass with a warning, and clang by default does not.
+const OLD_STYLE_C: &[&str] = &[
+    "-Wno-unknown-warning-option",
+    "-Wno-error=implicit-function-declaration",
+    "-Wno-error=implicit-int",
+    "-Wno-error=int-conversion",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=incompatible-function-pointer-types",
+    "-Wno-error=return-type",
+    "-Wno-error=return-mismatch",
+];
+
+const FREESTANDING_CPP: &[&str] = &["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"];
+
+pub struct Clang {
+    program: PathBuf,
+    /// As `22.1.0`.
+    pub version: String,
+}
+
+impl Clang {
+    /// Takes `TOPDECK_CLANG`, or else the newest clang whose bitcode we can read.
+    pub fn find() -> Result<Clang, Error> {
+        if let Some(program) = env::var_os("TOPDECK_CLANG").filter(|program| !program.is_empty()) {
+            return Clang::probe(program.into());
+        }
+        let numbered = (OLDEST_VERSION..=NEWEST_VERSION).rev().map(|version| format!("clang-{version}"));
+        let homebrew = ["/opt/homebrew", "/usr/local"].map(|root| format!("{root}/opt/llvm@{NEWEST_VERSION}/bin/clang"));
+        let mut failure = Error::NoClang;
+        for program in numbered.chain(homebrew).chain(["clang".into()]) {
+            match Clang::probe(program.into()) {
+                Ok(clang) => return Ok(clang),
+                Err(Error::Run { .. }) => {}
+                Err(error) => failure = error,
+            }
+        }
+        Err(failure)
+    }
+
+    fn probe(program: PathBuf) -> Result<Clang, Error> {
+        let name = program.display().to_string();
+        let output = Command::new(&program).arg("-dumpversion").output();
+        let output = output.map_err(|cause| Error::Run { program: format!("clang as `{name}`"), cause })?;
+        let version = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+        match version.split('.').next().and_then(|major| major.parse().ok()) {
+            Some(OLDEST_VERSION..=NEWEST_VERSION) => Ok(Clang { program, version }),
+            Some(_) => Err(Error::ClangVersion { program: name, version }),
+            None => Err(Error::ClangVersion { program: name, version: "unknown".into() }),
+        }
+    }
+
+    /// The part of the command that programs and the C library share.
+    pub fn command(&self, triple: &str, headers: &Path) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(target_arguments(triple)).arg("-isystem").arg(headers);
+        // The host's headers must not leak in, nor the clock through `__TIME__`.
+        for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
+            command.env_remove(variable);
+        }
+        if env::var_os("SOURCE_DATE_EPOCH").is_none() {
+            command.env("SOURCE_DATE_EPOCH", "0");
+        }
+        command
+    }
+}
+
+pub fn target_arguments(triple: &str) -> Vec<String> {
+    let is_x86 = ["i386", "i486", "i586", "i686", "x86_64"].iter().any(|processor| triple.starts_with(processor));
+    let fixed = [UNOPTIMISED_BITCODE, MACHINE, if is_x86 { X86 } else { &[] }].concat();
+    let undefined = BORROWED_MACROS.iter().map(|name| format!("-U{name}"));
+    fixed.into_iter().map(String::from).chain(undefined).chain([format!("--target={triple}")]).collect()
+}
+
+/// The arguments for one of the user's files.
+pub fn program_arguments(language: Language, flags: &Flags, level: Level) -> Vec<OsString> {
+    let is_cpp = language == Language::Cpp;
+    let mut arguments: Vec<OsString> = vec!["-x".into(), if is_cpp { "c++" } else { "c" }.into()];
+    arguments.extend(if is_cpp { FREESTANDING_CPP } else { OLD_STYLE_C }.iter().map(OsString::from));
+    if level == Level::O0 {
+        arguments.extend(["-fno-strict-aliasing".into(), "-U__OPTIMIZE__".into()]);
+    }
+    if let Some(standard) = flags.standard.as_ref().filter(|standard| standard.contains("++") == is_cpp) {
+        arguments.push(format!("-std={standard}").into());
+    }
+    for folder in &flags.include_folders {
+        arguments.extend(["-I".into(), folder.into()]);
+    }
+    for define in &flags.defines {
+        arguments.extend(["-D".into(), define.into()]);
+    }
+    arguments.extend(flags.others.iter().map(OsString::from));
+    arguments
+}
+
+pub fn compile(command: Command, file: &Path, warnings: &mut Vec<String>) -> Result<Vec<u8>, Error> {
+    tool::run("clang", command, file, warnings)
+}

@@ -1,0 +1,75 @@
+//! The C library. It ships as source, because an older clang cannot read a newer one's bitcode and each target needs
+//! its own, and is compiled into the cache on first use.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tempfile::TempDir;
+use topdeck_backend::Input;
+
+use crate::clang::{self, Clang};
+use crate::{Error, cache};
+
+include!(concat!(env!("OUT_DIR"), "/runtime_files.rs"));
+
+/// The file that includes every other, so that the library is one module.
+const UNITY_FILE: &str = "runtime.c";
+
+/// Builtins stay off, or the body of `strlen` could become a call of `strlen`.
+const ARGUMENTS: &[&str] = &["-std=gnu17", "-fno-builtin", "-Isrc", "-ffile-compilation-dir=."];
+
+pub struct Runtime {
+    folder: PathBuf,
+    /// Stands in for the cache, for one build, where the user has no folder to write to.
+    _temporary: Option<TempDir>,
+}
+
+impl Runtime {
+    pub fn unpack() -> Result<Runtime, Error> {
+        let name = format!("runtime-{SOURCE_HASH:016x}");
+        if let Some(Ok(folder)) = cache::root().map(|root| cache::folder(&root, &name, write_sources)) {
+            return Ok(Runtime { folder, _temporary: None });
+        }
+        let temporary = tempfile::tempdir().map_err(Error::Temporary)?;
+        write_sources(temporary.path()).map_err(|cause| Error::Cache { folder: temporary.path().into(), cause })?;
+        Ok(Runtime { folder: temporary.path().into(), _temporary: Some(temporary) })
+    }
+
+    pub fn headers(&self) -> PathBuf {
+        self.folder.join("include")
+    }
+
+    pub fn bitcode(&self, clang: &Clang, triple: &str) -> Result<Input, Error> {
+        let mut hasher = DefaultHasher::new();
+        (&clang.version, clang::target_arguments(triple), ARGUMENTS).hash(&mut hasher);
+        let name = format!("{:016x}.bc", hasher.finish());
+
+        let bytes = match fs::read(self.folder.join(&name)) {
+            Ok(bytes) => bytes,
+            Err(_) => {
+                // Relative paths keep the cache's place out of the bitcode.
+                let mut command = clang.command(triple, Path::new("include"));
+                command.args(ARGUMENTS).current_dir(&self.folder);
+                let bytes = clang::compile(command, Path::new(UNITY_FILE), &mut Vec::new())?;
+                // A cache that cannot be written only makes the next build slower.
+                let _ = cache::store(&self.folder, &name, &bytes);
+                bytes
+            }
+        };
+        Ok(Input { name: "the C library".into(), bytes })
+    }
+}
+
+fn write_sources(folder: &Path) -> io::Result<()> {
+    let mut unity = String::new();
+    for (name, text) in FILES {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, text)?;
+        if name.ends_with(".c") {
+            unity += &format!("#include \"{name}\"\n");
+        }
+    }
+    fs::write(folder.join(UNITY_FILE), unity)
+}

@@ -1,0 +1,31 @@
+//! Runs a compiler on one file and sorts what it says into an error or a warning.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::Error;
+
+/// Returns the compiler's standard output.
+pub fn run(
+    program: &'static str,
+    mut command: Command,
+    file: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<u8>, Error> {
+    // Standard input belongs to the program that is about to be played.
+    command.arg(not_like_a_flag(file)).stdin(Stdio::null());
+    let output = command.output().map_err(|cause| Error::Run { program: program.into(), cause })?;
+    let diagnostics = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
+    if !output.status.success() {
+        let diagnostics = if diagnostics.is_empty() { output.status.to_string() } else { diagnostics };
+        return Err(Error::Rejected { program, file: file.into(), diagnostics });
+    }
+    if !diagnostics.is_empty() {
+        warnings.push(format!("from {program}, on {}\n{diagnostics}", file.display()));
+    }
+    Ok(output.stdout)
+}
+
+fn not_like_a_flag(file: &Path) -> PathBuf {
+    if file.to_string_lossy().starts_with(['-', '@']) { Path::new(".").join(file) } else { file.into() }
+}

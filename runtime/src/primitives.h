@@ -1,0 +1,27 @@
+/* Functions that the back end turns into instructions, or defines when it links the program. */
+
+#pragma once
+
+#include <stddef.h>
+
+void __topdeck_output(unsigned value);
+/* The same instruction, but sent to standard error when the program is run from source. */
+void __topdeck_output_error(unsigned value);
+int __topdeck_input_a(void);
+
+__NORETURN void __topdeck_exit(int status);
+/* `reason` is a string literal or null. It costs no cards. */
+__NORETURN void __topdeck_abort(const char *reason);
+
+void __topdeck_run_constructors(void);
+int __topdeck_main(int argc, char **argv);
+void __topdeck_run_destructors(void);
+
+/* The heap is 16-aligned, and zero at the start. */
+void *__topdeck_heap_start(void);
+void *__topdeck_heap_end(void);
+
+/* These work on whole cells, so they leave the back end free to choose any layout for the objects. */
+void __topdeck_copy_cells(void *to, const void *from, size_t bytes);
+void __topdeck_swap_cells(void *a, void *b, size_t bytes);
+void __topdeck_clear_cells(void *block, size_t bytes);

@@ -1,0 +1,186 @@
+/* The heap.
+ *
+ * Blocks lie end to end from the bottom of the heap up to `heap_top`. A freed block goes on a list: one for each
+ * small size, and one for all large blocks. Neighbours are merged only in a sweep, which runs when the heap would
+ * otherwise have to grow and enough has been freed to pay for it, so malloc and free are usually a push or a pop.
+ *
+ * The back end lays out each block's payload as it likes. So the allocator keeps its records in headers alone, and
+ * touches payloads only through the cell primitives. */
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "primitives.h"
+
+struct block {
+  /* A multiple of GRAIN that includes this header. */
+  size_t size;
+  /* The next block of its free list, or this block itself while it is in use. */
+  struct block *next;
+};
+
+enum { GRAIN = 16, HEADER = sizeof(struct block), LARGE_LIST = 32 };
+
+static struct block *free_lists[LARGE_LIST + 1];
+/* Offsets from the first block. Nothing at or above `heap_untouched` has ever been written. */
+static size_t heap_top, heap_untouched;
+static size_t freed_since_sweep;
+
+static struct block *block_after(struct block *block, size_t bytes) { return (struct block *)((char *)block + bytes); }
+
+/* The first header is placed so that every payload is aligned. */
+static struct block *block_at(size_t offset) { return block_after(__topdeck_heap_start(), GRAIN - HEADER + offset); }
+
+static size_t heap_capacity(void) {
+  size_t bytes = (size_t)((char *)__topdeck_heap_end() - (char *)__topdeck_heap_start());
+  return bytes < GRAIN ? 0 : bytes - GRAIN;
+}
+
+static struct block **list_for(size_t size) {
+  return &free_lists[size < LARGE_LIST * GRAIN ? size / GRAIN : LARGE_LIST];
+}
+
+static void release_block(struct block *block, size_t size) {
+  struct block **list = list_for(size);
+  block->size = size;
+  block->next = *list;
+  *list = block;
+}
+
+/* Merges free neighbours, and gives those at the top back to the unused heap. */
+static void sweep_heap(void) {
+  for (unsigned i = 0; i <= LARGE_LIST; i++) free_lists[i] = NULL;
+  size_t run = 0;
+  for (size_t offset = 0; offset < heap_top;) {
+    struct block *block = block_at(offset);
+    if (block->next != block) {
+      run += block->size;
+    } else if (run) {
+      release_block(block_at(offset - run), run);
+      run = 0;
+    }
+    offset += block->size;
+  }
+  heap_top -= run;
+  freed_since_sweep = 0;
+}
+
+/* Takes the first block that is large enough from the list for `size`, or from any list above it. */
+static struct block *take_free_block(size_t size, bool from_any_list) {
+  struct block **list = list_for(size);
+  do {
+    for (struct block **link = list, *block; (block = *link); link = &block->next) {
+      if (block->size < size) continue;
+      *link = block->next;
+      if (block->size > size) release_block(block_after(block, size), block->size - size);
+      return block;
+    }
+    if (list == &free_lists[LARGE_LIST]) return NULL;
+    list = from_any_list ? list + 1 : &free_lists[LARGE_LIST];
+  } while (true);
+}
+
+static bool grow_heap(size_t bytes) {
+  if (bytes > heap_capacity() - heap_top) return false;
+  heap_top += bytes;
+  if (heap_top > heap_untouched) heap_untouched = heap_top;
+  return true;
+}
+
+static size_t block_size_for(size_t bytes) { return (bytes + HEADER + GRAIN - 1) / GRAIN * GRAIN; }
+
+static void *out_of_memory(void) {
+  errno = ENOMEM;
+  return NULL;
+}
+
+static void *allocate(size_t bytes) {
+  if (bytes > SIZE_MAX / 2) return out_of_memory();
+  size_t size = block_size_for(bytes);
+  struct block *block;
+  for (bool swept = false; !(block = take_free_block(size, swept)); swept = true) {
+    block = block_at(heap_top);
+    if ((swept || freed_since_sweep <= heap_top / 2) && grow_heap(size)) break;
+    if (swept) return out_of_memory();
+    sweep_heap();
+  }
+  block->size = size;
+  block->next = block;
+  return block + 1;
+}
+
+static struct block *block_in_use(void *payload) {
+  struct block *block = (struct block *)payload - 1;
+  if (block->next != block) __topdeck_abort("this pointer was freed already, or did not come from malloc");
+  return block;
+}
+
+static void deallocate(struct block *block) {
+  freed_since_sweep += block->size;
+  release_block(block, block->size);
+}
+
+void *malloc(size_t bytes) { return allocate(bytes); }
+
+void free(void *payload) {
+  if (payload) deallocate(block_in_use(payload));
+}
+
+void *calloc(size_t count, size_t size) {
+  size_t bytes;
+  if (__builtin_mul_overflow(count, size, &bytes)) return out_of_memory();
+  void *untouched = block_at(heap_untouched);
+  void *payload = allocate(bytes);
+  if (payload && payload < untouched) __topdeck_clear_cells(payload, bytes);
+  return payload;
+}
+
+void *realloc(void *payload, size_t bytes) {
+  if (!payload) return allocate(bytes);
+  struct block *block = block_in_use(payload);
+  if (bytes == 0) {
+    deallocate(block);
+    return NULL;
+  }
+  if (bytes > SIZE_MAX / 2) return out_of_memory();
+
+  size_t size = block_size_for(bytes), old_size = block->size;
+  if (size < old_size) {
+    struct block *tail = block_after(block, size);
+    tail->size = old_size - size;
+    deallocate(tail);
+  } else if (size > old_size && !(block_after(block, old_size) == block_at(heap_top) && grow_heap(size - old_size))) {
+    void *moved = allocate(bytes);
+    if (!moved) return NULL;
+    __topdeck_copy_cells(moved, payload, old_size - HEADER);
+    deallocate(block);
+    return moved;
+  }
+  block->size = size;
+  return payload;
+}
+
+void *aligned_alloc(size_t alignment, size_t bytes) {
+  if (alignment <= GRAIN) return allocate(bytes);
+  if (alignment > SIZE_MAX / 4 || bytes > SIZE_MAX / 4) return out_of_memory();
+  void *payload = allocate(bytes + alignment);
+  if (!payload) return NULL;
+
+  struct block *skipped = (struct block *)payload - 1;
+  size_t gap = alignment - (uintptr_t)payload % alignment;
+  struct block *block = block_after(skipped, gap);
+  block->size = skipped->size - gap;
+  block->next = block;
+  release_block(skipped, gap);
+  return block + 1;
+}
+
+int posix_memalign(void **result, size_t alignment, size_t bytes) {
+  if (alignment < sizeof(void *) || (alignment & (alignment - 1))) return EINVAL;
+  void *payload = aligned_alloc(alignment, bytes);
+  if (!payload) return ENOMEM;
+  *result = payload;
+  return 0;
+}

@@ -1,0 +1,53 @@
+/* The functions of <string.h> that take a length. */
+
+#define _GNU_SOURCE
+#include <string.h>
+
+/* The back end expands these three by the layout of the objects. The bodies serve calls through pointers. */
+void *memcpy(void *restrict to, const void *restrict from, size_t size) { return __builtin_memcpy(to, from, size); }
+void *memmove(void *to, const void *from, size_t size) { return __builtin_memmove(to, from, size); }
+void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
+
+void bcopy(const void *from, void *to, size_t size) { __builtin_memmove(to, from, size); }
+void bzero(void *to, size_t size) { __builtin_memset(to, 0, size); }
+
+void *mempcpy(void *restrict to, const void *restrict from, size_t size) {
+  return (char *)__builtin_memcpy(to, from, size) + size;
+}
+
+int memcmp(const void *left, const void *right, size_t size) {
+  const unsigned char *a = left, *b = right;
+  for (size_t i = 0; i < size; i++)
+    if (a[i] != b[i]) return a[i] - b[i];
+  return 0;
+}
+
+int bcmp(const void *left, const void *right, size_t size) { return memcmp(left, right, size); }
+
+void *memchr(const void *block, int byte, size_t size) {
+  const unsigned char *bytes = block;
+  for (size_t i = 0; i < size; i++)
+    if (bytes[i] == (unsigned char)byte) return (void *)(bytes + i);
+  return NULL;
+}
+
+void *memrchr(const void *block, int byte, size_t size) {
+  const unsigned char *bytes = block;
+  while (size--)
+    if (bytes[size] == (unsigned char)byte) return (void *)(bytes + size);
+  return NULL;
+}
+
+void *memccpy(void *restrict to, const void *restrict from, int last, size_t size) {
+  unsigned char *target = to;
+  const unsigned char *source = from;
+  for (size_t i = 0; i < size; i++)
+    if ((target[i] = source[i]) == (unsigned char)last) return target + i + 1;
+  return NULL;
+}
+
+void *memmem(const void *haystack, size_t size, const void *needle, size_t needle_size) {
+  for (size_t i = 0; i + needle_size <= size; i++)
+    if (memcmp((const char *)haystack + i, needle, needle_size) == 0) return (char *)haystack + i;
+  return NULL;
+}
