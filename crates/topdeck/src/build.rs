@@ -1,0 +1,41 @@
+//! `topdeck build`.
+
+use crate::arguments::{BuildArguments, Emit};
+use crate::failure::{Failure, Result, tell};
+use crate::report::deck_size;
+use crate::source::{self, Source};
+use crate::{files, listing};
+use std::path::Path;
+
+pub fn build(arguments: &BuildArguments) -> Result<()> {
+    let output = &arguments.output;
+    files::refuse_to_overwrite(&arguments.program.files, output)?;
+    let contents = match arguments.emit.map_or_else(|| emit_for(output), Ok)? {
+        Emit::Cards => write_deck(arguments, |deck| deck.program.deck.to_cards())?,
+        Emit::Asm => write_deck(arguments, listing::assembly)?,
+        Emit::Decklist => write_deck(arguments, |deck| deck.program.deck.to_decklist())?,
+        Emit::Llvm => source::llvm(&arguments.program)?.into_bytes(),
+    };
+    files::write(output, contents)
+}
+
+fn write_deck(arguments: &BuildArguments, as_text: fn(&crate::deck::LoadedDeck) -> String) -> Result<Vec<u8>> {
+    let Source::Deck(deck) = Source::load(&arguments.program)?;
+    if arguments.stats {
+        tell(deck_size(&deck.program.deck));
+    }
+    Ok(as_text(&deck).into_bytes())
+}
+
+fn emit_for(output: &Path) -> Result<Emit> {
+    match files::extension(output).as_str() {
+        "cards" | "" => Ok(Emit::Cards),
+        "s" | "asm" => Ok(Emit::Asm),
+        "txt" | "dec" | "decklist" => Ok(Emit::Decklist),
+        "ll" => Ok(Emit::Llvm),
+        _ => Err(Failure::usage(format!(
+            "cannot tell from its name what to write to {}: say it with --emit",
+            output.display()
+        ))),
+    }
+}

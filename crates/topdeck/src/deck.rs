@@ -1,0 +1,61 @@
+//! A program for the card machine, from cards, assembly or the compiler.
+
+use crate::arguments::ProgramArguments;
+use crate::failure::{Failure, Result};
+use crate::files;
+use std::path::Path;
+use topdeck_machine::assembly::{self, Assembly};
+use topdeck_machine::{Deck, Program};
+
+pub struct LoadedDeck {
+    pub program: Program,
+    /// `None` for a deck that was read as cards.
+    pub assembly: Option<Assembly>,
+    pub llvm: Option<String>,
+}
+
+impl LoadedDeck {
+    pub fn read_cards(file: &Path) -> Result<LoadedDeck> {
+        let text = files::read_text(file)?;
+        let deck = Deck::from_cards(&text).map_err(|error| Failure::in_text(file, &text, &error))?;
+        Ok(LoadedDeck { program: deck.into(), assembly: None, llvm: None })
+    }
+
+    pub fn read_assembly(file: &Path) -> Result<LoadedDeck> {
+        let text = files::read_text(file)?;
+        let parsed = assembly::parse(&text, &file.to_string_lossy());
+        LoadedDeck::assemble(parsed.map_err(|error| Failure::in_text(file, &text, &error))?, None)
+    }
+
+    #[cfg(feature = "llvm")]
+    pub fn compile(arguments: &ProgramArguments, keep_llvm: bool) -> Result<LoadedDeck> {
+        let mut options = topdeck_backend::Options::default();
+        (options.level, options.stack, options.keep_llvm) = (arguments.compile.level(), arguments.stack, keep_llvm);
+        options.memory = arguments.memory.unwrap_or(options.memory);
+        if let Some(stack) = options.stack.filter(|&stack| stack > options.memory) {
+            return Err(Failure::usage(format!(
+                "a --stack of {stack} cells does not fit a --memory of {}",
+                options.memory
+            )));
+        }
+        let compiled = topdeck_toolchain::compile(&arguments.files, &arguments.compile.for_toolchain(), &options);
+        let compiled = compiled.map_err(Failure::other)?;
+        for warning in &compiled.warnings {
+            let label = if warning.contains("warning") { "" } else { "warning: " };
+            crate::failure::tell(format!("{label}{}", warning.trim_end()));
+        }
+        LoadedDeck::assemble(compiled.assembly, compiled.llvm)
+    }
+
+    #[cfg(not(feature = "llvm"))]
+    pub fn compile(arguments: &ProgramArguments, _: bool) -> Result<LoadedDeck> {
+        let file = arguments.files[0].display();
+        Err(Failure::other(format!("cannot compile {file}: this topdeck was built without its `llvm` feature")))
+    }
+
+    fn assemble(assembly: Assembly, llvm: Option<String>) -> Result<LoadedDeck> {
+        let program =
+            assembly::assemble(&assembly).map_err(|error| Failure::other(format!("cannot assemble: {error}")))?;
+        Ok(LoadedDeck { program, assembly: Some(assembly), llvm })
+    }
+}

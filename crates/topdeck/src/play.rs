@@ -1,0 +1,80 @@
+//! Plays a deck on the CPU.
+
+use crate::arguments::RunArguments;
+use crate::console::Console;
+use crate::deck::LoadedDeck;
+use crate::failure::{Failure, Result, tell};
+use crate::report::{Ending, place};
+use crate::{files, listing, profile};
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::time::Instant;
+use topdeck_machine::{Cause, Dice, Interpreter, Limits, Outcome, Program, Stop};
+
+pub fn play(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
+    let program = &deck.program;
+    let mut console = Console::new(program, arguments.numbers);
+    let (ending, counts) = simulate(program, arguments, &mut console);
+    let flushed = console.flush();
+
+    if arguments.stats {
+        tell(ending.stats(&program.deck));
+    } else if matches!(ending.result, Ok(Outcome::Alice | Outcome::Bob)) && io::stderr().is_terminal() {
+        tell(ending.headline());
+    }
+    if arguments.profile {
+        tell(profile::tables(program, &counts));
+    }
+    match &arguments.annotate {
+        Some(file) if files::is_stream(file) => tell(listing::annotated(deck, &counts)),
+        Some(file) => files::write(file, listing::annotated(deck, &counts))?,
+        None => {}
+    }
+    if let Some(file) = &arguments.report {
+        files::write(file, format!("{}\n", ending.json(&program.deck)))?;
+    }
+    let outcome = ending.result.as_ref().map_err(|stop| failure(program, stop))?;
+    flushed.map_err(Failure::other)?;
+    Ok(crate::report::exit_code(*outcome, &ending.registers))
+}
+
+/// Also gives how often each instruction was played, if a profile was asked for.
+fn simulate(program: &Program, arguments: &RunArguments, console: &mut Console) -> (Ending, Vec<u64>) {
+    let limits = Limits {
+        steps: arguments.max_steps,
+        memory_bytes: arguments.simulator.max_memory.saturating_mul(1 << 20),
+        number_bits: arguments.simulator.max_number_bits,
+        call_depth: arguments.simulator.max_call_depth,
+    };
+    let dice = Dice::new(arguments.seed.unwrap_or_else(rand::random));
+    let start = Instant::now();
+    let mut counts = vec![0; program.deck.triples().len()];
+    let mut interpreter = Interpreter::new(program, limits, dice);
+    let result = loop {
+        let address = interpreter.state().address % counts.len();
+        let step = interpreter.step(console);
+        counts[address] += u64::from(step.is_ok());
+        if let Some(result) = step.transpose() {
+            break result;
+        }
+    };
+    let state = interpreter.into_state();
+    (Ending { result, steps: state.steps, registers: state.registers, time: start.elapsed() }, counts)
+}
+
+fn failure(program: &Program, stop: &Stop) -> Failure {
+    let triples = program.deck.triples();
+    let triple = triples[stop.address % triples.len()];
+    let advice = match stop.cause {
+        Cause::StepLimit(_) => "\nhelp: --max-steps sets this limit",
+        Cause::MemoryLimit(_) => "\nhelp: --max-memory sets this limit",
+        Cause::NumberLimit(_) => "\nhelp: --max-number-bits sets this limit",
+        Cause::DepthLimit(_) => "\nhelp: if the recursion does end, raise --max-call-depth",
+        Cause::StackExhausted => "\nhelp: if the recursion does end, raise --stack",
+        _ => "",
+    };
+    let Stop { cause, address, step } = stop;
+    let message =
+        format!("{cause}{}, at instruction {address} (`{triple}`) in step {step}{advice}", place(program, *address));
+    if cause.is_limit() { Failure::limit(message) } else { Failure::other(message) }
+}

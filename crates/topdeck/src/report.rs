@@ -1,0 +1,72 @@
+//! How a game of cards ended, for people and for programs.
+
+use num_bigint::BigUint;
+use serde_json::json;
+use std::process::ExitCode;
+use std::time::Duration;
+use topdeck_machine::{Deck, Outcome, Program, Reg, Stop};
+
+pub type Registers = [BigUint; Reg::COUNT];
+
+pub struct Ending {
+    pub result: Result<Outcome, Stop>,
+    pub steps: u64,
+    pub registers: Registers,
+    pub time: Duration,
+}
+
+impl Ending {
+    pub fn headline(&self) -> String {
+        let what = match self.result {
+            Ok(Outcome::Draw) => "A draw",
+            Ok(Outcome::Alice) => "Alice wins",
+            Ok(Outcome::Bob) => "Bob wins",
+            Err(_) => "Stopped",
+        };
+        format!("{what} after {}", counted(self.steps, "step"))
+    }
+
+    pub fn stats(&self, deck: &Deck) -> String {
+        let registers = self.registers.iter().enumerate().filter(|(_, value)| value.bits() > 0);
+        let registers: Vec<String> =
+            registers.map(|(index, value)| format!("r{index} = {}", abridged(value))).collect();
+        let registers = if registers.is_empty() { "Every register is 0".into() } else { registers.join(", ") };
+        format!("{}, played in {:.1?}\n{}\n{registers}", self.headline(), self.time, deck_size(deck))
+    }
+
+    pub fn json(&self, deck: &Deck) -> serde_json::Value {
+        let outcome = match &self.result {
+            Ok(Outcome::Draw) => "draw",
+            Ok(Outcome::Alice) => "alice",
+            Ok(Outcome::Bob) => "bob",
+            Err(stop) if stop.cause.is_limit() => "limit",
+            Err(_) => "fault",
+        };
+        let registers = self.registers.each_ref().map(BigUint::to_string);
+        json!({ "outcome": outcome, "steps": self.steps, "cards": deck.card_count(), "registers": registers })
+    }
+}
+
+pub fn exit_code(outcome: Outcome, registers: &Registers) -> ExitCode {
+    match outcome {
+        Outcome::Draw | Outcome::Alice => ExitCode::SUCCESS,
+        Outcome::Bob => u8::try_from(&registers[Reg::R1.index()]).map_or(1, |status| status.max(1)).into(),
+    }
+}
+
+pub fn deck_size(deck: &Deck) -> String {
+    format!("{} ({})", counted(deck.card_count() as u64, "card"), counted(deck.triples().len() as u64, "instruction"))
+}
+
+/// The words that follow a message to say where in the source it arose, if that is known.
+pub fn place(program: &Program, address: usize) -> String {
+    program.origin(address).map(|origin| format!(" in {origin}")).unwrap_or_default()
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn abridged(value: &BigUint) -> String {
+    if value.bits() > 256 { format!("a number of {} bits", value.bits()) } else { value.to_string() }
+}
