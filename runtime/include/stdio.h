@@ -21,7 +21,7 @@ typedef long long fpos_t;
 #define _IOLBF 1
 #define _IONBF 2
 
-extern FILE *stdin, *stdout, *stderr;
+extern FILE *const stdin, *const stdout, *const stderr;
 #define stdin stdin
 #define stdout stdout
 #define stderr stderr

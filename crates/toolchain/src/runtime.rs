@@ -17,7 +17,7 @@ include!(concat!(env!("OUT_DIR"), "/runtime_files.rs"));
 const UNITY_FILE: &str = "runtime.c";
 
 /// Builtins stay off, or the body of `strlen` could become a call of `strlen`.
-const ARGUMENTS: &[&str] = &["-std=gnu17", "-fno-builtin", "-Isrc", "-ffile-compilation-dir=."];
+const ARGUMENTS: &[&str] = &["-std=gnu17", "-D_GNU_SOURCE", "-fno-builtin", "-Isrc", "-ffile-compilation-dir=."];
 
 pub struct Runtime {
     folder: PathBuf,

@@ -8,13 +8,14 @@
 #include <stdio.h>
 
 #include "primitives.h"
+#include "stdio/streams.h"
 
 struct _IO_FILE {
   bool has_failed;
 };
 
 static FILE input_stream, output_stream, error_stream;
-FILE *stdin = &input_stream, *stdout = &output_stream, *stderr = &error_stream;
+FILE *const stdin = &input_stream, *const stdout = &output_stream, *const stderr = &error_stream;
 
 static bool input_has_ended;
 static bool has_pushed_back;
@@ -62,12 +63,14 @@ int putc(int c, FILE *stream) { return write_stream(c, stream); }
 int putc_unlocked(int c, FILE *stream) { return write_stream(c, stream); }
 int fputc(int c, FILE *stream) { return write_stream(c, stream); }
 
-int ungetc(int c, FILE *stream) {
-  if (c == EOF || stream != &input_stream || pushed_back_count == sizeof pushed_back) return EOF;
+static int unread_input(int c) {
+  if (c == EOF || pushed_back_count == sizeof pushed_back) return EOF;
   has_pushed_back = true;
   input_has_ended = false;
   return pushed_back[pushed_back_count++] = (unsigned char)c;
 }
+
+int ungetc(int c, FILE *stream) { return stream == &input_stream ? unread_input(c) : EOF; }
 
 int feof(FILE *stream) { return stream == &input_stream && input_has_ended; }
 int ferror(FILE *stream) { return stream->has_failed; }

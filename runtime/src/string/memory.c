@@ -1,6 +1,5 @@
 /* The functions of <string.h> that take a length. */
 
-#define _GNU_SOURCE
 #include <string.h>
 
 /* The back end expands these three by the layout of the objects. The bodies serve calls through pointers. */

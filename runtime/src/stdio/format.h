@@ -1,0 +1,48 @@
+/* What the formats of printf and scanf have in common. */
+
+#pragma once
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "string/characters.h"
+
+/* The body of a variadic function whose last named parameter is `format`. */
+#define RETURN_WITH_ARGUMENTS(function, ...)        \
+  va_list arguments;                                \
+  va_start(arguments, format);                      \
+  int returned = function(__VA_ARGS__, arguments);  \
+  va_end(arguments);                                \
+  return returned
+
+static inline int read_format_number(const unsigned char **format) {
+  int number = 0;
+  while (is_digit(**format)) number = number * 10 + (*(*format)++ - '0');
+  return number;
+}
+
+/* Reads a length such as `hh` or `z`, and gives the size of the integer that it names. */
+static inline unsigned read_format_length(const unsigned char **format) {
+  int letter = *(*format)++;
+  switch (letter) {
+    case 'h':
+    case 'l':
+      if (**format != letter) return letter == 'h' ? sizeof(short) : sizeof(long);
+      ++*format;
+      return letter == 'h' ? sizeof(char) : sizeof(long long);
+    case 'j':
+    case 'q':
+    case 'L': return sizeof(long long);
+    case 't':
+    case 'z': return sizeof(size_t);
+    default: --*format; return sizeof(int);
+  }
+}
+
+static inline void store_integer(void *target, unsigned size, uint64_t value) {
+  if (size == 1) *(uint8_t *)target = (uint8_t)value;
+  else if (size == 2) *(uint16_t *)target = (uint16_t)value;
+  else if (size == 4) *(uint32_t *)target = (uint32_t)value;
+  else *(uint64_t *)target = value;
+}

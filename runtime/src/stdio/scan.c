@@ -1,0 +1,166 @@
+/* Where scanf's characters come from, and its conversions of strings and integers. */
+
+#include "stdio/scan.h"
+
+#include "stdio/streams.h"
+#include "string/characters.h"
+
+/* Null when scanning standard input. */
+static const unsigned char *scan_text;
+static bool scan_has_lookahead;
+static int scan_lookahead;
+/* The field ends when `scan_count` reaches `scan_limit`, unless that is 0. */
+static unsigned scan_count, scan_limit;
+static int scan_assigned;
+static enum { SCANNING, MISMATCHED, INPUT_ENDED } scan_state;
+
+void __topdeck_scan_from_input(void) {
+  scan_text = NULL;
+  scan_has_lookahead = false;
+  scan_count = scan_limit = 0;
+  scan_assigned = 0;
+  scan_state = SCANNING;
+}
+
+void __topdeck_scan_from_stream(FILE *stream) {
+  __topdeck_scan_from_input();
+  if (stream != stdin) scan_state = INPUT_ENDED;
+}
+
+void __topdeck_scan_from_string(const char *text) {
+  __topdeck_scan_from_input();
+  scan_text = (const unsigned char *)text;
+}
+
+int __topdeck_scan_end(void) {
+  if (scan_has_lookahead && !scan_text) unread_input(scan_lookahead);
+  return scan_state == INPUT_ENDED && scan_assigned == 0 ? EOF : scan_assigned;
+}
+
+static int scan_peek(void) {
+  if (scan_limit && scan_count == scan_limit) return EOF;
+  if (!scan_has_lookahead) {
+    scan_has_lookahead = true;
+    scan_lookahead = !scan_text ? read_input() : *scan_text ? *scan_text++ : EOF;
+  }
+  return scan_lookahead;
+}
+
+static void scan_advance(void) {
+  scan_has_lookahead = false;
+  scan_count++;
+}
+
+static bool scan_accept(int lower) {
+  if (lower_case(scan_peek()) != lower) return false;
+  scan_advance();
+  return true;
+}
+
+static bool scan_sign(void) {
+  int c = scan_peek();
+  if (c == '-' || c == '+') scan_advance();
+  return c == '-';
+}
+
+static unsigned scanned_so_far(void) { return scan_count; }
+static bool scan_has_failed(void) { return scan_state != SCANNING; }
+
+static bool scan_open_field(unsigned width) {
+  if (!scan_has_failed() && scan_peek() == EOF) scan_state = INPUT_ENDED;
+  if (scan_has_failed()) return false;
+  if (width) scan_limit = scan_count + width;
+  return true;
+}
+
+static bool scan_open_word(unsigned width) {
+  __topdeck_scan_space();
+  return scan_open_field(width);
+}
+
+static void scan_close_field(bool matched) {
+  scan_limit = 0;
+  if (!matched) scan_state = MISMATCHED;
+}
+
+static bool scan_assigns(void) {
+  if (scan_has_failed()) return false;
+  scan_assigned++;
+  return true;
+}
+
+void __topdeck_scan_space(void) {
+  if (scan_has_failed()) return;
+  while (is_space(scan_peek())) scan_advance();
+}
+
+void __topdeck_scan_literal(int c) {
+  if (!scan_open_field(0)) return;
+  if (scan_peek() == c) scan_advance();
+  else scan_state = MISMATCHED;
+}
+
+static bool is_in_set(int c, const unsigned char *set) {
+  bool inverted = *set == '^';
+  set += inverted;
+  /* A `]` that comes first is a member. */
+  do {
+    bool is_range = set[1] == '-' && set[2] != ']' && set[2] >= set[0];
+    if (is_between(c, set[0], set[is_range ? 2 : 0])) return !inverted;
+    set += is_range ? 3 : 1;
+  } while (*set != ']');
+  return inverted;
+}
+
+enum run { ANY_CHARACTERS, NO_SPACES, MEMBERS };
+
+static void scan_run(char *target, enum run kind, const char *set) {
+  unsigned length = 0;
+  for (int c; (c = scan_peek()) != EOF; length++, scan_advance()) {
+    if (kind == NO_SPACES ? is_space(c) : kind == MEMBERS && !is_in_set(c, (const unsigned char *)set)) break;
+    if (target) target[length] = (char)c;
+  }
+  scan_close_field(length > 0);
+  if (target && scan_assigns() && kind != ANY_CHARACTERS) target[length] = '\0';
+}
+
+void __topdeck_scan_chars(char *target, unsigned width) {
+  if (scan_open_field(width ? width : 1)) scan_run(target, ANY_CHARACTERS, NULL);
+}
+
+void __topdeck_scan_word(char *target, unsigned width) {
+  if (scan_open_word(width)) scan_run(target, NO_SPACES, NULL);
+}
+
+void __topdeck_scan_set(char *target, unsigned width, const char *set) {
+  if (scan_open_field(width)) scan_run(target, MEMBERS, set);
+}
+
+/* A number too large for its type wraps: C leaves that case undefined. */
+uint64_t __topdeck_scan_integer(unsigned width, unsigned base) {
+  if (!scan_open_word(width)) return 0;
+  bool negative = scan_sign(), has_digits = false;
+  if (base == 0 || base == 16) {
+    has_digits = scan_accept('0');
+    if (has_digits && scan_accept('x')) base = 16;
+    else if (base == 0) base = has_digits ? 8 : 10;
+  }
+  uint64_t magnitude = 0;
+  for (unsigned digit; (digit = digit_value(scan_peek())) < base; scan_advance()) {
+    magnitude = magnitude * base + digit;
+    has_digits = true;
+  }
+  scan_close_field(has_digits);
+  return negative ? -magnitude : magnitude;
+}
+
+/* One for each size, so that the back end sees every target written in its own type alone. */
+#define ASSIGN(WIDTH)                                                        \
+  void __topdeck_scan_assign_##WIDTH(uint##WIDTH##_t *target, uint64_t bits) { \
+    if (scan_assigns()) *target = (uint##WIDTH##_t)bits;                     \
+  }
+
+ASSIGN(8)
+ASSIGN(16)
+ASSIGN(32)
+ASSIGN(64)
