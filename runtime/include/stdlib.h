@@ -54,6 +54,14 @@ div_t div(int, int);
 ldiv_t ldiv(long, long);
 lldiv_t lldiv(long long, long long);
 
+#ifdef __cplusplus
+extern "C++" {
+inline long abs(long n) { return __builtin_labs(n); }
+inline long long abs(long long n) { return __builtin_llabs(n); }
+}
+#include <math.h>
+#endif
+
 int rand(void);
 void srand(unsigned);
 

@@ -1,0 +1,18 @@
+#ifndef _PTHREAD_H
+#define _PTHREAD_H
+
+#include <bits/common.h>
+
+__BEGIN_DECLS
+
+/* Declared only so that a program that starts a thread gets a clear error. */
+
+typedef unsigned long pthread_t;
+typedef struct __pthread_attributes pthread_attr_t;
+
+int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *) __UNAVAILABLE("threads");
+int pthread_join(pthread_t, void **) __UNAVAILABLE("threads");
+
+__END_DECLS
+
+#endif

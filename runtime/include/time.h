@@ -1,0 +1,50 @@
+#ifndef _TIME_H
+#define _TIME_H
+
+#include <bits/common.h>
+
+__BEGIN_DECLS
+
+#include <sys/types.h>
+
+#define CLOCKS_PER_SEC 1000000L
+#define TIME_UTC 1
+
+struct timespec {
+  time_t tv_sec;
+  long tv_nsec;
+};
+
+struct tm {
+  int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;
+};
+
+/* The machine has no clock: these give 0. */
+time_t time(time_t *);
+clock_t clock(void);
+int timespec_get(struct timespec *, int);
+
+double difftime(time_t, time_t);
+time_t mktime(struct tm *);
+struct tm *gmtime(const time_t *);
+struct tm *localtime(const time_t *);
+char *asctime(const struct tm *);
+char *ctime(const time_t *);
+size_t strftime(char *__restrict, size_t, const char *__restrict, const struct tm *__restrict);
+
+#ifdef __TOPDECK_POSIX
+typedef int clockid_t;
+
+#define CLOCK_REALTIME 0
+#define CLOCK_MONOTONIC 1
+#define CLOCK_PROCESS_CPUTIME_ID 2
+
+int clock_gettime(clockid_t, struct timespec *);
+int nanosleep(const struct timespec *, struct timespec *);
+struct tm *gmtime_r(const time_t *__restrict, struct tm *__restrict);
+struct tm *localtime_r(const time_t *__restrict, struct tm *__restrict);
+#endif
+
+__END_DECLS
+
+#endif
