@@ -19,7 +19,7 @@ INLINE uint64_t add_floats(float_format f, uint64_t a, uint64_t b, bool subtract
   if (opposed && small == large) return 0;
   uint64_t small_significand = small % hidden_bit(f);
   if (small_field) small_significand += hidden_bit(f);
-  else if (field <= 1) return with_sign(f, negative, opposed ? large - small : large + small);
+  else if (field == 0) return with_sign(f, negative, opposed ? large - small : large + small);
   else small_field = 1;
 
   uint64_t distance = field - small_field;
