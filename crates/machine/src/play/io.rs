@@ -22,6 +22,10 @@ pub enum Stream {
 pub trait Io {
     fn input(&mut self, player: Player) -> Result<BigUint, Cause>;
     fn output(&mut self, stream: Stream, value: &BigUint) -> Result<(), Cause>;
+    /// Several outputs to [`Stream::Output`] at once, for a simulator that gathers them.
+    fn output_many(&mut self, values: &[u64]) -> Result<(), Cause> {
+        values.iter().try_for_each(|&value| self.output(Stream::Output, &value.into()))
+    }
     /// The program is about to abort at this instruction. Play goes on to its exit.
     fn abort(&mut self, reason: &str, address: usize);
 }

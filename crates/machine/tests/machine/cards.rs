@@ -1,0 +1,90 @@
+use crate::program;
+use std::collections::HashSet;
+use topdeck_machine::{Card, Deck, Instruction, Triple};
+
+fn symbols(text: &str) -> Vec<u8> {
+    Deck::from_cards(text).unwrap().cards().map(Card::symbol).collect()
+}
+
+#[test]
+fn every_defined_triple_encodes_to_itself() {
+    let mut mnemonics = HashSet::new();
+    for triple in Triple::all() {
+        if let Some(instruction) = triple.decode() {
+            assert_eq!(instruction.encode(), Some(triple));
+            mnemonics.insert(instruction.mnemonic());
+        }
+    }
+    assert_eq!(mnemonics.len(), 35);
+    assert_eq!(Instruction::NumBuild(144).encode(), None);
+}
+
+#[test]
+fn four_instructions_keep_their_first_operand_in_z() {
+    let deck = program("SubCond r1, r2|Mult r1, r2|Store r1, r2|FLess r1, r2|Load r1, r2").deck;
+    assert_eq!(symbols(&deck.to_cards()), [1, 2, 1, 6, 2, 1, 8, 2, 1, 11, 2, 1, 9, 1, 2]);
+}
+
+#[test]
+fn every_triple_survives_cards_and_disassembly() {
+    let deck = Deck::new(Triple::all().collect()).unwrap();
+    assert_eq!(Deck::from_cards(&deck.to_cards()).unwrap(), deck);
+    assert_eq!(program(&deck.disassemble()).deck, deck);
+}
+
+#[test]
+fn pasted_forms_are_read() {
+    for text in [
+        "Island\nIsland\nSnow-Covered Swamp",
+        "\u{feff}Deck\r\n\r\n2 ISLAND\r\n1 snow-covered swamp # last\r\n",
+        "Deck:\r2x Island\r1 x Snow Covered Swamp\r",
+        "// Lands\nIsland x2\nSnow\u{2011}Covered\u{a0}Swamp",
+        "2 Island (ZNR) 381 *F*\n1 Snow-Covered Swamp [KHM]",
+        "1 Island M21\n1\tIsland (PLST) KHM-278\nSnow-Covered Swamp ice",
+        "デッキ\n2 島 (ZNR) 381\n冠雪の沼",
+    ] {
+        assert_eq!(symbols(text), [1, 1, 8], "{text}");
+    }
+    assert_eq!(symbols("平地\n山\n森\n荒地\n冠雪の平地\n冠雪の荒地"), [0, 3, 4, 5, 6, 11]);
+}
+
+#[test]
+fn a_line_that_could_be_misread_is_refused() {
+    for line in [
+        "2. Island",
+        "Island 3",
+        "Island 120",
+        "Island Swamp",
+        "Island, Swamp",
+        "Island (ZNR) Swamp",
+        "2 Island x3",
+        "-3 Island",
+        "3",
+    ] {
+        let error = Deck::from_cards(&format!("3 Plains\n{line}\n")).unwrap_err();
+        assert!(error.to_string().starts_with("line 2: unknown card"), "{line}: {error}");
+    }
+}
+
+#[test]
+fn errors_name_the_line_and_the_cause() {
+    let error = |text| Deck::from_cards(text).unwrap_err();
+    let typo = error("Island\n\n2 Snow-Coverd Mountian (ICE)");
+    assert_eq!(typo.to_string(), "line 3: unknown card `Snow-Coverd Mountian`");
+    assert_eq!((typo.help.unwrap().as_str(), typo.span), ("the nearest name is `Snow-Covered Mountain`", 10..30));
+    assert_eq!(
+        error("3 Island\nSwamp\n# end").to_string(),
+        "line 2: the deck's card count, 4, is not a multiple of three"
+    );
+    assert_eq!(error("# nothing").to_string(), "line 1: the deck has no cards");
+    assert_eq!(error("99999999999999999999999 Island").message, "the deck has more than 300000000 cards");
+    assert!(error("4 Ancient Tomb").help.unwrap().contains("decklist"));
+}
+
+#[test]
+fn a_decklist_counts_the_lands_and_the_machine() {
+    let list = program("Add1 r1|HaltD").deck.to_decklist();
+    assert!(list.starts_with("2 Plains\n2 Island\n2 Forest\n4 Ancient Tomb\n"));
+    let total: u32 = list.lines().map(|line| line.split_once(' ').unwrap().0.parse::<u32>().unwrap()).sum();
+    assert_eq!(total, 6 + 196);
+}
