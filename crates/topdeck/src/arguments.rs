@@ -80,6 +80,10 @@ pub struct RunArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Card simulator")]
 pub struct SimulatorArguments {
+    /// What plays the deck
+    #[arg(long, value_name = "KIND", default_value = "fast")]
+    pub simulator: SimulatorKind,
+
     /// Stop a deck whose cells take more of this computer's memory than this
     #[arg(long, value_name = "MiB", default_value_t = Limits::DEFAULT.memory_bytes >> 20)]
     pub max_memory: u64,
@@ -91,6 +95,14 @@ pub struct SimulatorArguments {
     /// Stop a deck whose calls nest deeper than this
     #[arg(long, value_name = "CALLS", default_value_t = Limits::DEFAULT.call_depth)]
     pub max_call_depth: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SimulatorKind {
+    /// Compiles the parts that are played most to native code
+    Fast,
+    /// The slow interpreter that defines the machine
+    Plain,
 }
 
 #[derive(Args)]

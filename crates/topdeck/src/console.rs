@@ -100,6 +100,14 @@ impl Io for Console<'_> {
         if self.someone_watches { self.flush() } else { Ok(()) }
     }
 
+    fn output_many(&mut self, values: &[u64]) -> Result<(), Cause> {
+        let write = |&value: &u64| {
+            if self.numbers { writeln!(self.output, "{value}") } else { self.output.write_all(&[value as u8]) }
+        };
+        values.iter().try_for_each(write).map_err(cannot_write)?;
+        if self.someone_watches { self.flush() } else { Ok(()) }
+    }
+
     fn abort(&mut self, reason: &str, address: usize) {
         self.flush().ok();
         tell(format!("error: {reason}{}", place(self.program, address)));

@@ -1,15 +1,16 @@
 //! Plays a deck on the CPU.
 
-use crate::arguments::RunArguments;
+use crate::arguments::{RunArguments, SimulatorKind};
 use crate::console::Console;
 use crate::deck::LoadedDeck;
 use crate::failure::{Failure, Result, tell};
-use crate::report::{Ending, place};
+use crate::report::{Ending, exit_code, few_cells, place};
 use crate::{files, listing, profile};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::time::Instant;
-use topdeck_machine::{Cause, Dice, Interpreter, Limits, Outcome, Program, Stop};
+use topdeck_machine::{Cause, Dice, Interpreter, Limits, Outcome, Program, State, Stop};
+use topdeck_sim::{Simulator, Tuning};
 
 pub fn play(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
     let program = &deck.program;
@@ -35,7 +36,7 @@ pub fn play(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
     }
     let outcome = ending.result.as_ref().map_err(|stop| failure(program, stop))?;
     flushed.map_err(Failure::other)?;
-    Ok(crate::report::exit_code(*outcome, &ending.registers))
+    Ok(exit_code(*outcome, &ending.registers))
 }
 
 /// Also gives how often each instruction was played, if a profile was asked for.
@@ -47,19 +48,44 @@ fn simulate(program: &Program, arguments: &RunArguments, console: &mut Console) 
         call_depth: arguments.simulator.max_call_depth,
     };
     let dice = Dice::new(arguments.seed.unwrap_or_else(rand::random));
-    let start = Instant::now();
     let mut counts = vec![0; program.deck.triples().len()];
-    let mut interpreter = Interpreter::new(program, limits, dice);
-    let result = loop {
-        let address = interpreter.state().address % counts.len();
-        let step = interpreter.step(console);
-        counts[address] += u64::from(step.is_ok());
-        if let Some(result) = step.transpose() {
-            break result;
+    let length = counts.len();
+    let start = Instant::now();
+    let ending = match arguments.simulator.simulator {
+        SimulatorKind::Fast => {
+            let mut simulator = Simulator::new(program, limits, dice, tuning(arguments));
+            let (result, time) = (simulator.run(console), start.elapsed());
+            for (address, count) in simulator.interpreted_counts().enumerate() {
+                counts[address % length] += count;
+            }
+            let cells = if arguments.stats { few_cells(simulator.cells()) } else { None };
+            Ending { result, steps: simulator.steps(), registers: simulator.registers(), cells, time }
+        }
+        SimulatorKind::Plain => {
+            let mut interpreter = Interpreter::new(program, limits, dice);
+            let result = loop {
+                let address = interpreter.state().address;
+                let step = interpreter.step(console);
+                counts[address % length] += u64::from(step.is_ok());
+                if let Some(result) = step.transpose() {
+                    break result;
+                }
+            };
+            let (time, State { steps, registers, memory, .. }) = (start.elapsed(), interpreter.into_state());
+            Ending { result, steps, registers, cells: few_cells(memory.into_iter()), time }
         }
     };
-    let state = interpreter.into_state();
-    (Ending { result, steps: state.steps, registers: state.registers, time: start.elapsed() }, counts)
+    (ending, counts)
+}
+
+fn tuning(arguments: &RunArguments) -> Tuning {
+    let usual = Tuning::default();
+    Tuning {
+        // Native code does not count what it plays.
+        warm_up: usual.warm_up.filter(|_| !arguments.profile && arguments.annotate.is_none()),
+        dense_cells: arguments.program.memory.unwrap_or(0).max(usual.dense_cells),
+        ..usual
+    }
 }
 
 fn failure(program: &Program, stop: &Stop) -> Failure {

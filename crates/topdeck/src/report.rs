@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 use serde_json::json;
+use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::time::Duration;
 use topdeck_machine::{Deck, Outcome, Program, Reg, Stop};
@@ -12,6 +13,8 @@ pub struct Ending {
     pub result: Result<Outcome, Stop>,
     pub steps: u64,
     pub registers: Registers,
+    /// The cells that are not 0, if they are few enough to show.
+    pub cells: Option<BTreeMap<BigUint, BigUint>>,
     pub time: Duration,
 }
 
@@ -31,7 +34,10 @@ impl Ending {
         let registers: Vec<String> =
             registers.map(|(index, value)| format!("r{index} = {}", abridged(value))).collect();
         let registers = if registers.is_empty() { "Every register is 0".into() } else { registers.join(", ") };
-        format!("{}, played in {:.1?}\n{}\n{registers}", self.headline(), self.time, deck_size(deck))
+        let cells = self.cells.iter().flatten();
+        let cells: Vec<String> = cells.map(|(at, value)| format!("[{}] = {}", abridged(at), abridged(value))).collect();
+        let headline = format!("{}, played in {:.1?}", self.headline(), self.time);
+        [headline, deck_size(deck), registers, cells.join(", ")].join("\n").trim_end().into()
     }
 
     pub fn json(&self, deck: &Deck) -> serde_json::Value {
@@ -45,6 +51,11 @@ impl Ending {
         let registers = self.registers.each_ref().map(BigUint::to_string);
         json!({ "outcome": outcome, "steps": self.steps, "cards": deck.card_count(), "registers": registers })
     }
+}
+
+pub fn few_cells(cells: impl Iterator<Item = (BigUint, BigUint)>) -> Option<BTreeMap<BigUint, BigUint>> {
+    const FEW: usize = 32;
+    Some(cells.take(FEW + 1).collect::<BTreeMap<_, _>>()).filter(|cells| cells.len() <= FEW)
 }
 
 pub fn exit_code(outcome: Outcome, registers: &Registers) -> ExitCode {

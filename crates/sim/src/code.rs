@@ -1,0 +1,124 @@
+//! The deck, decoded, with what the interpreter has seen each instruction do.
+//!
+//! Native code is specialised on these notes and checks every one that it relies on. So they decide only how fast a
+//! game is played, never how it goes.
+
+use crate::word::{Registers, Word};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+use topdeck_machine::assembly::Watch;
+use topdeck_machine::{Direction, Instruction, Program};
+
+/// The operands of one jump, call or return that get a branch of their own. It is enough for a switch on a byte.
+const MOST_OPERANDS: usize = 512;
+
+#[derive(Clone, Copy, Default)]
+pub struct Site {
+    /// `None` if undefined.
+    pub instruction: Option<Instruction>,
+    pub is_watched: bool,
+    /// How often the interpreter has played it.
+    pub count: u64,
+    /// The registers that have been wide on arrival.
+    pub wide_inputs: Registers,
+    pub wide_result: bool,
+    /// The latest divisor, or operand of a jump, call or return.
+    pub operand: Option<Word>,
+    pub operand_varies: bool,
+    pub is_compiled: bool,
+    /// Ways into native code, with combining off and on.
+    pub entries: [Option<u32>; 2],
+}
+
+pub struct Code<'a> {
+    pub program: &'a Program,
+    pub sites: Vec<Site>,
+    /// For each jump, call and return whose operand has varied, the operands seen.
+    operands: FxHashMap<usize, BTreeSet<u64>>,
+}
+
+/// Where a jump, call or return leads.
+pub struct Transfer {
+    pub target: usize,
+    pub pushes: Option<u32>,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(program: &'a Program) -> Code<'a> {
+        let site = |triple: topdeck_machine::Triple| Site { instruction: triple.decode(), ..Site::default() };
+        let mut sites: Vec<Site> = program.deck.ring().into_iter().map(site).collect();
+        assert!(u32::try_from(2 * sites.len()).is_ok(), "a return stack entry must fit 32 bits");
+        for (&address, _) in program.watches.range(..sites.len()) {
+            sites[address].is_watched = true;
+        }
+        Code { program, sites, operands: FxHashMap::default() }
+    }
+
+    #[inline]
+    pub fn after(&self, address: usize) -> usize {
+        if address + 1 == self.sites.len() { 0 } else { address + 1 }
+    }
+
+    pub fn watches(&self, address: usize) -> &'a [Watch] {
+        if self.sites[address].is_watched { self.program.watches_at(address) } else { &[] }
+    }
+
+    /// The operand of a return is what its length leaves of the popped entry. `None` means an undefined call.
+    #[inline]
+    pub fn transfer(&self, address: usize, instruction: Instruction, operand: Word) -> Option<Transfer> {
+        let n = self.sites.len();
+        let d = usize::try_from(operand).unwrap_or(usize::MAX);
+        let (forward, pushes) = match instruction {
+            Instruction::Jump(_, Direction::Backward, _) => (n.saturating_sub(d), None),
+            Instruction::CallFwd if 0 < d && d <= n => (d, Some(n - d)),
+            Instruction::CallBwd if d < n => (n - d, Some(d)),
+            Instruction::CallBwdR if d < n => (n - d, Some(n + d)),
+            Instruction::Jump(..) | Instruction::Return(_) => {
+                (if d < n { d } else { (operand % n as Word) as usize }, None)
+            }
+            _ => return None,
+        };
+        let target = address + 1 + forward;
+        Some(Transfer {
+            target: if target < n { target } else { target % n },
+            pushes: pushes.map(|entry| entry as u32),
+        })
+    }
+
+    #[inline]
+    pub fn note_divisor(&mut self, address: usize, divisor: Word) {
+        let site = &mut self.sites[address];
+        site.operand_varies |= site.operand.replace(divisor).is_some_and(|last| last != divisor);
+    }
+
+    #[inline]
+    pub fn note_transfer(&mut self, address: usize, operand: Word) {
+        let site = &mut self.sites[address];
+        if let Some(last) = site.operand.replace(operand).filter(|&last| last != operand) {
+            site.operand_varies = true;
+            let seen = self.operands.entry(address).or_default();
+            if seen.len() < MOST_OPERANDS {
+                seen.extend([last, operand].into_iter().filter_map(|operand| u64::try_from(operand).ok()));
+            }
+        }
+    }
+
+    /// The operands with which this jump, call or return has been taken.
+    pub fn operands(&self, address: usize) -> Vec<u64> {
+        match self.operands.get(&address) {
+            Some(seen) => seen.iter().copied().collect(),
+            None => self.sites[address].operand.and_then(|only| only.try_into().ok()).into_iter().collect(),
+        }
+    }
+}
+
+/// Whether combining is on after the instruction.
+#[inline]
+pub fn combining_after(instruction: Instruction, before: bool) -> bool {
+    use Instruction::*;
+    match instruction {
+        FLess(..) | FIsZero(_) => true,
+        SetF(_) | SetNF(_) | Jump(..) | CallFwd | CallBwd | CallBwdR | Return(_) => false,
+        _ => before,
+    }
+}

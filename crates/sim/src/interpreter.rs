@@ -1,0 +1,299 @@
+//! The quick interpreter. It plays any instruction on words where it can, and takes notes for the compiler.
+
+use crate::code::{Code, combining_after};
+use crate::frame::Frame;
+use crate::memory::Memory;
+use crate::word::{BIG, Registers, Word, is_wide, to_word};
+use num_bigint::BigUint;
+use num_integer::Integer;
+use std::borrow::Cow;
+use topdeck_machine::assembly::Watch;
+use topdeck_machine::{Cause, Dice, Instruction, Io, Limits, Outcome, Player, Program, Reg, Stream};
+
+pub struct Interpreter<'a> {
+    pub code: Code<'a>,
+    pub frame: Frame,
+    pub memory: Memory,
+    /// Its length is the room; [`Frame::depth`] entries are in use.
+    pub stack: Vec<u32>,
+    /// The values of the registers that hold [`BIG`].
+    big: [BigUint; Reg::COUNT],
+    pub wide: Registers,
+    pub address: usize,
+    pub combining: bool,
+    pub chaining: bool,
+    pub steps: u64,
+    pub limits: Limits,
+    dice: Dice,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(program: &'a Program, limits: Limits, dice: Dice, dense_cells: u64) -> Interpreter<'a> {
+        Interpreter {
+            code: Code::new(program),
+            frame: Frame::default(),
+            memory: Memory::new(dense_cells, limits.memory_bytes),
+            stack: Vec::new(),
+            big: Default::default(),
+            wide: Registers::default(),
+            address: 0,
+            combining: false,
+            chaining: false,
+            steps: 0,
+            limits,
+            dice,
+        }
+    }
+
+    /// Plays one instruction, or leaves the state as it was. The caller minds the limit on steps.
+    #[inline(always)]
+    pub fn step(&mut self, io: &mut dyn Io) -> Result<Option<Outcome>, Cause> {
+        use Instruction::*;
+        let address = self.address;
+        let site = &mut self.code.sites[address];
+        site.wide_inputs = site.wide_inputs.with(self.wide);
+        let (instruction, is_watched) = (site.instruction, site.is_watched);
+        let stream = if is_watched { self.watch(io)? } else { Stream::Output };
+        let Some(instruction) = instruction else { return Err(self.undefined()) };
+
+        let mut outcome = None;
+        let mut next = self.code.after(address);
+        match instruction {
+            Jump(condition, _, distance) if condition.holds(self.flag()) => {
+                next = self.transfer(instruction, self.jump_distance(instruction, distance))?;
+            }
+            Jump(..) => {}
+            CallFwd | CallBwd | CallBwdR => next = self.transfer(instruction, self.word(Reg::R0))?,
+            Return(length) if self.frame.depth > 0 => {
+                self.frame.depth -= 1;
+                let popped = Word::from(self.stack[self.frame.depth as usize]);
+                next = self.transfer(instruction, popped.saturating_sub(self.operand(length)))?;
+            }
+            Return(_) | HaltD => (outcome, next) = (Some(Outcome::Draw), address),
+            HaltA => (outcome, next) = (Some(Outcome::Alice), address),
+            HaltB => (outcome, next) = (Some(Outcome::Bob), address),
+            _ if self.compute_on_words(instruction).is_some() => {}
+            _ => self.compute_on_any(instruction, stream, io)?,
+        }
+        self.code.sites[address].count += 1;
+        self.steps += 1;
+        self.address = next;
+        self.chaining = matches!(instruction, NumBuild(_));
+        self.combining = combining_after(instruction, self.combining);
+        Ok(outcome)
+    }
+
+    /// Gives `None`, with nothing changed, if words are not enough or more is involved than arithmetic.
+    #[inline(always)]
+    fn compute_on_words(&mut self, instruction: Instruction) -> Option<()> {
+        use Instruction::*;
+        let small = |word: Word| (word != BIG).then_some(word);
+        let r = |register| small(self.word(register));
+        match instruction {
+            Add(a, b) => self.set(a, small(self.word(a).checked_add(self.word(b))?)?),
+            Add1(a) => self.set(a, small(r(a)? + 1)?),
+            Mult(a, b) => self.set(a, small(self.word(a).checked_mul(self.word(b))?)?),
+            SubCond(a, b) => self.subtract(a, r(a)?, self.word(b)),
+            Sub1Cond(a) => self.subtract(a, r(a)?, 1),
+            Halve(a) => {
+                let value = r(a)?;
+                self.set(a, value / 2);
+                self.write_flag(value % 2 == 1);
+            }
+            Divide(a) => {
+                let (quotient, remainder) = self.divide(r(a)?, r(Reg::R0)?)?;
+                self.set(Reg::R6, quotient);
+                self.set(a, remainder);
+            }
+            DivCeil(a, b) => {
+                let (quotient, remainder) = self.divide(r(a)?, r(b)?)?;
+                self.set(a, quotient + Word::from(remainder != 0));
+            }
+            Move(a, b) => self.set(a, r(b)?),
+            Zero(a) => self.set(a, 0),
+            NumBuild(digit) if self.chaining => {
+                self.set(
+                    Reg::R0,
+                    small(r(Reg::R0)?.checked_mul(Instruction::BASE.into())?.checked_add(digit.into())?)?,
+                );
+            }
+            NumBuild(digit) => self.set(Reg::R0, digit.into()),
+            Load(a, address) => self.set(a, small(self.memory.load(r(address)?))?),
+            Store(address, a) => self.memory.store(r(address)?, r(a)?).ok()?,
+            FLess(a, b) => self.write_flag(r(a)? < self.word(b)),
+            FIsZero(a) => self.write_flag(self.word(a) == 0),
+            SetF(a) => self.set(a, self.flag().into()),
+            SetNF(a) => self.set(a, (!self.flag()).into()),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn compute_on_any(&mut self, instruction: Instruction, stream: Stream, io: &mut dyn Io) -> Result<(), Cause> {
+        use Instruction::*;
+        let r = |register| self.value(register);
+        let checked = |value| self.limits.check_number(value);
+        let divide = |a, b| if self.word(b) == 0 { Err(Cause::DivisionByZero) } else { Ok(r(a).div_rem(&r(b))) };
+        let (register, result, flag) = match instruction {
+            Add(a, b) => (a, checked(&*r(a) + &*r(b))?, None),
+            Add1(a) => (a, checked(&*r(a) + 1u8)?, None),
+            Mult(a, b) => (a, checked(&*r(a) * &*r(b))?, None),
+            SubCond(a, b) if r(a) < r(b) => (a, r(a).into_owned(), Some(true)),
+            SubCond(a, b) => (a, &*r(a) - &*r(b), Some(false)),
+            Sub1Cond(a) => (a, &*r(a) - 1u8, Some(false)),
+            Halve(a) => (a, &*r(a) >> 1, Some(r(a).is_odd())),
+            Divide(a) => {
+                let (quotient, remainder) = divide(a, Reg::R0)?;
+                let inexact = remainder.bits() > 0;
+                self.set_any(Reg::R6, quotient);
+                (a, remainder, Some(inexact))
+            }
+            DivCeil(a, b) => {
+                let (quotient, remainder) = divide(a, b)?;
+                (a, quotient + u8::from(remainder.bits() > 0), Some(remainder.bits() > 0))
+            }
+            Move(a, b) => (a, r(b).into_owned(), None),
+            NumBuild(digit) => (Reg::R0, checked(&*r(Reg::R0) * Instruction::BASE + digit)?, None),
+            Load(a, address) => (a, self.memory.load_any(&r(address)), None),
+            AInput(a) => (a, io.input(Player::Alice)?, None),
+            BInput(a) => (a, io.input(Player::Bob)?, None),
+            Rand6(a) => (a, self.dice.roll(6).into(), None),
+            Rand20(a) => (a, self.dice.roll(20).into(), None),
+            Output(a) => return io.output(stream, &r(a)),
+            Store(address, a) => {
+                let [address, value] = [address, a].map(|register| register_value(&self.frame, &self.big, register));
+                return self.memory.store_any(&address, &value);
+            }
+            FLess(a, b) => {
+                self.write_flag(r(a) < r(b));
+                return Ok(());
+            }
+            _ => unreachable!("words are enough for {instruction}"),
+        };
+        self.set_any(register, result);
+        if let Some(flag) = flag {
+            self.write_flag(flag);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn watch(&self, io: &mut dyn Io) -> Result<Stream, Cause> {
+        let mut stream = Stream::Output;
+        for watch in self.code.watches(self.address) {
+            match *watch {
+                Watch::StackLimit { register, limit } if self.word(register) > limit.into() => {
+                    return Err(Cause::StackExhausted);
+                }
+                Watch::StackLimit { .. } => {}
+                Watch::Abort(ref reason) => io.abort(reason, self.address),
+                Watch::ErrorOutput => stream = Stream::Error,
+            }
+        }
+        Ok(stream)
+    }
+
+    #[cold]
+    fn undefined(&self) -> Cause {
+        let triples = self.code.program.deck.triples();
+        Cause::Undefined(triples[self.address % triples.len()])
+    }
+
+    #[inline(always)]
+    fn word(&self, register: Reg) -> Word {
+        self.frame.registers[register.index()]
+    }
+
+    pub fn value(&self, register: Reg) -> Cow<'_, BigUint> {
+        register_value(&self.frame, &self.big, register)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, register: Reg, word: Word) {
+        self.frame.registers[register.index()] = word;
+        self.wide.set(register, is_wide(word));
+        if is_wide(word) {
+            self.code.sites[self.address].wide_result = true;
+        }
+    }
+
+    fn set_any(&mut self, register: Reg, value: BigUint) {
+        self.set(register, to_word(&value));
+        self.big[register.index()] = value;
+    }
+
+    #[inline(always)]
+    pub fn flag(&self) -> bool {
+        self.frame.flag != 0
+    }
+
+    #[inline(always)]
+    fn write_flag(&mut self, value: bool) {
+        self.frame.flag = (value || (self.combining && self.flag())).into();
+    }
+
+    #[inline(always)]
+    fn subtract(&mut self, register: Reg, value: Word, amount: Word) {
+        self.set(register, value.checked_sub(amount).unwrap_or(value));
+        self.write_flag(value < amount);
+    }
+
+    /// Also writes the flag.
+    fn divide(&mut self, dividend: Word, divisor: Word) -> Option<(Word, Word)> {
+        let quotient = dividend.checked_div(divisor)?;
+        let remainder = dividend - quotient * divisor;
+        self.code.note_divisor(self.address, divisor);
+        self.write_flag(remainder != 0);
+        Some((quotient, remainder))
+    }
+
+    #[inline(always)]
+    fn operand(&self, immediate: u8) -> Word {
+        if immediate == 0 { self.word(Reg::R0) } else { immediate.into() }
+    }
+
+    #[inline(always)]
+    fn jump_distance(&self, jump: Instruction, distance: u8) -> Word {
+        match (jump, self.operand(distance)) {
+            // Only a forward jump depends on the exact value of a distance that is far past the ring.
+            (Instruction::Jump(_, topdeck_machine::Direction::Forward, _), BIG) => {
+                to_word(&(&*self.value(Reg::R0) % self.code.sites.len()))
+            }
+            (_, distance) => distance,
+        }
+    }
+
+    /// Gives the next address.
+    #[inline(always)]
+    fn transfer(&mut self, instruction: Instruction, operand: Word) -> Result<usize, Cause> {
+        let transfer = self.code.transfer(self.address, instruction, operand).ok_or(Cause::CallDistance)?;
+        if let Some(entry) = transfer.pushes {
+            let depth = self.frame.depth as usize;
+            if depth == self.stack.len() {
+                self.grow_stack()?;
+            }
+            self.stack[depth] = entry;
+            self.frame.depth += 1;
+        }
+        self.code.note_transfer(self.address, operand);
+        Ok(transfer.target)
+    }
+
+    #[cold]
+    fn grow_stack(&mut self) -> Result<(), Cause> {
+        let (room, limit) = (self.stack.len(), self.limits.call_depth);
+        if room == limit {
+            return Err(Cause::DepthLimit(limit));
+        }
+        self.stack.resize((2 * room + 1).min(limit), 0);
+        Ok(())
+    }
+}
+
+fn register_value<'a>(frame: &Frame, big: &'a [BigUint; Reg::COUNT], register: Reg) -> Cow<'a, BigUint> {
+    match frame.registers[register.index()] {
+        BIG => Cow::Borrowed(&big[register.index()]),
+        word => Cow::Owned(word.into()),
+    }
+}

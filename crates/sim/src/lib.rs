@@ -1,0 +1,120 @@
+//! The fast simulator. It plays any deck exactly as the plain interpreter does.
+//!
+//! A game starts in a quick `interpreter`, which notes in `code` what each instruction meets. Once `schedule` finds
+//! that it pays, the hottest `region` goes through `translate` and Cranelift, and `native` runs it. Whatever that code
+//! was not made for, it hands back to the interpreter.
+
+mod code;
+mod frame;
+mod interpreter;
+mod memory;
+mod native;
+mod region;
+mod schedule;
+mod translate;
+mod word;
+
+pub use schedule::Tuning;
+
+use interpreter::Interpreter;
+use native::Native;
+use num_bigint::BigUint;
+use schedule::Schedule;
+use topdeck_machine::{Cause, Dice, Io, Limits, Outcome, Program, Reg, State, Stop};
+
+/// Going into native code and out again takes as long as interpreting this many steps.
+const CROSSING_COST: u64 = 3;
+
+pub struct Simulator<'a> {
+    game: Interpreter<'a>,
+    schedule: Schedule,
+    native: Option<Native>,
+}
+
+impl<'a> Simulator<'a> {
+    pub fn new(program: &'a Program, limits: Limits, dice: Dice, tuning: Tuning) -> Simulator<'a> {
+        let game = Interpreter::new(program, limits, dice, tuning.dense_cells);
+        Simulator { game, schedule: Schedule::new(tuning), native: None }
+    }
+
+    /// Two stops may come at another step than in the plain interpreter: the limit on memory, which is held in
+    /// another way here, and a failure to write output, which is gathered for a while.
+    pub fn run(&mut self, io: &mut dyn Io) -> Result<Outcome, Stop> {
+        self.play(io).map_err(|cause| Stop { cause, address: self.game.address, step: self.game.steps + 1 })
+    }
+
+    fn play(&mut self, io: &mut dyn Io) -> Result<Outcome, Cause> {
+        let max_steps = self.game.limits.steps.unwrap_or(u64::MAX);
+        loop {
+            if let Some(entry) = self.game.code.sites[self.game.address].entries[usize::from(self.game.combining)]
+                && let Some(native) = &self.native
+            {
+                self.schedule.work(CROSSING_COST);
+                let steps_left = max_steps - self.game.steps;
+                if native.play(entry, &mut self.game, steps_left, io)? && !self.schedule.work(0) {
+                    continue;
+                }
+            }
+            if self.game.steps == max_steps {
+                return Err(Cause::StepLimit(max_steps));
+            }
+            if let Some(outcome) = self.game.step(io)? {
+                return Ok(outcome);
+            }
+            if self.schedule.work(1) && !self.game.chaining {
+                self.compile();
+            }
+        }
+    }
+
+    #[cold]
+    fn compile(&mut self) {
+        let Some(budget) = self.schedule.budget(self.game.code.sites[self.game.address].is_compiled) else { return };
+        if self.native.is_none() && self.game.memory.shape.cells > 0 {
+            self.native = Native::new();
+        }
+        match self.native.as_mut().map(|native| native.compile(&mut self.game, budget)) {
+            Some(Ok(size)) => self.schedule.wait(size),
+            // The system may refuse to make memory executable, and the interpreter needs no help to finish.
+            failure => {
+                debug_assert!(
+                    !matches!(&failure, Some(Err(error)) if matches!(**error, cranelift_module::ModuleError::Compilation(_))),
+                    "{failure:?}"
+                );
+                self.schedule.give_up();
+            }
+        }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.game.steps
+    }
+
+    /// How often the interpreter played each instruction of the ring. With no [`Tuning::warm_up`], that is every step.
+    pub fn interpreted_counts(&self) -> impl Iterator<Item = u64> {
+        self.game.code.sites.iter().map(|site| site.count)
+    }
+
+    pub fn registers(&self) -> [BigUint; Reg::COUNT] {
+        std::array::from_fn(|index| self.game.value(Reg::new(index as u8)).into_owned())
+    }
+
+    /// The cells that are not 0, in no order. This searches all the dense ones.
+    pub fn cells(&self) -> impl Iterator<Item = (BigUint, BigUint)> {
+        self.game.memory.cells()
+    }
+
+    pub fn state(&self) -> State {
+        let game = &self.game;
+        State {
+            registers: self.registers(),
+            memory: self.cells().collect(),
+            return_stack: game.stack[..game.frame.depth as usize].iter().map(|&entry| entry as usize).collect(),
+            flag: game.flag(),
+            combining: game.combining,
+            chaining: game.chaining,
+            address: game.address,
+            steps: game.steps,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! When to compile, and how much.
+//!
+//! Compiling is paid for with time already spent in the interpreter, so it never takes much longer than that did.
+//! The instruction at which payment is complete is a random sample of the interpreter's work, and so a good root.
+
+/// The defaults suit every deck. Tests change them to reach native code at once.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The steps to interpret before compiling, or `None` to never compile.
+    pub warm_up: Option<u64>,
+    /// The steps that could be interpreted in the time that it takes to compile one instruction.
+    pub compile_cost: u64,
+    /// The most instructions to compile at a time.
+    pub region_size: usize,
+    /// How many of the lowest cells native code reaches without help.
+    pub dense_cells: u64,
+}
+
+impl Default for Tuning {
+    fn default() -> Tuning {
+        Tuning { warm_up: Some(300_000), compile_cost: 3000, region_size: 8000, dense_cells: 1 << 22 }
+    }
+}
+
+/// A region may be this large however little has been paid.
+const FREE_REGION_SIZE: u64 = 400;
+
+pub struct Schedule {
+    tuning: Tuning,
+    /// In interpreted steps.
+    work: u64,
+    due: u64,
+    /// When code that is already compiled may be compiled again. Each wait is longer, since the interpreter's work
+    /// may be of a kind that native code cannot take over.
+    recompile_due: u64,
+}
+
+impl Schedule {
+    pub fn new(tuning: Tuning) -> Schedule {
+        Schedule { tuning, work: 0, due: tuning.warm_up.unwrap_or(u64::MAX), recompile_due: 0 }
+    }
+
+    /// Counts work, and says whether it is time to think of compiling.
+    #[inline]
+    pub fn work(&mut self, steps: u64) -> bool {
+        self.work += steps;
+        self.work > self.due
+    }
+
+    /// The size of the region to compile now, if any.
+    pub fn budget(&mut self, root_is_compiled: bool) -> Option<usize> {
+        if root_is_compiled {
+            if self.work < self.recompile_due {
+                self.wait(0);
+                return None;
+            }
+            self.recompile_due = self.work * 2;
+        }
+        let affordable = (self.work / self.tuning.compile_cost.max(1)).max(FREE_REGION_SIZE);
+        Some(affordable.min(self.tuning.region_size as u64) as usize)
+    }
+
+    /// Puts off the next compilation until this one is paid for.
+    pub fn wait(&mut self, compiled_instructions: usize) {
+        self.due =
+            self.work + (compiled_instructions as u64 * self.tuning.compile_cost).max(self.tuning.warm_up.unwrap_or(0));
+    }
+
+    pub fn give_up(&mut self) {
+        self.due = u64::MAX;
+    }
+}

@@ -1,0 +1,205 @@
+//! The instructions that go on to the next one.
+
+use super::Translator;
+use super::path::{Half, Number, Slot};
+use crate::frame::{Frame, OUTPUT_CAPACITY};
+use crate::word::BIG;
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use std::mem::offset_of;
+use topdeck_machine::assembly::Watch;
+use topdeck_machine::{Instruction, Reg};
+
+impl Translator<'_, '_> {
+    pub(super) fn check_stack_limits(&mut self) {
+        for watch in self.code.watches(self.path.address) {
+            if let Watch::StackLimit { register, limit } = *watch {
+                self.read_at_most(register, limit);
+            }
+        }
+    }
+
+    /// No register, cell or flag may change before the instruction's last guard.
+    pub(super) fn compute(&mut self, instruction: Instruction) {
+        use Instruction::*;
+        let one = Number::constant(1);
+        match instruction {
+            Add(a, b) => {
+                let amount = self.read(b);
+                self.update(a, amount, Self::add);
+            }
+            Add1(a) => self.update(a, one, Self::add),
+            Mult(a, b) => {
+                let factor = self.read(b);
+                self.update(a, factor, Self::multiply);
+            }
+            SubCond(a, b) => {
+                let amount = self.read(b);
+                self.update(a, amount, Self::subtract_and_flag);
+            }
+            Sub1Cond(a) => self.update(a, one, Self::subtract_and_flag),
+            Halve(a) => self.update(a, Number::constant(2), |this, value, two| {
+                let (half, odd) = this.divide(value, two);
+                this.flag_remainder(odd);
+                half
+            }),
+            Divide(a) => {
+                let divisor = self.read_divisor(Reg::R0);
+                self.update(a, divisor, |this, value, divisor| {
+                    let (quotient, remainder) = this.divide(value, divisor);
+                    this.flag_remainder(remainder);
+                    this.path.write(Reg::R6, quotient);
+                    remainder
+                });
+            }
+            DivCeil(a, b) => {
+                let divisor = self.read_divisor(b);
+                self.update(a, divisor, |this, value, divisor| {
+                    let (quotient, remainder) = this.divide(value, divisor);
+                    let inexact = this.compare_with_zero(IntCC::NotEqual, remainder);
+                    let rounding = this.truth_as_number(inexact);
+                    let result = this.add(quotient, rounding);
+                    this.write_flag(inexact);
+                    result
+                });
+            }
+            Move(a, b) => {
+                let value = self.read(b);
+                self.path.write(a, value);
+            }
+            Zero(a) => self.path.write(a, Number::constant(0)),
+            NumBuild(digit) if self.path.chaining => {
+                self.update(Reg::R0, Number::constant(digit.into()), |this, value, digit| {
+                    let shifted = this.multiply(value, Number::constant(Instruction::BASE.into()));
+                    this.add(shifted, digit)
+                })
+            }
+            NumBuild(digit) => self.path.write(Reg::R0, Number::constant(digit.into())),
+            Load(a, address) => self.load(a, address),
+            Store(address, a) => self.store(address, a),
+            FLess(a, b) => {
+                let (a, b) = (self.read(a), self.read(b));
+                let less = self.less(a, b);
+                self.write_flag(less);
+            }
+            FIsZero(a) => {
+                let value = self.read(a);
+                let is_zero = self.compare_with_zero(IntCC::Equal, value);
+                self.write_flag(is_zero);
+            }
+            SetF(a) | SetNF(a) => {
+                let flag = self.get(Slot::Flag);
+                let mut value = self.truth_as_number(flag);
+                if instruction == SetNF(a) {
+                    let is_clear = self.compare_with_zero(IntCC::Equal, value);
+                    value = self.truth_as_number(is_clear);
+                }
+                self.path.write(a, value);
+            }
+            Output(a) => self.output(a),
+            _ => unreachable!("{instruction} ends a block"),
+        }
+    }
+
+    fn update(&mut self, register: Reg, operand: Number, operation: impl FnOnce(&mut Self, Number, Number) -> Number) {
+        let value = self.read(register);
+        let result = operation(self, value, operand);
+        self.path.write(register, result);
+    }
+
+    fn write_flag(&mut self, truth: Half) {
+        let kept = if self.path.combining { self.get(Slot::Flag) } else { Half::ZERO };
+        let flag = self.either(truth, kept);
+        self.path.set(Slot::Flag, flag);
+    }
+
+    fn subtract_and_flag(&mut self, value: Number, amount: Number) -> Number {
+        let (result, refused) = self.subtract(value, amount);
+        self.write_flag(refused);
+        result
+    }
+
+    fn flag_remainder(&mut self, remainder: Number) {
+        let inexact = self.compare_with_zero(IntCC::NotEqual, remainder);
+        self.write_flag(inexact);
+    }
+
+    /// A divisor that has never varied is checked and then taken as a constant, which needs no division.
+    fn read_divisor(&mut self, register: Reg) -> Number {
+        let (site, actual) = (&self.code.sites[self.path.address], self.read(register));
+        let usual =
+            site.operand.filter(|&usual| !site.operand_varies && usual != BIG && actual.as_constant().is_none());
+        let Some(usual) = usual.map(Number::constant) else { return actual };
+        for (actual, usual) in [(actual.low, usual.low), (actual.high, usual.high)] {
+            if actual != usual {
+                let is_usual = self.compare(IntCC::Equal, actual, usual);
+                self.guard(is_usual);
+            }
+        }
+        usual
+    }
+
+    fn read_at_most(&mut self, register: Reg, max: u64) -> Half {
+        let value = self.read_narrow(register);
+        let value = self.guard_at_most(value, max);
+        self.path.learn(Slot::Low(register), value);
+        value
+    }
+
+    /// `base + size * index`, where the size is a power of two.
+    pub(super) fn element(&mut self, base: Value, index: Half, size: usize) -> Value {
+        let (index, shift) = (self.value(index), self.constant(size.ilog2().into()));
+        let offset = self.builder.ins().ishl(index, shift);
+        self.builder.ins().iadd(base, offset)
+    }
+
+    /// The place of a dense cell's low half, and the offset from it to the high half.
+    fn cell(&mut self, address: Reg) -> (Value, i32) {
+        let index = self.read_at_most(address, self.shape.cells as u64 - 1);
+        (self.element(self.cells, index, size_of::<u64>()), (self.shape.cells * size_of::<u64>()) as i32)
+    }
+
+    fn load(&mut self, register: Reg, address: Reg) {
+        let (cell, to_high) = self.cell(address);
+        let mut value = Number::narrow(Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), cell, 0)));
+        if self.shape.has_wide {
+            let high = Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), cell, to_high));
+            if self.code.sites[self.path.address].wide_result {
+                value.high = high;
+                self.guard_not_big(value);
+            } else {
+                self.guard_on(high, false);
+            }
+        }
+        self.path.write(register, value);
+    }
+
+    fn store(&mut self, address: Reg, register: Reg) {
+        let (cell, to_high) = self.cell(address);
+        let value = if self.shape.has_wide { self.read(register) } else { Number::narrow(self.read_narrow(register)) };
+        for (half, offset) in [(value.low, 0)].into_iter().chain(self.shape.has_wide.then_some((value.high, to_high))) {
+            let half = self.value(half);
+            self.builder.ins().store(MemFlagsData::trusted(), half, cell, offset);
+        }
+    }
+
+    fn output(&mut self, register: Reg) {
+        let value = self.read_narrow(register);
+        let count = self.load_counter(offset_of!(Frame, output_count));
+        let count = self.guard_at_most(count, OUTPUT_CAPACITY as u64 - 1);
+        let (place, value) = (self.element(self.frame, count, size_of::<u64>()), self.value(value));
+        self.builder.ins().store(MemFlagsData::trusted(), value, place, offset_of!(Frame, output) as i32);
+        self.store_counter(offset_of!(Frame, output_count), count, 1);
+    }
+
+    pub(super) fn load_counter(&mut self, offset: usize) -> Half {
+        Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), self.frame, offset as i32))
+    }
+
+    pub(super) fn store_counter(&mut self, offset: usize, old: Half, change: i64) {
+        let (old, change) = (self.value(old), self.constant(change as u64));
+        let new = self.builder.ins().iadd(old, change);
+        self.builder.ins().store(MemFlagsData::trusted(), new, self.frame, offset as i32);
+    }
+}
