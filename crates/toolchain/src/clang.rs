@@ -11,7 +11,8 @@ use crate::language::Language;
 use crate::{Error, Flags, tool};
 
 /// Stock clang has no target for the card machine. This one has 32-bit pointers, plain varargs and `byval` structs.
-pub const DEFAULT_TRIPLE: &str = "i386-unknown-elf";
+pub const TRIPLE: &str = "i386-unknown-elf";
+pub const WIDE_TRIPLE: &str = "x86_64-unknown-elf";
 
 /// The back end's LLVM, which cannot read newer bitcode.
 pub const NEWEST_VERSION: u32 = 22;
@@ -81,7 +82,8 @@ impl Clang {
             return Clang::probe(program.into());
         }
         let numbered = (OLDEST_VERSION..=NEWEST_VERSION).rev().map(|version| format!("clang-{version}"));
-        let homebrew = ["/opt/homebrew", "/usr/local"].map(|root| format!("{root}/opt/llvm@{NEWEST_VERSION}/bin/clang"));
+        let homebrew =
+            ["/opt/homebrew", "/usr/local"].map(|root| format!("{root}/opt/llvm@{NEWEST_VERSION}/bin/clang"));
         let mut failure = Error::NoClang;
         for program in numbered.chain(homebrew).chain(["clang".into()]) {
             match Clang::probe(program.into()) {

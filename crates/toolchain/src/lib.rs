@@ -28,6 +28,8 @@ pub struct Flags {
     pub defines: Vec<String>,
     /// `-std=`, which applies to the files of its own language.
     pub standard: Option<String>,
+    /// `-m64`, for programs that take a `long` to have 64 bits.
+    pub has_64_bit_pointers: bool,
     /// Further arguments, passed as they are: `-Wall`, `-fwrapv`.
     pub others: Vec<String>,
 }
@@ -48,7 +50,11 @@ pub fn compile(files: &[PathBuf], flags: &Flags, options: &Options) -> Result<Co
             Language::C | Language::Cpp => {}
         }
     }
-    let triple = if inputs.is_empty() { clang::DEFAULT_TRIPLE.into() } else { topdeck_backend::target(&inputs)?.triple };
+    let triple = match (&inputs[..], flags.has_64_bit_pointers) {
+        ([], false) => clang::TRIPLE.into(),
+        ([], true) => clang::WIDE_TRIPLE.into(),
+        (inputs, _) => topdeck_backend::target(inputs)?.triple,
+    };
 
     for (file, &language) in files.iter().zip(&languages) {
         if matches!(language, Language::C | Language::Cpp) {

@@ -26,6 +26,9 @@ void __topdeck_print_to_buffer(char *buffer, size_t size) {
   print_buffer_size = size;
 }
 
+void __topdeck_print_to_output(void) { __topdeck_print_to_stream(stdout); }
+void __topdeck_print_to_string(char *buffer) { __topdeck_print_to_buffer(buffer, SIZE_MAX); }
+
 int __topdeck_print_end(void) {
   print_is_redirected = false;
   if (!print_stream && print_buffer_size)

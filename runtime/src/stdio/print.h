@@ -9,9 +9,11 @@
 /* formats.rs has the same numbers. */
 enum { FLAG_LEFT = 1, FLAG_PLUS = 2, FLAG_SPACE = 4, FLAG_ALTERNATE = 8, FLAG_ZERO = 16 };
 
-/* The pieces write to standard output and count nothing, unless they stand between one of the first two calls and
+/* The pieces write to standard output and count nothing, unless they stand between one of the first four calls and
  * __topdeck_print_end, which gives printf's result. */
+void __topdeck_print_to_output(void);
 void __topdeck_print_to_stream(FILE *stream);
+void __topdeck_print_to_string(char *buffer);
 void __topdeck_print_to_buffer(char *buffer, size_t size);
 int __topdeck_print_end(void);
 

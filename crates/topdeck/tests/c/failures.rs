@@ -1,0 +1,93 @@
+//! What cannot work is an error that says what and where.
+
+use crate::support::{Folder, run_source, text, topdeck};
+
+fn assert_fails(name: &str, source: &str, status: i32, words: &[&str]) {
+    let run = run_source(name, source, &[]);
+    let message = text(&run.stderr);
+    assert_eq!(run.status.code(), Some(status), "{message}");
+    assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
+}
+
+#[test]
+fn real_assembly_is_refused() {
+    let source = "void stamp(void) {\n  __asm__ volatile(\"rdtsc\");\n}\nint main(void) { stamp(); }";
+    assert_fails("a.c", source, 125, &["error:", "assembly", "stamp", "a.c:2"]);
+}
+
+#[test]
+fn an_undefined_function_is_refused() {
+    let source = "int missing(void);\nint caller(void) {\n  return missing();\n}\nint main(void) { return caller(); }";
+    assert_fails("a.c", source, 125, &["error:", "missing", "caller", "a.c:3"]);
+}
+
+#[test]
+fn threads_are_refused() {
+    let source = "#include <pthread.h>\nvoid spawn(pthread_t *t) {\n  pthread_create(t, 0, 0, 0);\n}\n\
+                  int main(void) { spawn(0); }";
+    assert_fails("a.c", source, 125, &["error:", "no threads", "a.c:3"]);
+}
+
+#[test]
+fn exceptions_are_refused() {
+    assert_fails("a.cpp", "int main() {\n  throw 1;\n}", 125, &["error:", "exceptions", "a.cpp:2"]);
+}
+
+#[test]
+fn the_host_s_headers_do_not_leak_in() {
+    let folder = Folder::new();
+    let source = folder.write("a.c", "#include <sys/socket.h>\nint main(void) {}");
+    let run = topdeck("run").env("CPATH", "/usr/include/x86_64-linux-gnu:/usr/include").arg(source).output().unwrap();
+    assert!(text(&run.stderr).contains("'sys/socket.h' file not found"), "{}", text(&run.stderr));
+}
+
+#[test]
+fn division_by_zero_names_the_function() {
+    let source = "volatile int zero;\nint share(int n) {\n  return n / zero;\n}\nint main(void) { return share(7); }";
+    assert_fails("a.c", source, 125, &["error:", "zero", "share", "a.c:3"]);
+}
+
+#[test]
+fn a_failed_assert_names_the_condition_and_function() {
+    let source =
+        "#include <assert.h>\nvoid check(int n) {\n  assert(n > 1);\n}\nint main(int n, char **v) { check(n); }";
+    assert_fails("a.c", source, 134, &["n > 1", "check", "a.c:3"]);
+}
+
+#[test]
+fn stack_exhaustion_names_the_function() {
+    let source = "int dive(volatile int *p) { volatile int a[9] = {*p}; return dive(a) + a[1]; }\n\
+                  int main(void) { int n = 0; return dive(&n); }";
+    let run = run_source("a.c", source, &[]);
+    let message = text(&run.stderr);
+    assert!(!run.status.success() && message.contains("stack") && message.contains("dive"), "{message}");
+}
+
+#[test]
+fn a_second_free_stops_the_run() {
+    let source = "#include <stdlib.h>\nint main(void) { void *volatile p = malloc(1); free(p); free(p); }";
+    assert_fails("a.c", source, 134, &["freed already"]);
+}
+
+#[test]
+fn malloc_gives_null_when_memory_is_out() {
+    let source = "#include <stdlib.h>\nvoid *volatile block;\n\
+                  int main(void) { int n = 0; while ((block = malloc(1000))) n++; return n; }";
+    let blocks = run_source("a.c", source, &["--memory=20000", "--stack=1000"]).status.code().unwrap();
+    assert!((15..=80).contains(&blocks), "{blocks} blocks");
+}
+
+#[test]
+fn a_missing_clang_or_rustc_is_named() {
+    let folder = Folder::new();
+    for (file, variable, words) in [("a.c", "PATH", "clang was not found"), ("a.rs", "RUSTC", "rustc was not found")] {
+        let mut run = topdeck("run");
+        run.env(variable, folder.path("nothing")).arg(folder.write(file, ""));
+        if variable == "PATH" {
+            run.env_remove("TOPDECK_CLANG");
+        }
+        let run = run.output().unwrap();
+        assert_eq!(run.status.code(), Some(125));
+        assert!(text(&run.stderr).contains(words), "{}", text(&run.stderr));
+    }
+}

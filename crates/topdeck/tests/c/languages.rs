@@ -1,0 +1,98 @@
+//! The languages' constructs, and the examples.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Folder, assert_lines_agree, clang, example, fixture, native_output, output_of, text, topdeck};
+
+fn assert_prints(source: &Path, flags: &[&str], input: &str, expected: &str) {
+    let ours = output_of(topdeck("run").args(flags).arg(source).write_stdin(input));
+    assert_lines_agree(&ours, expected, &format!("{} {flags:?}", source.display()), str::eq);
+}
+
+fn assert_matches_native(name: &str, levels: &[&str]) {
+    let source = fixture(&format!("programs/{name}.c"));
+    let input = fs::read_to_string(source.with_extension("in")).unwrap_or_default();
+    let expected = native_output(&source, &[], &input);
+    for level in levels {
+        assert_prints(&source, &[level], &input, &expected);
+    }
+}
+
+/// What a native build printed, for languages whose 32-bit libraries the tests do not install.
+fn recorded(name: &str) -> String {
+    fs::read_to_string(fixture(&format!("programs/{name}.out"))).unwrap()
+}
+
+#[test]
+fn what_users_of_other_compilers_reported_works() {
+    assert_matches_native("reported", &["-O0", "-O2", "-Os", "-Oz"]);
+}
+
+#[test]
+fn the_corners_of_c_work() {
+    assert_matches_native("constructs", &["-O0", "-O2", "-Oz"]);
+}
+
+#[test]
+fn old_style_c_compiles_with_warnings() {
+    assert_matches_native("old_style", &["-O0", "-O2"]);
+    let run = topdeck("run").arg(fixture("programs/old_style.c")).output().unwrap();
+    assert!(text(&run.stderr).contains("warning: type specifier missing"), "{}", text(&run.stderr));
+}
+
+#[test]
+fn pointers_and_longs_can_have_64_bits() {
+    let source = fixture("programs/constructs.c");
+    assert_prints(&source, &["-m64"], "", &native_output(&source, &["-m64"], ""));
+}
+
+#[test]
+fn ir_from_a_stock_clang_finds_the_names_of_the_host_s_library() {
+    let folder = Folder::new();
+    let source = folder.write(
+        "stock.c",
+        "#include <assert.h>\n#include <ctype.h>\n#include <errno.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
+         int main(void) { char word[9]; long n; assert(scanf(\"%8s %ld\", word, &n) == 2);\n\
+         for (char *c = word; *c; c++) putchar(isalpha(*c) ? toupper(*c) : '.');\n\
+         strtol(\"99999999999999999999\", 0, 10); fprintf(stdout, \" %ld %d\\n\", n * n, errno == ERANGE); }",
+    );
+    for level in ["-O0", "-O2"] {
+        let module = folder.path("stock.ll");
+        output_of(clang().args(["-S", "-emit-llvm", "-fstack-protector-all", level, "-o"]).arg(&module).arg(&source));
+        assert_prints(&module, &[], "a1b -3000000000", "A.B 9000000000000000000 1\n");
+    }
+}
+
+#[test]
+fn freestanding_cpp_works() {
+    for level in ["-O0", "-O2", "-Oz"] {
+        assert_prints(&fixture("programs/classes.cpp"), &[level], "", &recorded("classes"));
+    }
+}
+
+#[test]
+fn rust_formats_allocates_and_panics() {
+    let run = topdeck("run").arg(fixture("programs/formatting.rs")).output().unwrap();
+    assert_eq!(run.status.code(), Some(101), "{}", text(&run.stderr));
+    assert_lines_agree(&text(&run.stdout), &recorded("formatting"), "formatting.rs", str::eq);
+}
+
+#[test]
+fn the_cpp_example_runs() {
+    assert_prints(&example("combat.cpp"), &[], "", &recorded("combat"));
+}
+
+#[test]
+fn the_rust_example_runs() {
+    let counts = "   2 a\n   2 land\n   1 tap\n   1 untap\n";
+    assert_prints(&example("word_count.rs"), &[], "Tap a land, untap a land\n", counts);
+}
+
+#[test]
+fn the_example_of_several_files_runs() {
+    let mut run = topdeck("run");
+    run.args(["calculator/main.c", "calculator/tokens.c"].map(example));
+    run.write_stdin("sqrt(2) * sin(pi / 4) + 2^10\n(1 +\n-1 / 3\n");
+    assert_eq!(output_of(&mut run), "1025\nexpected a number\n-0.333333333333333\n");
+}

@@ -1,0 +1,62 @@
+//! The C library against the host's, on seeded random values and edge values.
+
+use crate::support::{assert_lines_agree, fixture, native_output, output_of, topdeck};
+
+const INPUT: &str = "10 20\nword 2.5\nthe rest\n7";
+
+fn compare(name: &str, flags: &[&str], agree: impl Fn(&str, &str) -> bool) {
+    let source = fixture(&format!("library/{name}.c"));
+    let ours = output_of(topdeck("run").args(flags).arg("--max-number-bits=128").arg(&source).write_stdin(INPUT));
+    assert_lines_agree(&ours, &native_output(&source, &[], INPUT), name, agree);
+}
+
+fn same(ours: &str, native: &str) -> bool {
+    ours == native
+}
+
+/// Floats of one sign are in the order of their bits, so a difference of bits counts units in the last place.
+fn within_two_ulp(ours: &str, native: &str) -> bool {
+    let split = |line: &str| {
+        let (call, result) = line.split_once('~')?;
+        Some((call.to_owned(), u64::from_str_radix(result, 16).ok()?))
+    };
+    match (split(ours), split(native)) {
+        (Some((our_call, ours)), Some((call, native))) => our_call == call && ours.abs_diff(native) <= 2,
+        _ => ours == native,
+    }
+}
+
+#[test]
+fn float_operations_are_exact() {
+    compare("floats", &[], same);
+}
+
+#[test]
+fn math_functions_are_within_two_ulp() {
+    compare("math", &[], within_two_ulp);
+}
+
+#[test]
+fn printf_prints_what_the_host_prints() {
+    compare("printf", &[], same);
+}
+
+#[test]
+fn scanf_reads_what_the_host_reads() {
+    compare("scanf", &[], same);
+}
+
+#[test]
+fn numbers_are_parsed_as_the_host_parses_them() {
+    compare("strtod", &[], same);
+}
+
+#[test]
+fn strings_sorting_and_calendars_match_the_host() {
+    compare("strings", &[], same);
+}
+
+#[test]
+fn malloc_reuses_freed_memory() {
+    compare("heap", &["--memory=65536", "--stack=2048"], same);
+}

@@ -1,0 +1,9 @@
+//! Real C, C++ and Rust through the `topdeck` command. Where it can, a test takes a native 32-bit build as its oracle.
+
+#![cfg(feature = "llvm")]
+
+mod builds;
+mod failures;
+mod languages;
+mod library;
+mod support;

@@ -1,0 +1,3 @@
+#include <stdio.h>
+
+int main(void) { printf("Hello, world!\n"); }
