@@ -53,19 +53,19 @@ pub fn rewrite(module: &Module) {
         let call = Call { name: &name, arguments: &arguments, is_result_used, pointer_bits };
         let returns_int = IntType::try_from(instruction.get_type()).is_ok_and(|int| int.get_bit_width() == 32);
         match returns_int.then(|| print::plan(&call).or_else(|| scan::plan(&call))).flatten() {
-            Some(pieces) => sites.push((instruction, values, pieces)),
+            Some(pieces) => sites.push((instruction, pieces)),
             None => passes_floats |= values.iter().any(|value| value.is_float_value()),
         }
     }
 
     let mut writer = Writer { module, builder: module.get_context().create_builder(), uses: FxHashMap::default() };
-    for piece in sites.iter().flat_map(|(_, _, pieces)| pieces) {
+    for piece in sites.iter().flat_map(|(_, pieces)| pieces) {
         if let Piece::Output(text) = piece {
             *writer.uses.entry(text.clone()).or_default() += 1;
         }
     }
-    for (call, values, pieces) in sites {
-        writer.replace(call, &values, &pieces).expect("the builder has a position");
+    for (call, pieces) in sites {
+        writer.replace(call, &pieces).expect("the builder has a position");
     }
     if !passes_floats {
         writer.leave_out_floats().expect("the builder has a position");
@@ -114,19 +114,16 @@ struct Writer<'a, 'ctx> {
 }
 
 impl<'ctx> Writer<'_, 'ctx> {
-    fn replace(
-        &self,
-        call: InstructionValue<'ctx>,
-        arguments: &[BasicValueEnum<'ctx>],
-        pieces: &[Piece],
-    ) -> Result<(), BuilderError> {
+    fn replace(&self, call: InstructionValue<'ctx>, pieces: &[Piece]) -> Result<(), BuilderError> {
+        // Read only now: an argument may be the result of a call that has since been replaced.
+        let arguments: Vec<_> = call.get_operands().flatten().filter_map(|operand| operand.value()).collect();
         self.builder.position_before(&call);
         let mut result = None;
         for piece in pieces {
             match piece {
                 Piece::Output(text) => self.output(text)?,
                 Piece::Call { name, operands, result_bits } => {
-                    let operands = operands.iter().map(|operand| self.operand(operand, arguments, result));
+                    let operands = operands.iter().map(|operand| self.operand(operand, &arguments, result));
                     result = self.call(name, &operands.collect::<Result<Vec<_>, _>>()?, *result_bits)?;
                 }
             }
