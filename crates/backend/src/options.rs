@@ -20,6 +20,13 @@ pub enum Level {
     Oz,
 }
 
+impl Level {
+    /// Whether cards count for more than steps.
+    pub fn for_size(self) -> bool {
+        matches!(self, Level::Os | Level::Oz)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     pub level: Level,
@@ -27,11 +34,13 @@ pub struct Options {
     pub memory: u64,
     /// The cells of the stack, when not left to the compiler.
     pub stack: Option<u64>,
+    /// Also return the optimised LLVM module as text.
+    pub keep_llvm: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { level: Level::default(), memory: 1 << 22, stack: None }
+        Options { level: Level::default(), memory: 1 << 22, stack: None, keep_llvm: false }
     }
 }
 

@@ -1,0 +1,144 @@
+//! Natural loops, and a guess at how often each block runs.
+
+use super::Cfg;
+use crate::ir::{Block, ExitKind, Function};
+
+/// How many times a loop is taken to go round.
+const TRIPS: f32 = 10.0;
+/// The share of a branch that goes to a block from which the program can only abort.
+const ABORT_SHARE: f32 = 0.001;
+
+pub struct Loop {
+    pub header: Block,
+    pub parent: Option<usize>,
+    /// All its blocks, those of inner loops included, in reverse postorder.
+    pub blocks: Vec<Block>,
+    depth: u32,
+}
+
+pub struct Loops {
+    /// Inner loops come before the loops around them.
+    pub all: Vec<Loop>,
+    innermost: Vec<Option<usize>>,
+    frequency: Vec<f32>,
+}
+
+impl Loops {
+    pub fn new(function: &Function, cfg: &Cfg) -> Loops {
+        let count = function.blocks.len();
+        let mut loops = Loops { all: Vec::new(), innermost: vec![None; count], frequency: vec![0.0; count] };
+        for &header in cfg.order.iter().rev() {
+            loops.discover(cfg, header);
+        }
+        for index in (0..loops.all.len()).rev() {
+            loops.all[index].depth = loops.all[index].parent.map_or(1, |parent| loops.all[parent].depth + 1);
+        }
+        for &block in &cfg.order {
+            for index in loops.around(block).collect::<Vec<_>>() {
+                loops.all[index].blocks.push(block);
+            }
+        }
+        loops.estimate(function, cfg);
+        loops
+    }
+
+    fn discover(&mut self, cfg: &Cfg, header: Block) {
+        let mut pending: Vec<Block> =
+            cfg.predecessors(header).iter().copied().filter(|&latch| cfg.dominates(header, latch)).collect();
+        if pending.is_empty() {
+            return;
+        }
+        let index = self.all.len();
+        self.all.push(Loop { header, parent: None, blocks: Vec::new(), depth: 0 });
+        self.innermost[header.index()] = Some(index);
+        while let Some(block) = pending.pop() {
+            match self.around(block).last() {
+                None => {
+                    self.innermost[block.index()] = Some(index);
+                    pending.extend(cfg.predecessors(block));
+                }
+                Some(inner) if inner != index => {
+                    self.all[inner].parent = Some(index);
+                    pending.extend(cfg.predecessors(self.all[inner].header));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn estimate(&mut self, function: &Function, cfg: &Cfg) {
+        let mut exit_counts = vec![0u32; self.all.len()];
+        let mut aborts = vec![false; function.blocks.len()];
+        for &block in cfg.order.iter().rev() {
+            let exit = &function[block].exit;
+            aborts[block.index()] = match exit.kind {
+                ExitKind::Abort(_) => true,
+                _ => !exit.targets.is_empty() && exit.targets.iter().all(|target| aborts[target.index()]),
+            };
+            for &target in exit.targets.iter().filter(|target| !aborts[target.index()]) {
+                self.left_by(block, target).for_each(|index| exit_counts[index] += 1);
+            }
+        }
+        self.frequency[0] = 1.0;
+        for &block in &cfg.order {
+            if self.headed_by(block).is_some() {
+                self.frequency[block.index()] = (self.frequency(block) * TRIPS).min(1e12);
+            }
+            let here = self.frequency(block).max(1e-6);
+            self.frequency[block.index()] = here;
+            let targets = &function[block].exit.targets;
+            // An edge out of a loop is taken as often as the loop is entered, shared among its exits.
+            let rare = |target: Block| match self.left_by(block, target).last() {
+                _ if targets.len() == 1 => None,
+                _ if aborts[target.index()] && !aborts[block.index()] => Some(here * ABORT_SHARE),
+                Some(index) => Some(self.entries(index) / exit_counts[index].max(1) as f32),
+                None => None,
+            };
+            let shares: Vec<_> =
+                targets.iter().map(|&target| rare(target).map(|share| share.min(here / targets.len() as f32))).collect();
+            let common = shares.iter().filter(|share| share.is_none()).count().max(1);
+            let rest = (here - shares.iter().flatten().sum::<f32>()) / common as f32;
+            for (target, share) in targets.iter().zip(shares) {
+                if cfg.rank(*target) > cfg.rank(block) {
+                    self.frequency[target.index()] += share.unwrap_or(rest);
+                }
+            }
+        }
+    }
+
+    /// How often the block runs for each call of its function.
+    pub fn frequency(&self, block: Block) -> f32 {
+        self.frequency[block.index()]
+    }
+
+    /// How often the loop is entered for each call of its function.
+    pub fn entries(&self, index: usize) -> f32 {
+        self.frequency(self.all[index].header) / TRIPS
+    }
+
+    pub fn innermost(&self, block: Block) -> Option<usize> {
+        self.innermost[block.index()]
+    }
+
+    pub fn headed_by(&self, block: Block) -> Option<usize> {
+        self.innermost(block).filter(|&index| self.all[index].header == block)
+    }
+
+    /// The loops that hold the block, from the inside out.
+    pub fn around(&self, block: Block) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.innermost(block), |&index| self.all[index].parent)
+    }
+
+    pub fn depth(&self, block: Block) -> u32 {
+        self.innermost(block).map_or(0, |index| self.all[index].depth)
+    }
+
+    pub fn contains(&self, index: usize, block: Block) -> bool {
+        self.around(block).any(|other| other == index)
+    }
+
+    /// The loops that hold `from` and not `to`, from the inside out.
+    pub fn left_by(&self, from: Block, to: Block) -> impl Iterator<Item = usize> {
+        self.around(from).take_while(move |&index| !self.contains(index, to))
+    }
+}

@@ -1,0 +1,15 @@
+//! What the passes need to know about a program. Nothing here changes it.
+
+mod calls;
+mod cfg;
+mod loops;
+mod range;
+mod ranges;
+mod transfer;
+
+pub use calls::CallGraph;
+pub use cfg::Cfg;
+pub use loops::{Loop, Loops};
+pub use range::{Interval, Range};
+pub use ranges::{FunctionRanges, Ranges};
+pub use transfer::decide;

@@ -1,0 +1,30 @@
+//! Why a program could not be compiled.
+
+use topdeck_machine::assembly::Origin;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{file}: not LLVM IR that topdeck can read: {cause}")]
+    Unreadable { file: String, cause: String },
+    #[error("{file}: {cause}")]
+    Link { file: String, cause: String },
+    #[error("the program has no `main` function")]
+    NoMain,
+    #[error("{}{construct} is not supported on the card machine", locate(origin))]
+    Unsupported { construct: String, origin: Origin },
+    #[error("{}undefined symbol `{name}`", locate(origin))]
+    Undefined { name: String, origin: Origin },
+    #[error("the program needs {needed} cells of memory and has {available}: raise --memory or lower --stack")]
+    Memory { needed: u64, available: u64 },
+    #[error("internal compiler error, please report it: {0}")]
+    Internal(String),
+}
+
+fn locate(origin: &Origin) -> String {
+    let Origin { function, file, line } = origin;
+    match (file.is_empty(), line) {
+        (true, _) => format!("in `{function}`: "),
+        (false, 0) => format!("{file}: in `{function}`: "),
+        (false, _) => format!("{file}:{line}: in `{function}`: "),
+    }
+}

@@ -1,0 +1,370 @@
+//! The SSA form that every pass works on.
+//!
+//! A value is an integer of some width, or a natural (width [`NATURAL`]). Pointers and floats are integers, and
+//! an aggregate is one value for each scalar in it. Blocks take parameters in place of phis. Constants belong to no
+//! block.
+
+mod builder;
+pub mod eval;
+pub mod interpret;
+mod op;
+pub mod parse;
+mod print;
+pub mod verify;
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use topdeck_machine::assembly::Origin;
+
+use crate::int::{Int, IntExt};
+pub use builder::Builder;
+pub use op::*;
+
+macro_rules! typed_index {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn at(index: usize) -> $name {
+                $name(index as u32)
+            }
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+typed_index!(Value);
+typed_index!(Block);
+typed_index!(FuncId);
+typed_index!(
+    /// A global variable, or a local one whose address is taken.
+    Object
+);
+typed_index!(
+    /// A set of cells. A load sees only what was stored in its own field, unless that is [`Field::ANY`].
+    Field
+);
+typed_index!(
+    /// An index into [`Program::origins`].
+    Place
+);
+
+impl Field {
+    /// Cells about whose contents nothing is tracked.
+    pub const ANY: Field = Field(0);
+    /// Tables that never change once they are read.
+    pub const TABLE: Field = Field(1);
+}
+
+impl Block {
+    pub const ENTRY: Block = Block(0);
+}
+
+impl Place {
+    /// Somewhere in the function at hand.
+    pub const UNKNOWN: Place = Place(0);
+}
+
+/// The width of a value that has none.
+pub const NATURAL: u32 = 0;
+
+pub type Values = SmallVec<[Value; 4]>;
+
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub args: Values,
+    pub results: Values,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub struct Exit {
+    pub kind: ExitKind,
+    pub args: Values,
+    pub targets: SmallVec<[Block; 2]>,
+    pub place: Place,
+}
+
+impl Exit {
+    pub fn new(kind: ExitKind, args: &[Value], targets: &[Block], place: Place) -> Exit {
+        Exit { kind, args: args.into(), targets: targets.into(), place }
+    }
+}
+
+impl Default for Exit {
+    fn default() -> Exit {
+        Exit::new(ExitKind::Unreachable, &[], &[], Place::UNKNOWN)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub params: Vec<Value>,
+    pub insts: Vec<Inst>,
+    pub exit: Exit,
+}
+
+impl BlockData {
+    pub fn uses(&self) -> impl Iterator<Item = Value> {
+        self.insts.iter().flat_map(|inst| &inst.args).chain(&self.exit.args).copied()
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = Value> {
+        self.params.iter().chain(self.insts.iter().flat_map(|inst| &inst.results)).copied()
+    }
+}
+
+#[derive(Clone, Debug)]
+struct ValueData {
+    width: u32,
+    constant: Option<Int>,
+}
+
+/// The part that a function of the runtime plays in managing the heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Allocator {
+    /// The size is this argument.
+    Allocate(usize),
+    AllocateZeroed,
+    Reallocate,
+    Free,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: String,
+    /// The entry block has no predecessor, and its parameters are the function's.
+    pub blocks: Vec<BlockData>,
+    pub result_widths: Vec<u32>,
+    pub allocator: Option<Allocator>,
+    /// The cells that `FrameAddress` may name.
+    pub frame_cells: u64,
+    values: Vec<ValueData>,
+    constants: FxHashMap<(u32, Int), Value>,
+}
+
+impl Function {
+    pub fn new(name: &str, param_widths: &[u32], result_widths: &[u32]) -> Function {
+        let mut function = Function { name: name.into(), result_widths: result_widths.into(), ..Function::default() };
+        function.add_block(param_widths);
+        function
+    }
+
+    pub fn add_block(&mut self, param_widths: &[u32]) -> Block {
+        let params = param_widths.iter().map(|&width| self.add_value(width)).collect();
+        self.blocks.push(BlockData { params, ..BlockData::default() });
+        Block::at(self.blocks.len() - 1)
+    }
+
+    pub fn add_value(&mut self, width: u32) -> Value {
+        self.values.push(ValueData { width, constant: None });
+        Value::at(self.values.len() - 1)
+    }
+
+    /// The one value that stands for this number at this width.
+    pub fn add_constant(&mut self, width: u32, number: impl Into<Int>) -> Value {
+        let number = if width == NATURAL { number.into() } else { number.into().unsigned(width) };
+        *self.constants.entry((width, number)).or_insert_with_key(|(_, number)| {
+            self.values.push(ValueData { width, constant: Some(number.clone()) });
+            Value::at(self.values.len() - 1)
+        })
+    }
+
+    pub fn width(&self, value: Value) -> u32 {
+        self.values[value.index()].width
+    }
+
+    pub fn widths(&self, values: &[Value]) -> Vec<u32> {
+        values.iter().map(|&value| self.width(value)).collect()
+    }
+
+    /// The number, unsigned, if the value is a constant.
+    pub fn constant(&self, value: Value) -> Option<&Int> {
+        self.values[value.index()].constant.as_ref()
+    }
+
+    pub fn is_constant(&self, value: Value) -> bool {
+        self.constant(value).is_some()
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn params(&self) -> &[Value] {
+        &self[Block::ENTRY].params
+    }
+
+    pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = Block> + use<> {
+        (0..self.blocks.len()).map(Block::at)
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.iter().flat_map(|block| &block.insts)
+    }
+
+    /// For each value, the instruction that defines it.
+    pub fn definitions(&self) -> Vec<Option<&Inst>> {
+        let mut definitions = vec![None; self.value_count()];
+        for inst in self.insts() {
+            inst.results.iter().for_each(|result| definitions[result.index()] = Some(inst));
+        }
+        definitions
+    }
+
+    /// For each value, the block that defines it. Constants count as the entry's.
+    pub fn homes(&self) -> Vec<Block> {
+        let mut homes = vec![Block::ENTRY; self.value_count()];
+        for block in self.block_ids() {
+            self[block].definitions().for_each(|value| homes[value.index()] = block);
+        }
+        homes
+    }
+
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.value_count()];
+        self.blocks.iter().flat_map(BlockData::uses).for_each(|value| counts[value.index()] += 1);
+        counts
+    }
+
+    /// Replaces every use of a key, following chains of replacements.
+    pub fn substitute(&mut self, replacements: &FxHashMap<Value, Value>) {
+        if replacements.is_empty() {
+            return;
+        }
+        for block in &mut self.blocks {
+            for arg in block.insts.iter_mut().flat_map(|inst| &mut inst.args).chain(&mut block.exit.args) {
+                *arg = resolve(replacements, *arg);
+            }
+        }
+    }
+
+    /// Offers each instruction to `expand`, which builds what takes its place, in new blocks if need be, and returns
+    /// the values for its results. An instruction for which it returns `None` stays.
+    pub fn rewrite(&mut self, mut expand: impl FnMut(&mut Builder, &Inst) -> Option<Values>) {
+        let mut replacements = FxHashMap::default();
+        for block in self.block_ids() {
+            let insts = std::mem::take(&mut self[block].insts);
+            let exit = std::mem::take(&mut self[block].exit);
+            let mut builder = Builder::new(self, block);
+            for inst in insts {
+                builder.place = inst.place;
+                match expand(&mut builder, &inst) {
+                    Some(values) => replacements.extend(inst.results.into_iter().zip(values)),
+                    None => builder.push(inst),
+                }
+            }
+            let last = builder.block;
+            self[last].exit = exit;
+        }
+        self.substitute(&replacements);
+    }
+}
+
+/// The end of a chain of replacements.
+pub fn resolve(replacements: &FxHashMap<Value, Value>, mut value: Value) -> Value {
+    while let Some(&next) = replacements.get(&value) {
+        value = next;
+    }
+    value
+}
+
+impl Index<Block> for Function {
+    type Output = BlockData;
+
+    fn index(&self, block: Block) -> &BlockData {
+        &self.blocks[block.index()]
+    }
+}
+
+impl IndexMut<Block> for Function {
+    fn index_mut(&mut self, block: Block) -> &mut BlockData {
+        &mut self.blocks[block.index()]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ObjectData {
+    pub name: String,
+    pub size: u64,
+    pub align: u32,
+    /// The first bytes; the rest are zero. Addresses among them are stored by the entry function.
+    pub bytes: Vec<u8>,
+    /// The function whose local variable this is.
+    pub owner: Option<FuncId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub functions: Vec<Function>,
+    pub entry: FuncId,
+    pub pointer_width: u32,
+    /// The variables, until they are given cells.
+    pub objects: Vec<ObjectData>,
+    /// The cells that do not start at zero, once there are cells.
+    pub image: BTreeMap<u64, Int>,
+    /// For each field, the least and the greatest value that its cells start with.
+    pub fields: Vec<(Int, Int)>,
+    pub origins: Vec<Origin>,
+}
+
+impl Program {
+    pub fn new(pointer_width: u32) -> Program {
+        Program {
+            functions: Vec::new(),
+            entry: FuncId(0),
+            pointer_width,
+            objects: Vec::new(),
+            image: BTreeMap::new(),
+            fields: vec![Default::default(); 2],
+            origins: vec![Origin { function: String::new(), file: String::new(), line: 0 }],
+        }
+    }
+
+    pub fn add_function(&mut self, function: Function) -> FuncId {
+        self.functions.push(function);
+        FuncId::at(self.functions.len() - 1)
+    }
+
+    pub fn add_object(&mut self, object: ObjectData) -> Object {
+        self.objects.push(object);
+        Object::at(self.objects.len() - 1)
+    }
+
+    /// Adds a global of pointer width that starts at zero.
+    pub fn add_variable(&mut self, name: &str) -> Object {
+        let size = self.pointer_width / 8;
+        self.add_object(ObjectData { name: name.into(), size: size.into(), align: size, ..ObjectData::default() })
+    }
+
+    pub fn function_ids(&self) -> impl Iterator<Item = FuncId> + use<> {
+        (0..self.functions.len()).map(FuncId::at)
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.functions.iter().flat_map(Function::insts)
+    }
+}
+
+impl Index<FuncId> for Program {
+    type Output = Function;
+
+    fn index(&self, id: FuncId) -> &Function {
+        &self.functions[id.index()]
+    }
+}
+
+impl IndexMut<FuncId> for Program {
+    fn index_mut(&mut self, id: FuncId) -> &mut Function {
+        &mut self.functions[id.index()]
+    }
+}

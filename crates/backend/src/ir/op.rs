@@ -1,0 +1,226 @@
+//! The operations. They come in four families, and each stage of the pipeline replaces one with another:
+//! operations on bytes become operations on cells, and wrapping integers become naturals.
+
+use super::{Field, FuncId, Object};
+use crate::int::Int;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    // Integers that wrap at their width.
+    Binary(BinaryOp, Promises),
+    Compare(Predicate),
+    /// Condition, value if true, value if false.
+    Select,
+    ZExt,
+    SExt,
+    Trunc,
+    /// The number of bits set.
+    CountOnes,
+    /// Gives the width for zero, as does `TrailingZeros`.
+    LeadingZeros,
+    TrailingZeros,
+    /// `base + index * scale`, all of pointer width.
+    Offset { scale: i64, promises: Promises },
+
+    // Memory as C sees it: bytes, little-endian.
+    Address(Object),
+    PtrToInt,
+    IntToPtr,
+    Load { align: u32 },
+    /// Address, value.
+    Store { align: u32 },
+    /// To, from, length.
+    Copy { align: u32, may_overlap: bool },
+    /// To, byte, length.
+    Fill { align: u32 },
+    /// Like `Copy`, `Fill` with zero and an exchange, for a caller that vouches that no cell is split.
+    Blind(BlindOp),
+    /// Address, size, and perhaps an old block whose contents it takes over: the address as a new object.
+    Fresh,
+    /// The address of a block as its allocator sees it, apart from the object in it.
+    Release,
+    /// Takes a size, and gives room that lasts until `StackRestore` or the return.
+    Alloca { align: u32 },
+    StackSave,
+    StackRestore,
+    SetJump,
+    LongJump,
+
+    // Memory as the machine has it: a natural in each cell.
+    LoadCell(Field),
+    /// Address, value.
+    StoreCell(Field),
+    /// A cell in the frame of a recursive function.
+    FrameAddress(u64),
+    Boundary(Boundary),
+    /// Takes the top of the variable-length arrays, which a simulator compares with the end of their room.
+    CheckAllocas,
+
+    // Naturals.
+    Sum,
+    Product,
+    /// `a - b`, or `a` if that would be negative.
+    SubCond,
+    /// Gives quotient and remainder.
+    DivRem,
+    /// Takes pairs, and gives 1 if some first is less than its second, or the opposite when negated.
+    AnyLess { negated: bool },
+
+    // At every stage.
+    Call(FuncId),
+    Input(Source),
+    Output { error: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    URem,
+    SDiv,
+    SRem,
+    And,
+    Or,
+    Xor,
+    /// Shifts take their count modulo the width.
+    Shl,
+    LShr,
+    AShr,
+}
+
+/// What the program promises about a result. When a promise is broken, the result is unspecified.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Promises {
+    pub no_unsigned_wrap: bool,
+    pub no_signed_wrap: bool,
+}
+
+impl Promises {
+    pub const NONE: Promises = Promises { no_unsigned_wrap: false, no_signed_wrap: false };
+    pub const UNSIGNED: Promises = Promises { no_unsigned_wrap: true, no_signed_wrap: false };
+    pub const SIGNED: Promises = Promises { no_unsigned_wrap: false, no_signed_wrap: true };
+    pub const BOTH: Promises = Promises { no_unsigned_wrap: true, no_signed_wrap: true };
+
+    pub fn holds_in(self, view: View) -> bool {
+        match view {
+            View::Unsigned => self.no_unsigned_wrap,
+            View::Signed => self.no_signed_wrap,
+        }
+    }
+}
+
+/// One of the two ways to read an integer's bits as a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum View {
+    Unsigned,
+    Signed,
+}
+
+impl View {
+    pub const BOTH: [View; 2] = [View::Unsigned, View::Signed];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Predicate {
+    Equal,
+    NotEqual,
+    Less(View),
+    LessOrEqual(View),
+}
+
+impl Predicate {
+    /// The predicate that holds of the swapped operands exactly when this one does not hold.
+    pub fn converse_negation(self) -> Predicate {
+        match self {
+            Predicate::Equal => Predicate::NotEqual,
+            Predicate::NotEqual => Predicate::Equal,
+            Predicate::Less(view) => Predicate::LessOrEqual(view),
+            Predicate::LessOrEqual(view) => Predicate::Less(view),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BlindOp {
+    Copy,
+    Clear,
+    Swap,
+}
+
+/// An address that is known only once everything is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Boundary {
+    AllocasStart,
+    HeapStart,
+    HeapEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Alice,
+    Bob,
+    Rand6,
+    Rand20,
+}
+
+/// How a block ends. Only `Jump` passes arguments, and every target of another exit has no other predecessor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ExitKind {
+    Jump,
+    /// To the first target if the argument is not zero, else to the second.
+    Branch,
+    /// Takes pairs of naturals, and goes to the first target if some first is less than its second.
+    BranchLess,
+    /// Each case numbers a target. Target 0 is the default.
+    Switch(Vec<(Int, usize)>),
+    /// The argument picks an entry, which numbers a target.
+    Table(Vec<usize>),
+    Return,
+    Draw,
+    AliceWins,
+    /// Takes the exit status.
+    BobWins,
+    Abort(Option<String>),
+    Unreachable,
+}
+
+impl Op {
+    pub const fn plain(op: BinaryOp) -> Op {
+        Op::Binary(op, Promises::NONE)
+    }
+
+    /// Whether the results depend on the arguments alone, and nothing else changes.
+    pub fn is_pure(&self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Binary(..)
+                | Compare(_)
+                | Select
+                | ZExt
+                | SExt
+                | Trunc
+                | CountOnes
+                | LeadingZeros
+                | TrailingZeros
+                | Offset { .. }
+                | Address(_)
+                | PtrToInt
+                | IntToPtr
+                | Release
+                | FrameAddress(_)
+                | Boundary(_)
+                | Sum
+                | Product
+                | SubCond
+                | DivRem
+                | AnyLess { .. }
+        )
+    }
+
+    pub fn is_removable(&self) -> bool {
+        self.is_pure() || matches!(self, Op::Load { .. } | Op::LoadCell(_) | Op::Fresh | Op::StackSave)
+    }
+}
