@@ -1,0 +1,81 @@
+//! What the three engines share: how they are run, and how they stop.
+
+use std::io::{self, BufRead, Write};
+use std::{fmt, slice};
+
+use crate::Position;
+
+/// A program's input and output, as raw bytes.
+pub struct Io<'a> {
+    pub input: &'a mut dyn BufRead,
+    pub output: &'a mut dyn Write,
+    pub input_ended: bool,
+}
+
+impl<'a> Io<'a> {
+    pub fn new(input: &'a mut dyn BufRead, output: &'a mut dyn Write) -> Self {
+        Self { input, output, input_ended: false }
+    }
+
+    pub(crate) fn read(&mut self) -> io::Result<Option<u8>> {
+        // A prompt must show before the program waits for its answer.
+        self.output.flush()?;
+        let mut byte = 0;
+        // A terminal would go on after its end-of-input key, but the shader machines' end is final.
+        self.input_ended = self.input_ended || self.input.read(slice::from_mut(&mut byte))? == 0;
+        Ok((!self.input_ended).then_some(byte))
+    }
+
+    pub(crate) fn write(&mut self, cell: u32) -> io::Result<()> {
+        self.output.write_all(&[cell as u8])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Halted,
+    /// The engine reached the step limit, and can go on under a higher one.
+    Limit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right { last_cell: usize },
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Left => write!(f, "left of cell 0"),
+            Self::Right { last_cell } => write!(f, "right of cell {last_cell}"),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("the pointer leaves the tape at {position}, {side}")]
+    LeftTape { position: Position, side: Side },
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+pub trait Engine {
+    /// Runs until the program ends or [`Engine::steps`] reaches `limit`. A fault ends the run for good.
+    fn run(&mut self, io: &mut Io, limit: u64) -> Result<Stop, RunError>;
+
+    /// Steps finished, in the engine's own unit: commands, dispatches or frames.
+    fn steps(&self) -> u64;
+
+    fn tape(&self) -> &[u32];
+}
+
+/// Where `<` or `>` takes the pointer, or the side on which it would leave a tape of `cells`.
+pub(crate) fn shift(pointer: usize, symbol: u8, cells: usize) -> Result<usize, Side> {
+    match symbol {
+        b'<' => pointer.checked_sub(1).ok_or(Side::Left),
+        _ if pointer + 1 < cells => Ok(pointer + 1),
+        _ => Err(Side::Right { last_cell: pointer }),
+    }
+}
