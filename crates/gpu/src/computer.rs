@@ -1,0 +1,58 @@
+//! A computer at work: a host with its link and its clock.
+
+use topdeck_shader::{Graph, Input, Link, Picture, Report};
+
+use crate::{Colours, Gpu, GpuError, Host};
+
+/// Frames count as this long whatever they take, so that a run is the same on any adapter.
+const FRAME_SECONDS: f64 = 1.0 / 60.0;
+
+/// The work done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub frames: u64,
+    pub rounds: u64,
+    pub passes: u64,
+    pub texels: u64,
+}
+
+pub struct Running {
+    pub host: Host,
+    pub link: Link,
+    frames: u64,
+}
+
+impl Running {
+    pub fn new(gpu: &Gpu, graph: Graph) -> Result<Self, GpuError> {
+        Ok(Self { host: Host::new(gpu, graph)?, link: Link::default(), frames: 0 })
+    }
+
+    pub fn insert(&mut self, cartridge: &Picture) {
+        self.host.set_picture(Input::Cartridge, cartridge, Colours::Raw);
+    }
+
+    /// Runs `frames` frames and reports.
+    pub fn advance(&mut self, frames: u32) -> Result<Report, GpuError> {
+        let order: Vec<usize> = (0..self.host.graph().buffers.len()).collect();
+        self.advance_in_order(frames, &order)
+    }
+
+    /// The same, with each frame running the buffers in `order`, which may repeat some and leave others out.
+    pub fn advance_in_order(&mut self, frames: u32, order: &[usize]) -> Result<Report, GpuError> {
+        self.host.set_picture(Input::Link, &self.link.picture(), Colours::Raw);
+        for _ in 0..frames {
+            self.frames += 1;
+            self.host.set_clock((self.frames as f64 * FRAME_SECONDS) as f32);
+            self.host.run(order.iter().copied());
+        }
+        let [port, output] = self.host.read(["port", "output"])?;
+        Ok(self.link.receive(self.host.graph(), &port, &output))
+    }
+
+    /// Takes every frame so far to have been a whole one.
+    pub fn counts(&self) -> Counts {
+        let (graph, frames) = (self.host.graph(), self.frames);
+        let passes = frames * graph.passes().count() as u64;
+        Counts { frames, rounds: frames * graph.rounds_a_frame(), passes, texels: frames * graph.texels_a_frame() }
+    }
+}

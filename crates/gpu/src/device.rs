@@ -1,0 +1,61 @@
+//! Finds an adapter and opens it.
+
+use std::sync::{Arc, OnceLock};
+
+use topdeck_shader::GraphError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error(
+        "there is no graphics adapter to run shaders on. Install your card's Vulkan driver or, to run without a GPU, \
+         Mesa (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
+    )]
+    NoAdapter,
+    #[error("the graphics driver failed: {0}")]
+    Driver(String),
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+}
+
+impl GpuError {
+    pub(crate) fn driver(error: impl ToString) -> Self {
+        Self::Driver(error.to_string())
+    }
+}
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    name: String,
+    first_error: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub fn open() -> Result<Self, GpuError> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // Debug builds would otherwise ask the driver for debug shaders, which are far slower to compile.
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)?;
+
+        let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let request = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&request)).map_err(GpuError::driver)?;
+        let first_error = Arc::new(OnceLock::new());
+        let errors = Arc::clone(&first_error);
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(errors.set(error.to_string()))));
+        Ok(Self { device, queue, name: adapter.get_info().name, first_error })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Fails if any call so far has, since wgpu reports errors apart from the calls.
+    pub(crate) fn check(&self) -> Result<(), GpuError> {
+        self.first_error.get().map_or(Ok(()), |error| Err(GpuError::driver(error)))
+    }
+}

@@ -1,0 +1,209 @@
+//! The two Brainfuck machines, and their cartridges.
+
+use topdeck_brainfuck::{CellBits, Change, DEFAULT_CELLS, EndOfInput, Op, Program, Settings, Then, classic, fold};
+
+use crate::builder::{Builder, Plan};
+use crate::cartridge::{self, Cartridge, CartridgeError};
+use crate::console::{self, Devices, Machine, Texts, require};
+use crate::{Graph, GraphError, Role};
+
+/// The most dispatches in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
+pub const MAX_WORK_A_ROUND: u32 = 16_384;
+pub const MAX_WORK: u32 = 64 * MAX_WORK_A_ROUND;
+/// The longest tape: 32-bit cells then fill half of the largest RGBA8 buffer.
+pub const MAX_CELLS: u32 = 1 << 21;
+
+const MACHINE_ID: [u8; 4] = *b"BFCK";
+/// Raise this with any change to what the four words of an operation mean.
+const FOLDED_VERSION: u32 = 1;
+
+const OP_SET: u32 = 1;
+const OP_TAKE: u32 = 2;
+const OP_MULTIPLY: u32 = 4;
+const OP_INPUT: u32 = 8;
+const OP_OUTPUT: u32 = 16;
+const OP_JUMP_IF_ZERO: u32 = 32;
+const OP_JUMP_UNLESS_ZERO: u32 = 64;
+
+/// A tick's outbox. With its registers and the default cache, a tick is 32 quads: one 8×4 tile of a GPU.
+const OUTBOX_BYTES: u32 = 64;
+
+/// The parameters of a Brainfuck computer. The dialect is not among them: it comes with each cartridge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Computer {
+    pub devices: Devices,
+    /// The original design instead of the fast one. It has no use for `cells`, `work` and `cache_words`.
+    pub classic: bool,
+    /// The most operations in a program. For the classic machine, each command is one.
+    pub ops: u32,
+    pub cells: u32,
+    /// The most dispatches in a frame, which are spread over as many rounds as it takes.
+    pub work: u32,
+    /// A power of two from 8 to 256.
+    pub cache_words: u32,
+}
+
+impl Default for Computer {
+    fn default() -> Self {
+        let (devices, work) = (Devices::default(), 4 * MAX_WORK_A_ROUND);
+        Self { devices, classic: false, ops: 32_768, cells: DEFAULT_CELLS, work, cache_words: 64 }
+    }
+}
+
+impl Computer {
+    /// The same computer with memory for `cartridge`, and for any program of `spare_bytes` besides.
+    pub fn sized_for(self, cartridge: &Cartridge, spare_bytes: u32) -> Self {
+        let folded_ops = cartridge.folded.len() / 4;
+        let commands = cartridge.source.iter().filter(|byte| b"+-<>[].,".contains(byte)).count();
+        let ops = if self.classic || folded_ops == 0 { commands } else { folded_ops };
+        let source_bytes = (cartridge.source.len() as u32).max(spare_bytes).max(1).next_multiple_of(16);
+        Self { devices: Devices { source_bytes, ..self.devices }, ops: (ops as u32).max(spare_bytes).max(1), ..self }
+    }
+
+    fn rounds(&self) -> u32 {
+        self.work.div_ceil(MAX_WORK_A_ROUND)
+    }
+}
+
+pub fn graph(computer: &Computer) -> Result<Graph, GraphError> {
+    let Computer { ops, cells, work, cache_words, .. } = *computer;
+    require((1..=1 << 24).contains(&ops), "a program has 1 to 2²⁴ operations")?;
+    require((1..=MAX_CELLS).contains(&cells), format!("a shader's tape has 1 to {MAX_CELLS} cells"))?;
+    require((1..=MAX_WORK).contains(&work), format!("a frame's work is 1 to {MAX_WORK} dispatches"))?;
+    let cache_fits = cache_words.is_power_of_two() && (8..=256).contains(&cache_words);
+    require(cache_fits, "the cache is a power of two, 8 to 256 words")?;
+    require(cells.div_ceil(cache_words) <= u16::MAX.into(), "a tape this long needs a larger cache")?;
+    console::assemble(computer, computer.devices)
+}
+
+impl Machine for Computer {
+    fn id(&self) -> [u8; 4] {
+        MACHINE_ID
+    }
+
+    fn labels(&self) -> Vec<(&'static str, &'static str)> {
+        let name =
+            if self.classic { "BRAINFUCK · classic, one command a frame" } else { "BRAINFUCK · tick and commit" };
+        vec![
+            ("MACHINE", name),
+            ("MEMORY", "TAPE"),
+            ("COUNTER", "counter"),
+            ("POINTER", "pointer"),
+            ("MODE", "mode"),
+            ("READ", "read"),
+            ("WRITTEN", "written"),
+            ("DATA", "out data"),
+            ("DEPTH", "depth"),
+            ("VALID", "out valid"),
+            ("CELL", "cell"),
+            ("STEPS", "steps"),
+            ("STALLS", "stalls"),
+        ]
+    }
+
+    fn messages(&self) -> Texts<'static> {
+        &[
+            ("UNCLOSED", "the [ at line {line}, column {column} is never closed"),
+            ("UNOPENED", "the ] at line {line}, column {column} closes nothing"),
+            ("TOO_MANY_OPS", "the program is too large: it passes {detail} operations at line {line}, column {column}"),
+            ("CELLS_TOO_WIDE", "the program needs {detail}-bit cells, and the classic machine's have 8"),
+            ("OFF_LEFT", "the pointer leaves the tape at line {line}, column {column}, left of cell 0"),
+            ("OFF_RIGHT", "the pointer leaves the tape at line {line}, column {column}, right of cell {detail}"),
+        ]
+    }
+
+    fn folded_words(&self) -> u32 {
+        self.ops * 4
+    }
+
+    fn prepare(&self, builder: &mut Builder, program: &mut Plan) {
+        builder.include(include_str!("../wgsl/brainfuck/fold.wgsl"));
+        builder.constants(&[
+            ("FOLDS", (!self.classic).into()),
+            ("FOLDED_VERSION", FOLDED_VERSION),
+            ("MAX_OPS", self.ops),
+            ("OP_SET", OP_SET),
+            ("OP_TAKE", OP_TAKE),
+            ("OP_MULTIPLY", OP_MULTIPLY),
+            ("OP_INPUT", OP_INPUT),
+            ("OP_OUTPUT", OP_OUTPUT),
+            ("OP_JUMP_IF_ZERO", OP_JUMP_IF_ZERO),
+            ("OP_JUMP_UNLESS_ZERO", OP_JUMP_UNLESS_ZERO),
+        ]);
+        program.record("verdict", 0).device("judge_source", "verdict");
+        program.region("code", self.ops).device("fold_source", "code");
+    }
+
+    fn add_buffers(&self, builder: &mut Builder, mut plan: Plan) {
+        if self.classic {
+            builder.include(include_str!("../wgsl/brainfuck/classic.wgsl"));
+            builder.constants(&[("CELLS", classic::CELLS), ("STEPS_A_FRAME", 1), ("OUTBOX_BYTES", 1)]);
+            builder.word_buffer("classic", 64, "classic_frame");
+            return builder.buffer("output", plan.device("route_output", "output"));
+        }
+        builder.include(include_str!("../wgsl/brainfuck/fast.wgsl"));
+        builder.constants(&[
+            ("CELLS", self.cells),
+            ("STEPS_A_FRAME", self.work),
+            ("WORK", self.work / self.rounds()),
+            ("CACHE_WORDS", self.cache_words),
+            ("OUTBOX_BYTES", OUTBOX_BYTES),
+        ]);
+        plan.record("core", self.cache_words / 4 + self.cache_words / 8 + OUTBOX_BYTES / 16);
+        // A word for each cell, as the next cartridge may want 32 bits.
+        plan.region("tape", self.cells.div_ceil(4));
+        for _ in 0..self.rounds() {
+            plan.pass("tick", "core", Role::Tick).pass("commit", "tape", Role::Commit);
+            plan.pass("route_output", "output", Role::Route);
+        }
+        plan.device("trace", "core").pass("commit", "tape", Role::Commit);
+        builder.buffer("machine", &plan);
+    }
+}
+
+/// A cartridge with only the source, which the computer checks and folds for itself.
+pub fn source_cartridge(source: &[u8], settings: Settings) -> Cartridge {
+    let settings = (settings.cell_bits as u32 / 8).ilog2() | (settings.end_of_input as u32) << 2;
+    Cartridge { machine: MACHINE_ID, source: source.to_vec(), settings, folded_version: 0, folded: Vec::new() }
+}
+
+/// A cartridge with the fully folded form too, if there is room for it.
+pub fn cartridge(program: &Program, settings: Settings) -> Cartridge {
+    let plain = source_cartridge(program.source(), settings);
+    let folded: Vec<u32> = fold(program).iter().flat_map(op_words).collect();
+    if cartridge::words_needed(plain.source.len(), folded.len()) > cartridge::MAX_WORDS {
+        return plain;
+    }
+    Cartridge { folded_version: FOLDED_VERSION, folded, ..plain }
+}
+
+/// The dialect of a Brainfuck cartridge.
+pub fn settings_of(cartridge: &Cartridge) -> Result<Settings, CartridgeError> {
+    if cartridge.machine != MACHINE_ID {
+        return Err(CartridgeError::OtherMachine(cartridge.machine));
+    }
+    let choice = |shift: u32| (cartridge.settings >> shift & 3) as usize;
+    match (CellBits::ALL.get(choice(0)), EndOfInput::ALL.get(choice(2))) {
+        (Some(&cell_bits), Some(&end_of_input)) => Ok(Settings { cell_bits, end_of_input }),
+        _ => Err(CartridgeError::Damaged),
+    }
+}
+
+/// As `pack_op` in `fold.wgsl`.
+fn op_words(op: &Op) -> [u32; 4] {
+    let change = match op.change {
+        Change::Add => 0,
+        Change::Set => OP_SET,
+        Change::Take => OP_TAKE,
+        Change::Multiply => OP_MULTIPLY,
+        Change::Input => OP_INPUT,
+    };
+    let then = match op.then {
+        Then::Next => 0,
+        Then::Output => OP_OUTPUT,
+        Then::JumpIfZero => OP_JUMP_IF_ZERO,
+        Then::JumpUnlessZero => OP_JUMP_UNLESS_ZERO,
+    };
+    let moves = u32::from(op.left) | u32::from(op.right) << 10 | op.offset.cast_unsigned() << 20;
+    [change | then | op.position << 8, moves, op.operand, op.target]
+}

@@ -1,0 +1,105 @@
+//! Finds what FXC, Unity's HLSL compiler, rejects in naga's output although glslang accepts it.
+
+use naga::{AddressSpace, Expression, Function, Handle, Module, Statement, Type, TypeInner};
+
+use crate::{GraphError, wgsl};
+
+/// Temporaries and indexable arrays together, in four-component registers.
+const MAX_REGISTERS: u32 = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Rejection {
+    #[error("a bind group other than 0")]
+    BindGroup,
+    #[error("a sampler")]
+    Sampler,
+    #[error("a write to a vector or matrix by a variable index")]
+    VectorWrite,
+    #[error("a write by a variable index to an array inside a struct")]
+    ArrayInStructWrite,
+    #[error("up to {0} registers, of {MAX_REGISTERS}")]
+    Registers(u32),
+}
+
+/// Checks any WGSL. [`crate::validate`] does this for a graph.
+pub fn check(wgsl: &str) -> Result<(), GraphError> {
+    check_module(&wgsl::parse(wgsl)?)
+}
+
+pub(crate) fn check_module(module: &Module) -> Result<(), GraphError> {
+    let reject = |name: &Option<String>, why| Err(GraphError::Fxc(name.clone().unwrap_or_default(), why));
+    let mut private_registers = 0;
+    for (_, global) in module.global_variables.iter() {
+        if global.binding.as_ref().is_some_and(|binding| binding.group != 0) {
+            return reject(&global.name, Rejection::BindGroup);
+        }
+        if matches!(module.types[global.ty].inner, TypeInner::Sampler { .. }) {
+            return reject(&global.name, Rejection::Sampler);
+        }
+        if global.space == AddressSpace::Private {
+            private_registers += registers(module, global.ty);
+        }
+    }
+    for function in wgsl::functions(module) {
+        for statement in wgsl::statements(&function.body) {
+            if let Statement::Store { pointer, .. } = *statement
+                && let Err(why) = place(module, function, pointer)
+            {
+                return reject(&function.name, why);
+            }
+        }
+    }
+    // FXC inlines every call. This takes every variable of every inlined copy to be live at once.
+    let locals = |function: &Function| function.local_variables.iter().map(|(_, it)| registers(module, it.ty)).sum();
+    for point in &module.entry_points {
+        let needed = private_registers + wgsl::sum_inlined(module, &point.function, &locals);
+        if needed > MAX_REGISTERS {
+            return reject(&point.function.name, Rejection::Registers(needed));
+        }
+    }
+    Ok(())
+}
+
+fn registers(module: &Module, ty: Handle<Type>) -> u32 {
+    match module.types[ty].inner {
+        TypeInner::Array { base, size: naga::ArraySize::Constant(length), .. } => {
+            length.get() * registers(module, base)
+        }
+        TypeInner::Struct { ref members, .. } => members.iter().map(|member| registers(module, member.ty)).sum(),
+        TypeInner::Matrix { columns, .. } => columns as u32,
+        _ => 1,
+    }
+}
+
+/// Where a store goes.
+#[derive(Clone, Copy)]
+struct Place {
+    /// `None` within a vector or matrix.
+    ty: Option<Handle<Type>>,
+    in_struct: bool,
+}
+
+fn place(module: &Module, function: &Function, pointer: Handle<Expression>) -> Result<Place, Rejection> {
+    let root = |ty| Ok(Place { ty: Some(ty), in_struct: false });
+    let (base, constant_index) = match function.expressions[pointer] {
+        Expression::GlobalVariable(global) => return root(module.global_variables[global].ty),
+        Expression::LocalVariable(local) => return root(function.local_variables[local].ty),
+        Expression::FunctionArgument(index) => match module.types[function.arguments[index as usize].ty].inner {
+            TypeInner::Pointer { base, .. } => return root(base),
+            _ => return Ok(Place { ty: None, in_struct: false }),
+        },
+        Expression::AccessIndex { base, index } => (base, Some(index as usize)),
+        Expression::Access { base, .. } => (base, None),
+        _ => return Ok(Place { ty: None, in_struct: false }),
+    };
+    let outer = place(module, function, base)?;
+    match (outer.ty.map(|ty| &module.types[ty].inner), constant_index) {
+        (Some(TypeInner::Struct { members, .. }), Some(index)) => {
+            Ok(Place { ty: Some(members[index].ty), in_struct: true })
+        }
+        (Some(TypeInner::Array { .. }), None) if outer.in_struct => Err(Rejection::ArrayInStructWrite),
+        (Some(&TypeInner::Array { base, .. }), _) => Ok(Place { ty: Some(base), ..outer }),
+        (_, None) => Err(Rejection::VectorWrite),
+        (_, Some(_)) => Ok(Place { ty: None, ..outer }),
+    }
+}

@@ -1,0 +1,21 @@
+//! Computers in fragment shaders: machines, devices, cartridges and their pass graph.
+//!
+//! [`brainfuck::graph`] puts a machine and the shared [`console`] together as a [`Graph`], plain data that any host
+//! can run. A host talks to the running computer only through pictures, the [`Link`] among them, and the [`Report`].
+
+pub mod brainfuck;
+mod builder;
+pub mod cartridge;
+pub mod console;
+pub mod fxc;
+mod graph;
+mod link;
+mod picture;
+pub mod translate;
+mod validate;
+mod wgsl;
+
+pub use graph::{Buffer, Display, Encoding, Graph, Input, Key, Panel, Pass, PictureSlot, Rect, Region, Role};
+pub use link::{Link, Report, State};
+pub use picture::{MAX_SIDE, Picture, PictureError};
+pub use validate::{GraphError, validate};

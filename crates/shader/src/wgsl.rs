@@ -1,0 +1,59 @@
+//! Reads WGSL into naga's IR, for the validator and the translators.
+
+use naga::compact::{KeepUnused, compact};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Block, Function, Module, Statement};
+
+use crate::GraphError;
+
+pub(crate) fn parse(wgsl: &str) -> Result<Module, GraphError> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| GraphError::Shader(error.emit_to_string(wgsl)))?;
+    validator().validate(&module).map_err(|error| GraphError::Shader(error.emit_to_string(wgsl)))?;
+    Ok(module)
+}
+
+fn validator() -> Validator {
+    Validator::new(ValidationFlags::all(), Capabilities::empty())
+}
+
+/// A module with one entry point and only what it uses.
+pub(crate) fn isolate(module: &Module, entry: &str) -> Result<(Module, ModuleInfo), GraphError> {
+    let mut module = module.clone();
+    module.entry_points.retain(|point| point.name == entry);
+    if module.entry_points.is_empty() {
+        return Err(GraphError::NoSuchEntry(entry.to_owned()));
+    }
+    compact(&mut module, KeepUnused::No);
+    let info = validator().validate(&module).map_err(|error| GraphError::Shader(error.to_string()))?;
+    Ok((module, info))
+}
+
+/// Every function, entry points included.
+pub(crate) fn functions(module: &Module) -> impl Iterator<Item = &Function> {
+    let entry_points = module.entry_points.iter().map(|point| &point.function);
+    module.functions.iter().map(|(_, function)| function).chain(entry_points)
+}
+
+/// Every statement of `block`, at any depth.
+pub(crate) fn statements(block: &Block) -> Vec<&Statement> {
+    let with_inner = |statement| {
+        let inner: Vec<&Block> = match statement {
+            &Statement::Block(ref block) => vec![block],
+            Statement::If { accept, reject, .. } => vec![accept, reject],
+            Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            Statement::Loop { body, continuing, .. } => vec![body, continuing],
+            _ => Vec::new(),
+        };
+        std::iter::once(statement).chain(inner.into_iter().flat_map(statements))
+    };
+    block.iter().flat_map(with_inner).collect()
+}
+
+/// The sum of `own` over `function` and every call that it makes, as after inlining.
+pub(crate) fn sum_inlined(module: &Module, function: &Function, own: &dyn Fn(&Function) -> u32) -> u32 {
+    let called = statements(&function.body).into_iter().map(|statement| match statement {
+        Statement::Call { function, .. } => sum_inlined(module, &module.functions[*function], own),
+        _ => 0,
+    });
+    own(function) + called.sum::<u32>()
+}

@@ -1,0 +1,87 @@
+// What every pass may use: the inputs, and arithmetic on bytes within quads.
+
+// Seconds since the host started, in x. It is the same for every pass of a frame.
+@group(0) @binding(0) var<uniform> clock: vec4f;
+
+// State without this word has not booted. Sessions count up from it, so garbage is unlikely to pass for one.
+const MAGIC = 0x70DEC001u;
+const NOWHERE = 0xFFFFFFFFu;
+const NEWLINE = 10u;
+
+fn now_milliseconds() -> u32 {
+    return u32(clock.x * 1000.0);
+}
+
+// Every picture comes in through here, with row 0 at its top and transparent black all around it.
+fn picture_texel(picture: texture_2d<f32>, at: vec2u) -> vec4f {
+    let last = picture_size(picture) - 1u;
+    return textureLoad(picture, vec2i(min(at, last)), 0) * f32(all(at <= last));
+}
+
+fn picture_size(picture: texture_2d<f32>) -> vec2u {
+    return textureDimensions(picture, 0);
+}
+
+fn colour_to_word(colour: vec4f) -> u32 {
+    let bytes = vec4u(colour * 255.0 + 0.5);
+    return bytes.x | (bytes.y << 8u) | (bytes.z << 16u) | (bytes.w << 24u);
+}
+
+fn link_word(index: u32) -> u32 {
+    return colour_to_word(picture_texel(picture_link, vec2u(index % WORDS_A_ROW, index / WORDS_A_ROW)));
+}
+
+fn link_byte(first_word: u32, index: u32) -> u32 {
+    return (link_word(first_word + index / 4u) >> (index % 4u * 8u)) & 255u;
+}
+
+fn rom_word(index: u32) -> u32 {
+    return colour_to_word(picture_texel(picture_rom, vec2u(index % WORDS_A_ROW, index / WORDS_A_ROW)));
+}
+
+// Word `index % 4`. Selects, because FXC is fussy about variable indices into vectors.
+fn lane(quad: vec4u, index: u32) -> u32 {
+    let pair = select(quad.xy, quad.zw, (index & 2u) != 0u);
+    return select(pair.x, pair.y, (index & 1u) != 0u);
+}
+
+// Byte `index % 16`.
+fn byte_of(quad: vec4u, index: u32) -> u32 {
+    return (lane(quad, index >> 2u) >> ((index & 3u) * 8u)) & 255u;
+}
+
+fn repeated(byte: u32) -> vec4u {
+    return vec4u(byte * 0x01010101u);
+}
+
+// A mask of a quad's first `count` bytes.
+fn bytes_below(count: i32) -> vec4u {
+    // Two shifts, as one by 32 is not defined.
+    let half_shift = vec4u(clamp(vec4i(count) - vec4i(0, 4, 8, 12), vec4i(0), vec4i(4))) * 4u;
+    return ((vec4u(1u) << half_shift) << half_shift) - 1u;
+}
+
+fn merge(old: vec4u, replacement: vec4u, mask: vec4u) -> vec4u {
+    return (old & ~mask) | (replacement & mask);
+}
+
+fn with_byte(quad: vec4u, index: u32, byte: u32) -> vec4u {
+    let at = i32(index % 16u);
+    return merge(quad, repeated(byte), bytes_below(at + 1) & ~bytes_below(at));
+}
+
+// In a ring of `size` bytes, a mask of the bytes of quad `index` that are among the `count` from `first` on.
+fn ring_mask(index: u32, first: u32, count: u32, size: u32) -> vec4u {
+    let start = i32((first - index * 16u) % size);
+    let end = start + i32(count);
+    return (bytes_below(end) & ~bytes_below(start)) | bytes_below(end - i32(size));
+}
+
+fn continues_character(byte: u32) -> bool {
+    return (byte & 0xC0u) == 0x80u;
+}
+
+// The bytes that follow `lead` in a UTF-8 character.
+fn continuation_count(lead: u32) -> u32 {
+    return u32(lead >= 0xC0u) + u32(lead >= 0xE0u) + u32(lead >= 0xF0u);
+}

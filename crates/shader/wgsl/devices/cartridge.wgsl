@@ -1,0 +1,151 @@
+// Reads the cartridge picture and sums it. The format is in cartridge.rs.
+//
+// A new header has every chunk summed in the same frame. Otherwise a few chunks are summed again each frame, which
+// notices a picture that differs only further in.
+
+const CHUNKS_A_SWEEP = 16u;
+
+const PICTURE_NONE = 0u;
+const PICTURE_OTHER = 1u;
+const PICTURE_CARTRIDGE = 2u;
+
+struct Cartridge {
+    kind: u32,
+    flipped: u32,
+    // The host has decoded the picture as sRGB.
+    linearised: u32,
+    version: u32,
+    machine: u32,
+    words: u32,
+    checksum: u32,
+    source_bytes: u32,
+    settings: u32,
+    folded_version: u32,
+    fingerprint: u32,
+    // Every chunk is summed in this frame.
+    summing_all: u32,
+    sweep: u32,
+}
+
+fn cartridge_pixel(cartridge: Cartridge, index: u32) -> u32 {
+    let size = picture_size(picture_cartridge);
+    let row = index / size.x;
+    let at = vec2u(index - row * size.x, select(row, size.y - 1u - row, cartridge.flipped != 0u));
+    var colour = picture_texel(picture_cartridge, at).rgb;
+    if cartridge.linearised != 0u {
+        colour = select(1.055 * pow(colour, vec3f(1.0 / 2.4)) - 0.055, colour * 12.92, colour <= vec3f(0.0031308));
+    }
+    return colour_to_word(vec4f(colour, 0.0));
+}
+
+fn cartridge_word(cartridge: Cartridge, index: u32) -> u32 {
+    let pixel = CALIBRATION_PIXELS + index * 4u / 3u;
+    let shift = index % 3u * 8u;
+    return (cartridge_pixel(cartridge, pixel) >> shift) | (cartridge_pixel(cartridge, pixel + 1u) << (24u - shift));
+}
+
+fn scramble(word: u32, index: u32) -> u32 {
+    var x = word + (index + 1u) * 0x9E3779B9u;
+    x = (x ^ (x >> 16u)) * 0x85EBCA6Bu;
+    x = (x ^ (x >> 13u)) * 0xC2B2AE35u;
+    return x ^ (x >> 16u);
+}
+
+// Allows for a host that has recompressed the picture, so that it is called damaged rather than foreign.
+fn has_marker(cartridge: Cartridge) -> bool {
+    let top_bits = vec2u(cartridge_pixel(cartridge, 0u), cartridge_pixel(cartridge, 1u)) & vec2u(0x808080u);
+    return all(top_bits == (vec2u(MARKER_FIRST, MARKER_SECOND) & vec2u(0x808080u)));
+}
+
+fn read_header(index: u32) -> vec4u {
+    var c = Cartridge();
+    c.flipped = u32(!has_marker(c));
+    c.linearised = u32((cartridge_pixel(c, 2u) & 255u) < 92u);
+    if has_marker(c) && cartridge_word(c, HEADER_MAGIC) == CARTRIDGE_MAGIC {
+        c.kind = PICTURE_CARTRIDGE;
+    } else if picture_size(picture_cartridge).x > 4u {
+        // Smaller ones are what hosts bind to an empty slot.
+        c.kind = PICTURE_OTHER;
+    }
+    c.version = cartridge_word(c, HEADER_VERSION);
+    c.machine = cartridge_word(c, HEADER_MACHINE);
+    c.words = cartridge_word(c, HEADER_LENGTH);
+    c.checksum = cartridge_word(c, HEADER_CHECKSUM);
+    c.source_bytes = cartridge_word(c, HEADER_SOURCE_BYTES);
+    c.settings = cartridge_word(c, HEADER_SETTINGS);
+    c.folded_version = cartridge_word(c, HEADER_FOLDED_VERSION);
+    c.fingerprint = scramble(c.checksum, scramble(c.words, scramble(c.version, c.kind)));
+
+    let old = load_cartridge_record();
+    c.summing_all = u32(c.fingerprint != old.fingerprint || current_control().cartridge_judged == 0u);
+    c.sweep = (old.sweep + 1u) % (min(c.words, CARTRIDGE_WORDS) / (CHUNK_WORDS * CHUNKS_A_SWEEP) + 1u);
+    return pack_cartridge(c, index);
+}
+
+fn sum_chunks(chunk: u32) -> vec4u {
+    let cartridge = load_cartridge_record();
+    let due = cartridge.summing_all != 0u || chunk / CHUNKS_A_SWEEP == cartridge.sweep;
+    let end = select(0u, min((chunk + 1u) * CHUNK_WORDS, cartridge.words), due);
+    var sum = select(load_chunk_sums(chunk).x, 0u, due);
+    for (var index = chunk * CHUNK_WORDS; index < end; index++) {
+        sum += select(scramble(cartridge_word(cartridge, index), index), 0u, index == HEADER_CHECKSUM);
+    }
+    return vec4u(sum, 0u, 0u, 0u);
+}
+
+fn sum_groups(group: u32) -> vec4u {
+    let chunks = (min(load_cartridge_record().words, CARTRIDGE_WORDS) + CHUNK_WORDS - 1u) / CHUNK_WORDS;
+    var sum = 0u;
+    for (var chunk = group; chunk < chunks; chunk += SUM_GROUPS) {
+        sum += load_chunk_sums(chunk).x;
+    }
+    return vec4u(sum, 0u, 0u, 0u);
+}
+
+fn cartridge_sum() -> u32 {
+    var sum = 0u;
+    for (var group = 0u; group < SUM_GROUPS; group++) {
+        sum += load_group_sums(group).x;
+    }
+    return sum;
+}
+
+// The first word of the folded form.
+fn folded_start(cartridge: Cartridge) -> u32 {
+    return HEADER_WORDS + (cartridge.source_bytes + 3u) / 4u;
+}
+
+fn cartridge_quad(cartridge: Cartridge, first: u32) -> vec4u {
+    var quad = vec4u();
+    for (var index = first; index < first + 4u; index++) {
+        quad = vec4u(quad.yzw, cartridge_word(cartridge, index));
+    }
+    return quad;
+}
+
+// Why this computer cannot take the cartridge, as a message and its detail; or 0.
+fn cartridge_refusal(cartridge: Cartridge, sum: u32) -> vec2u {
+    let size = picture_size(picture_cartridge);
+    if cartridge.kind != PICTURE_CARTRIDGE {
+        return vec2u(TEXT_NOT_A_CARTRIDGE, 0u);
+    }
+    if cartridge.version != CARTRIDGE_VERSION {
+        return vec2u(TEXT_OTHER_VERSION, cartridge.version);
+    }
+    let whole = cartridge.words <= size.x * size.y * 3u / 4u
+        && cartridge.source_bytes / 4u < cartridge.words
+        && folded_start(cartridge) <= cartridge.words;
+    if !whole || (cartridge.words <= CARTRIDGE_WORDS && sum != cartridge.checksum) {
+        return vec2u(TEXT_DAMAGED, 0u);
+    }
+    if cartridge.machine != MACHINE_ID {
+        return vec2u(TEXT_OTHER_MACHINE, 0u);
+    }
+    if cartridge.source_bytes > SOURCE_BYTES {
+        return vec2u(TEXT_SOURCE_TOO_LARGE, SOURCE_BYTES);
+    }
+    if cartridge.words > CARTRIDGE_WORDS {
+        return vec2u(TEXT_CARTRIDGE_TOO_LARGE, CARTRIDGE_WORDS * 4u);
+    }
+    return vec2u();
+}

@@ -1,0 +1,171 @@
+// Decides what the computer does: takes a cartridge or one key a frame, and grants the machine its steps.
+//
+// `action` lasts one frame. The passes that carry it out follow in the same buffer, so none can miss or repeat it.
+
+const ACTION_NONE = 0u;
+const ACTION_TYPE = 1u;
+const ACTION_END_INPUT = 2u;
+// These and later ones change the source.
+const ACTION_LOAD = 3u;
+const ACTION_CLEAR = 4u;
+const ACTION_INSERT = 5u;
+const ACTION_DELETE = 6u;
+
+const SPEED_FULL = 0u;
+const SPEEDS = 4u;
+
+struct Control {
+    magic: u32,
+    // Counts the machine's fresh starts.
+    session: u32,
+    running: u32,
+    editing: u32,
+    action: u32,
+    // The byte typed or inserted, or the number deleted.
+    argument: u32,
+    source_bytes: u32,
+    cursor: u32,
+    speed: u32,
+    // The steps granted in this session while not at full speed, and when the clock last granted some.
+    granted: u32,
+    granted_at: u32,
+    settings: u32,
+    touches_taken: u32,
+    keys_taken: u32,
+    message: u32,
+    detail: u32,
+    cartridge_judged: u32,
+    cartridge_sum: u32,
+}
+
+fn current_control() -> Control {
+    var control = load_control_record();
+    if control.magic != MAGIC {
+        control = Control();
+        control.session = MAGIC;
+    }
+    return control;
+}
+
+fn source_changed(control: Control) -> bool {
+    return control.action >= ACTION_LOAD;
+}
+
+fn steps_a_second(speed: u32) -> u32 {
+    return lane(vec4u(0u, 2u, 30u, 3000u), speed);
+}
+
+fn restart(c: ptr<function, Control>) {
+    c.session++;
+    c.granted = 0u;
+    c.editing = 0u;
+}
+
+fn watch_cartridge(c: ptr<function, Control>) {
+    let cartridge = load_cartridge_record();
+    let sum = cartridge_sum();
+    if cartridge.summing_all == 0u {
+        c.cartridge_judged = u32(sum == c.cartridge_sum);
+        return;
+    }
+    c.cartridge_judged = 1u;
+    c.cartridge_sum = sum;
+    if cartridge.kind == PICTURE_NONE {
+        return;
+    }
+    let refusal = cartridge_refusal(cartridge, sum);
+    c.message = refusal.x;
+    c.detail = refusal.y;
+    if refusal.x == 0u {
+        c.action = ACTION_LOAD;
+        c.source_bytes = cartridge.source_bytes;
+        c.cursor = cartridge.source_bytes;
+        c.settings = cartridge.settings;
+        c.running = 1u;
+        restart(c);
+    }
+}
+
+// The next key from the touch panel or the host's keyboard, or 0.
+fn take_key(c: ptr<function, Control>) -> u32 {
+    var key = 0u;
+    if c.touches_taken != current_touch().presses {
+        key = byte_of(load_touch(TOUCH_RECORD_QUADS), c.touches_taken);
+        c.touches_taken++;
+    } else if c.keys_taken != link_word(LINK_KEYS_SENT) {
+        key = link_byte(LINK_KEYS, c.keys_taken % LINK_RING_BYTES);
+        c.keys_taken++;
+    }
+    return key;
+}
+
+fn press_key(c: ptr<function, Control>, key: u32, status: Status) {
+    let was_editing = c.editing != 0u;
+    let is_over = was_editing || status.state == STATE_HALTED || status.state == STATE_ERROR;
+    c.message = 0u;
+    if key == KEY_RESET {
+        c.running |= u32(was_editing);
+        restart(c);
+    } else if key == KEY_RUN {
+        c.running = u32(is_over || c.running == 0u);
+        if is_over {
+            restart(c);
+        }
+    } else if key == KEY_STEP {
+        if is_over {
+            restart(c);
+        }
+        c.running = 0u;
+        c.granted++;
+    } else if key == KEY_SPEED {
+        c.speed = (c.speed + 1u) % SPEEDS;
+    } else if key == KEY_EDIT {
+        c.running = 0u;
+        c.editing = 1u;
+        if was_editing {
+            restart(c);
+        }
+    } else if key == KEY_NEW {
+        clear_source(c);
+    } else if was_editing {
+        edit_with_key(c, key);
+    } else if key == KEY_END_OF_INPUT {
+        c.action = ACTION_END_INPUT;
+    } else if is_character(key) || key == KEY_BACKSPACE {
+        c.action = ACTION_TYPE;
+        c.argument = key;
+    }
+}
+
+fn is_character(key: u32) -> bool {
+    return (key >= 32u && key != KEY_DELETE) || key == NEWLINE || key == 9u;
+}
+
+fn grant_steps(c: ptr<function, Control>, status: Status) {
+    let due = min(now_milliseconds() - c.granted_at, 1000u) * steps_a_second(c.speed) / 1000u;
+    if c.running != 0u && due > 0u && status.session == c.session && status.spent == c.granted {
+        c.granted += min(due, STEPS_A_FRAME);
+        c.granted_at = now_milliseconds();
+    }
+}
+
+fn run_control(index: u32) -> vec4u {
+    let status = current_status();
+    var c = current_control();
+    c.action = ACTION_NONE;
+    if c.magic != MAGIC {
+        c.magic = MAGIC;
+        c.touches_taken = current_touch().presses;
+        restart(&c);
+        clear_source(&c);
+    }
+    watch_cartridge(&c);
+    if c.action == ACTION_NONE {
+        let key = take_key(&c);
+        if key != 0u {
+            press_key(&c, key, status);
+        }
+    }
+    grant_steps(&c, status);
+    return pack_control(c, index);
+}

@@ -1,0 +1,64 @@
+// What the devices and a machine know of each other. A machine defines:
+//
+//   machine_status() -> Status          of whatever session it is in
+//   machine_outbox(quad) -> vec4u       its latest output, as a ring of OUTBOX_BYTES
+//   machine_token(position) -> Token    what a byte of source means to the outline
+//   machine_source_colour(code) -> u32  the ink of a character in the source view
+//   machine_register(row) -> vec2u      a text and a value for the bit display
+//   machine_memory(column) -> vec2u     a byte for the bit display, and whether to mark it
+//
+// and MACHINE_ID, STEPS_A_FRAME, TEXT_MACHINE and TEXT_MEMORY. It starts afresh whenever the control's session is
+// not its own. Counters belong to a session, and those of another session count as 0.
+
+struct Status {
+    session: u32,
+    // STATE_RUNNING, STATE_WANTS_INPUT, STATE_HALTED or STATE_ERROR.
+    state: u32,
+    message: u32,
+    detail: u32,
+    // The source offset of the next command, or of the one that the message is about.
+    position: u32,
+    bytes_read: u32,
+    bytes_written: u32,
+    steps: vec2u,
+    // How many of the control's granted steps are used up.
+    spent: u32,
+}
+
+struct Token {
+    starts: bool,
+    // 1 opens a bracket and -1 closes one.
+    nesting: i32,
+}
+
+fn current_status() -> Status {
+    let session = current_control().session;
+    var status = machine_status();
+    if status.session != session {
+        status = Status();
+        status.session = session;
+    }
+    return status;
+}
+
+// The steps up to the host's limit.
+fn steps_to_limit(steps: vec2u) -> u32 {
+    let limit = vec2u(link_word(LINK_LIMIT_LOW), link_word(LINK_LIMIT_HIGH));
+    let far = limit.y - steps.y - u32(limit.x < steps.x) != 0u;
+    return select(limit.x - steps.x, NOWHERE, far || link_word(LINK_LIMITED) == 0u);
+}
+
+fn at_full_speed(control: Control) -> bool {
+    return control.running != 0u && control.speed == SPEED_FULL;
+}
+
+// How many steps a machine may take now.
+fn steps_allowed(control: Control, steps: vec2u, spent: u32) -> u32 {
+    let granted = select(control.granted - spent, NOWHERE, at_full_speed(control));
+    return select(min(granted, steps_to_limit(steps)), 0u, control.editing != 0u);
+}
+
+// `Status.spent` after `done` more steps. A waiting machine saves none up.
+fn spend_steps(control: Control, spent: u32, done: u32, waiting: bool) -> u32 {
+    return select(spent + done, control.granted, waiting || at_full_speed(control));
+}

@@ -1,0 +1,69 @@
+// The computer's state in one record, which the host reads and the console shows.
+
+struct Port {
+    session: u32,
+    state: u32,
+    message: u32,
+    detail: u32,
+    // The source offset of the cursor, the next command, or the one that the message is about; else NOWHERE.
+    position: u32,
+    line: u32,
+    column: u32,
+    written: u32,
+    steps_low: u32,
+    steps_high: u32,
+    input_taken: u32,
+    keys_taken: u32,
+    shown: u32,
+    // The size of the output ring.
+    output_bytes: u32,
+}
+
+fn computer_state(control: Control, status: Status) -> u32 {
+    let input = load_input_record();
+    if control.message != 0u {
+        return STATE_ERROR;
+    }
+    if control.editing != 0u {
+        return STATE_EDITING;
+    }
+    // A host stops reading at the end of a run, so there is none while output is on its way.
+    if control.magic != MAGIC || output_stored(control.session) != status.bytes_written {
+        return STATE_RUNNING;
+    }
+    if status.state == STATE_HALTED || status.state == STATE_ERROR {
+        return status.state;
+    }
+    // A machine that has yet to start may halt or fail without a step.
+    if steps_to_limit(status.steps) == 0u && machine_status().session == control.session {
+        return STATE_LIMIT;
+    }
+    if status.state == STATE_WANTS_INPUT && input.received == status.bytes_read && input.ended == 0u {
+        return STATE_WANTS_INPUT;
+    }
+    return select(STATE_PAUSED, STATE_RUNNING, control.running != 0u);
+}
+
+fn report(index: u32) -> vec4u {
+    let control = current_control();
+    let status = current_status();
+    var port = Port();
+    port.session = control.session;
+    port.state = computer_state(control, status);
+    port.message = select(status.message, control.message, control.message != 0u);
+    port.detail = select(status.detail, control.detail, control.message != 0u);
+    port.position = select(status.position, NOWHERE, control.message != 0u);
+    if port.message != 0u && port.position != NOWHERE {
+        let place = line_and_column(port.position);
+        port.line = place.x;
+        port.column = place.y;
+    }
+    port.written = output_stored(control.session);
+    port.steps_low = status.steps.x;
+    port.steps_high = status.steps.y;
+    port.input_taken = select(0u, load_input_record().streamed, control.magic == MAGIC);
+    port.keys_taken = control.keys_taken;
+    port.shown = terminal_taken(control.session);
+    port.output_bytes = OUTPUT_BYTES;
+    return pack_port(port, index);
+}

@@ -1,0 +1,41 @@
+// Gets pictures from files and URLs. Whether one is a good cartridge is for the shaders to say.
+
+const MAX_SIDE = 2048;
+
+/**
+ * @param {Blob} file
+ * @param {string} name
+ */
+export async function decodePicture(file, name) {
+  const picture = await createImageBitmap(file, { colorSpaceConversion: "none", premultiplyAlpha: "none" }).catch(() => {
+    throw new Error(`${name} is not a picture. Make a cartridge with: topdeck build PROGRAM -o cartridge.png`);
+  });
+  if (picture.width > MAX_SIDE || picture.height > MAX_SIDE) {
+    throw new Error(`${name} is ${picture.width}×${picture.height}, and a cartridge is at most ${MAX_SIDE}×${MAX_SIDE}.`);
+  }
+  return picture;
+}
+
+/** @param {string} url */
+export async function downloadPicture(url) {
+  const response = await fetch(url).catch(() => {
+    throw new Error(`Could not fetch ${url}. Its host must be reachable and allow other sites to read it (CORS).`);
+  });
+  if (!response.ok) throw new Error(`Could not fetch ${url}: its host answered ${response.status}.`);
+  return decodePicture(await response.blob(), url);
+}
+
+/** @param {(file: File) => void} take */
+export function listenForDrops(take) {
+  document.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  document.addEventListener("drop", (event) => {
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    const file = event.dataTransfer?.files[0];
+    if (file) take(file);
+  });
+}

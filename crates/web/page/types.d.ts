@@ -1,0 +1,40 @@
+// The JSON that the exporter embeds. See `graph.rs` and `translate.rs` in the shader crate.
+
+type Rect = { x: number; y: number; width: number; height: number };
+type Region = { name: string; rect: Rect; row_order: number[]; row_words: number; fields: string[] };
+type Pass = { entry: string; rect: Rect };
+type GraphBuffer = { binding: number; width: number; height: number; passes: Pass[]; regions: Region[] };
+type PictureInput = "Rom" | "Cartridge" | "Camera" | "Link";
+type Picture = { width: number; height: number; rgba: Uint8Array };
+
+type Panel = {
+  area: Rect;
+  camera_width: number;
+  camera_height: number;
+  debounce_milliseconds: number;
+  keys: { label: string; code: number; shifted_code: number; rect: Rect }[];
+  codes: Record<string, number>;
+};
+
+type Graph = {
+  encoding: "Rgba32Uint" | "Rgba8";
+  pictures: { input: PictureInput; binding: number }[];
+  buffers: GraphBuffer[];
+  display: { entry: string; width: number; height: number };
+  panel: Panel;
+  messages: Record<string, string>;
+};
+
+type Glsl = { source: string; textures: Record<string, number>; clock: string | null };
+
+type PageData = {
+  title: string;
+  graph: Graph;
+  shaders: Record<string, Glsl>;
+  vertex_entry: string;
+  initial_pictures: { width: number; height: number; rgba: string }[];
+  cartridge: string;
+};
+
+/** A region as read back: its record by field, and the words after that. */
+type Contents = { record: Record<string, number>; rest: Uint32Array };
