@@ -10,8 +10,8 @@ __BEGIN_DECLS
 typedef unsigned long pthread_t;
 typedef struct __pthread_attributes pthread_attr_t;
 
-int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *) __UNAVAILABLE("threads");
-int pthread_join(pthread_t, void **) __UNAVAILABLE("threads");
+int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+int pthread_join(pthread_t, void **);
 
 __END_DECLS
 

@@ -14,8 +14,8 @@ __BEGIN_DECLS
 typedef unsigned long thrd_t;
 typedef int (*thrd_start_t)(void *);
 
-int thrd_create(thrd_t *, thrd_start_t, void *) __UNAVAILABLE("threads");
-int thrd_join(thrd_t, int *) __UNAVAILABLE("threads");
+int thrd_create(thrd_t *, thrd_start_t, void *);
+int thrd_join(thrd_t, int *);
 
 __END_DECLS
 

@@ -13,8 +13,8 @@ pub struct Case {
     pub name: String,
     pub source: PathBuf,
     pub flags: Vec<String>,
-    /// What the native build prints.
-    pub output: Vec<u8>,
+    /// What the native build prints, unless that changes from build to build, as addresses do.
+    pub output: Option<Vec<u8>>,
     /// Whether no type in the source is wider than 64 bits, so that no value in the deck may reach 2^128.
     pub is_narrow: bool,
     pub known_failure: Option<&'static str>,
@@ -38,7 +38,7 @@ impl Case {
         let messages = String::from_utf8_lossy(&played.stderr);
         let summary = messages.lines().filter(|line| !line.is_empty()).take(3).collect::<Vec<_>>().join(" | ");
         Ok(match played.status.code() {
-            Some(0) if played.stdout == self.output => Verdict::Passed,
+            Some(0) if self.output.as_ref().is_none_or(|output| *output == played.stdout) => Verdict::Passed,
             Some(0) => Verdict::Wrong("its output is not the native one".into()),
             Some(124 | 125) if messages.starts_with("error:") => Verdict::Stopped(summary),
             _ => Verdict::Wrong(format!("{} {summary}", played.status)),

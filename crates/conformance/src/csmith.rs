@@ -53,5 +53,12 @@ fn case(folder: &Path, seed: &str) -> io::Result<Option<Case>> {
     }
     let flags = vec![HEADERS.to_owned()];
     let output = native::output(&source, &flags, NATIVE_SECONDS, &folder.join(seed))?;
-    Ok(output.map(|output| Case { name: seed.into(), source, flags, output, is_narrow: true, known_failure: None }))
+    Ok(output.is_some().then(|| Case {
+        name: seed.into(),
+        source,
+        flags,
+        output,
+        is_narrow: true,
+        known_failure: None,
+    }))
 }

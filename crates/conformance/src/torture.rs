@@ -79,9 +79,8 @@ fn case(suite: &Path, results: &Path, name: &str) -> io::Result<Option<Case>> {
         native::output(&source, &flags, NATIVE_SECONDS, &results.join(format!("{name}{level}")))
     };
     let Some(output) = at_level("-O0")? else { return Ok(None) };
-    if at_level("-O2")?.is_none() {
-        return Ok(None);
-    }
+    let Some(optimised_output) = at_level("-O2")? else { return Ok(None) };
+    let output = (output == optimised_output).then_some(output);
     let is_narrow = !["__int128", "(TI)", "__TI__"].iter().any(|wide_type| text.contains(wide_type));
     let known_failure = listed(KNOWN_FAILURES, name);
     Ok(Some(Case { name: name.into(), source, flags, output, is_narrow, known_failure }))

@@ -16,8 +16,9 @@ include!(concat!(env!("OUT_DIR"), "/runtime_files.rs"));
 /// The file that includes every other, so that the library is one module.
 const UNITY_FILE: &str = "runtime.c";
 
-/// Builtins stay off, or the body of `strlen` could become a call of `strlen`.
-const ARGUMENTS: &[&str] = &["-std=gnu17", "-D_GNU_SOURCE", "-fno-builtin", "-Isrc", "-ffile-compilation-dir=."];
+/// Builtins stay off, or the body of `strlen` could become a call of `strlen`. Without line tables the module
+/// loads faster, and steps spent in it count as the calling line's.
+const ARGUMENTS: &[&str] = &["-std=gnu17", "-D_GNU_SOURCE", "-fno-builtin", "-Isrc", "-g0"];
 
 pub struct Runtime {
     folder: PathBuf,

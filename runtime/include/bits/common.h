@@ -15,7 +15,6 @@ typedef __WCHAR_TYPE__ wchar_t;
 #endif
 
 #define __NORETURN __attribute__((__noreturn__))
-#define __UNAVAILABLE(what) __attribute__((__unavailable__("the card machine has no " what)))
 
 /* Under -std=c99 and the like, names such as getline belong to the program unless it asks for POSIX. */
 #if !defined __STRICT_ANSI__ || defined __cplusplus || defined _POSIX_C_SOURCE || defined _XOPEN_SOURCE || \

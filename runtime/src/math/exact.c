@@ -159,17 +159,3 @@ static uint64_t fused(float_format f, double x, double y, double z) {
 
 double fma(double x, double y, double z) { return double_of(fused(F64, x, y, z)); }
 float fmaf(float x, float y, float z) { return float_of(fused(F32, x, y, z)); }
-
-double __powidf2(double x, int power) {
-  double result = 1;
-  for (unsigned n = power < 0 ? -(unsigned)power : (unsigned)power; n; n /= 2, x *= x)
-    if (n % 2) result *= x;
-  return power < 0 ? 1 / result : result;
-}
-
-float __powisf2(float x, int power) {
-  float result = 1;
-  for (unsigned n = power < 0 ? -(unsigned)power : (unsigned)power; n; n /= 2, x *= x)
-    if (n % 2) result *= x;
-  return power < 0 ? 1 / result : result;
-}

@@ -25,7 +25,7 @@ fn an_undefined_function_is_refused() {
 fn threads_are_refused() {
     let source = "#include <pthread.h>\nvoid spawn(pthread_t *t) {\n  pthread_create(t, 0, 0, 0);\n}\n\
                   int main(void) { spawn(0); }";
-    assert_fails("a.c", source, 125, &["error:", "no threads", "a.c:3"]);
+    assert_fails("a.c", source, 125, &["error:", "thread", "spawn", "a.c:3"]);
 }
 
 #[test]
