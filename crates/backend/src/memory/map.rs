@@ -10,6 +10,8 @@ pub const SPREAD_TABLE: Range<u64> = 256..512;
 pub struct MemoryMap {
     /// Cells with short addresses, kept for spill slots and pooled constants, cheapest first.
     pub spare_cells: Vec<u64>,
+    /// One more than the highest number given to [`MemoryMap::spare`] so far.
+    pub spares_taken: usize,
     /// Whether no object lies in [`SPREAD_TABLE`].
     pub spread_table_is_free: bool,
     /// The first cell after all that has been placed.
@@ -29,6 +31,7 @@ impl MemoryMap {
             let cell = self.allocate(1);
             self.spare_cells.push(cell);
         }
+        self.spares_taken = self.spares_taken.max(number + 1);
         self.spare_cells[number]
     }
 }

@@ -1,0 +1,148 @@
+//! Random routines that always end, full of the patterns that the passes look for.
+
+use rand::prelude::*;
+use rand_chacha::ChaCha8Rng;
+use topdeck_machine::Instruction::{self, *};
+use topdeck_machine::Reg;
+
+use super::super::body::constant;
+use super::super::effects::{R0, bit};
+use crate::code::{CodeBlock, End, RegSet, Routine, Step};
+use crate::ir::{FuncId, Function, Place, Program};
+
+/// The routines keep to the cells below this.
+pub const CELLS: u64 = 40;
+/// Counts the backward jumps that are left.
+const FUEL: Reg = Reg::new(7);
+const NUMBERS: [u128; 14] = [0, 0, 1, 1, 2, 7, 143, 255, 256, 65_536, 1_000_003, (1 << 32) - 1, 1 << 32, 1 << 64];
+
+pub fn program(seed: u64) -> (Program, Vec<Routine>) {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut program = Program::new(32);
+    for _ in 0..random.random_range(0..30) {
+        program.image.insert(random.random_range(0..CELLS), random.random_range(0..100).into());
+    }
+    let count = random.random_range(1..5);
+    let mut maker = Maker { random, phrases: Vec::new(), routines: Vec::new(), count, usable: 6 };
+    for index in (0..count).rev() {
+        program.add_function(Function::new(["r1", "a b", "a_b", "7"][index], &[], &[]));
+        maker.add_routine(index);
+    }
+    maker.routines.reverse();
+    (program, maker.routines)
+}
+
+struct Maker {
+    random: ChaCha8Rng,
+    /// Used again, so that there is something to share.
+    phrases: Vec<Vec<Step>>,
+    routines: Vec<Routine>,
+    count: usize,
+    /// The highest register that the routine at hand works in. It only grows, so a callee clobbers no more.
+    usable: u8,
+}
+
+fn plain<const N: usize>(instructions: [Instruction; N]) -> Vec<Step> {
+    instructions.map(Step::Plain).into()
+}
+
+impl Maker {
+    fn add_routine(&mut self, index: usize) {
+        self.usable = 6 - index.min(3) as u8;
+        let length = self.random.random_range(1..14);
+        let mut blocks: Vec<CodeBlock> = (0..length).map(|block| self.block(index, block, length)).collect();
+        blocks.push(self.last_block(index));
+        if index == 0 {
+            let inputs = (1..=6).map(|register| Step::Plain(AInput(Reg::new(register))));
+            let steps = [constant(30), Step::Plain(Move(FUEL, Reg::R0))].into_iter().chain(inputs);
+            blocks[0].steps.splice(0..0, steps.map(|step| (step, Place::UNKNOWN)));
+        }
+        let clobbers: RegSet = ((2 << self.usable) - 1) | R0 | bit(Reg::R6) | bit(FUEL);
+        let (reads, live_out) = (clobbers & !R0, 0xffe);
+        self.routines.push(Routine { id: FuncId::at(index), blocks, frequency: 1.0, reads, clobbers, live_out });
+    }
+
+    fn last_block(&mut self, routine: usize) -> CodeBlock {
+        let shown = (1..=6).filter(|_| routine == 0 && self.random.random()).map(|register| Output(Reg::new(register)));
+        let steps = shown.map(Step::Plain).collect();
+        self.finish(steps, End::Return)
+    }
+
+    fn finish(&mut self, steps: Vec<Step>, end: End) -> CodeBlock {
+        let steps = steps.into_iter().map(|step| (step, Place::UNKNOWN)).collect();
+        let frequency = *[0.01, 1.0, 8.0, 64.0].choose(&mut self.random).unwrap();
+        CodeBlock { steps, end, end_place: Place::UNKNOWN, frequency }
+    }
+
+    fn pair(&mut self) -> (Reg, Reg) {
+        let (first, distance) = (self.random.random_range(0..self.usable), self.random.random_range(1..self.usable));
+        (Reg::new(first + 1), Reg::new((first + distance) % self.usable + 1))
+    }
+
+    fn block(&mut self, routine: usize, index: usize, last: usize) -> CodeBlock {
+        let mut steps = Vec::new();
+        for _ in 0..*[0, 0, 1, 2, 3, 6].choose(&mut self.random).unwrap() {
+            if routine + 1 < self.count && self.random.random_ratio(1, 10) {
+                steps.push(Step::Call(FuncId::at(self.random.random_range(routine + 1..self.count))));
+            }
+            steps.extend(self.phrase());
+        }
+        let mut ahead = || self.random.random_range(index + 1..=last.min(index + 3));
+        let (set, clear, next, (a, b)) = (ahead(), ahead(), index + 1, self.pair());
+        let (test, end) = match self.random.random_range(0..24) {
+            0..5 => (Vec::new(), End::Jump(set)),
+            5..9 => (plain([FLess(a, b)]), End::Branch { set, clear: next }),
+            9..12 => (plain([FIsZero(a)]), End::Branch { set, clear: next }),
+            12 => (plain([FLess(a, b), FLess(b, a)]), End::Branch { set, clear }),
+            13 => (plain([Halve(a), SetF(b), FIsZero(b)]), End::Branch { set, clear }),
+            14 => (plain([FLess(a, b), SetNF(b), FIsZero(b)]), End::Branch { set, clear }),
+            15..17 => ([vec![constant(7)], plain([FLess(a, Reg::R0)])].concat(), End::Branch { set, clear: next }),
+            17..21 if index > 0 => {
+                (plain([Sub1Cond(FUEL)]), End::Branch { set: next, clear: self.random.random_range(1..=index) })
+            }
+            21 => ([vec![constant(3)], plain([Divide(Reg::R1)])].concat(), End::Table(Reg::R1, vec![set, clear, next])),
+            22 if index > 4 => (Vec::new(), [End::Halt(HaltB), End::Abort(None)][index % 2].clone()),
+            _ if routine > 0 => (Vec::new(), End::Return),
+            _ => (Vec::new(), End::Jump(next)),
+        };
+        self.finish([steps, test].concat(), end)
+    }
+
+    fn phrase(&mut self) -> Vec<Step> {
+        if !self.phrases.is_empty() && self.random.random_ratio(1, 3) {
+            return self.phrases.choose(&mut self.random).unwrap().clone();
+        }
+        let ((a, b), r0) = (self.pair(), Reg::R0);
+        let number = *NUMBERS.choose(&mut self.random).unwrap();
+        let cell = u128::from(self.random.random_range(0..4u8));
+        let after = |number: u128, rest: Vec<Step>| [vec![constant(number)], rest].concat();
+        let index = after(8, plain([Move(Reg::R1, a), Divide(Reg::R1)]));
+        let phrase = match self.random.random_range(0..24) {
+            0..3 => plain([Move(a, b)]),
+            3 => plain([Add(a, b), Move(b, a)]),
+            4 => plain([SubCond(a, b)]),
+            5 => plain([Add1(a), Sub1Cond(a)]),
+            6 => plain([Sub1Cond(a)]),
+            7 => plain([Zero(a)]),
+            8 => plain([FLess(a, b), Halve(a), SetF(b)]),
+            9 => plain([FIsZero(a), SetNF(b), SetF(a)]),
+            10 | 11 => plain([Output(a)]),
+            12 | 13 => after(number, plain([Move(a, r0)])),
+            14 => after(number, plain([Add(a, r0), Output(a)])),
+            15 => after(7, plain([SubCond(a, r0)])),
+            16 => after(number, plain([Add(r0, a), Move(b, r0)])),
+            17 => [after(number, plain([Mult(Reg::R1, r0)])), after(1_000_003, plain([Divide(Reg::R1)]))].concat(),
+            18 => after(cell, plain([Load(a, r0)])),
+            19 => after(cell, plain([Store(r0, a)])),
+            20 => [index, after(cell, plain([Add(r0, Reg::R1), Move(b, r0), Load(a, b)]))].concat(),
+            21 => {
+                let store = |offset| after(offset, plain([Add(r0, Reg::R1), Store(r0, b)]));
+                [index, store(cell), store(1), after(2, plain([Add(r0, Reg::R1), Load(a, r0)]))].concat()
+            }
+            22 => after(number, vec![Step::OutputError(r0)]),
+            _ => plain([AInput(a)]),
+        };
+        self.phrases.push(phrase.clone());
+        phrase
+    }
+}
