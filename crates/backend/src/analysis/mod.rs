@@ -2,6 +2,7 @@
 
 mod calls;
 mod cfg;
+mod facts;
 mod loops;
 mod range;
 mod ranges;
@@ -9,7 +10,6 @@ mod transfer;
 
 pub use calls::CallGraph;
 pub use cfg::Cfg;
-pub use loops::{Loop, Loops};
+pub use loops::Loops;
 pub use range::{Interval, Range};
 pub use ranges::{FunctionRanges, Ranges};
-pub use transfer::decide;

@@ -7,14 +7,16 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 
-/// Parses the function called `name`, from its `function` line to the next. `symbol` gives the naturals that are
-/// written `$word`, and `callee` the functions that are written `call.word`.
-pub fn function(
-    text: &str,
-    name: &str,
-    symbol: &mut dyn FnMut(&str) -> Option<Int>,
-    callee: &mut dyn FnMut(&str) -> Option<FuncId>,
-) -> Result<Function, String> {
+/// What the text may refer to outside itself.
+pub trait Names {
+    /// The number written `$name`.
+    fn number(&mut self, name: &str) -> Option<Int>;
+    /// The function in `call.name`.
+    fn function(&mut self, name: &str) -> Option<FuncId>;
+}
+
+/// Parses the function called `name`, from its `function` line to the next.
+pub fn function(text: &str, name: &str, names: &mut dyn Names) -> Result<Function, String> {
     let lines: Vec<&str> = text
         .lines()
         .map(|line| line.split(';').next().unwrap_or("").trim())
@@ -24,7 +26,7 @@ pub fn function(
         .take_while(|line| !line.starts_with("function "))
         .collect();
     let function = Function { name: name.into(), ..Function::default() };
-    let mut parser = Parser { function, values: FxHashMap::default(), blocks: Vec::new(), symbol, callee };
+    let mut parser = Parser { function, values: FxHashMap::default(), blocks: Vec::new(), names };
     for (label, params) in lines.iter().filter_map(|line| block_heading(line)) {
         let block = parser.function.add_block(&[]);
         parser.function[block].params = parser.define(params)?.to_vec();
@@ -51,8 +53,7 @@ struct Parser<'a> {
     function: Function,
     values: FxHashMap<&'a str, Value>,
     blocks: Vec<&'a str>,
-    symbol: &'a mut dyn FnMut(&str) -> Option<Int>,
-    callee: &'a mut dyn FnMut(&str) -> Option<FuncId>,
+    names: &'a mut dyn Names,
 }
 
 fn split_width(word: &str) -> Result<(&str, u32), String> {
@@ -78,7 +79,7 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self, word: &str) -> Result<Value, String> {
         let (name, width) = split_width(word)?;
-        let number = name.strip_prefix('$').map_or_else(|| name.parse().ok(), |name| (self.symbol)(name));
+        let number = name.strip_prefix('$').map_or_else(|| name.parse().ok(), |name| self.names.number(name));
         match number {
             Some(number) => Ok(self.function.add_constant(width, number)),
             None => self.values.get(name).copied().ok_or(format!("no value `{name}`")),
@@ -114,7 +115,7 @@ impl<'a> Parser<'a> {
 
     fn op(&mut self, name: &str) -> Option<Op> {
         if let Some(callee) = name.strip_prefix("call.") {
-            return (self.callee)(callee).map(Op::Call);
+            return self.names.function(callee).map(Op::Call);
         }
         use BinaryOp::*;
         let binaries = [Add, Sub, Mul, UDiv, URem, SDiv, SRem, And, Or, Xor, Shl, LShr, AShr].into_iter().flat_map(|op| {

@@ -1,0 +1,338 @@
+//! The range of every value in the program.
+//!
+//! A *summary* is the range of a parameter, of a result, or of all that is stored in a field. Summaries start empty
+//! and grow. A function is solved for the summaries as they stand, by sweeps that widen at loop headers and then
+//! narrow, and is solved again when one that it reads has grown. When nothing grows any more, every range holds, by
+//! induction over a run. A value's range at its definition is narrowed at each use by the facts that hold there.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::facts::Facts;
+use super::transfer::{assume, transfer};
+use super::{CallGraph, Interval, Range};
+use crate::int::Int;
+use crate::ir::{BinaryOp, Block, ExitKind, Field, FuncId, Function, Inst, Op, Program, Promises, Value, View};
+
+/// How often a range may grow before it is widened.
+const FREE_GROWTH: u8 = 2;
+const NARROWING_SWEEPS: usize = 3;
+/// After this many rounds a summary that grows becomes full, and after twice as many all do.
+const PATIENCE: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Summary {
+    Param(FuncId, usize),
+    Result(FuncId, usize),
+    /// With the width of the accesses.
+    Field(Field, u32),
+}
+
+pub struct Ranges {
+    functions: Vec<FunctionRanges>,
+    summaries: FxHashMap<Summary, (Range, u8)>,
+    given_up: bool,
+}
+
+pub struct FunctionRanges {
+    pub facts: Facts,
+    /// `None` for a value that is never computed.
+    values: Vec<Option<Range>>,
+    reached: Vec<bool>,
+}
+
+impl Ranges {
+    pub fn new(program: &mut Program) -> Ranges {
+        let unsolved = |function: &mut Function| FunctionRanges { facts: Facts::new(function), values: vec![], reached: vec![] };
+        let functions = program.functions.iter_mut().map(unsolved).collect();
+        let mut ranges = Ranges { functions, summaries: FxHashMap::default(), given_up: false };
+        let order: Vec<FuncId> = CallGraph::new(program).callees_first().rev().collect();
+        let readers = ranges.start_summaries(program, &order);
+        let mut stale = vec![true; program.functions.len()];
+        for round in 0.. {
+            if round == 2 * PATIENCE {
+                ranges.given_up = true;
+                stale.fill(true);
+            }
+            for &id in &order {
+                if std::mem::take(&mut stale[id.index()]) {
+                    for (summary, range) in ranges.solve(id, &program[id]) {
+                        if ranges.grow(summary, &range, round >= PATIENCE) {
+                            readers.get(&summary).into_iter().flatten().for_each(|reader| stale[reader.index()] = true);
+                        }
+                    }
+                }
+            }
+            if order.iter().all(|id| !stale[id.index()]) {
+                break;
+            }
+        }
+        ranges
+    }
+
+    /// Gives fields their initial contents, and returns the functions that read each summary.
+    fn start_summaries(&mut self, program: &Program, order: &[FuncId]) -> FxHashMap<Summary, Vec<FuncId>> {
+        let mut readers: FxHashMap<Summary, Vec<FuncId>> = FxHashMap::default();
+        let mut field_widths = FxHashMap::default();
+        let mut mixed = vec![Field::ANY, Field::TABLE];
+        for &id in order {
+            let function = &program[id];
+            let mut read = |summary| readers.entry(summary).or_default().push(id);
+            (0..function.params().len()).for_each(|index| read(Summary::Param(id, index)));
+            for inst in function.insts() {
+                let (field, width) = match inst.op {
+                    Op::Call(callee) => {
+                        (0..inst.results.len()).for_each(|index| read(Summary::Result(callee, index)));
+                        continue;
+                    }
+                    Op::LoadCell(field) => {
+                        read(Summary::Field(field, function.width(inst.results[0])));
+                        (field, function.width(inst.results[0]))
+                    }
+                    Op::StoreCell(field) => (field, function.width(inst.args[1])),
+                    _ => continue,
+                };
+                if *field_widths.entry(field).or_insert(width) != width {
+                    mixed.push(field);
+                }
+            }
+        }
+        mixed.sort_unstable();
+        for &summary in readers.keys() {
+            if let Summary::Field(field, width) = summary {
+                let (low, high) = program.fields[field.index()].clone();
+                let tracked = mixed.binary_search(&field).is_err();
+                let start = if tracked { Range::wrapping(&Interval { low, high }, width) } else { Range::full(width) };
+                self.summaries.insert(summary, (start, 0));
+            }
+        }
+        readers
+    }
+
+    fn grow(&mut self, summary: Summary, range: &Range, to_full: bool) -> bool {
+        let Some((known, growths)) = self.summaries.get_mut(&summary) else {
+            self.summaries.insert(summary, (range.clone(), 0));
+            return !self.given_up;
+        };
+        let joined = known.join(range);
+        if joined == *known || self.given_up {
+            return false;
+        }
+        *growths += 1;
+        *known = match *growths > FREE_GROWTH {
+            _ if to_full => Range::full(range.width),
+            true => known.widen(&joined),
+            false => joined,
+        };
+        true
+    }
+
+    fn summary(&self, summary: Summary, width: u32) -> Option<Range> {
+        if self.given_up { Some(Range::full(width)) } else { self.summaries.get(&summary).map(|known| known.0.clone()) }
+    }
+
+    /// Solves one function, and returns what it adds to the summaries.
+    fn solve(&mut self, id: FuncId, function: &Function) -> FxHashMap<Summary, Range> {
+        let (values, reached) = Solver::new(self, id, function).run();
+        let solved = &mut self.functions[id.index()];
+        (solved.values, solved.reached) = (values, reached);
+        let mut found: FxHashMap<Summary, Range> = FxHashMap::default();
+        for block in function.block_ids().filter(|&block| solved.is_reached(block)) {
+            let mut add = |summary, value| {
+                if let Some(range) = narrowed(&solved.facts, &solved.values, value, block) {
+                    found.entry(summary).and_modify(|known| *known = known.join(&range)).or_insert(range);
+                }
+            };
+            for Inst { op, args, .. } in &function[block].insts {
+                match *op {
+                    Op::Call(callee) => args.iter().enumerate().for_each(|(at, &arg)| add(Summary::Param(callee, at), arg)),
+                    Op::StoreCell(field) => add(Summary::Field(field, function.width(args[1])), args[1]),
+                    _ => {}
+                }
+            }
+            if function[block].exit.kind == ExitKind::Return {
+                function[block].exit.args.iter().enumerate().for_each(|(at, &arg)| add(Summary::Result(id, at), arg));
+            }
+        }
+        found
+    }
+
+    pub fn of(&self, id: FuncId) -> &FunctionRanges {
+        &self.functions[id.index()]
+    }
+
+    pub fn result(&self, id: FuncId, index: usize, width: u32) -> Range {
+        self.summary(Summary::Result(id, index), width).unwrap_or_else(|| Range::full(width))
+    }
+}
+
+impl FunctionRanges {
+    pub fn is_reached(&self, block: Block) -> bool {
+        self.reached[block.index()]
+    }
+
+    /// The range of a value at its definition.
+    pub fn defined(&self, function: &Function, value: Value) -> Range {
+        self.values[value.index()].clone().unwrap_or_else(|| Range::full(function.width(value)))
+    }
+
+    /// The range of a value in a block.
+    pub fn at(&self, function: &Function, value: Value, block: Block) -> Range {
+        narrowed(&self.facts, &self.values, value, block).unwrap_or_else(|| self.defined(function, value))
+    }
+}
+
+fn narrowed(facts: &Facts, values: &[Option<Range>], value: Value, block: Block) -> Option<Range> {
+    facts.about(value, block).try_fold(values[value.index()].clone()?, |range, fact| {
+        let other = values[fact.other.index()].as_ref()?;
+        let Some(addend) = fact.addend else { return assume(fact.predicate, &range, other, fact.is_left) };
+        let (addend, width) = (values[addend.index()].clone()?, range.width);
+        let sum = transfer(&Op::plain(BinaryOp::Add), &[range.clone(), addend.clone()], width);
+        let sum = assume(fact.predicate, &sum, other, fact.is_left)?;
+        range.meet(&transfer(&Op::plain(BinaryOp::Sub), &[sum, addend], width))
+    })
+}
+
+struct Solver<'a> {
+    program: &'a Ranges,
+    id: FuncId,
+    function: &'a Function,
+    facts: &'a Facts,
+    values: Vec<Option<Range>>,
+    growths: Vec<u8>,
+    reached: Vec<bool>,
+    /// For each value, the blocks whose work depends on its range.
+    dependents: Vec<SmallVec<[Block; 2]>>,
+    stale: Vec<bool>,
+    narrowing: bool,
+}
+
+impl<'a> Solver<'a> {
+    fn new(program: &'a Ranges, id: FuncId, function: &'a Function) -> Solver<'a> {
+        let facts = &program.of(id).facts;
+        let constant = |value| function.constant(value).map(|number| Range::constant(number, function.width(value)));
+        let values = (0..function.value_count()).map(Value::at).map(constant).collect();
+        let mut dependents = vec![SmallVec::new(); function.value_count()];
+        for &block in &facts.cfg.order {
+            let data = &function[block];
+            // The arguments of a jump are read when its target's parameters are worked out.
+            let exit_reader = if data.exit.kind == ExitKind::Jump { data.exit.targets[0] } else { block };
+            let reads = data.insts.iter().flat_map(|inst| &inst.args).map(|arg| (arg, block));
+            for (&value, reader) in reads.chain(data.exit.args.iter().map(|arg| (arg, exit_reader))) {
+                for read in facts.about(value, block).map(|fact| fact.other).chain([value]) {
+                    if !function.is_constant(read) && dependents[read.index()].last() != Some(&reader) {
+                        dependents[read.index()].push(reader);
+                    }
+                }
+            }
+        }
+        let blocks = vec![false; function.blocks.len()];
+        let growths = vec![0; function.value_count()];
+        Solver { program, id, function, facts, values, growths, reached: blocks.clone(), dependents, stale: blocks, narrowing: false }
+    }
+
+    fn run(mut self) -> (Vec<Option<Range>>, Vec<bool>) {
+        self.reach(Block::ENTRY);
+        while self.sweep() {}
+        self.narrowing = true;
+        for block in self.function.block_ids() {
+            self.stale[block.index()] = self.is_header(block);
+        }
+        for _ in 0..NARROWING_SWEEPS {
+            self.sweep();
+        }
+        (self.values, self.reached)
+    }
+
+    fn is_header(&self, block: Block) -> bool {
+        let cfg = &self.facts.cfg;
+        cfg.predecessors(block).last().is_some_and(|&last| cfg.rank(last) >= cfg.rank(block))
+    }
+
+    fn reach(&mut self, block: Block) {
+        self.reached[block.index()] = true;
+        self.stale[block.index()] = true;
+        if self.function[block].exit.kind == ExitKind::Jump {
+            self.stale[self.function[block].exit.targets[0].index()] = true;
+        }
+    }
+
+    /// Visits the stale blocks, and says whether there were any.
+    fn sweep(&mut self) -> bool {
+        let mut any = false;
+        for &block in &self.facts.cfg.order {
+            if self.stale[block.index()] && self.reached[block.index()] {
+                self.visit(block);
+                any = true;
+            }
+        }
+        any
+    }
+
+    fn at(&self, value: Value, block: Block) -> Option<Range> {
+        narrowed(self.facts, &self.values, value, block)
+    }
+
+    fn visit(&mut self, block: Block) {
+        let data = &self.function[block];
+        self.stale[block.index()] = false;
+        for (index, &param) in data.params.iter().enumerate() {
+            let range = if block == Block::ENTRY {
+                self.program.summary(Summary::Param(self.id, index), self.function.width(param))
+            } else {
+                let sources = self.facts.cfg.predecessors(block).iter().filter(|source| self.reached[source.index()]);
+                sources.filter_map(|&source| self.at(self.function[source].exit.args[index], source)).reduce(|a, b| a.join(&b))
+            };
+            self.update(param, range, self.is_header(block));
+        }
+        for inst in &data.insts {
+            for (index, &result) in inst.results.iter().enumerate() {
+                let range = self.evaluate(inst, index, block);
+                self.update(result, range, false);
+            }
+        }
+        // Uses in this block have seen the new ranges, but the parameters of a header may depend on them.
+        self.stale[block.index()] &= self.is_header(block);
+        let outcome = (data.exit.kind == ExitKind::Branch).then(|| self.at(data.exit.args[0], block)).flatten();
+        let never = outcome.and_then(|range| range.unsigned.single().map(|truth| usize::from(*truth == Int::ONE)));
+        for (index, &target) in data.exit.targets.iter().enumerate() {
+            if never != Some(index) && !self.reached[target.index()] {
+                self.reach(target);
+            }
+        }
+    }
+
+    fn evaluate(&self, inst: &Inst, index: usize, block: Block) -> Option<Range> {
+        let width = self.function.width(inst.results[index]);
+        let op = match inst.op {
+            Op::Call(callee) => return self.program.summary(Summary::Result(callee, index), width),
+            Op::LoadCell(field) => return self.program.summary(Summary::Field(field, width), width),
+            Op::Binary(BinaryOp::Sub, _) if self.facts.is_ordered(inst.args[1], inst.args[0], View::Unsigned, block) => {
+                &Op::Binary(BinaryOp::Sub, Promises::UNSIGNED)
+            }
+            ref op => op,
+        };
+        let args: SmallVec<[Range; 2]> = inst.args.iter().map(|&arg| self.at(arg, block)).collect::<Option<_>>()?;
+        if matches!(op, Op::Binary(BinaryOp::Sub, _)) && self.facts.is_ordered(inst.args[1], inst.args[0], View::Signed, block) {
+            let difference = args[0].signed.minus(&args[1].signed).meet(&Interval::full(width, View::Unsigned))?;
+            return Some(Range::wrapping(&difference, width));
+        }
+        Some(transfer(op, &args, width))
+    }
+
+    fn update(&mut self, value: Value, range: Option<Range>, may_widen: bool) {
+        let Some(range) = range else { return };
+        let next = match &self.values[value.index()] {
+            None => range,
+            Some(known) if *known == range => return,
+            Some(known) if self.narrowing => known.meet(&range).unwrap_or(range),
+            Some(known) if may_widen && self.growths[value.index()] >= FREE_GROWTH => known.widen(&known.join(&range)),
+            Some(known) => known.join(&range),
+        };
+        if self.values[value.index()].as_ref() != Some(&next) {
+            self.values[value.index()] = Some(next);
+            self.growths[value.index()] = self.growths[value.index()].saturating_add(1);
+            self.dependents[value.index()].iter().for_each(|block| self.stale[block.index()] = true);
+        }
+    }
+}

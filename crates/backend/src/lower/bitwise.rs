@@ -1,0 +1,237 @@
+//! And, or and exclusive or, which the machine lacks.
+//!
+//! Any of the three gives the others, because `a + b = (a xor b) + 2 (a and b)`. Masks of a known shape are divisions.
+//! The rest goes to the routines and tables of `support`.
+
+use super::Lowering;
+use super::form::{Form, limit};
+use super::support::Routine;
+use crate::analysis::Interval;
+use crate::int::{Int, IntExt, mask, pow2};
+use crate::ir::{BinaryOp, Inst, NATURAL, Op, Value, View};
+use crate::memory::SPREAD_TABLE;
+
+/// A mask with more runs of ones than this is dearer to divide out than to look up.
+const MAX_RUNS: usize = 4;
+
+/// The runs of ones in a number, as first bit and length, lowest first.
+fn runs(number: &Int) -> Vec<(u32, u32)> {
+    let (mut runs, mut rest, mut position) = (Vec::new(), number.clone(), 0);
+    while let Some(gap) = rest.trailing_zeros() {
+        rest >>= gap;
+        let length = (&rest + 1u8).trailing_zeros().unwrap_or(0);
+        rest >>= length;
+        runs.push(((position + gap) as u32, length as u32));
+        position += gap + length;
+    }
+    runs
+}
+
+pub fn is_ragged(mask: &Int) -> bool {
+    runs(mask).len() > MAX_RUNS
+}
+
+impl Lowering<'_> {
+    pub fn bitwise(&mut self, op: BinaryOp, a: Value, b: Value, wanted: &Int) -> Form {
+        let (a, b) = if self.range(a).unsigned.single().is_some() { (b, a) } else { (a, b) };
+        let width = self.source.width(a);
+        if op == BinaryOp::Xor && self.is_number(b, -1) {
+            let (ones, form) = (self.constant_form(Int::NEG_ONE), self.form(a));
+            return self.difference(ones, form, width, wanted);
+        }
+        if let Some(common) = self.shaped_and(a, b).or_else(|| self.shaped_and(b, a)) {
+            return self.given_and(op, a, b, common);
+        }
+        if op == BinaryOp::And {
+            // x & ~y is x - (x & y), and y is usually the narrower.
+            for (value, other) in [(a, b), (b, a)] {
+                if let Some((BinaryOp::Xor, inner, ones)) = self.shape(other)
+                    && self.is_number(ones, -1)
+                {
+                    let common = self.bitwise(op, value, inner, wanted);
+                    return self.without(value, common);
+                }
+            }
+        }
+        let (x, y) = (self.canonical(a), self.canonical(b));
+        self.support.note_combination();
+        let is_hot = self.support.is_hot(self.id, self.loops.frequency(self.block));
+        if !self.support.combines_by_xor() {
+            let common = self.combine(&x, &y);
+            return self.given_and(op, a, b, Form::plain(common, Interval::new(0, x.bounds.high.min(y.bounds.high))));
+        }
+        let is_short = (&x.bounds.high).min(&y.bounds.high).bits() <= 8;
+        let xor = if is_hot && (op == BinaryOp::Xor || is_short) { self.xor_by_bytes(&x, &y) } else { self.combine(&x, &y) };
+        let bounds = Interval::new(0, mask((&x.bounds.high).max(&y.bounds.high).bits()));
+        if op == BinaryOp::Xor {
+            return Form::plain(xor, bounds);
+        }
+        let sum = self.out.sum(x.node, y.node);
+        let twice = if op == BinaryOp::And { self.out.difference(sum, xor) } else { self.out.sum(sum, xor) };
+        Form::plain(self.out.divide_by(twice, 2.into())[0], bounds)
+    }
+
+    fn combine(&mut self, x: &Form, y: &Form) -> Value {
+        let routine = self.support.routine(Routine::Combine);
+        self.out.builder.value(Op::Call(routine), &[x.node, y.node], NATURAL)
+    }
+
+    /// Any of the operations, from the bits that the operands have in common.
+    fn given_and(&mut self, op: BinaryOp, a: Value, b: Value, common: Form) -> Form {
+        if op == BinaryOp::And {
+            return common;
+        }
+        if common.bounds.high.is_zero() {
+            let (x, y) = (self.form(a), self.form(b));
+            return self.sum(x, y, self.source.width(a));
+        }
+        let (x, y) = (self.canonical(a), self.canonical(b));
+        let common = self.rebased(common, &Int::ZERO).node;
+        let high = mask((&x.bounds.high).max(&y.bounds.high).bits());
+        // The smaller steps come first, so that nothing is ever larger than the result or an operand.
+        let x_alone = self.out.difference(x.node, common);
+        let rest = if op == BinaryOp::Or { y.node } else { self.out.difference(y.node, common) };
+        Form::plain(self.out.sum(x_alone, rest), Interval::new(0, high))
+    }
+
+    /// The value less some of its own bits.
+    fn without(&mut self, value: Value, bits: Form) -> Form {
+        let (whole, bits) = (self.canonical(value), self.rebased(bits, &Int::ZERO));
+        Form::plain(self.out.difference(whole.node, bits.node), Interval::new(0, whole.bounds.high))
+    }
+
+    fn shape(&self, value: Value) -> Option<(BinaryOp, Value, Value)> {
+        match self.definitions[value.index()]? {
+            Inst { op: Op::Binary(op, _), args, .. } => Some((*op, args[0], args[1])),
+            _ => None,
+        }
+    }
+
+    fn is_number(&self, value: Value, number: i8) -> bool {
+        self.range(value).signed.single() == Some(&number.into())
+    }
+
+    /// The count, if the value is this number shifted left.
+    fn shifted(&self, value: Value, number: i8) -> Option<Value> {
+        self.shape(value).filter(|&(op, first, _)| op == BinaryOp::Shl && self.is_number(first, number)).map(|shape| shape.2)
+    }
+
+    /// The count, if the value is all the bits below it.
+    fn ones_below(&self, value: Value) -> Option<Value> {
+        match self.shape(value).filter(|shape| self.is_number(shape.2, -1))? {
+            (BinaryOp::Add, power, _) => self.shifted(power, 1),
+            (BinaryOp::Xor, high_ones, _) => self.shifted(high_ones, -1),
+            _ => None,
+        }
+    }
+
+    /// `value & mask`, if the mask has a shape that division can cut out.
+    fn shaped_and(&mut self, value: Value, mask: Value) -> Option<Form> {
+        let range = self.range(mask);
+        if let Some(mask) = range.unsigned.single() {
+            return self.and_constant(value, mask);
+        }
+        if range.unsigned.high.is_one() {
+            let (bit, low) = (self.canonical(mask), self.low_bits(value, 1));
+            return Some(Form::plain(self.out.product(low.node, bit.node), Interval::new(0, 1)));
+        }
+        if range.signed == Interval::new(-1, 0) {
+            let (form, all) = (self.canonical(value), self.compare_to_zero(mask));
+            return Some(Form::plain(self.out.product(form.node, all), Interval::new(0, form.bounds.high)));
+        }
+        if let Some(count) = self.shifted(mask, 1) {
+            let (form, power) = (self.canonical(value), self.power(count));
+            let [above, _] = self.out.divide(form.node, power.node);
+            let [_, bit] = self.out.divide_by(above, 2.into());
+            return Some(Form::plain(self.out.product(bit, power.node), Interval::new(0, power.bounds.high)));
+        }
+        let (count, keeps_low) = self.ones_below(mask).map(|count| (count, true)).or(self.shifted(mask, -1).map(|count| (count, false)))?;
+        let (form, power) = (self.canonical(value), self.power(count));
+        let [high, low] = self.out.divide(form.node, power.node);
+        Some(Form::plain(if keeps_low { low } else { self.out.product(high, power.node) }, Interval::new(0, form.bounds.high)))
+    }
+
+    /// 1 if the value is not zero.
+    fn compare_to_zero(&mut self, value: Value) -> Value {
+        let test = self.is_among(value, &Interval::new(0, 0));
+        self.out.truth(test.negate_if(true))
+    }
+
+    fn low_bits(&mut self, value: Value, bits: u32) -> Form {
+        let form = self.form(value);
+        let low = self.reduce(form, &Interval::new(0, mask(bits)), bits);
+        self.rebased(low, &Int::ZERO)
+    }
+
+    fn and_constant(&mut self, value: Value, wanted_bits: &Int) -> Option<Form> {
+        let range = self.range(value);
+        let value_bits = range.unsigned.high.bits();
+        let wanted_bits = wanted_bits.unsigned(value_bits);
+        if is_ragged(&wanted_bits) && self.support.has_tables() {
+            return None;
+        }
+        let runs = runs(&wanted_bits);
+        // Bits above the mask are dropped anyway, so the value need not be exact unless the mask reaches its top.
+        let mut rest = match runs.as_slice() {
+            [] => return Some(self.constant_form(Int::ZERO)),
+            [(0, length)] if *length < value_bits => return Some(self.low_bits(value, *length)),
+            _ if wanted_bits.bits() == value_bits || self.try_exact(value, View::Unsigned).is_some() => self.canonical(value),
+            _ => self.congruent(value, limit(range.width).bits() - 1),
+        };
+        let (mut position, mut kept) = (0, self.out.number(0));
+        for (first, length) in runs {
+            let [from_run, _] = self.out.divide_by(rest.node, pow2(first - position));
+            let high = rest.bounds.high >> (first - position) as usize;
+            let [above, run] = if high.bits() <= length { [self.out.number(0), from_run] } else { self.out.divide_by(from_run, pow2(length)) };
+            let in_place = self.out.times(run, pow2(first));
+            kept = self.out.sum(kept, in_place);
+            (position, rest) = (first + length, Form::plain(above, Interval::new(0, high >> length as usize)));
+        }
+        Some(Form::plain(kept, Interval::new(0, wanted_bits)))
+    }
+
+    /// Looks up each byte that both operands have, in line.
+    fn xor_by_bytes(&mut self, x: &Form, y: &Form) -> Value {
+        let lengths = [x, y].map(|form| form.bounds.high.bits().div_ceil(8));
+        let mut rests = [x.node, y.node];
+        let mut bytes = Vec::new();
+        for position in 1..=lengths[0].min(lengths[1]) {
+            let [first, second] = [0, 1].map(|side| {
+                let [rest, byte] = match position < lengths[side] {
+                    true => self.out.divide_by(rests[side], 256.into()),
+                    false => [self.out.number(0), rests[side]],
+                };
+                rests[side] = rest;
+                match self.out.known(byte) {
+                    Some(byte) => self.out.number(self.support.spread(&byte)),
+                    None => self.out.look_up(SPREAD_TABLE.start, byte),
+                }
+            });
+            let index = self.out.sum(first, second);
+            bytes.push(self.out.look_up(0, index));
+        }
+        let top = self.out.sum(rests[0], rests[1]);
+        bytes.into_iter().rev().fold(top, |high, byte| {
+            let shifted = self.out.times(high, 256.into());
+            self.out.sum(shifted, byte)
+        })
+    }
+
+    pub fn count_bits(&mut self, op: &Op, value: Value) -> Form {
+        let (width, form) = (self.source.width(value), self.canonical(value));
+        let (routine, argument) = match op {
+            Op::CountOnes => (Routine::CountOnes, form.node),
+            Op::LeadingZeros => (Routine::BitLength, form.node),
+            // A bit above the top ends the search in zero.
+            _ if form.bounds.low.is_zero() => (Routine::TrailingZeros, self.out.shift(form.node, &pow2(width))),
+            _ => (Routine::TrailingZeros, form.node),
+        };
+        let routine = self.support.routine(routine);
+        let mut count = self.out.builder.value(Op::Call(routine), &[argument], NATURAL);
+        if *op == Op::LeadingZeros {
+            let all = self.out.number(width);
+            count = self.out.difference(all, count);
+        }
+        Form::plain(count, Interval::new(0, width))
+    }
+}

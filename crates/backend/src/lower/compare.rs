@@ -1,0 +1,133 @@
+//! Comparisons, as tests of which natural is less.
+
+use super::Lowering;
+use super::form::Form;
+use super::naturals::Test;
+use crate::analysis::Interval;
+use crate::int::{Int, IntExt, pow2};
+use crate::ir::{Predicate, Value, View};
+
+impl Lowering<'_> {
+    pub fn compare(&mut self, predicate: Predicate, a: Value, b: Value) -> Test {
+        match predicate {
+            Predicate::Equal => self.equal(a, b),
+            Predicate::Less(view) => self.less(a, b, view),
+            Predicate::NotEqual | Predicate::LessOrEqual(_) => self.compare(predicate.converse_negation(), b, a).negate_if(true),
+        }
+    }
+
+    fn equal(&mut self, a: Value, b: Value) -> Test {
+        for (value, other) in [(a, b), (b, a)] {
+            let other = self.range(other).unsigned;
+            if other.single().is_some() {
+                return self.is_among(value, &other);
+            }
+        }
+        let mut cost = |view| [a, b].iter().filter(|&&value| self.try_exact(value, view).is_none()).count();
+        let view = if cost(View::Signed) < cost(View::Unsigned) { View::Signed } else { View::Unsigned };
+        for (low, high) in [(a, b), (b, a)] {
+            if self.ranges.facts.is_ordered(low, high, view, self.block) {
+                return self.less(low, high, view).negate_if(true);
+            }
+        }
+        let (x, y) = (self.operand(a, view), self.operand(b, view));
+        let [x, y] = self.align([a, b], x, y);
+        Test { pairs: if x == y { Default::default() } else { [x, y, y, x].into() }, negated: true }
+    }
+
+    fn less(&mut self, a: Value, b: Value, view: View) -> Test {
+        let (left, right) = (self.range(a), self.range(b));
+        let full = Interval::full(left.width, view);
+        if let Some(bound) = right.view(view).single() {
+            return self.is_among(a, &Interval::new(full.low, bound - 1));
+        }
+        if let Some(bound) = left.view(view).single() {
+            return self.is_among(b, &Interval::new(bound + 1, full.high));
+        }
+        if view == View::Signed {
+            if !left.may_be_negative() && self.is_only_unsigned(b) {
+                return self.less_than_clamped(a, b, 0);
+            }
+            if !right.may_be_negative() && self.is_only_unsigned(a) {
+                return self.less_than_clamped(b, a, 1).negate_if(true);
+            }
+        }
+        let (x, y) = (self.operand(a, view), self.operand(b, view));
+        if &x.offset + 1 == y.offset {
+            return self.out.less(y.node, x.node).negate_if(true);
+        }
+        let [x, y] = self.align([a, b], x, y);
+        self.out.less(x, y)
+    }
+
+    fn is_only_unsigned(&mut self, value: Value) -> bool {
+        self.try_exact(value, View::Signed).is_none() && self.try_exact(value, View::Unsigned).is_some()
+    }
+
+    /// `a < b + extra`, signed, where `a` is not negative: a negative `b` may as well give zero. That leaves `a`, which
+    /// is often a counter, as it is.
+    fn less_than_clamped(&mut self, a: Value, b: Value, extra: u8) -> Test {
+        let (counter, bound) = (self.canonical(a).node, self.canonical(b).node);
+        let from_zero = self.out.below(bound, pow2(self.source.width(b) - 1));
+        let (factor, bound) = (self.out.truth(from_zero), self.out.shift(bound, &extra.into()));
+        let clamped = self.out.product(bound, factor);
+        self.out.less(counter, clamped)
+    }
+
+    /// An exact form. If the value will cross a jump anyway, it takes the offset that it needs there.
+    fn operand(&mut self, value: Value, view: View) -> Form {
+        let form = self.exact(value, view);
+        self.ready_to_cross(value, form)
+    }
+
+    fn ready_to_cross(&mut self, value: Value, form: Form) -> Form {
+        let Some(param) = self.destinations[value.index()] else { return form };
+        let crossing = self.crossing(param);
+        let is_near = (&form.offset - &crossing.offset).bits() < 16;
+        if is_near && form.bounds.low >= crossing.offset { self.settled(value, form, &crossing.offset) } else { form }
+    }
+
+    /// The nodes of both forms at one offset. The one from the shallower loop is moved if it can be, since that work
+    /// can be hoisted.
+    fn align(&mut self, values: [Value; 2], x: Form, y: Form) -> [Value; 2] {
+        let [x_depth, y_depth] = values.map(|value| self.loops.depth(self.homes[value.index()]));
+        let offset = match x_depth.cmp(&y_depth) {
+            std::cmp::Ordering::Less if x.bounds.low >= y.offset => y.offset.clone(),
+            std::cmp::Ordering::Greater if y.bounds.low >= x.offset => x.offset.clone(),
+            _ => (&x.offset).min(&y.offset).clone(),
+        };
+        [self.rebased(x, &offset).node, self.rebased(y, &offset).node]
+    }
+
+    /// Whether the value is congruent to one of these numbers, which are fewer than its width holds.
+    pub fn is_among(&mut self, value: Value, numbers: &Interval) -> Test {
+        if numbers.low > numbers.high {
+            return Test::default();
+        }
+        let width = self.source.width(value);
+        let modulus = pow2(width);
+        let form = self.form(value);
+        let mut form = self.ready_to_cross(value, form);
+        // The answer changes at numbers congruent to either edge. Two changes cost no more than reducing would.
+        let changes = |bounds: &Interval| {
+            let firsts = [numbers.low.clone(), &numbers.high + 1].map(|edge| (edge - &bounds.low - 1u8).modulo(&modulus) + &bounds.low + 1u8);
+            let mut all: Vec<Int> = firsts.iter().flat_map(|first| [0u8, 1].map(|turns| first + &modulus * turns)).collect();
+            all.retain(|change| *change <= bounds.high);
+            all.sort();
+            all
+        };
+        if changes(&form.bounds).len() > 2 {
+            form = self.shrunk(form, width);
+            self.remember(value, &form);
+            form = self.form(value);
+        }
+        let holds_at_first = (&form.bounds.low - &numbers.low).modulo(&modulus) <= &numbers.high - &numbers.low;
+        let changes = changes(&form.bounds);
+        let Some(first) = changes.first() else { return Test::default().negate_if(holds_at_first) };
+        let mut as_at_first = self.out.below(form.node, first - &form.offset);
+        if let Some(second) = changes.get(1) {
+            as_at_first.pairs.extend([self.out.number(second - &form.offset - 1u8), form.node]);
+        }
+        as_at_first.negate_if(!holds_at_first)
+    }
+}

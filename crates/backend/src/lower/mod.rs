@@ -1,0 +1,268 @@
+//! Turns wrapping integers into naturals. `form` explains how one stands for the other.
+
+mod accumulators;
+mod arithmetic;
+mod bitwise;
+mod compare;
+mod conventions;
+mod form;
+mod naturals;
+mod support;
+
+use smallvec::SmallVec;
+
+use crate::Level;
+use crate::analysis::{CallGraph, FunctionRanges, Interval, Loops, Range, Ranges};
+use crate::int::{Int, mask, pow2};
+use crate::ir::{BinaryOp, Block, Builder, Exit, ExitKind, FuncId, Function, Inst, NATURAL, Op, Program, Source, Value, Values, View};
+use crate::memory::MemoryMap;
+use accumulators::{TERM_BITS, accumulators};
+use conventions::{Conventions, Crossing};
+use form::Form;
+use naturals::{Naturals, Test};
+use support::Support;
+
+/// The program must have cells, and no select, switch or signed division.
+pub fn lower(program: &mut Program, map: &mut MemoryMap, level: Level) -> Result<(), String> {
+    let ranges = Ranges::new(program);
+    let graph = CallGraph::new(program);
+    let calls = graph.frequencies(program);
+    let conventions = Conventions::new(program, &ranges, &graph, &calls);
+    let mut support = Support::new(program, &ranges, calls, std::mem::take(map), level);
+    let whole = Whole { program, ranges: &ranges, conventions: &conventions, level };
+    let mut lowered: Vec<Function> = program.functions.iter().map(|function| Function::new(&function.name, &[], &[])).collect();
+    for id in graph.callees_first() {
+        lowered[id.index()] = whole.lower(id, &mut support)?;
+    }
+    *map = support.finish(&mut lowered, program.entry)?;
+    program.functions = lowered;
+    Ok(())
+}
+
+struct Whole<'a> {
+    program: &'a Program,
+    ranges: &'a Ranges,
+    conventions: &'a Conventions,
+    level: Level,
+}
+
+impl Whole<'_> {
+    fn lower(&self, id: FuncId, support: &mut Support) -> Result<Function, String> {
+        let (source, ranges) = (&self.program[id], self.ranges.of(id));
+        let naturals = |count: usize| vec![NATURAL; count];
+        let mut function = Function::new(&source.name, &naturals(source.params().len()), &naturals(source.result_widths.len()));
+        function.frame_cells = source.frame_cells;
+        let mut destinations = vec![None; source.value_count()];
+        for block in source.block_ids() {
+            if block != Block::ENTRY {
+                function.add_block(&naturals(source[block].params.len()));
+            }
+            if let Exit { kind: ExitKind::Jump, args, targets, .. } = &source[block].exit {
+                args.iter().zip(&source[targets[0]].params).for_each(|(arg, &param)| destinations[arg.index()] = Some(param));
+            }
+        }
+        let loops = Loops::new(source, &ranges.facts.cfg);
+        let wraps = |value| ranges.defined(source, value).unsigned.high == mask(source.width(value));
+        let mut lowering = Lowering {
+            whole: self,
+            support,
+            level: self.level,
+            id,
+            source,
+            ranges,
+            families: accumulators(source, &loops, wraps),
+            loops,
+            definitions: source.definitions(),
+            homes: source.homes(),
+            destinations,
+            forms: vec![SmallVec::new(); source.value_count()],
+            block: Block::ENTRY,
+            out: Naturals::new(Builder::new(&mut function, Block::ENTRY)),
+        };
+        ranges.facts.cfg.tree_order.iter().filter(|&&block| ranges.is_reached(block)).try_for_each(|&block| lowering.lower_block(block))?;
+        Ok(function)
+    }
+
+    fn param(&self, id: FuncId, param: Value) -> Crossing {
+        self.conventions.of_value(id, param, self.ranges.of(id).defined(&self.program[id], param))
+    }
+
+    fn result(&self, id: FuncId, index: usize) -> Crossing {
+        self.conventions.of_result(id, index, self.ranges.result(id, index, self.program[id].result_widths[index]))
+    }
+}
+
+struct Lowering<'a> {
+    whole: &'a Whole<'a>,
+    support: &'a mut Support,
+    level: Level,
+    id: FuncId,
+    source: &'a Function,
+    ranges: &'a FunctionRanges,
+    loops: Loops,
+    definitions: Vec<Option<&'a Inst>>,
+    homes: Vec<Block>,
+    /// For each value, a block parameter that it is passed to.
+    destinations: Vec<Option<Value>>,
+    /// For each accumulator, its family.
+    families: Vec<Option<Value>>,
+    /// For each value, its forms so far, with the blocks that made them.
+    forms: Vec<SmallVec<[(Block, Form); 1]>>,
+    /// The block at hand, which has the same number in the source and in the result.
+    block: Block,
+    out: Naturals<'a>,
+}
+
+impl Lowering<'_> {
+    fn range(&self, value: Value) -> Range {
+        self.ranges.at(self.source, value, self.block)
+    }
+
+    fn crossing(&self, value: Value) -> Crossing {
+        self.whole.param(self.id, value)
+    }
+
+    fn arrive(&mut self, value: Value, node: Value, Crossing { offset, bounds }: Crossing) {
+        self.remember(value, &Form { node, offset, bounds });
+    }
+
+    fn depart(&mut self, value: Value, crossing: &Crossing) -> Value {
+        let range = self.range(value);
+        let view = if crossing.offset.is_zero() { View::Unsigned } else { View::Signed };
+        let form = self.fit(value, &range.view(view).meet(&crossing.bounds).unwrap_or_else(|| crossing.bounds.clone()));
+        self.settled(value, form, &crossing.offset).node
+    }
+
+    fn lower_block(&mut self, block: Block) -> Result<(), String> {
+        self.block = block;
+        let (data, nodes) = (&self.source[block], self.out.builder.enter(block));
+        for (&param, node) in data.params.iter().zip(nodes) {
+            match self.families[param.index()] {
+                Some(_) => self.remember(param, &self.accumulator_form(node, Int::ZERO)),
+                None => self.arrive(param, node, self.crossing(param)),
+            }
+        }
+        for inst in &data.insts {
+            self.out.builder.place = inst.place;
+            if let Some(form) = self.lower_inst(inst)? {
+                self.remember(inst.results[0], &form);
+            }
+        }
+        self.out.builder.place = data.exit.place;
+        self.lower_exit(&data.exit)
+    }
+
+    fn lower_inst(&mut self, Inst { op, args, results, .. }: &Inst) -> Result<Option<Form>, String> {
+        let whole_width = |this: &Self| Interval::full(this.source.width(results[0]), View::Unsigned);
+        Ok(Some(match op {
+            Op::Binary(op, promises) => self.binary(*op, *promises, args, results[0])?,
+            Op::Compare(predicate) => {
+                let test = self.compare(*predicate, args[0], args[1]);
+                Form::plain(self.out.truth(test), Interval::new(0, 1))
+            }
+            Op::ZExt => self.exact(args[0], View::Unsigned),
+            Op::SExt => self.exact(args[0], View::Signed),
+            Op::Trunc => self.truncate(args[0], self.source.width(results[0])),
+            Op::CountOnes | Op::LeadingZeros | Op::TrailingZeros => self.count_bits(op, args[0]),
+            Op::Offset { scale, promises } => self.offset(args[0], args[1], *scale, *promises),
+            Op::Input(Source::Alice | Source::Bob) => {
+                let named = self.out.builder.value(op.clone(), &[], NATURAL);
+                Form::plain(self.out.divide_by(named, pow2(self.source.width(results[0])))[1], whole_width(self))
+            }
+            Op::Input(die) => {
+                let faces = if *die == Source::Rand6 { 6 } else { 20 };
+                Form::plain(self.out.builder.value(op.clone(), &[], NATURAL), Interval::new(0, faces - 1))
+            }
+            Op::LoadCell(_) | Op::FrameAddress(_) | Op::Boundary(_) => {
+                let args = self.canonical_nodes(args);
+                Form::plain(self.out.builder.value(op.clone(), &args, NATURAL), whole_width(self))
+            }
+            Op::StoreCell(_) | Op::Output { .. } | Op::CheckAllocas => {
+                let args = self.canonical_nodes(args);
+                self.out.builder.effect(op.clone(), &args);
+                return Ok(None);
+            }
+            Op::Call(callee) => {
+                let params = args.iter().zip(self.whole.program[*callee].params());
+                let args: Values = params.map(|(&arg, &param)| self.depart(arg, &self.whole.param(*callee, param))).collect();
+                let nodes = self.out.builder.emit(op.clone(), &args, &vec![NATURAL; results.len()]);
+                for (index, (&result, node)) in results.iter().zip(nodes).enumerate() {
+                    self.arrive(result, node, self.whole.result(*callee, index));
+                }
+                return Ok(None);
+            }
+            _ => return Err(format!("`{op}` is left in `{}` for lowering", self.source.name)),
+        }))
+    }
+
+    /// The last first, so that an address is worked out just before it is used and can stay in r0.
+    fn canonical_nodes(&mut self, values: &[Value]) -> Values {
+        let mut nodes: Values = values.iter().rev().map(|&value| self.canonical(value).node).collect();
+        nodes.reverse();
+        nodes
+    }
+
+    fn truncate(&mut self, value: Value, width: u32) -> Form {
+        let form = self.form(value);
+        if form.node_bounds().high < form::limit(width) { form } else { self.shrunk(form, width) }
+    }
+
+    fn binary(&mut self, op: BinaryOp, promises: crate::ir::Promises, args: &[Value], result: Value) -> Result<Form, String> {
+        let (a, b) = (args[0], args[1]);
+        let wanted = |this: &Self| this.crossing(result).offset;
+        let family = self.families[result.index()];
+        Ok(match op {
+            BinaryOp::Add if family.is_some() && self.families[a.index()] == family => self.accumulate(a, b),
+            BinaryOp::Add if family.is_some() => self.accumulate(b, a),
+            BinaryOp::Add => self.add(a, b, promises),
+            BinaryOp::Sub => self.subtract(a, b, promises, &wanted(self)),
+            BinaryOp::Mul => self.multiply(a, b, &wanted(self)),
+            BinaryOp::UDiv | BinaryOp::URem => {
+                let [quotient, remainder] = self.divide(a, b);
+                if op == BinaryOp::UDiv { quotient } else { remainder }
+            }
+            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => self.bitwise(op, a, b, &wanted(self)),
+            BinaryOp::Shl => self.shift_left(a, b),
+            BinaryOp::LShr => self.shift_right(a, b, View::Unsigned),
+            BinaryOp::AShr => self.shift_right(a, b, View::Signed),
+            BinaryOp::SDiv | BinaryOp::SRem => return Err(format!("signed division is left in `{}`", self.source.name)),
+        })
+    }
+
+    fn lower_exit(&mut self, Exit { kind, args, targets, .. }: &Exit) -> Result<(), String> {
+        let args: Values = match kind {
+            ExitKind::Jump => args.iter().zip(&self.source[targets[0]].params).map(|(&arg, &param)| self.pass(arg, param)).collect(),
+            ExitKind::Return => args.iter().enumerate().map(|(index, &arg)| self.depart(arg, &self.whole.result(self.id, index))).collect(),
+            ExitKind::Branch => {
+                self.branch(args[0], [targets[0], targets[1]]);
+                return Ok(());
+            }
+            ExitKind::Switch(_) | ExitKind::BranchLess => return Err(format!("{kind:?} is left in `{}`", self.source.name)),
+            _ => self.canonical_nodes(args),
+        };
+        self.out.builder.exit(kind.clone(), &args, targets);
+        Ok(())
+    }
+
+    fn pass(&mut self, arg: Value, param: Value) -> Value {
+        match self.families[param.index()] {
+            None => self.depart(arg, &self.crossing(param)),
+            family if self.families[arg.index()] == family => self.running_total(arg),
+            Some(_) => self.congruent(arg, TERM_BITS).node,
+        }
+    }
+
+    fn branch(&mut self, condition: Value, targets: [Block; 2]) {
+        let test = match (targets.map(|target| self.ranges.is_reached(target)), self.definitions[condition.index()]) {
+            ([yes, no], _) if yes != no => Test::default().negate_if(yes),
+            // Comparing again is no dearer than testing a kept answer.
+            (_, Some(Inst { op: Op::Compare(predicate), args, .. })) => self.compare(*predicate, args[0], args[1]),
+            _ => self.is_among(condition, &Interval::new(1, 1)),
+        };
+        let [less, otherwise] = if test.negated { [targets[1], targets[0]] } else { targets };
+        match test.pairs.is_empty() {
+            true => self.out.builder.jump(otherwise, &[]),
+            false => self.out.builder.exit(ExitKind::BranchLess, &test.pairs, &[less, otherwise]),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Builds operations on naturals, leaving out those that change nothing.
+
+use rustc_hash::FxHashMap;
+
+use crate::int::{Int, IntExt};
+use crate::ir::{Builder, Field, NATURAL, Op, Value, Values};
+
+pub struct Naturals<'a> {
+    pub builder: Builder<'a>,
+    /// The values that are another times a constant.
+    multiples: FxHashMap<Value, (Value, Int)>,
+}
+
+/// Whether, in some pair, the first is less than the second. With no pair, that is false.
+#[derive(Clone, Default)]
+pub struct Test {
+    pub pairs: Values,
+    pub negated: bool,
+}
+
+impl Test {
+    pub fn negate_if(self, negate: bool) -> Test {
+        Test { negated: self.negated != negate, ..self }
+    }
+}
+
+impl<'a> Naturals<'a> {
+    pub fn new(builder: Builder<'a>) -> Naturals<'a> {
+        Naturals { builder, multiples: FxHashMap::default() }
+    }
+
+    pub fn number(&mut self, number: impl Into<Int>) -> Value {
+        self.builder.constant(NATURAL, number)
+    }
+
+    pub fn known(&self, value: Value) -> Option<Int> {
+        self.builder.function.constant(value).cloned()
+    }
+
+    /// The operands with any constant second.
+    fn ordered(&self, a: Value, b: Value) -> (Value, Value) {
+        if self.builder.function.is_constant(a) { (b, a) } else { (a, b) }
+    }
+
+    pub fn sum(&mut self, a: Value, b: Value) -> Value {
+        let (a, b) = self.ordered(a, b);
+        if self.known(b) == Some(Int::ZERO) { a } else { self.builder.value(Op::Sum, &[a, b], NATURAL) }
+    }
+
+    /// `a - b`, or `a` if that would be negative.
+    pub fn difference(&mut self, a: Value, b: Value) -> Value {
+        match self.known(b) == Some(Int::ZERO) {
+            true => a,
+            false if a == b => self.number(0),
+            false => self.builder.value(Op::SubCond, &[a, b], NATURAL),
+        }
+    }
+
+    /// Adds a number of either sign. The result must not be negative.
+    pub fn shift(&mut self, a: Value, by: &Int) -> Value {
+        let magnitude = self.number(by.magnitude());
+        if by.is_negative() { self.difference(a, magnitude) } else { self.sum(a, magnitude) }
+    }
+
+    pub fn product(&mut self, a: Value, b: Value) -> Value {
+        let (a, b) = self.ordered(a, b);
+        match self.known(b) {
+            Some(factor) => self.times(a, factor),
+            None => self.builder.value(Op::Product, &[a, b], NATURAL),
+        }
+    }
+
+    pub fn times(&mut self, a: Value, factor: Int) -> Value {
+        if factor.is_one() {
+            return a;
+        }
+        let constant = self.number(factor.clone());
+        if factor.is_zero() {
+            return constant;
+        }
+        let product = self.builder.value(Op::Product, &[a, constant], NATURAL);
+        if self.known(product).is_none() {
+            self.multiples.insert(product, (a, factor));
+        }
+        product
+    }
+
+    /// Quotient and remainder.
+    pub fn divide(&mut self, a: Value, divisor: Value) -> [Value; 2] {
+        if let Some(divisor) = self.known(divisor).filter(|divisor| !divisor.is_zero()) {
+            if let Some(a) = self.known(a) {
+                return [self.number(&a / &divisor), self.number(a % divisor)];
+            }
+            let (base, factor) = self.multiples.get(&a).cloned().unwrap_or((a, Int::ONE));
+            if factor.modulo(&divisor).is_zero() {
+                return [self.times(base, factor / divisor), self.number(0)];
+            }
+        }
+        let results = self.builder.emit(Op::DivRem, &[a, divisor], &[NATURAL; 2]);
+        [results[0], results[1]]
+    }
+
+    pub fn divide_by(&mut self, a: Value, divisor: Int) -> [Value; 2] {
+        let divisor = self.number(divisor);
+        self.divide(a, divisor)
+    }
+
+    /// The entry of a table that no longer changes.
+    pub fn look_up(&mut self, table: u64, index: Value) -> Value {
+        let address = self.shift(index, &table.into());
+        self.builder.value(Op::LoadCell(Field::TABLE), &[address], NATURAL)
+    }
+
+    pub fn less(&mut self, a: Value, b: Value) -> Test {
+        if a == b {
+            return Test::default();
+        }
+        // Zero has a test of its own, which needs no constant.
+        if self.known(a) == Some(Int::ZERO) && self.known(b).is_none() {
+            return self.below(b, Int::ONE).negate_if(true);
+        }
+        Test { pairs: Values::from_slice(&[a, b]), negated: false }
+    }
+
+    pub fn below(&mut self, a: Value, bound: Int) -> Test {
+        let a = self.multiples.get(&a).filter(|_| bound.is_one()).map_or(a, |multiple| multiple.0);
+        Test { pairs: Values::from_slice(&[a, self.number(bound)]), negated: false }
+    }
+
+    /// 1 if the test holds, else 0.
+    pub fn truth(&mut self, test: Test) -> Value {
+        match test.pairs.is_empty() {
+            true => self.number(test.negated),
+            false => self.builder.value(Op::AnyLess { negated: test.negated }, &test.pairs, NATURAL),
+        }
+    }
+}

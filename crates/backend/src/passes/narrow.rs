@@ -1,0 +1,59 @@
+//! Small rewrites that let the range analysis see that a value is narrow.
+
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use crate::int::{Int, IntExt, mask};
+use crate::ir::{BinaryOp, Function, Inst, Op, Promises, Value, View};
+
+/// Masks the operands of a bitwise operation of which only the low bits are used, since its cost grows with their
+/// width.
+pub fn narrow_bitwise(function: &mut Function) {
+    let uses = function.use_counts();
+    let dear = |inst: &Inst| match inst.op {
+        Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _) if !function.is_constant(inst.args[1]) => {
+            (uses[inst.results[0].index()] == 1).then(|| (inst.results[0], (op, [inst.args[0], inst.args[1]])))
+        }
+        _ => None,
+    };
+    let dear: FxHashMap<Value, _> = function.insts().filter_map(dear).collect();
+    let mut kept_bits: FxHashMap<Value, u32> = FxHashMap::default();
+    for inst in function.insts().collect::<Vec<_>>().into_iter().rev() {
+        let bits = match inst.op {
+            Op::Trunc => Some(function.width(inst.results[0])),
+            Op::Binary(BinaryOp::And, _) if function.is_constant(inst.args[1]) => function.constant(inst.args[1]).map(Int::bits),
+            _ => inst.results.first().and_then(|result| kept_bits.get(result).copied()),
+        };
+        for &arg in inst.args.iter().filter(|arg| dear.contains_key(arg)) {
+            kept_bits.extend(bits.filter(|&bits| bits + 8 <= function.width(arg)).map(|bits| (arg, bits)));
+        }
+    }
+    function.rewrite(|builder, inst| {
+        let result = inst.results.first()?;
+        let (bits, (op, args)) = (kept_bits.get(result)?, dear[result]);
+        let [a, b] = args.map(|arg| builder.with(BinaryOp::And, arg, mask(*bits)));
+        Some(smallvec![builder.binary(op, a, b)])
+    });
+}
+
+/// An index from the very start of an object cannot be negative if the place that it gives is read or written.
+pub fn promise_forward_indices(function: &mut Function) {
+    let mut other_uses = function.use_counts();
+    let mut is_start = vec![false; function.value_count()];
+    for inst in function.insts() {
+        match inst.op {
+            Op::Address(_) => is_start[inst.results[0].index()] = true,
+            Op::Load { .. } | Op::Store { .. } => other_uses[inst.args[0].index()] -= 1,
+            _ => {}
+        }
+    }
+    for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+        if let Op::Offset { scale: 1.., promises } = &mut inst.op
+            && promises.holds_in(View::Signed)
+            && is_start[inst.args[0].index()]
+            && other_uses[inst.results[0].index()] == 0
+        {
+            *promises = Promises::BOTH;
+        }
+    }
+}
