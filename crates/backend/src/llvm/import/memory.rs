@@ -1,0 +1,240 @@
+//! Addresses, loads, stores and local variables.
+
+use smallvec::smallvec;
+
+use super::*;
+use crate::int::{Int, IntExt, pow2};
+use crate::llvm::door::{AtomicOp, Opcode, Type, TypeKind};
+
+/// Whether this is a vector whose lanes lie bit to bit, and not as the elements of an array would.
+pub fn has_packed_lanes(of: Type) -> bool {
+    of.is_vector() && of.part(0).bits().is_some_and(|width| width < 8 || !width.is_power_of_two())
+}
+
+/// What is known of the alignment at a distance from an aligned address.
+pub fn alignment_at(align: u32, offset: u64) -> u32 {
+    1 << (u64::from(align.max(1)) | offset).trailing_zeros()
+}
+
+/// Scalars that are loaded and stored as one: a single scalar, or packed lanes.
+struct Piece {
+    offset: u64,
+    widths: Vec<u32>,
+}
+
+impl Piece {
+    fn stored_width(&self) -> u32 {
+        self.widths.iter().sum::<u32>().next_multiple_of(8)
+    }
+}
+
+/// One term of an address.
+enum Step<'m> {
+    Bytes(Int),
+    Scaled(Node<'m>, i64, Promises),
+}
+
+impl<'m> Body<'_, '_, 'm> {
+    pub fn address(&mut self, object: Object) -> Value {
+        self.b.value(Op::Address(object), &[], self.pointer_width)
+    }
+
+    fn add_local(&mut self, name: &str, size: u64, align: u32) -> Object {
+        let name = format!("{}.{name}", self.b.function.name);
+        self.unit.importer.program.add_object(ObjectData { name, size, align, bytes: Vec::new(), owner: Some(self.id) })
+    }
+
+    /// The address of a new local variable.
+    pub fn temporary(&mut self, name: &str, size: u64, align: u32) -> Value {
+        let object = self.add_local(name, size, align);
+        self.address(object)
+    }
+
+    pub fn local_address(&mut self, alloca: Node<'m>) -> Value {
+        let object = self.unit.objects.get(&alloca).copied().unwrap_or_else(|| {
+            let count = alloca.operand(0).number().and_then(|count| count.to_u64()).unwrap_or(u64::MAX);
+            let size = self.layout.size(alloca.allocated_type()).saturating_mul(count);
+            self.add_local("local", size, alloca.alignment())
+        });
+        self.unit.objects.insert(alloca, object);
+        self.address(object)
+    }
+
+    pub fn variable_alloca(&mut self, alloca: Node<'m>) -> Result<Values> {
+        let count = self.scalar(alloca.operand(0))?;
+        let count = self.b.resize(count, self.pointer_width, View::Unsigned);
+        let size = self.b.with(BinaryOp::Mul, count, self.layout.size(alloca.allocated_type()));
+        Ok(self.b.emit(Op::Alloca { align: alloca.alignment() }, &[size], &[self.pointer_width]))
+    }
+
+    fn pieces(&self, of: Type<'m>, offset: u64, pieces: &mut Vec<Piece>) -> Result<()> {
+        match of.part_count().filter(|_| !has_packed_lanes(of)) {
+            Some(count) => (0..count)
+                .try_for_each(|index| self.pieces(of.part(index), offset + self.layout.offset(of, index), pieces)),
+            None => self.widths(of).map(|widths| pieces.push(Piece { offset, widths })),
+        }
+    }
+
+    pub fn load(&mut self, address: Value, of: Type<'m>, align: u32) -> Result<Values> {
+        let (mut pieces, mut values) = (Vec::new(), Values::new());
+        self.pieces(of, 0, &mut pieces)?;
+        for piece in pieces {
+            let (at, align) = (self.b.offset(address, piece.offset), alignment_at(align, piece.offset));
+            let whole = self.b.value(Op::Load { align }, &[at], piece.stored_width());
+            values.extend(arithmetic::split(&mut self.b, whole, &piece.widths));
+        }
+        Ok(values)
+    }
+
+    pub fn store(&mut self, address: Value, of: Type<'m>, mut values: &[Value], align: u32) -> Result<()> {
+        let mut pieces = Vec::new();
+        self.pieces(of, 0, &mut pieces)?;
+        for piece in pieces {
+            let (own, rest) = values.split_at(piece.widths.len());
+            let whole = self.b.concatenate(own, piece.stored_width());
+            let at = self.b.offset(address, piece.offset);
+            self.b.effect(Op::Store { align: alignment_at(align, piece.offset) }, &[at, whole]);
+            values = rest;
+        }
+        Ok(())
+    }
+
+    pub fn copy(&mut self, to: Value, from: Value, size: u64, align: u32) {
+        let size = self.b.constant(self.pointer_width, size);
+        self.b.effect(Op::Copy { align, may_overlap: false }, &[to, from, size]);
+    }
+
+    pub fn pointer_to_integer(&mut self, pointer: Value, width: u32) -> Value {
+        let is_known = self.b.function.is_constant(pointer);
+        let integer = if is_known { pointer } else { self.b.value(Op::PtrToInt, &[pointer], self.pointer_width) };
+        self.b.resize(integer, width, View::Unsigned)
+    }
+
+    pub fn integer_to_pointer(&mut self, integer: Value) -> Value {
+        let integer = self.b.resize(integer, self.pointer_width, View::Unsigned);
+        let is_null = self.b.function.constant(integer).is_some_and(Int::is_zero);
+        if is_null { integer } else { self.b.value(Op::IntToPtr, &[integer], self.pointer_width) }
+    }
+
+    /// `getelementptr`
+    pub fn element_address(&mut self, inst: Node<'m>) -> Result<Values> {
+        let (no_signed_wrap, no_unsigned_wrap) = inst.address_flags();
+        let promises = Promises { no_signed_wrap, no_unsigned_wrap };
+        let steps = self.steps(inst, promises)?;
+        let indices =
+            steps.iter().filter_map(|step| if let Step::Scaled(index, ..) = step { Some(*index) } else { None });
+        self.lanewise([inst.operand(0)].into_iter().chain(indices), inst.ty(), |this, operands, width| {
+            // An offset from null, or from a function, is an integer in disguise.
+            let is_integer = this.b.function.is_constant(operands[0]);
+            let (mut address, mut next) = (operands[0], 0);
+            for step in &steps {
+                let (index, scale, promises) = match *step {
+                    Step::Bytes(ref bytes) => (this.b.constant(width, bytes.clone()), 1, promises),
+                    Step::Scaled(_, scale, promises) => {
+                        next += 1;
+                        (this.b.resize(operands[next], width, View::Signed), scale, promises)
+                    }
+                };
+                address = if is_integer {
+                    let distance = this.b.with(BinaryOp::Mul, index, scale);
+                    this.b.binary(BinaryOp::Add, address, distance)
+                } else {
+                    this.b.value(Op::Offset { scale, promises }, &[address, index], width)
+                };
+            }
+            Ok(if is_integer { this.integer_to_pointer(address) } else { address })
+        })
+    }
+
+    /// The terms stay in order, since the promises are about each partial sum.
+    fn steps(&self, inst: Node<'m>, promises: Promises) -> Result<Vec<Step<'m>>> {
+        let (mut steps, mut within) = (Vec::new(), None::<Type>);
+        for index in inst.operands().skip(1) {
+            let bytes = if let Some(record) = within.filter(|of| of.kind() == TypeKind::LLVMStructTypeKind) {
+                let field = if index.ty().is_vector() { index.part(0) } else { Some(index) };
+                let field = field.and_then(|field| field.number()?.to_u64());
+                let field = field.ok_or_else(|| self.unsupported("a field that is not a constant"))?;
+                within = Some(record.part(field));
+                Int::from(self.layout.offset(record, field))
+            } else {
+                let element = within.map_or(inst.indexed_type(), |array| array.part(0));
+                within = Some(element);
+                let size = self.layout.size(element);
+                match (index.number(), index.ty().bits()) {
+                    (Some(number), Some(width)) => number.signed(width) * size,
+                    _ if size == 0 => continue,
+                    _ => {
+                        steps.push(self.scaled(index, size as i64, promises));
+                        continue;
+                    }
+                }
+            };
+            match steps.last_mut() {
+                Some(Step::Bytes(sum)) => *sum += bytes,
+                _ if bytes.is_zero() => {}
+                _ => steps.push(Step::Bytes(bytes)),
+            }
+        }
+        Ok(steps)
+    }
+
+    /// Takes a constant factor of the index into the scale, where the product is promised not to wrap.
+    fn scaled(&self, index: Node<'m>, size: i64, promises: Promises) -> Step<'m> {
+        let scale = || {
+            let width = index.ty().bits().filter(|&width| index.is_instruction() && width <= self.pointer_width)?;
+            let is_exact =
+                index.has_nsw() || (index.has_nuw() && promises.no_unsigned_wrap && width == self.pointer_width);
+            let operand = (is_exact && promises.no_signed_wrap).then(|| index.operand(1))?.number()?.signed(width);
+            let factor = match index.opcode()? {
+                Opcode::LLVMMul => operand,
+                Opcode::LLVMShl => pow2(operand.to_u64().filter(|&count| count < 31)? as u32),
+                _ => return None,
+            };
+            (factor * size).to_i64().filter(|scale| (1..1 << 31).contains(scale))
+        };
+        scale().map_or(Step::Scaled(index, size, promises), |scale| Step::Scaled(index.operand(0), scale, promises))
+    }
+
+    /// `cmpxchg`. With one thread, nothing can come between the load and the store.
+    pub fn compare_and_exchange(&mut self, inst: Node<'m>) -> Result<Values> {
+        let (of, align) = (inst.operand(1).ty(), inst.alignment());
+        let [address, expected, new] = [0, 1, 2].map(|index| self.scalar(inst.operand(index)));
+        let address = address?;
+        let old = self.load(address, of, align)?[0];
+        let is_expected = self.b.compare(Predicate::Equal, old, expected?);
+        let stored = self.b.select(is_expected, new?, old);
+        self.store(address, of, &[stored], align)?;
+        Ok(smallvec![old, is_expected])
+    }
+
+    /// `atomicrmw`
+    pub fn read_and_modify(&mut self, inst: Node<'m>) -> Result<Values> {
+        use AtomicOp::*;
+        let (address, operand) = (self.scalar(inst.operand(0))?, self.scalar(inst.operand(1))?);
+        let old = self.load(address, inst.ty(), inst.alignment())?[0];
+        let b = &mut self.b;
+        let new = match inst.atomic_op() {
+            LLVMAtomicRMWBinOpXchg => operand,
+            LLVMAtomicRMWBinOpAdd => b.binary(BinaryOp::Add, old, operand),
+            LLVMAtomicRMWBinOpSub => b.binary(BinaryOp::Sub, old, operand),
+            LLVMAtomicRMWBinOpAnd => b.binary(BinaryOp::And, old, operand),
+            LLVMAtomicRMWBinOpOr => b.binary(BinaryOp::Or, old, operand),
+            LLVMAtomicRMWBinOpXor => b.binary(BinaryOp::Xor, old, operand),
+            LLVMAtomicRMWBinOpNand => {
+                let both = b.binary(BinaryOp::And, old, operand);
+                b.with(BinaryOp::Xor, both, -1)
+            }
+            LLVMAtomicRMWBinOpMax => arithmetic::maximum(b, View::Signed, old, operand),
+            LLVMAtomicRMWBinOpMin => arithmetic::minimum(b, View::Signed, old, operand),
+            LLVMAtomicRMWBinOpUMax => arithmetic::maximum(b, View::Unsigned, old, operand),
+            LLVMAtomicRMWBinOpUMin => arithmetic::minimum(b, View::Unsigned, old, operand),
+            LLVMAtomicRMWBinOpFAdd => self.float_arithmetic("add", old, operand)?,
+            LLVMAtomicRMWBinOpFSub => self.float_arithmetic("sub", old, operand)?,
+            LLVMAtomicRMWBinOpFMax => self.math("fmax", &[old, operand])?,
+            LLVMAtomicRMWBinOpFMin => self.math("fmin", &[old, operand])?,
+            _ => return Err(self.unsupported(format!("the instruction `{}`", inst.text().trim()))),
+        };
+        self.store(address, inst.ty(), &[new], inst.alignment())?;
+        Ok(smallvec![old])
+    }
+}

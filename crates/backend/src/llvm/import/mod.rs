@@ -1,0 +1,164 @@
+//! Translates LLVM IR into ours, starting from the entry and taking only what it can reach.
+//!
+//! An LLVM value becomes one value for each *scalar* in it: an integer, a pointer or the bits of a float. A
+//! *helper* is a function of the library that an instruction turns into, such as the addition of two doubles.
+
+mod arithmetic;
+mod body;
+mod calls;
+mod constants;
+mod dispatch;
+mod floats;
+mod helpers;
+mod instructions;
+mod intrinsics;
+mod memory;
+mod primitives;
+mod varargs;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use inkwell::module::Module;
+use rustc_hash::FxHashMap;
+use topdeck_machine::assembly::Origin;
+
+use super::door::{Layout, Node, Scope, symbols};
+use super::link::{Allocators, START};
+use crate::error::Error;
+use crate::ir::*;
+use body::Body;
+use dispatch::Dispatch;
+use helpers::Helper;
+use varargs::Convention;
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// The program so far, which outlives each module that adds to it.
+pub struct Importer {
+    program: Program,
+    convention: Convention,
+    places: FxHashMap<Origin, Place>,
+    dispatch: Dispatch,
+    helpers: BTreeMap<String, Helper>,
+    start: FuncId,
+}
+
+impl Importer {
+    pub fn new(pointer_width: u32, triple: &str) -> Importer {
+        let mut program = Program::new(pointer_width);
+        program.entry = program.add_function(Function::new("__topdeck_entry", &[], &[]));
+        Importer {
+            start: program.entry,
+            program,
+            convention: Convention::of(triple),
+            places: FxHashMap::default(),
+            dispatch: Dispatch::default(),
+            helpers: BTreeMap::new(),
+        }
+    }
+
+    pub fn import_program(&mut self, module: &Module, allocators: &Allocators) -> Result<()> {
+        let start = find_function(module, START).ok_or_else(|| Error::Internal("the C library has no start".into()))?;
+        let mut unit = Unit::new(self, module);
+        unit.importer.start = unit.function_id(start);
+        unit.import_pending()?;
+        for &(name, allocator) in allocators {
+            if let Some(&id) = find_function(module, name).and_then(|function| unit.functions.get(&function)) {
+                unit.importer.program[id].allocator = Some(allocator);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Program {
+        self.dispatch.define_dispatchers(&mut self.program);
+        let entry = self.program.entry;
+        Builder::new(&mut self.program[entry], Block::ENTRY).effect(Op::Call(self.start), &[]);
+        self.program
+    }
+
+    fn place(&mut self, origin: Origin) -> Place {
+        *self.places.entry(origin).or_insert_with_key(|origin| {
+            self.program.origins.push(origin.clone());
+            Place::at(self.program.origins.len() - 1)
+        })
+    }
+}
+
+fn find_function<'m>(module: &'m Module, name: &str) -> Option<Node<'m>> {
+    symbols(module).into_iter().find(|symbol| symbol.is_function() && !symbol.is_declaration() && symbol.name() == name)
+}
+
+/// What has a number already, and is still to be translated.
+enum Pending<'m> {
+    Function(Node<'m>, FuncId),
+    /// With the place of its first use, to blame for a fault in it.
+    Initialiser(Node<'m>, Object, Place),
+}
+
+/// The import of one module.
+struct Unit<'i, 'm> {
+    importer: &'i mut Importer,
+    layout: Layout<'m>,
+    functions: FxHashMap<Node<'m>, FuncId>,
+    objects: FxHashMap<Node<'m>, Object>,
+    /// The number that stands for each block whose address is taken.
+    labels: FxHashMap<Node<'m>, usize>,
+    places: FxHashMap<(usize, u32), Place>,
+    pending: VecDeque<Pending<'m>>,
+}
+
+impl<'i, 'm> Unit<'i, 'm> {
+    fn new(importer: &'i mut Importer, module: &'m Module) -> Unit<'i, 'm> {
+        Unit {
+            importer,
+            layout: Layout::of(module),
+            functions: FxHashMap::default(),
+            objects: FxHashMap::default(),
+            labels: FxHashMap::default(),
+            places: FxHashMap::default(),
+            pending: VecDeque::new(),
+        }
+    }
+
+    fn function_id(&mut self, function: Node<'m>) -> FuncId {
+        *self.functions.entry(function).or_insert_with(|| {
+            let id = self.importer.program.add_function(Function::default());
+            self.pending.push_back(Pending::Function(function, id));
+            id
+        })
+    }
+
+    fn import_pending(&mut self) -> Result<()> {
+        while let Some(pending) = self.pending.pop_front() {
+            match pending {
+                Pending::Function(source, id) => {
+                    let mut function = Function::new(&source.name(), &[], &[]);
+                    Body::new(self, &mut function, id).import_function(source)?;
+                    self.importer.program[id] = function;
+                }
+                Pending::Initialiser(constant, object, place) => {
+                    let id = self.importer.program.entry;
+                    let mut entry = std::mem::take(&mut self.importer.program[id]);
+                    let mut body = Body::new(self, &mut entry, id);
+                    body.b.place = place;
+                    body.initialise(object, 0, constant)?;
+                    self.importer.program[id] = entry;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, (scope, line): (Scope<'m>, u32), function: &str) -> Place {
+        *self.places.entry((scope.identity(), line)).or_insert_with(|| {
+            let function = scope.function_name().unwrap_or_else(|| function.into());
+            self.importer.place(Origin { function, file: scope.file(), line })
+        })
+    }
+
+    fn label(&mut self, block: Node<'m>) -> usize {
+        let next = self.labels.len() + 1;
+        *self.labels.entry(block).or_insert(next)
+    }
+}

@@ -1,0 +1,112 @@
+//! The functions that have no body because they are the machine's own. See runtime/src/primitives.h.
+
+use super::dispatch::fit;
+use super::*;
+
+pub enum Primitive {
+    Output { error: bool },
+    Input(Source),
+    Boundary(Boundary),
+    Blind(BlindOp),
+    SetJump,
+    LongJump,
+    Exit,
+    AliceWins,
+    Abort(Option<String>),
+}
+
+impl Primitive {
+    pub fn named(name: &str) -> Option<Primitive> {
+        Some(match name {
+            "__topdeck_output" | "__mtg_output" => Primitive::Output { error: false },
+            "__topdeck_output_error" => Primitive::Output { error: true },
+            "__topdeck_input_a" | "__mtg_input_a" => Primitive::Input(Source::Alice),
+            "__topdeck_input_b" | "__mtg_input_b" => Primitive::Input(Source::Bob),
+            "__topdeck_rand6" => Primitive::Input(Source::Rand6),
+            "__topdeck_rand20" => Primitive::Input(Source::Rand20),
+            "__topdeck_heap_start" => Primitive::Boundary(Boundary::HeapStart),
+            "__topdeck_heap_end" => Primitive::Boundary(Boundary::HeapEnd),
+            "__topdeck_copy_cells" => Primitive::Blind(BlindOp::Copy),
+            "__topdeck_clear_cells" => Primitive::Blind(BlindOp::Clear),
+            "__topdeck_swap_cells" => Primitive::Blind(BlindOp::Swap),
+            "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp" => Primitive::SetJump,
+            "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Primitive::LongJump,
+            "__topdeck_exit" => Primitive::Exit,
+            "__topdeck_halt_alice" => Primitive::AliceWins,
+            "__topdeck_abort" => Primitive::Abort(None),
+            _ => return None,
+        })
+    }
+}
+
+impl Body<'_, '_, '_> {
+    /// Gives `None` if the primitive does not return. A program may have declared it with any integer types.
+    pub fn primitive(&mut self, primitive: Primitive, args: &[Value], result_widths: &[u32]) -> Option<Values> {
+        let (b, pointer) = (&mut self.b, self.pointer_width);
+        let first_width = args.first().map_or(32, |&first| b.width(first));
+        let (op, parameters, results): (_, &[u32], &[u32]) = match primitive {
+            Primitive::Output { error } => (Op::Output { error }, &[first_width], &[]),
+            Primitive::Input(source) => (Op::Input(source), &[], result_widths.get(..1).unwrap_or(&[32])),
+            Primitive::Boundary(boundary) => (Op::Boundary(boundary), &[], &[pointer]),
+            Primitive::Blind(BlindOp::Clear) => (Op::Blind(BlindOp::Clear), &[pointer; 2], &[]),
+            Primitive::Blind(op) => (Op::Blind(op), &[pointer; 3], &[]),
+            Primitive::SetJump => (Op::SetJump, &[pointer], &[32]),
+            Primitive::LongJump => {
+                let args = fit(b, args, &[pointer, 32]);
+                b.effect(Op::LongJump, &args);
+                return halt(b, ExitKind::Unreachable);
+            }
+            Primitive::Exit => {
+                let status = fit(b, args, &[8])[0];
+                exit(b, status);
+                return None;
+            }
+            Primitive::AliceWins => return halt(b, ExitKind::AliceWins),
+            Primitive::Abort(reason) => return halt(b, ExitKind::Abort(reason)),
+        };
+        let args = fit(b, args, parameters);
+        Some(b.emit(op, &args, results))
+    }
+
+    /// Makes the function at hand the body of a primitive whose address is taken.
+    pub fn wrap_primitive(&mut self, name: &str) -> Result<()> {
+        let primitive = Primitive::named(name).ok_or_else(|| self.undefined(name))?;
+        let (parameters, widths) = (self.b.function.params().to_vec(), self.b.function.result_widths.clone());
+        if let Some(results) = self.primitive(primitive, &parameters, &widths) {
+            let results = fit(&mut self.b, &results, &widths);
+            self.b.exit(ExitKind::Return, &results, &[]);
+        }
+        Ok(())
+    }
+
+    /// Some symbols are missing because what they stand for cannot work, and that is the better thing to say.
+    pub fn undefined(&self, name: &str) -> Error {
+        match name {
+            "__cxa_allocate_exception" | "__cxa_throw" | "__cxa_rethrow" | "_Unwind_RaiseException" => {
+                self.unsupported("throwing an exception")
+            }
+            "pthread_create" | "thrd_create" => self.unsupported("starting a thread"),
+            _ => Error::Undefined { name: name.into(), origin: self.origin() },
+        }
+    }
+}
+
+fn halt(b: &mut Builder, kind: ExitKind) -> Option<Values> {
+    b.exit(kind, &[], &[]);
+    None
+}
+
+fn exit(b: &mut Builder, status: Value) {
+    match b.function.constant(status).map(|status| status.is_zero()) {
+        Some(true) => b.exit(ExitKind::Draw, &[], &[]),
+        Some(false) => b.exit(ExitKind::BobWins, &[status], &[]),
+        None => {
+            let has_failed = b.compare_with(Predicate::NotEqual, status, 0);
+            let [failure, success] = b.branch(has_failed);
+            b.block = failure;
+            b.exit(ExitKind::BobWins, &[status], &[]);
+            b.block = success;
+            b.exit(ExitKind::Draw, &[], &[]);
+        }
+    }
+}

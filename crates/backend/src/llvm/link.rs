@@ -1,0 +1,237 @@
+//! Makes one closed module of the user's modules and the part of the C library that they use.
+
+use inkwell::AddressSpace;
+use inkwell::builder::BuilderError;
+use inkwell::module::Module;
+use inkwell::types::BasicTypeEnum;
+use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum};
+use rustc_hash::FxHashSet;
+
+use super::door::{self, Layout, Linkage, Llvm, Node, symbols};
+use super::{formats, optimise};
+use crate::error::Error;
+use crate::ir::Allocator;
+use crate::options::{Input, Level};
+
+pub const START: &str = "__topdeck_start";
+
+/// The library's heap functions. They stay whole, so that each call is seen to make or end an object.
+pub type Allocators = Vec<(&'static str, Allocator)>;
+
+const ALLOCATORS: [(&str, Allocator); 5] = [
+    ("malloc", Allocator::Allocate(0)),
+    ("aligned_alloc", Allocator::Allocate(1)),
+    ("calloc", Allocator::AllocateZeroed),
+    ("realloc", Allocator::Reallocate),
+    ("free", Allocator::Free),
+];
+
+pub fn parse<'c>(llvm: &'c Llvm, input: &Input) -> Result<Module<'c>, Error> {
+    llvm.parse(&input.bytes).map_err(|message| {
+        // For text, LLVM writes `:line:column: error: cause`, and then quotes the line.
+        let (position, cause) = message.split_once("error: ").unwrap_or(("", &message));
+        let line = position.split(':').find(|part| part.parse::<u32>().is_ok());
+        let file = line.map_or_else(|| input.name.clone(), |line| format!("{}:{line}", input.name));
+        Error::Unreadable { file, cause: cause.lines().next().unwrap_or_default().into() }
+    })
+}
+
+pub fn triple(module: &Module) -> String {
+    module.get_triple().as_str().to_string_lossy().into_owned()
+}
+
+pub fn has_layout(module: &Module) -> bool {
+    !module.get_data_layout().as_str().is_empty()
+}
+
+pub fn program<'c>(
+    llvm: &'c Llvm,
+    inputs: &[Input],
+    runtime: &Input,
+    level: Level,
+) -> Result<(Module<'c>, Allocators), Error> {
+    let library = load_library(llvm, runtime)?;
+    let mut module = link_inputs(llvm, inputs, &library)?;
+    define_entry_points(&module)?;
+    optimise::promote_variables(&mut module, level)?;
+    formats::rewrite(&module);
+    optimise::before_library(&mut module, level)?;
+
+    let defined: FxHashSet<_> =
+        symbols(&module).into_iter().filter(|&symbol| is_exported(symbol)).map(Node::name).collect();
+    for symbol in symbols(&library).into_iter().filter(|&symbol| is_exported(symbol)) {
+        // As in other C libraries, a program that has its own `round` or `index` does not change what the library does.
+        let name = symbol.name();
+        let is_shadowed = defined.contains(&name) && !is_replaceable(&name);
+        // Either way, the linker takes it only if something uses it.
+        symbol.set_linkage(if is_shadowed { Linkage::LLVMInternalLinkage } else { Linkage::LLVMLinkOnceAnyLinkage });
+    }
+    module.add_function(START, module.get_context().void_type().fn_type(&[], false), None);
+    library.set_data_layout(&module.get_data_layout());
+    llvm.link(&mut module, library).map_err(|cause| Error::Link { file: runtime.name.clone(), cause })?;
+
+    let allocators: Allocators = ALLOCATORS.into_iter().filter(|(name, _)| !defined.contains(*name)).collect();
+    let roots: Vec<_> = allocators.iter().map(|&(name, _)| name).chain([START]).collect();
+    close(&module, &roots);
+    Ok((module, allocators))
+}
+
+/// A copy of the library that exports only these functions.
+pub fn helpers<'c>(llvm: &'c Llvm, runtime: &Input, names: &[String]) -> Result<Module<'c>, Error> {
+    let library = load_library(llvm, runtime)?;
+    close(&library, &names.iter().map(String::as_str).collect::<Vec<_>>());
+    Ok(library)
+}
+
+fn load_library<'c>(llvm: &'c Llvm, runtime: &Input) -> Result<Module<'c>, Error> {
+    let library = parse(llvm, runtime)?;
+    // What is inlined from the library then counts as the caller's line.
+    library.strip_debug_info();
+    for function in symbols(&library).into_iter().filter(|symbol| symbol.is_function()) {
+        match &*function.name() {
+            // Their bodies are the intrinsics, which are expanded to suit the objects of each call.
+            "memcpy" | "memmove" | "memset" => function.add_attribute("alwaysinline"),
+            name if ALLOCATORS.iter().any(|allocator| allocator.0 == name) => function.add_attribute("noinline"),
+            _ => {}
+        }
+    }
+    Ok(library)
+}
+
+fn link_inputs<'c>(llvm: &'c Llvm, inputs: &[Input], library: &Module) -> Result<Module<'c>, Error> {
+    let mut whole = None;
+    for input in inputs {
+        let module = parse(llvm, input)?;
+        let failure = |cause| Error::Link { file: input.name.clone(), cause };
+        verify(&module).map_err(|cause| Error::Unreadable { file: input.name.clone(), cause })?;
+        adopt_target(&module, library).map_err(failure)?;
+        match &mut whole {
+            None => whole = Some(module),
+            Some(whole) => llvm.link(whole, module).map_err(failure)?,
+        }
+    }
+    whole.ok_or(Error::NoMain)
+}
+
+/// Faults in the debug information cost only the line numbers.
+fn verify(module: &Module) -> Result<(), String> {
+    let result = module.verify().or_else(|_| {
+        module.strip_debug_info();
+        module.verify()
+    });
+    result.map_err(|cause| cause.to_string().trim_end().into())
+}
+
+fn adopt_target(module: &Module, library: &Module) -> Result<(), String> {
+    if !door::file_scope_assembly(module).trim().is_empty() {
+        return Err("assembly at file scope is not supported on the card machine".into());
+    }
+    if has_layout(module) {
+        let (own, common) = (Layout::of(module), Layout::of(library));
+        if !own.is_little_endian() {
+            return Err("compiled for a big-endian processor, and the card machine is little-endian".into());
+        }
+        if own.pointer_width() != common.pointer_width() {
+            let (own, common) = (own.pointer_width(), common.pointer_width());
+            return Err(format!("its pointers have {own} bits, and those of the rest of the program have {common}"));
+        }
+    } else {
+        module.set_data_layout(&library.get_data_layout());
+    }
+    module.set_triple(&library.get_triple());
+    Ok(())
+}
+
+/// Whether this is a definition that other modules can use.
+fn is_exported(symbol: Node) -> bool {
+    use Linkage::*;
+    !symbol.is_declaration()
+        && !matches!(symbol.linkage(), LLVMInternalLinkage | LLVMPrivateLinkage | LLVMAvailableExternallyLinkage)
+}
+
+/// Whether the library must call the program's own definition: of the heap, of `new` and `delete`, or of a hook.
+fn is_replaceable(name: &str) -> bool {
+    ALLOCATORS.iter().any(|allocator| allocator.0 == name)
+        || ["_Zn", "_Zd", "__topdeck_"].iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// Tells LLVM that nothing outside the module uses anything but the roots.
+fn close(module: &Module, roots: &[&str]) {
+    for symbol in symbols(module).into_iter().filter(|symbol| !symbol.is_declaration()) {
+        let name = symbol.name();
+        let is_root = is_exported(symbol) && roots.contains(&&*name);
+        symbol.set_linkage(if is_root { Linkage::LLVMExternalLinkage } else { Linkage::LLVMInternalLinkage });
+        if name.starts_with("llvm.") {
+            // Lists such as `llvm.used` are for a linker. Under another name they are dead variables.
+            symbol.set_name("list");
+        }
+    }
+}
+
+/// Defines what the library's start code calls.
+fn define_entry_points(module: &Module) -> Result<(), Error> {
+    let main = symbols(module).into_iter().find(|symbol| symbol.name() == "main" && !symbol.is_declaration());
+    let main = main.filter(|main| main.content_type().kind() == door::TypeKind::LLVMFunctionTypeKind);
+    let mut destructors = listed_functions(module, "llvm.global_dtors");
+    destructors.reverse();
+    define_main(module, main.ok_or(Error::NoMain)?)
+        .and_then(|()| {
+            define_calls(module, "__topdeck_run_constructors", &listed_functions(module, "llvm.global_ctors"))
+        })
+        .and_then(|()| define_calls(module, "__topdeck_run_destructors", &destructors))
+        .map_err(|cause| Error::Internal(cause.to_string()))
+}
+
+/// The constructors or destructors, in order of priority.
+fn listed_functions<'m>(module: &'m Module, list: &str) -> Vec<Node<'m>> {
+    let list = symbols(module).into_iter().find(|symbol| symbol.is_variable() && symbol.name() == list);
+    let Some(list) = list.and_then(Node::initialiser) else { return Vec::new() };
+    let entries = (0..list.ty().part_count().unwrap_or(0)).filter_map(|index| list.part(index));
+    let mut entries: Vec<_> = entries.filter_map(|entry| Some((entry.part(0)?.number()?, entry.part(1)?))).collect();
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    entries.into_iter().map(|(_, function)| function).filter(|function| !function.is_blank()).collect()
+}
+
+fn define_calls(module: &Module, name: &str, callees: &[Node]) -> Result<(), BuilderError> {
+    let context = module.get_context();
+    let (builder, signature) = (context.create_builder(), context.void_type().fn_type(&[], false));
+    builder.position_at_end(context.append_basic_block(module.add_function(name, signature, None), ""));
+    for callee in callees {
+        builder.build_indirect_call(signature, callee.as_pointer(), &[], "")?;
+    }
+    builder.build_return(None).map(drop)
+}
+
+/// `main` may take anything from no argument to the environment, and may return nothing.
+fn define_main(module: &Module, main: Node) -> Result<(), BuilderError> {
+    let context = module.get_context();
+    let (builder, int, pointer) =
+        (context.create_builder(), context.i32_type(), context.ptr_type(AddressSpace::default()));
+    let signature = int.fn_type(&[int.into(), pointer.into()], false);
+    let adapter = module.add_function("__topdeck_main", signature, None);
+    builder.position_at_end(context.append_basic_block(adapter, ""));
+    let given = adapter.get_params();
+
+    let signature = module.get_function("main").map_or(signature, |main| main.get_type());
+    let mut arguments: Vec<BasicMetadataValueEnum> = Vec::new();
+    for (index, wanted) in signature.get_param_types().into_iter().flat_map(BasicTypeEnum::try_from).enumerate() {
+        arguments.push(match (index, wanted) {
+            (0, BasicTypeEnum::IntType(wanted)) => {
+                builder.build_int_cast(given[0].into_int_value(), wanted, "")?.into()
+            }
+            (1, BasicTypeEnum::PointerType(_)) => given[1].into(),
+            (2, BasicTypeEnum::PointerType(_)) => {
+                let environment = builder.build_alloca(pointer, "")?;
+                builder.build_store(environment, pointer.const_null())?;
+                environment.into()
+            }
+            _ => wanted.const_zero().into(),
+        });
+    }
+    let result = builder.build_indirect_call(signature, main.as_pointer(), &arguments, "")?;
+    let status = match result.try_as_basic_value().basic() {
+        Some(BasicValueEnum::IntValue(status)) => builder.build_int_cast(status, int, "")?,
+        _ => int.const_zero(),
+    };
+    builder.build_return(Some(&status)).map(drop)
+}
