@@ -1,7 +1,7 @@
-Greets in colour and in kana: 色とかな
+Greets in colour and in kana
 The output is UTF8 with ANSI codes
 
-Set six cells to 16 and 48 and 96 and 128 and 160 and 224
+Set six cells to multiples of 16
   ++++++++++++++++[->+>+++>++++++>++++++++>++++++++++>
   ++++++++++++++<<<<<<]
 こんにちは in bold yellow

@@ -25,6 +25,24 @@ export async function downloadPicture(url) {
   return decodePicture(await response.blob(), url);
 }
 
+/** What the cartridge slot is to hold in each of the next frames. */
+export class Slot {
+  /** @type {(Picture | ImageBitmap)[]} */
+  #queue = [];
+
+  /**
+   * Leaves the slot empty for a frame first, so that the same cartridge can be loaded again after an edit.
+   * @param {ImageBitmap} picture
+   */
+  insert(picture) {
+    this.#queue = [{ width: 1, height: 1, rgba: new Uint8Array(4) }, picture];
+  }
+
+  nextPicture() {
+    return this.#queue.shift();
+  }
+}
+
 /** @param {(file: File) => void} take */
 export function listenForDrops(take) {
   document.addEventListener("dragover", (event) => {

@@ -1,6 +1,6 @@
 // Ties the page to the host, and runs a frame whenever the browser draws one.
 
-import { decodePicture, downloadPicture, listenForDrops } from "#cartridges";
+import { decodePicture, downloadPicture, listenForDrops, Slot } from "#cartridges";
 import { Host } from "#host";
 import { listenToKeyboard } from "#keys";
 import { Link } from "#link";
@@ -38,13 +38,13 @@ function bytesOf(base64) {
 
 /**
  * Takes cartridges from the form, from drops, and from `?cartridge=URL`.
- * @param {Host} host
+ * @param {Slot} slot
  */
-function acceptCartridges(host) {
+function acceptCartridges(slot) {
   /** @param {Promise<ImageBitmap>} loading */
   const insert = (loading) =>
     loading.then((picture) => {
-      host.setPicture("Cartridge", picture);
+      slot.insert(picture);
       problem.hidden = true;
       canvas.focus({ preventScroll: true });
     }, showProblem);
@@ -76,9 +76,13 @@ async function runForever(host, graph) {
   const link = new Link(graph);
   const finger = new Finger(canvas, graph);
   listenToKeyboard(canvas, graph.panel, (keys) => link.press(keys));
+  const slot = new Slot();
+  acceptCartridges(slot);
   let decoder = new TextDecoder();
   for (;;) {
     const now = await new Promise(requestAnimationFrame);
+    const cartridge = slot.nextPicture();
+    if (cartridge) host.setPicture("Cartridge", cartridge);
     host.setPicture("Camera", finger.picture(now));
     host.setPicture("Link", link.picture());
     host.runFrame(now / 1000);
@@ -112,7 +116,6 @@ async function start() {
     host.setPicture(graph.pictures[index].input, { width, height, rgba: bytesOf(rgba) });
   }
   host.setPicture("Cartridge", await decodePicture(new Blob([bytesOf(data.cartridge)]), "The built-in cartridge"));
-  acceptCartridges(host);
   canvas.focus({ preventScroll: true });
   await runForever(host, graph);
 }

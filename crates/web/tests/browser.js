@@ -120,6 +120,10 @@ test("from a file: type on the touch keyboard, run, reset, and load cartridges",
   await page.keyboard.type("live");
   await page.keyboard.press("Control+d");
   await shows(page, "output", "evil");
+  await page.keyboard.press("F4");
+  await shows(page, "status", "Editing");
+  await page.setInputFiles("#file", cartridge("reverse"));
+  await shows(page, "status", "Waiting for input");
 
   await drop(page, await page.screenshot({ clip: { x: 0, y: 0, width: 64, height: 64 } }));
   await shows(page, "status", "Error: the picture is not a topdeck cartridge");

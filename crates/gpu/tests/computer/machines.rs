@@ -31,14 +31,14 @@ pub fn cases(widths: &[CellBits], cells: u32, commands: u64) -> impl Iterator<It
 fn both_machines_match_the_cpu(encoding: Encoding) {
     let (mut fast, mut classic) = (Rig::new(small(encoding)), Rig::new(classic_machine(encoding)));
     classic.frames_a_look = 16;
-    let (mut stalled, mut faults) = (0, 0);
-    for (source, settings, expected) in cases(&[CellBits::Eight], classic::CELLS, 400).take(24) {
+    let short = |faults| cases(&[CellBits::Eight], classic::CELLS, 400).filter(move |it| it.2.fault.is_some() == faults);
+    let mut stalled = 0;
+    for (source, settings, expected) in short(false).take(18).chain(short(true).take(6)) {
         assert_eq!(fast.run(&cartridge(&source, settings), INPUT), expected, "fast: {source}");
         assert_eq!(classic.run(&cartridge(&source, settings), INPUT), expected, "classic: {source}");
         stalled += u32::from(fast.field("core", "stalls") > 0);
-        faults += u32::from(expected.fault.is_some());
     }
-    assert!(stalled >= 5 && (1..12).contains(&faults), "{stalled} overflowed the cache, and {faults} left the tape");
+    assert!(stalled >= 5, "only {stalled} programs overflowed the cache");
 }
 
 #[test]

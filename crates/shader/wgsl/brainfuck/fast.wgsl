@@ -1,7 +1,8 @@
 // The fast machine. In a tick, every pixel of a small block runs the same operations with a private write cache, and
 // keeps its own quad of the result. In the commit, every quad of the tape looks itself up in that cache.
 //
-// The cache is direct-mapped by tape word. A write to a slot that holds another word ends the tick early.
+// The cache is direct-mapped by tape word. A write to a slot that holds another word ends the tick early, unless
+// that word is back to what the tape has. That is common: Brainfuck walks an array by marking and clearing cells.
 
 const MODE_RUNNING = 0u;
 const MODE_WANTS_INPUT = 1u;
@@ -36,13 +37,14 @@ const CACHE_WORDS_AT = CORE_RECORD_QUADS;
 const CACHE_TAGS_AT = CACHE_WORDS_AT + CACHE_WORDS / 4u;
 const OUTBOX_AT = CACHE_TAGS_AT + CACHE_WORDS / 8u;
 
-// A tag, 0 while the slot is free, and a word.
-var<private> cache: array<vec2u, CACHE_WORDS>;
+// A tag (0 for none), the word, and the word as the tape has it.
+var<private> cache: array<vec3u, CACHE_WORDS>;
 
 // A cell, as found through the cache.
 struct Access {
     value: u32,
     word: u32,
+    committed: u32,
     shift: u32,
     slot: u32,
     tag: u32,
@@ -62,16 +64,17 @@ fn access(address: u32, size: u32) -> Access {
     let slot = index % CACHE_WORDS;
     let tag = index / CACHE_WORDS + 1u;
     let entry = cache[slot];
-    var word = entry.y;
+    var words = entry.yz;
     if entry.x != tag {
-        word = tape_word(index);
+        words = vec2u(tape_word(index));
     }
     let shift = (address << (3u + size)) & 31u;
-    return Access((word >> shift) & cell_mask(size), word, shift, slot, tag, entry.x == tag || entry.x == 0u);
+    let writable = (entry.x == tag) | (entry.y == entry.z);
+    return Access((words.x >> shift) & cell_mask(size), words.x, words.y, shift, slot, tag, writable);
 }
 
 fn store(cell: Access, value: u32) {
-    cache[cell.slot] = vec2u(cell.tag, cell.word ^ ((cell.value ^ value) << cell.shift));
+    cache[cell.slot] = vec3u(cell.tag, cell.word ^ ((cell.value ^ value) << cell.shift), cell.committed);
 }
 
 fn tag_pair(slot: u32) -> u32 {
