@@ -6,8 +6,9 @@
 use crate::word::{Registers, Word};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+use std::num::NonZeroU32;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Direction, Instruction, Program};
+use topdeck_machine::{Direction, Instruction, Program, Triple};
 
 /// The operands of one jump, call or return that get a branch of their own. It is enough for a switch on a byte.
 const MOST_OPERANDS: usize = 512;
@@ -16,18 +17,21 @@ const MOST_OPERANDS: usize = 512;
 pub struct Site {
     /// `None` if undefined.
     pub instruction: Option<Instruction>,
+    pub traits: Traits,
     pub is_watched: bool,
     /// How often the interpreter has played it.
     pub count: u64,
     /// The registers that have been wide on arrival.
     pub wide_inputs: Registers,
     pub wide_result: bool,
+    /// Whether a subtraction has ever found too little to take from.
+    pub has_refused: bool,
     /// The latest divisor, or operand of a jump, call or return.
     pub operand: Option<Word>,
     pub operand_varies: bool,
     pub is_compiled: bool,
-    /// Ways into native code, with combining off and on.
-    pub entries: [Option<u32>; 2],
+    /// Ways into native code, counted from 1, with combining off and on.
+    pub entries: [Option<NonZeroU32>; 2],
 }
 
 pub struct Code<'a> {
@@ -45,8 +49,12 @@ pub struct Transfer {
 
 impl<'a> Code<'a> {
     pub fn new(program: &'a Program) -> Code<'a> {
-        let site = |triple: topdeck_machine::Triple| Site { instruction: triple.decode(), ..Site::default() };
-        let mut sites: Vec<Site> = program.deck.ring().into_iter().map(site).collect();
+        let site = |instruction: Option<Instruction>| Site {
+            instruction,
+            traits: instruction.map(Traits::of).unwrap_or_default(),
+            ..Site::default()
+        };
+        let mut sites: Vec<Site> = program.deck.ring().into_iter().map(Triple::decode).map(site).collect();
         assert!(u32::try_from(2 * sites.len()).is_ok(), "a return stack entry must fit 32 bits");
         for (&address, _) in program.watches.range(..sites.len()) {
             sites[address].is_watched = true;
@@ -112,13 +120,30 @@ impl<'a> Code<'a> {
     }
 }
 
-/// Whether combining is on after the instruction.
-#[inline]
-pub fn combining_after(instruction: Instruction, before: bool) -> bool {
-    use Instruction::*;
-    match instruction {
-        FLess(..) | FIsZero(_) => true,
-        SetF(_) | SetNF(_) | Jump(..) | CallFwd | CallBwd | CallBwdR | Return(_) => false,
-        _ => before,
+/// What the interpreter would otherwise work out from the instruction at every step.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    /// It is no jump, call, return or halt.
+    pub goes_straight_on: bool,
+    pub chains: bool,
+    starts_combining: bool,
+    stops_combining: bool,
+}
+
+impl Traits {
+    fn of(instruction: Instruction) -> Traits {
+        use Instruction::*;
+        let transfers = matches!(instruction, Jump(..) | CallFwd | CallBwd | CallBwdR | Return(_));
+        Traits {
+            goes_straight_on: !transfers && !matches!(instruction, HaltD | HaltA | HaltB),
+            chains: matches!(instruction, NumBuild(_)),
+            starts_combining: matches!(instruction, FLess(..) | FIsZero(_)),
+            stops_combining: transfers || matches!(instruction, SetF(_) | SetNF(_)),
+        }
+    }
+
+    #[inline]
+    pub fn combining_after(self, before: bool) -> bool {
+        self.starts_combining | (before & !self.stops_combining)
     }
 }

@@ -1,6 +1,6 @@
 //! The quick interpreter. It plays any instruction on words where it can, and takes notes for the compiler.
 
-use crate::code::{Code, combining_after};
+use crate::code::{Code, Site};
 use crate::frame::Frame;
 use crate::memory::Memory;
 use crate::word::{BIG, Registers, Word, is_wide, to_word};
@@ -45,42 +45,50 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Plays one instruction, or leaves the state as it was. The caller minds the limit on steps.
-    #[inline(always)]
-    pub fn step(&mut self, io: &mut dyn Io) -> Result<Option<Outcome>, Cause> {
+    /// Plays at least one step and at most `steps`, and stops early at a way into native code. An instruction that
+    /// fails leaves the state as it was.
+    #[inline(never)]
+    pub fn play(&mut self, steps: u64, io: &mut dyn Io) -> Result<Option<Outcome>, Cause> {
         use Instruction::*;
-        let address = self.address;
-        let site = &mut self.code.sites[address];
-        site.wide_inputs = site.wide_inputs.with(self.wide);
-        let (instruction, is_watched) = (site.instruction, site.is_watched);
-        let stream = if is_watched { self.watch(io)? } else { Stream::Output };
-        let Some(instruction) = instruction else { return Err(self.undefined()) };
+        let (mut address, mut played, last) = (self.address, self.steps, self.steps + steps);
+        loop {
+            let site = &mut self.code.sites[address];
+            site.wide_inputs = site.wide_inputs.with(self.wide);
+            let Site { instruction, is_watched, traits, .. } = *site;
+            let stream = if is_watched { self.watch(io)? } else { Stream::Output };
+            let Some(instruction) = instruction else { return Err(self.undefined()) };
 
-        let mut outcome = None;
-        let mut next = self.code.after(address);
-        match instruction {
-            Jump(condition, _, distance) if condition.holds(self.flag()) => {
-                next = self.transfer(instruction, self.jump_distance(instruction, distance))?;
+            let mut outcome = None;
+            let mut next = self.code.after(address);
+            if traits.goes_straight_on {
+                if self.compute_on_words(instruction).is_none() {
+                    self.compute_on_any(instruction, stream, io)?;
+                }
+            } else {
+                match instruction {
+                    Jump(condition, _, distance) if condition.holds(self.flag()) => {
+                        next = self.transfer(instruction, self.jump_distance(instruction, distance))?;
+                    }
+                    Jump(..) => {}
+                    Return(length) if self.frame.depth > 0 => {
+                        self.frame.depth -= 1;
+                        let popped = Word::from(self.stack[self.frame.depth as usize]);
+                        next = self.transfer(instruction, popped.saturating_sub(self.operand(length)))?;
+                    }
+                    Return(_) | HaltD => (outcome, next) = (Some(Outcome::Draw), address),
+                    HaltA => (outcome, next) = (Some(Outcome::Alice), address),
+                    HaltB => (outcome, next) = (Some(Outcome::Bob), address),
+                    _ => next = self.transfer(instruction, self.word(Reg::R0))?,
+                }
             }
-            Jump(..) => {}
-            CallFwd | CallBwd | CallBwdR => next = self.transfer(instruction, self.word(Reg::R0))?,
-            Return(length) if self.frame.depth > 0 => {
-                self.frame.depth -= 1;
-                let popped = Word::from(self.stack[self.frame.depth as usize]);
-                next = self.transfer(instruction, popped.saturating_sub(self.operand(length)))?;
+            self.code.sites[address].count += 1;
+            (address, played) = (next, played + 1);
+            (self.address, self.steps) = (address, played);
+            (self.chaining, self.combining) = (traits.chains, traits.combining_after(self.combining));
+            if outcome.is_some() || played == last || self.code.sites[address].entries != [None; 2] {
+                return Ok(outcome);
             }
-            Return(_) | HaltD => (outcome, next) = (Some(Outcome::Draw), address),
-            HaltA => (outcome, next) = (Some(Outcome::Alice), address),
-            HaltB => (outcome, next) = (Some(Outcome::Bob), address),
-            _ if self.compute_on_words(instruction).is_some() => {}
-            _ => self.compute_on_any(instruction, stream, io)?,
         }
-        self.code.sites[address].count += 1;
-        self.steps += 1;
-        self.address = next;
-        self.chaining = matches!(instruction, NumBuild(_));
-        self.combining = combining_after(instruction, self.combining);
-        Ok(outcome)
     }
 
     /// Gives `None`, with nothing changed, if words are not enough or more is involved than arithmetic.
@@ -237,6 +245,7 @@ impl<'a> Interpreter<'a> {
     fn subtract(&mut self, register: Reg, value: Word, amount: Word) {
         self.set(register, value.checked_sub(amount).unwrap_or(value));
         self.write_flag(value < amount);
+        self.code.sites[self.address].has_refused |= value < amount;
     }
 
     /// Also writes the flag.

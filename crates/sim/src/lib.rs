@@ -46,43 +46,38 @@ impl<'a> Simulator<'a> {
     fn play(&mut self, io: &mut dyn Io) -> Result<Outcome, Cause> {
         let max_steps = self.game.limits.steps.unwrap_or(u64::MAX);
         loop {
+            if self.schedule.is_due() && !self.game.chaining {
+                self.compile();
+            }
             if let Some(entry) = self.game.code.sites[self.game.address].entries[usize::from(self.game.combining)]
                 && let Some(native) = &self.native
             {
-                self.schedule.work(CROSSING_COST);
+                self.schedule.count(CROSSING_COST);
                 let steps_left = max_steps - self.game.steps;
-                if native.play(entry, &mut self.game, steps_left, io)? && !self.schedule.work(0) {
+                if native.play(entry, &mut self.game, steps_left, io)? {
                     continue;
                 }
             }
-            if self.game.steps == max_steps {
+            let start = self.game.steps;
+            if start == max_steps {
                 return Err(Cause::StepLimit(max_steps));
             }
-            if let Some(outcome) = self.game.step(io)? {
+            if let Some(outcome) = self.game.play(self.schedule.steps_until_due().clamp(1, max_steps - start), io)? {
                 return Ok(outcome);
             }
-            if self.schedule.work(1) && !self.game.chaining {
-                self.compile();
-            }
+            self.schedule.count(self.game.steps - start);
         }
     }
 
     #[cold]
     fn compile(&mut self) {
-        let Some(budget) = self.schedule.budget(self.game.code.sites[self.game.address].is_compiled) else { return };
+        let Some(budget) = self.schedule.budget(&self.game.code.sites[self.game.address]) else { return };
         if self.native.is_none() && self.game.memory.shape.cells > 0 {
             self.native = Native::new();
         }
-        match self.native.as_mut().map(|native| native.compile(&mut self.game, budget)) {
-            Some(Ok(size)) => self.schedule.wait(size),
-            // The system may refuse to make memory executable, and the interpreter needs no help to finish.
-            failure => {
-                debug_assert!(
-                    !matches!(&failure, Some(Err(error)) if matches!(**error, cranelift_module::ModuleError::Compilation(_))),
-                    "{failure:?}"
-                );
-                self.schedule.give_up();
-            }
+        match self.native.as_mut().and_then(|native| native.compile(&mut self.game, budget)) {
+            Some(size) => self.schedule.wait(size),
+            None => self.schedule.give_up(),
         }
     }
 

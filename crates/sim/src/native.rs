@@ -12,6 +12,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, default_libcall_names};
 use std::mem::ManuallyDrop;
+use std::num::NonZeroU32;
 use topdeck_machine::{Cause, Io};
 
 /// Native code comes back about this often, so that what it wrote is not held up.
@@ -59,9 +60,10 @@ impl Native {
         })
     }
 
-    /// Compiles a region around the next instruction, and gives its size.
+    /// Compiles a region around the next instruction, and gives its size. This fails where the system refuses
+    /// to make memory executable, which only costs speed.
     #[allow(unsafe_code)]
-    pub fn compile(&mut self, game: &mut Interpreter, budget: usize) -> Result<usize, Box<ModuleError>> {
+    pub fn compile(&mut self, game: &mut Interpreter, budget: usize) -> Option<usize> {
         let region = Region::grow(&game.code, Start { address: game.address, combining: game.combining }, budget);
         let (mut context, mut scratch) = (self.module.make_context(), FunctionBuilderContext::new());
         context.func.signature.params = vec![AbiParam::new(I64); 4];
@@ -70,9 +72,11 @@ impl Native {
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
         let (entrances, exits) = translate(&game.code, &region, shape, builder, |builder| builder.finalize(target));
 
-        let id = self.module.declare_anonymous_function(&context.func.signature)?;
-        self.module.define_function(id, &mut context)?;
-        self.module.finalize_definitions()?;
+        let id = self.module.declare_anonymous_function(&context.func.signature).ok()?;
+        let defined = self.module.define_function(id, &mut context);
+        debug_assert!(!matches!(defined, Err(ModuleError::Compilation(_))), "{defined:?}");
+        defined.ok()?;
+        self.module.finalize_definitions().ok()?;
         // SAFETY: the function was compiled with this signature in the C convention, on a 64-bit processor.
         let function = unsafe { std::mem::transmute::<*const u8, Function>(self.module.get_finalized_function(id)) };
 
@@ -86,17 +90,17 @@ impl Native {
         }
         for (way, entrance) in entrances.into_iter().zip(0..) {
             game.code.sites[way.start.address].entries[usize::from(way.start.combining)] =
-                Some(self.entries.len() as u32);
+                NonZeroU32::new(self.entries.len() as u32 + 1);
             self.entries.push(Entry { compiled: self.compiled.len(), entrance, wide: way.wide });
         }
         self.compiled.push(Compiled { function, exits, overrun: region.size as u64, shape });
-        Ok(region.size)
+        Some(region.size)
     }
 
     /// Plays at most `steps` steps if the entry suits the state. Says whether to look for another entry at once.
     #[allow(unsafe_code)]
-    pub fn play(&self, entry: u32, game: &mut Interpreter, steps: u64, io: &mut dyn Io) -> Result<bool, Cause> {
-        let entry = &self.entries[entry as usize];
+    pub fn play(&self, entry: NonZeroU32, game: &mut Interpreter, steps: u64, io: &mut dyn Io) -> Result<bool, Cause> {
+        let entry = &self.entries[entry.get() as usize - 1];
         let compiled = &self.compiled[entry.compiled];
         if compiled.shape != game.memory.shape {
             game.code.sites[game.address].entries = [None; 2];

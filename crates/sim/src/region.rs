@@ -3,7 +3,7 @@
 //! A block runs to the next jump, call or return, even past the start of another block. So combining and chaining
 //! are known at each of its instructions without any analysis, at the price of a few copied instructions.
 
-use crate::code::{Code, combining_after};
+use crate::code::Code;
 use crate::word::Registers;
 use rustc_hash::FxHashMap;
 use std::collections::BinaryHeap;
@@ -125,11 +125,14 @@ fn scan(code: &Code, start: Start) -> (Block, Onward) {
         let Some(instruction) = code.sites[here.address].instruction else {
             return (block, Onward::Native(Vec::new()));
         };
-        let next = Start { address: code.after(here.address), combining: combining_after(instruction, here.combining) };
+        let next = Start {
+            address: code.after(here.address),
+            combining: code.sites[here.address].traits.combining_after(here.combining),
+        };
         let Some((read, written)) =
             native_operands(instruction).filter(|_| has_only_native_watches(code, here.address))
         else {
-            let goes_on = !matches!(instruction, Instruction::HaltD | Instruction::HaltA | Instruction::HaltB);
+            let goes_on = code.sites[here.address].traits.goes_straight_on;
             return (block, Onward::Interpreted(Vec::from_iter(goes_on.then_some(next))));
         };
         block.length += 1;

@@ -3,6 +3,8 @@
 //! Compiling is paid for with time already spent in the interpreter, so it never takes much longer than that did.
 //! The instruction at which payment is complete is a random sample of the interpreter's work, and so a good root.
 
+use crate::code::Site;
+
 /// The defaults suit every deck. Tests change them to reach native code at once.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -18,7 +20,7 @@ pub struct Tuning {
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { warm_up: Some(300_000), compile_cost: 3000, region_size: 8000, dense_cells: 1 << 22 }
+        Tuning { warm_up: Some(300_000), compile_cost: 4000, region_size: 4000, dense_cells: 1 << 22 }
     }
 }
 
@@ -40,20 +42,28 @@ impl Schedule {
         Schedule { tuning, work: 0, due: tuning.warm_up.unwrap_or(u64::MAX), recompile_due: 0 }
     }
 
-    /// Counts work, and says whether it is time to think of compiling.
-    #[inline]
-    pub fn work(&mut self, steps: u64) -> bool {
+    pub fn count(&mut self, steps: u64) {
         self.work += steps;
-        self.work > self.due
+    }
+
+    pub fn steps_until_due(&self) -> u64 {
+        self.due.saturating_sub(self.work)
+    }
+
+    /// Whether it is time to think of compiling.
+    pub fn is_due(&self) -> bool {
+        self.work >= self.due
     }
 
     /// The size of the region to compile now, if any.
-    pub fn budget(&mut self, root_is_compiled: bool) -> Option<usize> {
-        if root_is_compiled {
-            if self.work < self.recompile_due {
-                self.wait(0);
-                return None;
-            }
+    pub fn budget(&mut self, root: &Site) -> Option<usize> {
+        // In a large deck with no hot spot, each instruction must first show that it will earn its cost.
+        let is_cold = root.count < self.tuning.compile_cost / 8;
+        if is_cold || (root.is_compiled && self.work < self.recompile_due) {
+            self.wait(0);
+            return None;
+        }
+        if root.is_compiled {
             self.recompile_due = self.work * 2;
         }
         let affordable = (self.work / self.tuning.compile_cost.max(1)).max(FREE_REGION_SIZE);

@@ -11,7 +11,7 @@ mod control;
 mod instructions;
 mod path;
 
-use crate::code::Code;
+use crate::code::{Code, Site};
 use crate::frame::Frame;
 use crate::memory::Shape;
 use crate::region::{Region, Start};
@@ -102,6 +102,11 @@ struct Translator<'a, 'b> {
 }
 
 impl Translator<'_, '_> {
+    /// The instruction being translated.
+    fn site(&self) -> Site {
+        self.code.sites[self.path.address]
+    }
+
     /// Makes every join an entrance.
     fn prologue(&mut self, entrance: Value, fuel: Value) -> Vec<Entrance> {
         let joins = (0..self.region.blocks.len()).filter(|&index| self.region.blocks[index].is_join);
@@ -163,14 +168,13 @@ impl Translator<'_, '_> {
         }
         for _ in 0..block.length {
             self.guard_exit = None;
-            let instruction =
-                self.code.sites[self.path.address].instruction.expect("a block holds only defined instructions");
+            let instruction = self.site().instruction.expect("a block holds only defined instructions");
             self.check_stack_limits();
             if self.transfer(instruction) {
                 return;
             }
             self.compute(instruction);
-            self.path.advance(instruction, self.code.after(self.path.address));
+            self.path.advance(self.code, self.code.after(self.path.address));
         }
         self.go_on();
     }

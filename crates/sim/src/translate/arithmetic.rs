@@ -92,10 +92,6 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn expects_wide_result(&self) -> bool {
-        self.code.sites[self.path.address].wide_result
-    }
-
     pub(super) fn add(&mut self, a: Number, b: Number) -> Number {
         let max = a.max().checked_add(b.max());
         match (a.as_constant(), b.as_constant(), max) {
@@ -105,7 +101,7 @@ impl Translator<'_, '_> {
             _ => {}
         }
         let narrow_max = max.and_then(|max| u64::try_from(max).ok());
-        if a.is_narrow() && b.is_narrow() && (narrow_max.is_some() || !self.expects_wide_result()) {
+        if a.is_narrow() && b.is_narrow() && (narrow_max.is_some() || !self.site().wide_result) {
             let (x, y) = self.values(a.low, b.low);
             let sum = Half::at_most(self.builder.ins().iadd(x, y), narrow_max.unwrap_or(u64::MAX));
             if narrow_max.is_none() {
@@ -130,7 +126,11 @@ impl Translator<'_, '_> {
         if let (Some(a), Some(b)) = (a.as_constant(), b.as_constant()) {
             return (Number::constant(a.checked_sub(b).unwrap_or(a)), Half::Constant((a < b).into()));
         }
-        let refused = self.less(a, b);
+        let mut refused = self.less(a, b);
+        if !self.site().has_refused {
+            self.guard_on(refused, false);
+            refused = Half::ZERO;
+        }
         let (x, y) = if a.is_narrow() { self.values(a.low, b.low) } else { (self.concatenate(a), self.concatenate(b)) };
         let difference = self.builder.ins().isub(x, y);
         let result = match refused {
@@ -154,7 +154,7 @@ impl Translator<'_, '_> {
             return Number::constant(product);
         }
         let fits_a_half = max.is_some_and(|max| max <= u64::MAX.into());
-        if a.is_narrow() && b.is_narrow() && (fits_a_half || !self.expects_wide_result()) {
+        if a.is_narrow() && b.is_narrow() && (fits_a_half || !self.site().wide_result) {
             return Number::narrow(self.multiply_halves(a.low, b.low));
         }
         if !a.is_narrow() && !b.is_narrow() {

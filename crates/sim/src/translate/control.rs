@@ -32,7 +32,7 @@ impl Translator<'_, '_> {
                 let distance = this.operand(distance);
                 this.branch_on(instruction, distance, |_, _| {});
             } else {
-                this.path.advance(instruction, this.code.after(this.path.address));
+                this.path.advance(this.code, this.code.after(this.path.address));
                 this.go_on();
             }
         };
@@ -98,7 +98,7 @@ impl Translator<'_, '_> {
         }
         self.fork(arms, |this, transfer| {
             change_stack(this, transfer.pushes);
-            this.path.advance(instruction, transfer.target);
+            this.path.advance(this.code, transfer.target);
             this.go_on();
         });
     }

@@ -127,7 +127,7 @@ impl Translator<'_, '_> {
 
     /// A divisor that has never varied is checked and then taken as a constant, which needs no division.
     fn read_divisor(&mut self, register: Reg) -> Number {
-        let (site, actual) = (&self.code.sites[self.path.address], self.read(register));
+        let (site, actual) = (self.site(), self.read(register));
         let usual =
             site.operand.filter(|&usual| !site.operand_varies && usual != BIG && actual.as_constant().is_none());
         let Some(usual) = usual.map(Number::constant) else { return actual };
@@ -165,7 +165,7 @@ impl Translator<'_, '_> {
         let mut value = Number::narrow(Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), cell, 0)));
         if self.shape.has_wide {
             let high = Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), cell, to_high));
-            if self.code.sites[self.path.address].wide_result {
+            if self.site().wide_result {
                 value.high = high;
                 self.guard_not_big(value);
             } else {

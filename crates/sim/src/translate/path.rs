@@ -1,14 +1,14 @@
 //! What is known about the machine at one point of the code being compiled.
 
 use super::Translator;
-use crate::code::combining_after;
+use crate::code::Code;
 use crate::frame::Frame;
 use crate::region::Start;
 use crate::word::{Registers, Word};
 use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use std::mem::offset_of;
-use topdeck_machine::{Instruction, Reg};
+use topdeck_machine::Reg;
 
 /// 64 bits of a number, or a truth as 0 or 1 in 8 bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,11 +125,12 @@ impl Path {
         path
     }
 
-    pub fn advance(&mut self, instruction: Instruction, next: usize) {
+    pub fn advance(&mut self, code: &Code, next: usize) {
+        let traits = code.sites[self.address].traits;
         self.address = next;
         self.steps += 1;
-        self.combining = combining_after(instruction, self.combining);
-        self.chaining = matches!(instruction, Instruction::NumBuild(_));
+        self.combining = traits.combining_after(self.combining);
+        self.chaining = traits.chains;
     }
 
     pub fn known(&self, slot: Slot) -> Option<Half> {
@@ -200,7 +201,7 @@ impl Translator<'_, '_> {
 
     /// Reads a register as narrow, unless this instruction has seen it wide.
     pub(super) fn read(&mut self, register: Reg) -> Number {
-        if !self.code.sites[self.path.address].wide_inputs.contains(register) {
+        if !self.site().wide_inputs.contains(register) {
             return Number::narrow(self.read_narrow(register));
         }
         // Native code never makes `BIG`, so only what comes from the frame can be that.
