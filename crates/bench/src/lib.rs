@@ -1,0 +1,137 @@
+//! The programs in `bench/`: compiling them, checking them, and their recorded steps and cards.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use topdeck_backend::{Level, Options};
+use topdeck_machine::{Game, Outcome, Program, assembly, play};
+
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+pub const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Oz];
+const MAX_STEPS: u64 = 100_000_000;
+const RECORD_FILE: &str = "recorded.tsv";
+
+pub struct Benchmark {
+    pub name: String,
+    pub group: String,
+    /// The instructions that the program executes and contains when compiled for RISC-V.
+    pub riscv_executed: u64,
+    pub riscv_contained: u64,
+    pub source: PathBuf,
+    pub input: Vec<u8>,
+    pub output: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cost {
+    pub steps: u64,
+    pub cards: u64,
+}
+
+impl Benchmark {
+    pub fn all() -> Result<Vec<Benchmark>> {
+        let read = |[name, group, executed, contained]: [String; 4]| {
+            let source = folder().join(format!("{name}.c"));
+            let (input, output) = (fs::read(source.with_extension("in"))?, fs::read(source.with_extension("out"))?);
+            Ok(Benchmark {
+                name,
+                group,
+                riscv_executed: executed.parse()?,
+                riscv_contained: contained.parse()?,
+                source,
+                input,
+                output,
+            })
+        };
+        rows("baseline.tsv")?.into_iter().map(read).collect()
+    }
+
+    /// Those with one of these names, or all if there are none.
+    pub fn named(names: &[String]) -> Result<Vec<Benchmark>> {
+        let mut all = Benchmark::all()?;
+        if let Some(unknown) = names.iter().find(|&name| all.iter().all(|known| known.name != *name)) {
+            return Err(format!("there is no benchmark `{unknown}`").into());
+        }
+        all.retain(|benchmark| names.is_empty() || names.contains(&benchmark.name));
+        Ok(all)
+    }
+
+    /// Plays the program on the plain interpreter, and fails unless it is right and within the machine's conventions.
+    pub fn check(&self, program: &Program) -> Result<Game> {
+        let game = play(program, &self.input, MAX_STEPS);
+        let highest_address = game.memory.last_key_value().map(|(address, _)| address.clone()).unwrap_or_default();
+        let fault = match &game.outcome {
+            Err(stop) => stop.to_string(),
+            Ok(Outcome::Alice | Outcome::Bob) => "the game is no draw".into(),
+            _ if game.output != self.output => format!("wrong output {:?}", String::from_utf8_lossy(&game.output)),
+            _ if game.largest.bits() > 128 => format!("a register held {}", game.largest),
+            _ if highest_address >= Options::default().memory.into() => format!("it wrote to cell {highest_address}"),
+            _ => return Ok(game),
+        };
+        Err(fault.into())
+    }
+
+    pub fn measure(&self, level: Level) -> Result<Cost> {
+        let program = compile(&self.source, level)?;
+        Ok(Cost { steps: self.check(&program)?.steps, cards: program.deck.card_count() as u64 })
+    }
+}
+
+pub fn compile(source: &Path, level: Level) -> Result<Program> {
+    let compiled =
+        topdeck_toolchain::compile(&[source.into()], &Default::default(), &Options { level, ..Options::default() })?;
+    Ok(assembly::assemble(&compiled.assembly)?)
+}
+
+pub fn level_flag(level: Level) -> String {
+    format!("-{level:?}")
+}
+
+pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+/// The costs that the tests hold the compiler to.
+pub struct Record(BTreeMap<(String, String), Cost>);
+
+impl Record {
+    pub fn read() -> Result<Record> {
+        let entry = |[level, name, steps, cards]: [String; 4]| {
+            Ok(((level, name), Cost { steps: steps.parse()?, cards: cards.parse()? }))
+        };
+        rows(RECORD_FILE)?.into_iter().map(entry).collect::<Result<_>>().map(Record)
+    }
+
+    pub fn get(&self, benchmark: &Benchmark, level: Level) -> Option<Cost> {
+        self.0.get(&(level_flag(level), benchmark.name.clone())).copied()
+    }
+
+    pub fn set(&mut self, benchmark: &Benchmark, level: Level, cost: Cost) {
+        self.0.insert((level_flag(level), benchmark.name.clone()), cost);
+    }
+
+    pub fn write(&self) -> Result<()> {
+        let rows =
+            self.0.iter().map(|((level, name), Cost { steps, cards })| format!("{level}\t{name}\t{steps}\t{cards}\n"));
+        Ok(fs::write(
+            folder().join(RECORD_FILE),
+            rows.fold("level\tname\tsteps\tcards\n".to_owned(), |all, row| all + &row),
+        )?)
+    }
+}
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bench")
+}
+
+/// The rows of a table, without its heading.
+fn rows<const COLUMNS: usize>(file: &str) -> Result<Vec<[String; COLUMNS]>> {
+    let text = fs::read_to_string(folder().join(file)).map_err(|cause| format!("cannot read bench/{file}: {cause}"))?;
+    let row = |line: &str| {
+        let cells: Vec<String> = line.split('\t').map(String::from).collect();
+        cells.try_into().map_err(|_| format!("bench/{file}: expected {COLUMNS} columns in `{line}`").into())
+    };
+    text.lines().skip(1).map(row).collect()
+}

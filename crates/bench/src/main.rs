@@ -1,0 +1,67 @@
+//! `./dev bench [--record] [-O0|-O2|-Oz]... [NAME]...`: steps and cards, against RISC-V and against the record.
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+use topdeck_backend::Level;
+use topdeck_bench::{Benchmark, Cost, LEVELS, Record, Result, geometric_mean, level_flag};
+
+fn main() -> ExitCode {
+    run(std::env::args().skip(1).collect()).map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(mut words: Vec<String>) -> Result<()> {
+    let mut take = |flag: &str| words.extract_if(.., |word| word == flag).count() > 0;
+    let recording = take("--record");
+    let mut levels: Vec<Level> = LEVELS.into_iter().filter(|&level| take(&level_flag(level))).collect();
+    if levels.is_empty() {
+        levels = if recording { LEVELS.to_vec() } else { vec![Level::O2, Level::Oz] };
+    }
+    let benchmarks = Benchmark::named(&words)?;
+    let mut record = Record::read()?;
+    let failures: usize = levels.into_iter().map(|level| print_table(&benchmarks, level, &mut record)).sum();
+    match failures {
+        0 if recording => record.write(),
+        0 => Ok(()),
+        _ => Err(format!("{failures} of the runs failed").into()),
+    }
+}
+
+/// Updates the record, and gives the number of programs that failed.
+fn print_table(benchmarks: &[Benchmark], level: Level, record: &mut Record) -> usize {
+    let flag = level_flag(level);
+    println!("{flag:12}{:>10}{:>8}{:>9}{:>8}{:>8}{:>9}", "steps", "ratio", "change", "cards", "ratio", "change");
+    let mut groups = BTreeMap::<&str, Vec<(f64, f64)>>::new();
+    let mut failures = 0;
+    for benchmark in benchmarks {
+        let name = &benchmark.name;
+        let cost @ Cost { steps, cards } = match benchmark.measure(level) {
+            Ok(cost) => cost,
+            Err(error) => {
+                println!("{name:12}FAILED: {error}");
+                failures += 1;
+                continue;
+            }
+        };
+        let speed = steps as f64 / benchmark.riscv_executed as f64;
+        let size = cards as f64 / 3.0 / benchmark.riscv_contained as f64;
+        let old = record.get(benchmark, level).unwrap_or(cost);
+        let (steps_change, cards_change) = (change(old.steps, steps), change(old.cards, cards));
+        println!("{name:12}{steps:10}{speed:8.2}{steps_change:>9}{cards:8}{size:8.2}{cards_change:>9}");
+        groups.entry(&benchmark.group).or_default().push((speed, size));
+        record.set(benchmark, level, cost);
+    }
+    for (group, ratios) in groups.iter().rev() {
+        let speed = geometric_mean(ratios.iter().map(|ratio| ratio.0));
+        let size = geometric_mean(ratios.iter().map(|ratio| ratio.1));
+        println!("{flag} {group}: steps {speed:.2}x, size {size:.2}x (geometric means of {})", ratios.len());
+    }
+    println!();
+    failures
+}
+
+fn change(old: u64, new: u64) -> String {
+    if old == new { String::new() } else { format!("{:+.1}%", 100.0 * (new as f64 / old as f64 - 1.0)) }
+}
