@@ -1,0 +1,352 @@
+//! Walks the plan, gives each segment a register, and writes the code.
+//!
+//! A segment gets the register suggested for it if that is free, and otherwise any that is. One always is, because
+//! the plan never has more segments than registers. Where a call or a division needs a register that is taken, the
+//! holder moves. Edges copy whatever the two blocks disagree on: before a jump, or after any other exit, whose
+//! targets have no other predecessor.
+
+use std::cmp::Reverse;
+
+use topdeck_machine::{Instruction, Reg};
+
+use super::colour::Colours;
+use super::convention::{Setting, SharedCells, place_params, place_results};
+use super::live::Liveness;
+use super::moves::{Copying, Location, Writer};
+use super::plan::{Action, Edge, Operand, Plan, Resident, SegmentId, Task, operand};
+use super::registers::{bit, members, set_of};
+use super::select::{Body, Kind};
+use super::slots::Slots;
+use crate::code::{CodeBlock, End, Late, RegSet, STACK_POINTER, Step};
+use crate::ir::Value;
+
+pub struct Job<'a> {
+    pub body: &'a Body,
+    pub live: &'a Liveness,
+    pub plan: &'a Plan<'a>,
+    pub slots: &'a Slots,
+    pub colours: &'a Colours,
+    pub setting: Setting<'a>,
+}
+
+pub struct Code {
+    pub blocks: Vec<CodeBlock>,
+    pub params: Vec<Option<Location>>,
+    pub results: Vec<Location>,
+}
+
+pub fn generate(job: &Job, cells: &mut SharedCells) -> Code {
+    let unsettled = vec![None; job.body.blocks.len()];
+    let (code, cursors) = Generator::new(job, cells, unsettled).run();
+    // A second walk lets each join have the cursor where its hottest edge left it in the first.
+    if job.slots.frame_size() == 0 { code } else { Generator::new(job, cells, cursors).run().0 }
+}
+
+/// The state in which a block starts.
+#[derive(Clone)]
+struct Arrival {
+    /// The registers of the residents at its entry.
+    registers: Vec<Reg>,
+    cursor: u64,
+    /// The copies that the edge had to leave to it.
+    copies: Vec<Copying>,
+}
+
+/// For each block, the weight of its hottest edge and where that brings the cursor.
+type Cursors = Vec<Option<(f32, u64)>>;
+
+pub struct Generator<'a, 'm> {
+    pub job: &'a Job<'a>,
+    pub out: Writer<'a, 'm>,
+    /// Where each segment is, or last was.
+    registers: Vec<Reg>,
+    /// The segment that has or last had each register.
+    holders: [Option<SegmentId>; Reg::COUNT],
+    arrivals: Vec<Option<Arrival>>,
+    advised_cursors: Cursors,
+    seen_cursors: Cursors,
+    results: Vec<Location>,
+}
+
+impl<'a, 'm> Generator<'a, 'm> {
+    fn new(job: &'a Job<'a>, cells: &'a mut SharedCells<'m>, advised_cursors: Cursors) -> Generator<'a, 'm> {
+        let results = job.setting.fixed.map_or_else(|| choose_results(job, cells), |own| own.results.clone());
+        let cheap = job.colours.cheap | set_of(job.colours.suggestions.iter().flatten().copied());
+        Generator {
+            job,
+            out: Writer::new(job.body, cells, job.setting.available, cheap),
+            registers: vec![Reg::R0; job.plan.segments.len()],
+            holders: [None; Reg::COUNT],
+            arrivals: vec![None; job.body.blocks.len()],
+            seen_cursors: vec![None; advised_cursors.len()],
+            advised_cursors,
+            results,
+        }
+    }
+
+    fn run(mut self) -> (Code, Cursors) {
+        let params = self.enter_function();
+        let blocks = (0..self.job.body.blocks.len()).map(|block| self.write_block(block)).collect();
+        (Code { blocks, params, results: self.results }, self.seen_cursors)
+    }
+
+    fn enter_function(&mut self) -> Vec<Option<Location>> {
+        let Job { body, live, plan, slots, setting, .. } = *self.job;
+        self.out.place = body.blocks[0].operations[0].place;
+        if setting.starts_stack {
+            self.start_stack();
+        }
+        if slots.frame_size() > 0 {
+            self.out.step(Step::CheckStack(slots.frame_size()));
+        }
+        let registers = self.choose_entry_registers(0, |_| None);
+        let place = |param| self.entry_location(0, &registers, operand(&plan.blocks[0].entry, param));
+        let places: Vec<_> =
+            body.blocks[0].params.iter().map(|&param| live.is_used(param).then(|| place(param))).collect();
+        let mut own_registers = registers.iter().copied();
+        let params = match setting.fixed {
+            Some(own) => own.params.clone(),
+            None => place_params(body, live, self.out.cells, |_| own_registers.next().expect("these are resident")),
+        };
+        let copies = places.iter().zip(&params).filter_map(|(to, from)| Some(Copying { to: (*to)?, from: (*from)? }));
+        self.arrivals[0] = Some(Arrival { copies: copies.collect(), registers, cursor: 0 });
+        params
+    }
+
+    pub fn start_stack(&mut self) {
+        self.out.step(Step::Boundary(Late::StackStart));
+        self.out.copy(STACK_POINTER, Reg::R0);
+    }
+
+    fn write_block(&mut self, index: usize) -> CodeBlock {
+        let (block, planned) = (&self.job.body.blocks[index], &self.job.plan.blocks[index]);
+        let arrival = self.arrivals[index].clone().expect("a predecessor came earlier");
+        self.out.place = block.operations[0].place;
+        self.out.cursor = arrival.cursor;
+        self.out.shuffle(arrival.copies);
+        self.holders = [None; Reg::COUNT];
+        planned
+            .entry
+            .iter()
+            .zip(arrival.registers)
+            .for_each(|(resident, register)| self.put(resident.segment, register));
+        let params = planned.entry.iter().filter(|resident| block.params.contains(&resident.value));
+        self.store(params.map(|resident| (resident.value, resident.segment)), true);
+
+        let mut end = End::Unreachable;
+        for action in &planned.actions {
+            match action {
+                Action::Save(residents) => self.store(residents.iter().map(|one| (one.value, one.segment)), false),
+                Action::Fetch(Resident { value, segment, .. }) => {
+                    let register = self.claim(*segment, RegSet::MAX, &[]);
+                    self.out.fetch(register, self.locate(Operand::Away(*value)));
+                }
+                Action::Perform(task) if std::ptr::eq(task.operation, block.exit()) => {
+                    end = self.write_exit(index, task)
+                }
+                Action::Perform(task) => {
+                    self.write_operation(task);
+                    let results = task.operation.results.iter().enumerate();
+                    self.store(results.filter_map(|(index, &value)| Some((value, task.result(index)?))), true);
+                }
+            }
+        }
+        let steps = std::mem::take(&mut self.out.steps);
+        CodeBlock { steps, end, end_place: block.exit().place, frequency: block.frequency }
+    }
+
+    /// The store for a value, if it has a slot and this is its moment.
+    fn storing(&self, value: Value, segment: SegmentId, at_definition: bool) -> Option<Copying> {
+        let to = self.job.slots.home(value).filter(|_| self.job.slots.is_eager(value) == at_definition)?;
+        Some(Copying { to, from: self.locate(Operand::In(segment)) })
+    }
+
+    fn store(&mut self, values: impl Iterator<Item = (Value, SegmentId)>, at_definition: bool) {
+        let mut stores: Vec<_> = values.filter_map(|(value, id)| self.storing(value, id, at_definition)).collect();
+        stores.sort_by_key(|store| store.to.frame_cell());
+        stores.into_iter().for_each(|store| self.out.assign(store.to, store.from));
+    }
+
+    fn write_exit(&mut self, block: usize, task: &Task) -> End {
+        self.out.place = task.operation.place;
+        let targets = &self.job.body.blocks[block].targets;
+        let end = match &task.operation.kind {
+            Kind::Jump => End::Jump(targets[0]),
+            &Kind::Branch { negated } => {
+                self.write_tests(task);
+                End::Branch { set: targets[usize::from(negated)], clear: targets[usize::from(!negated)] }
+            }
+            Kind::Table(entries) => {
+                let temporary = self.claim_temporary(task);
+                let register = self.out.read(self.locate(task.args[0]), temporary);
+                End::Table(register, entries.iter().map(|&entry| targets[entry]).collect())
+            }
+            Kind::Return => {
+                let copies =
+                    self.results.iter().zip(&task.args).map(|(&to, &arg)| Copying { to, from: self.locate(arg) });
+                self.out.shuffle(copies.collect());
+                self.out.seek(0);
+                End::Return
+            }
+            Kind::BobWins => {
+                self.out.fetch(Reg::R1, self.locate(task.args[0]));
+                End::Halt(Instruction::HaltB)
+            }
+            Kind::Stop(end) => end.clone(),
+            kind => unreachable!("{kind:?} is no exit"),
+        };
+        self.job.plan.blocks[block]
+            .edges
+            .iter()
+            .for_each(|edge| self.write_edge(edge, task.operation.kind == Kind::Jump));
+        end
+    }
+
+    fn write_edge(&mut self, edge: &Edge, is_jump: bool) {
+        let target = edge.target;
+        let registers = match &self.arrivals[target] {
+            Some(arrival) => arrival.registers.clone(),
+            None => self.choose_entry_registers(target, |segment| {
+                let transfer = edge.transfers.iter().find(|transfer| transfer.to == Operand::In(segment))?;
+                self.locate(transfer.from).register()
+            }),
+        };
+        let copies = self.edge_copies(edge, &registers);
+        if !is_jump {
+            self.arrivals[target] = Some(Arrival { registers, cursor: self.out.cursor, copies });
+            return;
+        }
+        self.out.shuffle(copies);
+        if self.seen_cursors[target].is_none_or(|(weight, _)| weight < edge.weight) {
+            self.seen_cursors[target] = Some((edge.weight, self.out.cursor));
+        }
+        let cursor = self.choose_cursor(target);
+        let arrival = self.arrivals[target].get_or_insert(Arrival { registers, cursor, copies: Vec::new() });
+        self.out.seek(arrival.cursor);
+    }
+
+    fn edge_copies(&self, edge: &Edge, registers: &[Reg]) -> Vec<Copying> {
+        let slots = self.job.slots;
+        let saves = edge.saves.iter().filter_map(|resident| self.storing(resident.value, resident.segment, false));
+        let transfers = edge.transfers.iter().filter_map(|transfer| {
+            let to = self.entry_location(edge.target, registers, transfer.to);
+            let is_there = (transfer.saved || slots.is_eager(transfer.value)) && slots.home(transfer.value) == Some(to);
+            (!is_there).then(|| Copying { to, from: self.locate(transfer.from) })
+        });
+        saves.chain(transfers).collect()
+    }
+
+    fn choose_cursor(&self, target: usize) -> u64 {
+        let block = &self.job.body.blocks[target];
+        if block.predecessors.len() == 1 {
+            return self.out.cursor;
+        }
+        // With nothing in the frame it is on its way back to the start, and paths without calls should not pay.
+        let is_empty = self.job.slots.frame_size_across(block.positions.start) == 0;
+        let advice = self.advised_cursors[target].map_or(self.out.cursor, |(_, cursor)| cursor);
+        if is_empty || block.exit().kind == Kind::Return && !self.reads_frame(target) { 0 } else { advice }
+    }
+
+    fn reads_frame(&self, block: usize) -> bool {
+        self.job.plan.blocks[block].actions.iter().any(|action| match action {
+            Action::Save(_) | Action::Fetch(_) => true,
+            Action::Perform(task) => {
+                matches!(task.operation.kind, Kind::Call(_) | Kind::LoadFrame(_) | Kind::StoreFrame(_))
+                    || task.args.iter().any(|&arg| self.locate(arg).frame_cell().is_some())
+            }
+        })
+    }
+
+    /// `arriving` gives the register in which a segment's value comes.
+    fn choose_entry_registers(&self, block: usize, arriving: impl Fn(SegmentId) -> Option<Reg>) -> Vec<Reg> {
+        let segments = self.job.plan.blocks[block].entry.iter().map(|resident| resident.segment);
+        let suggestions = &self.job.colours.suggestions;
+        let mut free = self.job.setting.available & !set_of(segments.clone().filter_map(|id| suggestions[id]));
+        let choose = |segment: SegmentId| {
+            let register =
+                suggestions[segment].unwrap_or_else(|| self.pick(segment, free, arriving(segment).as_slice()));
+            free &= !bit(register);
+            register
+        };
+        segments.map(choose).collect()
+    }
+
+    fn entry_location(&self, block: usize, registers: &[Reg], operand: Operand) -> Location {
+        let mut entry = self.job.plan.blocks[block].entry.iter();
+        match entry.position(|resident| Operand::In(resident.segment) == operand) {
+            Some(index) => Location::Register(registers[index]),
+            None => self.locate(operand),
+        }
+    }
+
+    pub fn locate(&self, operand: Operand) -> Location {
+        match operand {
+            Operand::In(segment) => Location::Register(self.registers[segment]),
+            Operand::Away(value) if self.job.body.is_known(value) => Location::Known(value),
+            Operand::Away(value) => self.job.slots.home(value).expect("a value that is away is read from its slot"),
+        }
+    }
+
+    /// The segments that go on after this time, with their registers.
+    pub fn survivors(&self, time: u32) -> Vec<(SegmentId, Reg)> {
+        let held = members(RegSet::MAX).filter_map(|register| Some((self.holders[register.index()]?, register)));
+        held.filter(|&(segment, _)| self.job.plan.segments[segment].span.end > time).collect()
+    }
+
+    fn free_at(&self, time: u32) -> RegSet {
+        self.job.setting.available & !set_of(self.survivors(time).into_iter().map(|(_, register)| register))
+    }
+
+    /// Finds a new segment a register among `allowed`.
+    pub fn claim(&mut self, segment: SegmentId, allowed: RegSet, handy: &[Reg]) -> Reg {
+        self.claim_at(self.job.plan.segments[segment].span.start, segment, allowed, handy)
+    }
+
+    /// Finds a segment a register among `allowed` that is free at this time. It leaves any that it had.
+    pub fn claim_at(&mut self, time: u32, segment: SegmentId, allowed: RegSet, handy: &[Reg]) -> Reg {
+        let register = self.pick(segment, self.free_at(time) & allowed, handy);
+        self.put(segment, register);
+        register
+    }
+
+    /// r0 if the task needs no temporary.
+    pub fn claim_temporary(&mut self, task: &Task) -> Reg {
+        task.temporary.map_or(Reg::R0, |segment| self.claim(segment, RegSet::MAX, &[]))
+    }
+
+    /// The suggested register, or else the one that can be kept longest. A `handy` one saves a copy now.
+    fn pick(&self, segment: SegmentId, free: RegSet, handy: &[Reg]) -> Reg {
+        let (colours, planned) = (self.job.colours, &self.job.plan.segments[segment]);
+        let rank = |&register: &Reg| {
+            let booked = &colours.booked[register.index()];
+            let free_until = booked.next_start(planned.span.start).unwrap_or(u32::MAX).min(planned.span.end);
+            let is_suggested = colours.suggestions[segment] == Some(register);
+            Reverse((is_suggested, planned.forbidden & bit(register) == 0, handy.contains(&register), free_until))
+        };
+        members(free).min_by_key(rank).expect("the plan leaves a register free")
+    }
+
+    pub fn put(&mut self, segment: SegmentId, register: Reg) {
+        let old = std::mem::replace(&mut self.registers[segment], register);
+        self.holders[old.index()].take_if(|holder| *holder == segment);
+        self.holders[register.index()] = Some(segment);
+    }
+}
+
+/// Results stay where the hottest return has them.
+fn choose_results(job: &Job, cells: &mut SharedCells) -> Vec<Location> {
+    let exits = job.body.blocks.iter().zip(&job.plan.blocks).filter(|(block, _)| block.exit().kind == Kind::Return);
+    let mut returns: Vec<_> =
+        exits.filter_map(|(block, plan)| Some((block.weight, plan.tasks().next_back()?))).collect();
+    returns.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let suggestions = |index: usize| {
+        returns.iter().filter_map(move |(_, task)| job.colours.suggestions[task.args[index].segment()?])
+    };
+    let mut free = job.setting.available;
+    place_results(job.body, cells, |index| {
+        let mut choices = suggestions(index).chain(members(free));
+        let register = choices.find(|&register| free & bit(register) != 0).expect("there are few enough results");
+        free &= !bit(register);
+        register
+    })
+}

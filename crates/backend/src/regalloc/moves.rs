@@ -1,0 +1,260 @@
+//! Writes the steps that move values between registers, cells and the stack.
+//!
+//! The stack pointer is a *cursor*: it is moved to whichever cell of the frame is wanted, and its distance from where
+//! it stood on entry is tracked here. Moving it down writes the flag.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use topdeck_machine::{Instruction, Instruction::*, Reg};
+
+use super::convention::{Purpose, SharedCells};
+use super::registers::{bit, members};
+use super::select::{Body, Known};
+use crate::code::{RegSet, STACK_POINTER, Step};
+use crate::ir::{Place, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Location {
+    Register(Reg),
+    Cell(u64),
+    /// A cell of the frame.
+    Stack(u64),
+    Known(Value),
+}
+
+impl Location {
+    pub fn register(self) -> Option<Reg> {
+        if let Location::Register(register) = self { Some(register) } else { None }
+    }
+
+    pub fn frame_cell(self) -> Option<u64> {
+        if let Location::Stack(cell) = self { Some(cell) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Copying {
+    pub to: Location,
+    pub from: Location,
+}
+
+impl Copying {
+    /// A store needs both its address and its value in registers, and r0 can be only one of them.
+    fn needs_register(self) -> bool {
+        use Location::*;
+        matches!((self.to, self.from), (Cell(_), Cell(_) | Stack(_) | Known(_)) | (Stack(_), Stack(_)))
+    }
+
+    /// Stores come first, since they free registers. The stack is written upward and read downward.
+    fn order(self) -> (u8, i64) {
+        let cell = |location: Location| location.frame_cell().map_or(0, |cell| cell as i64);
+        match (self.to.register(), self.from.register()) {
+            (None, _) => (self.needs_register().into(), cell(self.to)),
+            (Some(_), Some(_)) => (2, 0),
+            (Some(_), None) => (3, -cell(self.from)),
+        }
+    }
+}
+
+pub struct Writer<'a, 'm> {
+    body: &'a Body,
+    pub cells: &'a mut SharedCells<'m>,
+    /// The registers that may serve for a moment, the first set for choice.
+    usable: [RegSet; 2],
+    pub steps: Vec<(Step, Place)>,
+    pub place: Place,
+    pub cursor: u64,
+}
+
+impl<'a, 'm> Writer<'a, 'm> {
+    pub fn new(body: &'a Body, cells: &'a mut SharedCells<'m>, available: RegSet, cheap: RegSet) -> Writer<'a, 'm> {
+        Writer {
+            body,
+            cells,
+            usable: [available & cheap, available],
+            steps: Vec::new(),
+            place: Place::UNKNOWN,
+            cursor: 0,
+        }
+    }
+
+    pub fn step(&mut self, step: Step) {
+        self.steps.push((step, self.place));
+    }
+
+    pub fn plain(&mut self, instruction: Instruction) {
+        self.step(Step::Plain(instruction));
+    }
+
+    pub fn number(&mut self, number: u64) {
+        self.step(Step::Constant(number.into()));
+    }
+
+    /// Moves the cursor. This may change r0.
+    pub fn seek(&mut self, cell: u64) {
+        let (upward, distance) = (cell > self.cursor, cell.abs_diff(self.cursor));
+        if distance <= 2 {
+            (0..distance).for_each(|_| self.plain(if upward { Add1(STACK_POINTER) } else { Sub1Cond(STACK_POINTER) }));
+        } else {
+            self.number(distance);
+            self.plain(if upward { Add(STACK_POINTER, Reg::R0) } else { SubCond(STACK_POINTER, Reg::R0) });
+        }
+        self.cursor = cell;
+    }
+
+    pub fn copy(&mut self, to: Reg, from: Reg) {
+        if to != from {
+            self.plain(Move(to, from));
+        }
+    }
+
+    /// Changes r0, unless it reads a register.
+    pub fn fetch(&mut self, to: Reg, from: Location) {
+        match from {
+            Location::Register(from) => self.copy(to, from),
+            Location::Cell(address) => {
+                self.number(address);
+                self.plain(Load(to, Reg::R0));
+            }
+            Location::Stack(cell) => {
+                self.seek(cell);
+                self.plain(Load(to, STACK_POINTER));
+            }
+            Location::Known(value) if to != Reg::R0 && self.body.is_number(value, 0) => self.plain(Zero(to)),
+            Location::Known(value) => {
+                self.step(match self.body.known(value).expect("the location says so") {
+                    Known::Number(number) => Step::Constant(number.clone()),
+                    Known::Address(late) => Step::Boundary(*late),
+                });
+                self.copy(to, Reg::R0);
+            }
+        }
+    }
+
+    /// The register that holds a value, which is `otherwise` if it has to be fetched.
+    pub fn read(&mut self, from: Location, otherwise: Reg) -> Reg {
+        from.register().unwrap_or_else(|| {
+            self.fetch(otherwise, from);
+            otherwise
+        })
+    }
+
+    /// A copy that needs no register but r0.
+    pub fn assign(&mut self, to: Location, from: Location) {
+        match to {
+            Location::Register(to) => self.fetch(to, from),
+            Location::Cell(address) => {
+                self.number(address);
+                self.plain(Store(Reg::R0, from.register().expect("the value is in a register")));
+            }
+            Location::Stack(cell) => {
+                self.seek(cell);
+                let value = self.read(from, Reg::R0);
+                self.plain(Store(STACK_POINTER, value));
+            }
+            Location::Known(_) => unreachable!("a known value is never written"),
+        }
+    }
+
+    /// Makes all the copies as if at once. Every register that must keep its value has to be copied onto itself.
+    pub fn shuffle(&mut self, copies: Vec<Copying>) {
+        let mut shuffle = Shuffle::new(copies);
+        let mut unfinished = 0..shuffle.copies.len();
+        loop {
+            while let Some((_, index)) = shuffle.ready.pop_first() {
+                let copy = shuffle.copies[index];
+                self.perform(&mut shuffle, copy);
+                shuffle.writers.remove(&copy.to);
+                shuffle.settled |= copy.to.register().map_or(0, bit);
+                shuffle.release(copy.from);
+            }
+            self.give_back(&mut shuffle);
+            match unfinished.find(|&index| shuffle.writers.contains_key(&shuffle.copies[index].to)) {
+                Some(index) => self.break_cycle(&mut shuffle, index),
+                None => return,
+            }
+        }
+    }
+
+    fn perform(&mut self, shuffle: &mut Shuffle, copy: Copying) {
+        if !copy.needs_register() {
+            self.give_back(shuffle);
+            return self.assign(copy.to, copy.from);
+        }
+        let register = shuffle.borrowed.or_else(|| self.idle_register(shuffle)).unwrap_or_else(|| {
+            let refuge = self.cells.get(Purpose::Borrowing);
+            self.assign(refuge, Location::Register(Reg::R1));
+            *shuffle.borrowed.insert(Reg::R1)
+        });
+        self.fetch(register, copy.from);
+        self.assign(copy.to, Location::Register(register));
+    }
+
+    fn give_back(&mut self, shuffle: &mut Shuffle) {
+        if let Some(register) = shuffle.borrowed.take() {
+            let refuge = self.cells.get(Purpose::Borrowing);
+            self.fetch(register, refuge);
+        }
+    }
+
+    fn idle_register(&self, shuffle: &Shuffle) -> Option<Reg> {
+        let mut unsettled = self.usable.into_iter().flat_map(|set| members(set & !shuffle.settled));
+        unsettled.find(|&register| !shuffle.readers.contains_key(&Location::Register(register)))
+    }
+
+    /// All that is left is disjoint cycles. Setting one source aside lets the whole of its cycle go ahead.
+    fn break_cycle(&mut self, shuffle: &mut Shuffle, index: usize) {
+        let next = |&at: &usize| Some(shuffle.writers[&shuffle.copies[at].from]).filter(|&next| next != index);
+        let in_registers =
+            std::iter::successors(Some(index), next).all(|at| shuffle.copies[at].to.register().is_some());
+        let aside = if in_registers { Some(Reg::R0) } else { self.idle_register(shuffle) };
+        let aside = aside.map_or_else(|| self.cells.get(Purpose::Cycle), Location::Register);
+        let from = std::mem::replace(&mut shuffle.copies[index].from, aside);
+        self.perform(shuffle, Copying { to: aside, from });
+        shuffle.readers.insert(aside, 1);
+        shuffle.release(from);
+    }
+}
+
+/// The state of a set of copies that are to seem simultaneous.
+#[derive(Default)]
+struct Shuffle {
+    copies: Vec<Copying>,
+    /// How many copies have yet to read each location.
+    readers: FxHashMap<Location, usize>,
+    /// The copy that has yet to write each location.
+    writers: FxHashMap<Location, usize>,
+    /// The copies whose destination nothing has yet to read.
+    ready: BTreeSet<((u8, i64), usize)>,
+    /// The registers that have their final value.
+    settled: RegSet,
+    borrowed: Option<Reg>,
+}
+
+impl Shuffle {
+    fn new(copies: Vec<Copying>) -> Shuffle {
+        let mut shuffle = Shuffle::default();
+        for copy in copies {
+            if copy.to == copy.from {
+                shuffle.settled |= copy.to.register().map_or(0, bit);
+            } else {
+                *shuffle.readers.entry(copy.from).or_default() += 1;
+                shuffle.writers.insert(copy.to, shuffle.copies.len());
+                shuffle.copies.push(copy);
+            }
+        }
+        let unread = shuffle.copies.iter().enumerate().filter(|(_, copy)| !shuffle.readers.contains_key(&copy.to));
+        shuffle.ready = unread.map(|(index, copy)| (copy.order(), index)).collect();
+        shuffle
+    }
+
+    fn release(&mut self, location: Location) {
+        let readers = self.readers.get_mut(&location).expect("it was counted");
+        *readers -= 1;
+        if *readers == 0 {
+            self.readers.remove(&location);
+            self.ready.extend(self.writers.get(&location).map(|&index| (self.copies[index].order(), index)));
+        }
+    }
+}
