@@ -1,0 +1,149 @@
+//! Copies and fills. Both sides of a copy have the same class and offset, so cells move whole.
+
+use super::layout::{Cell, Position};
+use super::rewrite::Rewriter;
+use super::routines::{Routine, Task};
+use crate::int::{Int, IntExt, mask};
+use crate::ir::*;
+
+const MOST_UNROLLED_FOR_SPEED: usize = 16;
+const MOST_UNROLLED_FOR_SIZE: usize = 2;
+/// An unrolled copy that may overlap holds all its cells in registers at once.
+const MOST_HELD: usize = 6;
+/// The most cells that one trip round a loop handles.
+const MOST_PER_TRIP: u64 = 8;
+
+fn number(builder: &Builder, value: Value) -> Option<u64> {
+    builder.function.constant(value).and_then(Int::to_u64)
+}
+
+/// The addresses that a number of bytes takes.
+pub fn extent(builder: &mut Builder, bytes: Value, scale: u64) -> Value {
+    if scale == 1 {
+        return bytes;
+    }
+    let (whole, rest) = (builder.with(BinaryOp::UDiv, bytes, scale), builder.with(BinaryOp::URem, bytes, scale));
+    let has_rest = builder.compare_with(Predicate::NotEqual, rest, 0);
+    let extra = builder.resize(has_rest, builder.width(bytes), View::Unsigned);
+    builder.promised(BinaryOp::Add, Promises::UNSIGNED, whole, extra)
+}
+
+/// The same, for a multiple of the scale.
+fn whole_extent(builder: &mut Builder, bytes: Value, scale: u64) -> Value {
+    if scale == 1 { bytes } else { builder.with(BinaryOp::UDiv, bytes, scale) }
+}
+
+impl Rewriter<'_> {
+    /// The cells of a range, if they are known and few enough to handle one by one.
+    fn few_cells(&self, position: Position, length: Option<u64>) -> Option<Vec<(u64, Cell)>> {
+        let most = if self.for_size { MOST_UNROLLED_FOR_SIZE } else { MOST_UNROLLED_FOR_SPEED };
+        Some(position.cells(length?).take(most + 1).collect::<Vec<_>>()).filter(|cells| cells.len() <= most)
+    }
+
+    /// Calls a loop over the cells of a range. `is_whole` says that a variable length is a multiple of the period.
+    fn call_loop(&mut self, builder: &mut Builder, task: Task, position: Position, args: &[Value], is_whole: bool) {
+        let (layout, step) = (position.layout, position.step());
+        let Some((&length, pointers)) = args.split_last().filter(|_| layout.has_cells()) else { return };
+        let (span, known_steps) = match number(builder, length) {
+            Some(bytes) => {
+                let steps = layout.extent(bytes).div_ceil(step);
+                (builder.constant_like(length, Int::from(steps) * step), steps)
+            }
+            None if is_whole => (whole_extent(builder, length, layout.scale), layout.period / layout.scale / step),
+            None => (extent(builder, length, layout.scale), 1),
+        };
+        let most = if self.for_size { 1 } else { MOST_PER_TRIP };
+        let per_trip = (1..=most).rev().find(|&count| known_steps.is_multiple_of(count)).unwrap_or(1);
+        let routine = self.routines.get(Routine { task, step, per_trip });
+        builder.effect(Op::Call(routine), &[pointers, &[span]].concat());
+    }
+
+    /// Takes to, from and length.
+    pub fn copy(&mut self, builder: &mut Builder, args: &[Value], may_overlap: bool) {
+        let (to, from, position) = (args[0], args[1], self.position(args[0]));
+        let cells = self.few_cells(position, number(builder, args[2]));
+        let Some(cells) = cells.filter(|cells| !may_overlap || cells.len() <= MOST_HELD) else {
+            let task = if may_overlap { Task::Move } else { Task::Copy };
+            return self.call_loop(builder, task, position, args, true);
+        };
+        let layout = position.layout;
+        for batch in cells.chunks(if may_overlap { MOST_HELD } else { 1 }) {
+            let load = |&(distance, cell): &(u64, Cell)| {
+                let address = builder.offset(from, distance / layout.scale);
+                self.load_cell(builder, layout, address, cell)
+            };
+            let values: Vec<Value> = batch.iter().map(load).collect();
+            store_cells(builder, to, layout.scale, batch, &values);
+        }
+    }
+
+    pub fn blind(&mut self, builder: &mut Builder, op: BlindOp, args: &[Value]) {
+        let position = self.position(args[0]);
+        match op {
+            BlindOp::Copy => self.call_loop(builder, Task::Copy, position, args, false),
+            BlindOp::Swap => self.call_loop(builder, Task::Swap, position, args, false),
+            BlindOp::Clear => self.call_loop(builder, Task::Clear, position, &[args[0], args[args.len() - 1]], false),
+        }
+    }
+
+    /// Zeroes every cell that starts within the range.
+    pub fn clear(&mut self, builder: &mut Builder, position: Position, to: Value, length: Value, is_whole: bool) {
+        match self.few_cells(position, number(builder, length)) {
+            Some(cells) => {
+                let zeroes: Vec<Value> = cells.iter().map(|(_, cell)| builder.constant(cell.width(), 0)).collect();
+                store_cells(builder, to, position.layout.scale, &cells, &zeroes);
+            }
+            None => self.call_loop(builder, Task::Clear, position, &[to, length], is_whole),
+        }
+    }
+
+    pub fn fill(&mut self, builder: &mut Builder, to: Value, byte: Value, length: Value) {
+        let position = self.position(to);
+        let (period, scale, bytes) = (position.layout.period, position.layout.scale, number(builder, length));
+        if number(builder, byte) == Some(0) {
+            return self.clear(builder, position, to, length, true);
+        }
+        if period == 0 || self.few_cells(position, bytes).is_some() {
+            return fill_cells(builder, position, to, byte, bytes.unwrap_or(0));
+        }
+        let whole = bytes.map_or(length, |bytes| builder.constant_like(length, bytes - bytes % period));
+        let span = whole_extent(builder, whole, scale);
+        let end = builder.value(Op::Offset { scale: 1, promises: Promises::BOTH }, &[to, span], self.pointer_width);
+        let cells: Vec<_> = position.cells(period).collect();
+        let values = repeat_byte(builder, byte, &cells);
+        let fill_periods = |builder: &mut Builder| {
+            builder.repeat(&[to], |builder, state| {
+                store_cells(builder, state[0], scale, &cells, &values);
+                let next = builder.offset(state[0], period / scale);
+                ([next].as_slice().into(), builder.compare(Predicate::Less(View::Unsigned), next, end))
+            });
+            Values::new()
+        };
+        let any = builder.compare_with(Predicate::NotEqual, whole, 0);
+        builder.either(any, fill_periods, |_| Values::new());
+        fill_cells(builder, position, end, byte, bytes.map_or(0, |bytes| bytes % period));
+    }
+}
+
+fn fill_cells(builder: &mut Builder, position: Position, to: Value, byte: Value, length: u64) {
+    let cells: Vec<_> = position.cells(length).collect();
+    let values = repeat_byte(builder, byte, &cells);
+    store_cells(builder, to, position.layout.scale, &cells, &values);
+}
+
+/// For each cell, the value all of whose bytes are `byte`.
+fn repeat_byte(builder: &mut Builder, byte: Value, cells: &[(u64, Cell)]) -> Vec<Value> {
+    let repeated = |(_, cell): &(u64, Cell)| {
+        let wide = builder.resize(byte, cell.width(), View::Unsigned);
+        let ones = builder.constant(cell.width(), mask(cell.width()) / 255);
+        if cell.size == 1 { wide } else { builder.promised(BinaryOp::Mul, Promises::UNSIGNED, wide, ones) }
+    };
+    cells.iter().map(repeated).collect()
+}
+
+fn store_cells(builder: &mut Builder, to: Value, scale: u64, cells: &[(u64, Cell)], values: &[Value]) {
+    for (&(distance, cell), &value) in cells.iter().zip(values) {
+        let address = builder.offset(to, distance / scale);
+        builder.effect(Op::StoreCell(cell.field), &[address, value]);
+    }
+}

@@ -1,0 +1,215 @@
+//! Classes of pointers: a union-find in which each member has an offset.
+//!
+//! A *node* is an object's start or a value. If it is a pointer, it points `offset + k * stride` bytes from the origin
+//! of something in its class, for some integer `k`. A *slot* is a range of such offsets, with the node that stands for
+//! whatever is kept there. Slots that overlap modulo the stride share their contents.
+
+use std::ops::BitOr;
+
+use crate::int::gcd;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Node(pub u32);
+
+impl Node {
+    pub fn plus(self, distance: usize) -> Node {
+        Node(self.0 + distance as u32)
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What has been seen to happen to some member of a class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits(u16);
+
+impl Traits {
+    pub const HOLDS_OBJECT: Traits = Traits(1);
+    /// Holds the heap as the allocator sees it.
+    pub const HOLDS_HEAP: Traits = Traits(1 << 1);
+    /// Some cells start at zero or are cleared, apart from what the bytes of globals say.
+    pub const ZEROED: Traits = Traits(1 << 2);
+    pub const REALLOCATED: Traits = Traits(1 << 3);
+    pub const DEREFERENCED: Traits = Traits(1 << 4);
+    /// Dereferenced outside the allocator.
+    pub const PUBLIC: Traits = Traits(1 << 5);
+    pub const READ_AS_INTEGER: Traits = Traits(1 << 6);
+    pub const MADE_FROM_INTEGER: Traits = Traits(1 << 7);
+    /// The low bits of an address are looked at.
+    pub const ALIGNMENT_SEEN: Traits = Traits(1 << 8);
+    /// Pointers must count bytes for a reason that no other trait gives.
+    pub const UNSCALED: Traits = Traits(1 << 9);
+    /// The distance between two pointers is taken.
+    pub const MEASURED: Traits = Traits(1 << 10);
+    pub const BITS_READ: Traits = Traits(1 << 11);
+    pub const BITS_WRITTEN: Traits = Traits(1 << 12);
+
+    pub fn any(self, others: Traits) -> bool {
+        self.0 & others.0 != 0
+    }
+
+    pub fn all(self, others: Traits) -> bool {
+        self.0 & others.0 == others.0
+    }
+}
+
+impl BitOr for Traits {
+    type Output = Traits;
+
+    fn bitor(self, other: Traits) -> Traits {
+        Traits(self.0 | other.0)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    start: i64,
+    end: i64,
+    contents: Node,
+}
+
+struct Entry {
+    parent: Node,
+    /// The node's offset less its parent's.
+    shift: i64,
+    members: u32,
+    /// Zero while every member has one exact offset.
+    stride: u64,
+    traits: Traits,
+    slots: Vec<Slot>,
+}
+
+#[derive(Default)]
+pub struct Classes {
+    entries: Vec<Entry>,
+    /// Members of the classes whose slots may overlap in new ways.
+    unsettled: Vec<Node>,
+}
+
+impl Classes {
+    /// Adds nodes, each a class of its own, and returns the first.
+    pub fn add(&mut self, count: usize) -> Node {
+        let first = Node(self.entries.len() as u32);
+        let entry = |parent| Entry { parent, shift: 0, members: 1, stride: 0, traits: Traits(0), slots: Vec::new() };
+        self.entries.extend((0..count).map(|index| entry(first.plus(index))));
+        first
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node> + use<> {
+        (0..self.entries.len() as u32).map(Node)
+    }
+
+    /// The node that names the class, and this node's offset.
+    pub fn find(&self, mut node: Node) -> (Node, i64) {
+        let mut offset = 0;
+        while self.entries[node.index()].parent != node {
+            offset += self.entries[node.index()].shift;
+            node = self.entries[node.index()].parent;
+        }
+        (node, offset)
+    }
+
+    pub fn class(&self, node: Node) -> Node {
+        self.find(node).0
+    }
+
+    pub fn stride(&self, node: Node) -> u64 {
+        self.entries[self.class(node).index()].stride
+    }
+
+    pub fn traits(&self, node: Node) -> Traits {
+        self.entries[self.class(node).index()].traits
+    }
+
+    pub fn mark(&mut self, node: Node, traits: Traits) {
+        let class = self.class(node);
+        let entry = &mut self.entries[class.index()];
+        entry.traits = entry.traits | traits;
+    }
+
+    /// Lets pointers of the class move by any multiple of `step`.
+    pub fn allow_step(&mut self, node: Node, step: u64) {
+        let class = self.class(node);
+        let entry = &mut self.entries[class.index()];
+        let stride = gcd(entry.stride, step);
+        if std::mem::replace(&mut entry.stride, stride) != stride && entry.slots.len() > 1 {
+            self.unsettled.push(class);
+        }
+    }
+
+    pub fn unify(&mut self, a: Node, b: Node) {
+        self.unify_at(a, b, 0);
+    }
+
+    /// Records that `a` may lie `distance` bytes after `b`.
+    pub fn unify_at(&mut self, a: Node, b: Node, distance: i64) {
+        let ((mut child, a_offset), (mut parent, b_offset)) = (self.find(a), self.find(b));
+        let mut shift = b_offset + distance - a_offset;
+        if child == parent {
+            return self.allow_step(parent, shift.unsigned_abs());
+        }
+        if self.entries[child.index()].members > self.entries[parent.index()].members {
+            (child, parent, shift) = (parent, child, -shift);
+        }
+        let entry = &mut self.entries[child.index()];
+        (entry.parent, entry.shift) = (parent, shift);
+        let (members, stride, traits, slots) =
+            (entry.members, entry.stride, entry.traits, std::mem::take(&mut entry.slots));
+        if !slots.is_empty() {
+            self.unsettled.push(parent);
+        }
+        let entry = &mut self.entries[parent.index()];
+        entry.members += members;
+        entry.traits = entry.traits | traits;
+        entry.slots.extend(slots.iter().map(|slot| Slot { start: slot.start + shift, end: slot.end + shift, ..*slot }));
+        self.allow_step(parent, stride);
+    }
+
+    /// Records that `contents` is kept in the `size` bytes that start `distance` after `address`.
+    pub fn keep(&mut self, address: Node, distance: u64, size: u64, contents: Node) {
+        let (class, offset) = self.find(address);
+        let start = offset + distance as i64;
+        self.entries[class.index()].slots.push(Slot { start, end: start + size as i64, contents });
+        self.unsettled.push(class);
+    }
+
+    /// Unifies the contents of overlapping slots, until none are left to unify.
+    pub fn settle(&mut self) {
+        while !self.unsettled.is_empty() {
+            let mut classes: Vec<Node> = self.unsettled.iter().map(|&node| self.class(node)).collect();
+            self.unsettled.clear();
+            classes.sort_unstable();
+            classes.dedup();
+            let mut shared = Vec::new();
+            classes.iter().for_each(|class| self.entries[class.index()].merge_slots(&mut shared));
+            shared.into_iter().for_each(|(a, b)| self.unify(a, b));
+        }
+    }
+}
+
+impl Entry {
+    fn merge_slots(&mut self, shared: &mut Vec<(Node, Node)>) {
+        let stride = self.stride as i64;
+        if stride != 0 {
+            for slot in &mut self.slots {
+                let start = slot.start.rem_euclid(stride);
+                (slot.start, slot.end) = (start, start + slot.end - slot.start);
+            }
+        }
+        self.slots.sort_by_key(|slot| slot.start);
+        self.slots.dedup_by(|slot, earlier| {
+            let overlaps = slot.start < earlier.end;
+            if overlaps {
+                earlier.end = earlier.end.max(slot.end);
+                shared.push((slot.contents, earlier.contents));
+            }
+            overlaps
+        });
+        if let Some((last, others)) = self.slots.split_last().filter(|_| stride != 0) {
+            let wrapped = others.iter().take_while(|slot| slot.start + stride < last.end);
+            shared.extend(wrapped.map(|slot| (slot.contents, last.contents)));
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Chooses the cells of each class.
+//!
+//! The ends of all accesses, taken modulo the stride, cut the bytes into segments. Every access covers whole segments,
+//! so each segment can be one cell, found at the address of its first byte. A segment that nothing loads needs no cell.
+//!
+//! When every offset in a class is a multiple of some *scale*, its pointers count in that unit: an array of `int`
+//! steps by 1. The program cannot tell, unless it looks at an address as a number, and then the scale is 1.
+
+use std::collections::BTreeMap;
+
+use super::classes::{Classes, Node, Traits};
+use super::points_to::{Fact, PointsTo, Span};
+use crate::Options;
+use crate::int::gcd;
+use crate::ir::{Field, FuncId, Object, Program, Value};
+
+/// The scale of a class whose pointers never move.
+const LONE_CELL_SCALE: u64 = 1 << 16;
+/// No cell holds more bits than this, unless the program accesses more at once.
+const MACHINE_WIDTH: u32 = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    start: i64,
+    pub size: u64,
+    pub field: Field,
+}
+
+impl Cell {
+    pub fn width(&self) -> u32 {
+        self.size as u32 * 8
+    }
+}
+
+#[derive(Default)]
+pub struct Layout {
+    /// The bytes after which the cells repeat, or zero if they do not.
+    pub period: u64,
+    /// The bytes that one address stands for.
+    pub scale: u64,
+    pub traits: Traits,
+    /// Whether a stray number in one cell could spoil bits that the program has set.
+    pub is_fragile: bool,
+    pub largest_back_step: u64,
+    pub largest_mark: u64,
+    /// In order. With a period, they start within the first.
+    cells: Vec<Cell>,
+    /// Whether the cells follow from alignment, whatever offset the analysis gives a pointer.
+    is_uniform: bool,
+    /// Divides the distance between any two cells.
+    pitch: u64,
+}
+
+/// Where in its class a pointer points.
+#[derive(Clone, Copy)]
+pub struct Position<'a> {
+    pub layout: &'a Layout,
+    offset: i64,
+}
+
+impl<'a> Position<'a> {
+    /// The cells that start within the next `length` bytes, each with its distance in bytes.
+    pub fn cells(self, length: u64) -> impl Iterator<Item = (u64, Cell)> + 'a {
+        let (cells, period) = (&self.layout.cells, self.layout.period as i64);
+        let offset = if period == 0 { self.offset } else { self.offset.rem_euclid(period) };
+        let first = cells.partition_point(|cell| cell.start < offset);
+        let end = if period == 0 || cells.is_empty() { cells.len() } else { usize::MAX };
+        let placed = move |index: usize| {
+            let cell = cells[index % cells.len()];
+            ((cell.start + (index / cells.len()) as i64 * period - offset) as u64, cell)
+        };
+        (first..end).map(placed).take_while(move |&(distance, _)| distance < length)
+    }
+
+    /// The longest step, in addresses, that meets every cell from here on.
+    pub fn step(self) -> u64 {
+        let Layout { cells, pitch, scale, traits, .. } = self.layout;
+        match cells.first() {
+            // Between the allocator's cells lie those of other classes.
+            Some(cell) if !traits.any(Traits::HOLDS_HEAP) => {
+                (gcd(*pitch, cell.start.abs_diff(self.offset)) / scale).max(1)
+            }
+            _ => 1,
+        }
+    }
+}
+
+impl Layout {
+    /// The addresses that so many bytes take.
+    pub fn extent(&self, bytes: u64) -> u64 {
+        bytes.div_ceil(self.scale)
+    }
+
+    pub fn has_cells(&self) -> bool {
+        !self.cells.is_empty() || self.traits.any(Traits::HOLDS_HEAP)
+    }
+
+    pub fn shows_alignment(&self) -> bool {
+        self.traits.any(Traits::READ_AS_INTEGER | Traits::ALIGNMENT_SEEN)
+    }
+
+    /// Whether loads must reduce what they find. The new part of a reallocated block cannot be cleared, because only
+    /// the allocator knows where it starts.
+    pub fn is_untrusted(&self) -> bool {
+        self.is_fragile && self.traits.any(Traits::REALLOCATED)
+    }
+
+    fn position(&self, offset: i64) -> Position<'_> {
+        Position { layout: self, offset: if self.is_uniform { 0 } else { offset } }
+    }
+}
+
+pub struct Layouts<'a> {
+    pub points_to: &'a PointsTo,
+    /// A width that holds any cell.
+    pub raw_width: u32,
+    /// The first field that no class uses.
+    pub next_field: Field,
+    by_class: BTreeMap<Node, Layout>,
+    never_accessed: Layout,
+}
+
+/// What is known of a class before it is laid out.
+#[derive(Default)]
+struct Survey<'a> {
+    spans: Vec<(i64, &'a Span)>,
+    /// Divides every offset and every scale of an index.
+    unit: u64,
+    /// Divides the address and the size of every access.
+    grain: u64,
+    largest_back_step: u64,
+    largest_mark: u64,
+}
+
+impl<'a> Layouts<'a> {
+    pub fn new(points_to: &'a PointsTo, program: &Program, options: &Options) -> Layouts<'a> {
+        let classes = &points_to.classes;
+        let mut next_field = Field::at(program.fields.len());
+        // A distance in bytes must still fit a signed integer.
+        let largest_measured_scale = (1 << (program.pointer_width.min(64) - 1)) / options.memory.max(1);
+        let lay_out = |(class, survey): (Node, Survey)| {
+            let mut layout = survey.cut(classes, class, &mut next_field);
+            layout.scale = survey.scale(&layout, classes.stride(class), largest_measured_scale);
+            layout.is_fragile = survey.is_fragile(classes, &layout);
+            (class, layout)
+        };
+        let by_class: BTreeMap<Node, Layout> = survey(points_to).into_iter().map(lay_out).collect();
+        let cells = by_class.values().flat_map(|layout| &layout.cells);
+        let raw_width = cells.map(Cell::width).fold(MACHINE_WIDTH, u32::max);
+        Layouts { points_to, raw_width, next_field, by_class, never_accessed: Layout { scale: 1, ..Layout::default() } }
+    }
+
+    pub fn of_value(&self, function: FuncId, value: Value) -> Position<'_> {
+        self.of_node(self.points_to.value(function, value))
+    }
+
+    pub fn of_object(&self, object: Object) -> Position<'_> {
+        self.of_node(self.points_to.object(object))
+    }
+
+    fn of_node(&self, node: Node) -> Position<'_> {
+        let (class, offset) = self.points_to.classes.find(node);
+        self.by_class.get(&class).unwrap_or(&self.never_accessed).position(offset)
+    }
+
+    /// The fields that may hold a zero which no store put there, and which the bytes of no global show.
+    pub fn zeroed_fields(&self) -> impl Iterator<Item = Field> {
+        let zeroed = self.by_class.values().filter(|layout| layout.traits.any(Traits::ZEROED));
+        zeroed.flat_map(|layout| &layout.cells).map(|cell| cell.field)
+    }
+
+    /// The greatest number that some pointer must not equal.
+    pub fn largest_mark(&self) -> u64 {
+        self.by_class.values().map(|layout| layout.largest_mark).max().unwrap_or(0)
+    }
+}
+
+fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
+    let classes = &points_to.classes;
+    let mut surveys = BTreeMap::<Node, Survey>::new();
+    for node in classes.nodes().filter(|&node| classes.traits(node).any(Traits::HOLDS_OBJECT | Traits::DEREFERENCED)) {
+        let (class, offset) = classes.find(node);
+        let survey = surveys.entry(class).or_default();
+        survey.unit = gcd(survey.unit, offset.unsigned_abs());
+    }
+    for span in &points_to.spans {
+        let (class, offset) = classes.find(span.address);
+        surveys.entry(class).or_default().spans.push((offset, span));
+    }
+    for (node, fact) in &points_to.facts {
+        let Some(survey) = surveys.get_mut(&classes.class(*node)) else { continue };
+        match *fact {
+            Fact::Grain(grain) => survey.grain = gcd(survey.grain, grain.max(1)),
+            Fact::Scale(scale) => survey.unit = gcd(survey.unit, scale),
+            Fact::BackStep(bytes) => survey.largest_back_step = survey.largest_back_step.max(bytes),
+            Fact::Mark(number) => survey.largest_mark = survey.largest_mark.max(number),
+        }
+    }
+    surveys
+}
+
+impl Survey<'_> {
+    fn cut(&self, classes: &Classes, class: Node, next_field: &mut Field) -> Layout {
+        let stride = classes.stride(class);
+        let is_loaded = self.spans.iter().any(|(_, span)| span.loaded.is_some());
+        let is_uniform = is_loaded && !stride.is_multiple_of(self.grain);
+        let (period, segments) = if is_uniform {
+            (self.grain, vec![(0, self.grain)])
+        } else {
+            (stride, self.loaded_segments(stride as i64))
+        };
+        let cell = |(start, size)| {
+            next_field.0 += 1;
+            Cell { start, size, field: Field(next_field.0 - 1) }
+        };
+        let cells: Vec<Cell> = segments.into_iter().map(cell).collect();
+        Layout {
+            pitch: cells.windows(2).map(|pair| pair[1].start.abs_diff(pair[0].start)).fold(period, gcd),
+            traits: classes.traits(class),
+            largest_back_step: self.largest_back_step,
+            largest_mark: self.largest_mark,
+            period,
+            cells,
+            is_uniform,
+            ..Layout::default()
+        }
+    }
+
+    /// The start and size of each segment that some load covers.
+    fn loaded_segments(&self, stride: i64) -> Vec<(i64, u64)> {
+        let reduce = |offset: i64| if stride == 0 { offset } else { offset.rem_euclid(stride) };
+        // For each cut, the loads that start there less those that end there.
+        let mut cuts = BTreeMap::<i64, i64>::new();
+        let mut open_loads = 0;
+        for &(offset, span) in &self.spans {
+            let (start, loads) = (reduce(offset), i64::from(span.loaded.is_some()));
+            let end = start + span.size as i64;
+            *cuts.entry(start).or_default() += loads;
+            *cuts.entry(reduce(end)).or_default() -= loads;
+            open_loads += loads * end.checked_div(stride).unwrap_or(0);
+        }
+        let ends = cuts.keys().skip(1).copied().chain(cuts.keys().next().map(|first| first + stride));
+        let loaded = cuts.iter().zip(ends).filter_map(|((&start, change), end)| {
+            open_loads += change;
+            (open_loads > 0).then(|| (start, end.abs_diff(start)))
+        });
+        loaded.collect()
+    }
+
+    fn scale(&self, layout: &Layout, stride: u64, largest_measured_scale: u64) -> u64 {
+        let starts = layout.cells.iter().map(|cell| cell.start.unsigned_abs());
+        let unit = starts.chain([stride, layout.period]).fold(self.unit, gcd);
+        let scale = if unit == 0 { LONE_CELL_SCALE } else { unit };
+        let counts_bytes = layout.shows_alignment()
+            || layout.traits.any(Traits::MADE_FROM_INTEGER | Traits::UNSCALED | Traits::HOLDS_HEAP)
+            || layout.traits.any(Traits::MEASURED) && scale > largest_measured_scale;
+        if counts_bytes { 1 } else { scale }
+    }
+
+    /// Whether some load joins several cells, or may be the first half of an update to a bit-field.
+    fn is_fragile(&self, classes: &Classes, layout: &Layout) -> bool {
+        self.spans.iter().any(|&(offset, span)| {
+            span.loaded.is_some_and(|value| {
+                classes.traits(value).all(Traits::BITS_READ | Traits::BITS_WRITTEN)
+                    || layout.position(offset).cells(span.size).nth(1).is_some()
+            })
+        })
+    }
+}

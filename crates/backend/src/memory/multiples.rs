@@ -1,0 +1,108 @@
+//! Finds a number that each value, read as signed, is always a multiple of.
+//!
+//! Every value starts at 0, which says that it is always zero, and falls to a divisor until nothing changes. Wrapping
+//! keeps only the factors of two.
+
+use crate::analysis::{CallGraph, Cfg};
+use crate::int::{Int, IntExt, gcd};
+use crate::ir::{BinaryOp, ExitKind, FuncId, Function, Inst, Op, Program, Value};
+
+/// No larger factor is tracked, so the product of two fits.
+const LARGEST: u64 = 1 << 30;
+
+pub struct Multiples(Vec<Vec<u64>>);
+
+/// The largest power of two that divides the number, or zero for zero.
+pub fn power_of_two_in(number: u64) -> u64 {
+    (number & number.wrapping_neg()).min(LARGEST)
+}
+
+fn bounded(factor: u64) -> u64 {
+    if factor > LARGEST { power_of_two_in(factor) } else { factor }
+}
+
+impl Multiples {
+    pub fn new(program: &Program, calls: &CallGraph) -> Multiples {
+        let mut multiples = Multiples(program.functions.iter().map(factors_of_constants).collect());
+        program[program.entry].params().iter().for_each(|param| multiples.0[program.entry.index()][param.index()] = 1);
+        for group in calls.groups.iter().rev() {
+            let cfgs: Vec<Cfg> = group.iter().map(|&id| Cfg::new(&program[id])).collect();
+            let mut changed = true;
+            while std::mem::take(&mut changed) {
+                group.iter().zip(&cfgs).for_each(|(&id, cfg)| changed |= multiples.sweep(program, id, cfg));
+            }
+        }
+        multiples
+    }
+
+    pub fn of(&self, function: FuncId, value: Value) -> u64 {
+        self.0[function.index()][value.index()]
+    }
+
+    fn lower(&mut self, function: FuncId, value: Value, factor: u64) -> bool {
+        let known = &mut self.0[function.index()][value.index()];
+        let lowered = gcd(*known, factor);
+        std::mem::replace(known, lowered) != lowered
+    }
+
+    /// Says whether any parameter changed.
+    fn sweep(&mut self, program: &Program, id: FuncId, cfg: &Cfg) -> bool {
+        let function = &program[id];
+        let mut changed = false;
+        for &block in &cfg.order {
+            for inst in &function[block].insts {
+                let factor = self.of_result(id, function, inst);
+                for &result in &inst.results {
+                    self.lower(id, result, factor);
+                }
+                if let Op::Call(callee) = inst.op {
+                    for (&param, &arg) in program[callee].params().iter().zip(&inst.args) {
+                        changed |= self.lower(callee, param, self.of(id, arg));
+                    }
+                }
+            }
+            let exit = &function[block].exit;
+            if exit.kind == ExitKind::Jump {
+                for (&param, &arg) in function[exit.targets[0]].params.iter().zip(&exit.args) {
+                    changed |= self.lower(id, param, self.of(id, arg));
+                }
+            }
+        }
+        changed
+    }
+
+    fn of_result(&self, id: FuncId, function: &Function, inst: &Inst) -> u64 {
+        let arg = |index: usize| self.of(id, inst.args[index]);
+        match inst.op {
+            Op::Select => gcd(arg(1), arg(2)),
+            Op::SExt => arg(0),
+            Op::ZExt | Op::Trunc => power_of_two_in(arg(0)),
+            Op::Binary(op, promises) => {
+                let (a, b) = (arg(0), arg(1));
+                let wrapped = |factor| if promises.no_signed_wrap { bounded(factor) } else { power_of_two_in(factor) };
+                match op {
+                    BinaryOp::Add | BinaryOp::Sub => wrapped(gcd(a, b)),
+                    BinaryOp::Mul => wrapped(a * b),
+                    BinaryOp::Shl => {
+                        let count = function.constant(inst.args[1]).and_then(Int::to_u64).unwrap_or(0);
+                        wrapped(a << (count % u64::from(function.width(inst.args[0]))).min(30))
+                    }
+                    BinaryOp::And if a == 0 || b == 0 => 0,
+                    BinaryOp::And => power_of_two_in(a).max(power_of_two_in(b)),
+                    BinaryOp::Or | BinaryOp::Xor | BinaryOp::URem => power_of_two_in(gcd(a, b)),
+                    BinaryOp::SRem => gcd(a, b),
+                    BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::LShr | BinaryOp::AShr => 1,
+                }
+            }
+            _ => 1,
+        }
+    }
+}
+
+fn factors_of_constants(function: &Function) -> Vec<u64> {
+    let factor = |value| {
+        let number = function.constant(value).map(|number| number.signed(function.width(value)).magnitude());
+        number.map_or(0, |number| number.to_u64().map_or(1, bounded))
+    };
+    (0..function.value_count()).map(Value::at).map(factor).collect()
+}

@@ -1,0 +1,183 @@
+//! Gives each object an address, or a place in its function's frame.
+//!
+//! A constant costs a step for each base-144 digit, so the objects that are used most for their size go lowest, after
+//! some spare cells for spills. A function that is not recursive is never live twice, so its variables are static.
+
+use rustc_hash::FxHashMap;
+
+use super::layout::Layouts;
+use super::{MemoryMap, SPREAD_TABLE};
+use crate::analysis::{CallGraph, Cfg, Loops};
+use crate::int::Int;
+use crate::ir::{BinaryOp, Function, Inst, Object, Op, Program};
+use crate::{Error, Options};
+
+const ONE_DIGIT: u64 = 144;
+const TWO_DIGITS: u64 = ONE_DIGIT * ONE_DIGIT;
+/// A smaller memory is not asked to make room for the spread table.
+const MEMORY_FOR_TABLE: u64 = 16384;
+
+#[derive(Clone, Copy)]
+pub enum Home {
+    Unused,
+    Static(u64),
+    /// The first multiple of `align` from this cell of the frame on.
+    Frame {
+        cell: u64,
+        align: u64,
+    },
+}
+
+pub struct Placement {
+    pub homes: Vec<Home>,
+    /// The cell that holds the top of the variable-length arrays, if there are any.
+    pub allocas_top: Option<u64>,
+    pub map: MemoryMap,
+}
+
+/// An object that needs an address.
+struct Request {
+    object: Object,
+    cells: u64,
+    align: u64,
+    lowest: u64,
+    uses_per_cell: f32,
+}
+
+impl Placement {
+    pub fn new(program: &mut Program, calls: &CallGraph, layouts: &Layouts, options: &Options) -> Result<Self, Error> {
+        let mut placement = Placement {
+            homes: vec![Home::Unused; program.objects.len()],
+            allocas_top: None,
+            map: MemoryMap::default(),
+        };
+        let requests = placement.fill_frames(program, calls, layouts);
+        let functions = || calls.callees_first().map(|id| &program[id]);
+        let size = functions().flat_map(Function::insts).count() as u64;
+        let map = &mut placement.map;
+        map.spread_table_is_free = options.memory >= MEMORY_FOR_TABLE
+            && functions().any(|function| function.insts().any(|inst| wants_spread_table(function, inst)));
+        reserve_spare_cells(map, (16 + size / 50).clamp(24, 90));
+        if functions().flat_map(Function::insts).any(|inst| is_about_allocas(&inst.op)) {
+            placement.allocas_top = Some(map.allocate(1));
+        }
+        let rest = placement.place_low(requests);
+        placement.place_rest(rest, (size / 10).clamp(32, 4096));
+        let map = &mut placement.map;
+        map.end = map.end.max(layouts.largest_mark() + 1);
+        if map.end > options.memory {
+            return Err(Error::Memory { needed: map.end, available: options.memory });
+        }
+        Ok(placement)
+    }
+
+    /// Places the variables of recursive functions, and returns the other objects in use, the most deserving first.
+    fn fill_frames(&mut self, program: &mut Program, calls: &CallGraph, layouts: &Layouts) -> Vec<Request> {
+        let mut requests = Vec::new();
+        for (index, uses) in estimate_uses(program, calls).into_iter().enumerate() {
+            let Some(uses) = uses else { continue };
+            let (object, data) = (Object::at(index), &program.objects[index]);
+            let layout = layouts.of_object(object).layout;
+            let cells = layout.extent(data.size).max(1);
+            let align = if layout.shows_alignment() { data.align.max(1).into() } else { 1 };
+            if let Some(owner) = data.owner.filter(|&owner| calls.is_recursive(owner)) {
+                self.homes[index] = Home::Frame { cell: program[owner].frame_cells, align };
+                program[owner].frame_cells += cells + align - 1;
+            } else {
+                // A loop that runs down an array may leave its pointer one step before the start.
+                let lowest = layout.extent(layout.largest_back_step).min(cells).max(layout.largest_mark) + 1;
+                requests.push(Request { object, cells, align, lowest, uses_per_cell: uses / cells as f32 });
+            }
+        }
+        requests.sort_by(|a, b| b.uses_per_cell.total_cmp(&a.uses_per_cell));
+        requests
+    }
+
+    fn start_for(&self, request: &Request) -> u64 {
+        self.map.end.max(request.lowest).next_multiple_of(request.align)
+    }
+
+    fn place(&mut self, request: &Request) {
+        let start = self.start_for(request);
+        self.homes[request.object.index()] = Home::Static(start);
+        self.map.end = start.saturating_add(request.cells);
+    }
+
+    /// Fills the cheapest addresses, and returns the objects that do not fit there.
+    fn place_low(&mut self, mut requests: Vec<Request>) -> Vec<Request> {
+        let limit = if self.map.spread_table_is_free { SPREAD_TABLE.start } else { ONE_DIGIT };
+        requests.retain(|request| {
+            let fits = request.lowest <= self.map.end && self.start_for(request).saturating_add(request.cells) <= limit;
+            if fits {
+                self.place(request);
+            }
+            !fits
+        });
+        if self.map.spread_table_is_free {
+            let unused = SPREAD_TABLE.start - self.map.end;
+            reserve_spare_cells(&mut self.map, unused);
+            self.map.end = SPREAD_TABLE.end;
+        }
+        requests
+    }
+
+    /// If the objects reach addresses of three digits, more spare cells are kept below those.
+    fn place_rest(&mut self, mut requests: Vec<Request>, more_spare_cells: u64) {
+        let start = self.map.end;
+        requests.sort_by_key(|request| request.lowest > start);
+        let mut spare = Some(more_spare_cells);
+        for request in &requests {
+            let end = self.start_for(request).saturating_add(request.cells);
+            if let Some(count) = spare.take_if(|count| end > TWO_DIGITS - *count) {
+                reserve_spare_cells(&mut self.map, count);
+            }
+            self.place(request);
+        }
+    }
+}
+
+fn reserve_spare_cells(map: &mut MemoryMap, count: u64) {
+    let first = map.allocate(count);
+    map.spare_cells.extend(first..first + count);
+}
+
+fn is_about_allocas(op: &Op) -> bool {
+    matches!(op, Op::Alloca { .. } | Op::StackSave | Op::StackRestore)
+}
+
+/// Whether this is a bitwise operation that a few divisions cannot do.
+fn wants_spread_table(function: &Function, inst: &Inst) -> bool {
+    let has_many_runs = |mask: &Int| (mask ^ (mask << 1)).as_ubig().is_some_and(|edges| edges.count_ones() > 4);
+    matches!(inst.op, Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _))
+        && function.width(inst.args[0]) > 1
+        && inst.args.iter().filter_map(|&arg| function.constant(arg)).all(has_many_runs)
+}
+
+/// For each object that is named at all, a guess at how often a constant address in it is needed.
+fn estimate_uses(program: &Program, calls: &CallGraph) -> Vec<Option<f32>> {
+    let frequencies = calls.frequencies(program);
+    let mut uses = vec![None; program.objects.len()];
+    for id in calls.callees_first() {
+        let function = &program[id];
+        let cfg = Cfg::new(function);
+        let loops = Loops::new(function, &cfg);
+        let mut addresses = FxHashMap::default();
+        for &block in &cfg.order {
+            for inst in &function[block].insts {
+                let object = match inst.op {
+                    Op::Address(object) => Some(object),
+                    Op::Offset { .. } if function.is_constant(inst.args[1]) => addresses.get(&inst.args[0]).copied(),
+                    _ => None,
+                };
+                if let Some(object) = object {
+                    addresses.insert(inst.results[0], object);
+                    uses[object.index()].get_or_insert(0.0);
+                }
+            }
+            for object in function[block].uses().filter_map(|value| addresses.get(&value)) {
+                *uses[object.index()].get_or_insert(0.0) += frequencies[id.index()] * loops.frequency(block);
+            }
+        }
+    }
+    uses
+}

@@ -1,0 +1,221 @@
+//! Replaces loads, stores and address arithmetic with their forms on cells.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
+
+use super::image;
+use super::layout::{Cell, Layout, Layouts, Position};
+use super::placement::{Home, Placement};
+use super::points_to::constant_step;
+use super::routines::Routines;
+use crate::Options;
+use crate::analysis::CallGraph;
+use crate::int::{IntExt, mask};
+use crate::ir::*;
+
+pub fn rewrite(program: &mut Program, calls: &CallGraph, layouts: &Layouts, placement: &Placement, options: &Options) {
+    let mut routines = Routines::new(program, layouts.raw_width);
+    let roles: Vec<_> = program.functions.iter().map(|function| function.allocator).collect();
+    let allocas_field = Field::at(program.fields.len());
+    program.fields.push(Default::default());
+    for id in calls.callees_first() {
+        let function = &mut program.functions[id.index()];
+        let mut rewriter = Rewriter {
+            layouts,
+            placement,
+            routines: &mut routines,
+            objects: &program.objects,
+            roles: &roles,
+            id,
+            pointer_width: program.pointer_width,
+            for_size: options.level.for_size(),
+            allocas_field,
+            differences: pointer_differences(function),
+            unreduced: unreduced_offsets(function),
+            pieces: FxHashMap::default(),
+            frame_objects: Vec::new(),
+            has_allocas: false,
+        };
+        function.rewrite(|builder, inst| rewriter.inst(builder, inst));
+        rewriter.add_prologue(function, id == program.entry);
+    }
+    program.functions.extend(routines.into_functions());
+    if !calls.is_recursive(program.entry) {
+        image::absorb_first_stores(program);
+    }
+}
+
+/// Rewrites one function.
+pub struct Rewriter<'a> {
+    pub layouts: &'a Layouts<'a>,
+    pub placement: &'a Placement,
+    pub routines: &'a mut Routines,
+    pub objects: &'a [ObjectData],
+    pub roles: &'a [Option<Allocator>],
+    pub id: FuncId,
+    pub pointer_width: u32,
+    pub for_size: bool,
+    pub allocas_field: Field,
+    pub frame_objects: Vec<Object>,
+    pub has_allocas: bool,
+    differences: FxHashMap<Value, (Value, Value)>,
+    unreduced: FxHashSet<Value>,
+    /// The cells that loaded values were joined from, by value, distance and size.
+    pieces: FxHashMap<(Value, u64, u64), Value>,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn position(&self, pointer: Value) -> Position<'a> {
+        self.layouts.of_value(self.id, pointer)
+    }
+
+    fn inst(&mut self, builder: &mut Builder, inst: &Inst) -> Option<Values> {
+        let args = inst.args.as_slice();
+        let result = match inst.op {
+            Op::Address(object) => {
+                if matches!(self.placement.homes[object.index()], Home::Frame { .. }) {
+                    self.frame_objects.push(object);
+                }
+                self.address(builder, object)
+            }
+            Op::Offset { scale, promises } => self.offset(builder, inst, scale, promises)?,
+            Op::IntToPtr => args[0],
+            Op::PtrToInt => multiply(builder, args[0], self.position(args[0]).layout.scale, Promises::NONE),
+            Op::Binary(op, _) => self.distance(builder, op, inst)?,
+            Op::Load { .. } => self.load(builder, args[0], inst.results[0]),
+            Op::Alloca { align } => self.alloca(builder, args[0], align, inst.results[0]),
+            Op::StackSave => self.allocas_top(builder),
+            Op::Call(callee) => self.allocate(builder, callee, inst)?,
+            _ => return self.effect(builder, &inst.op, args).then(Values::new),
+        };
+        Some(smallvec![result])
+    }
+
+    /// Says whether the operation was replaced.
+    fn effect(&mut self, builder: &mut Builder, op: &Op, args: &[Value]) -> bool {
+        match *op {
+            Op::Store { .. } => self.store(builder, args[0], args[1]),
+            Op::Copy { may_overlap, .. } => self.copy(builder, args, may_overlap),
+            Op::Fill { .. } => self.fill(builder, args[0], args[1], args[2]),
+            Op::Blind(op) => self.blind(builder, op, args),
+            Op::StackRestore => self.set_allocas_top(builder, args[0]),
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn address(&self, builder: &mut Builder, object: Object) -> Value {
+        match self.placement.homes[object.index()] {
+            Home::Static(address) => builder.constant(self.pointer_width, address),
+            Home::Frame { cell, align } => {
+                let address = builder.value(Op::FrameAddress(cell), &[], self.pointer_width);
+                align_up(builder, address, align)
+            }
+            Home::Unused => unreachable!("every object whose address is taken has been placed"),
+        }
+    }
+
+    fn offset(&self, builder: &mut Builder, inst: &Inst, scale: i64, promises: Promises) -> Option<Value> {
+        let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
+        let unit = self.position(result).layout.scale as i64;
+        if unit == 1 {
+            return None;
+        }
+        let (index, scale) = match constant_step(builder.function, index, scale) {
+            Some(step) => (builder.constant_like(index, step / unit), 1),
+            None => (index, scale / unit),
+        };
+        let address = builder.value(Op::Offset { scale, promises }, &[base, index], self.pointer_width);
+        // Where the address in bytes would wrap, this one must too.
+        let wraps = promises == Promises::NONE && unit % 2 == 0 && !self.unreduced.contains(&result);
+        let bits = self.pointer_width - unit.trailing_zeros();
+        Some(if wraps { builder.with(BinaryOp::And, address, mask(bits)) } else { address })
+    }
+
+    /// Takes the difference of two scaled pointers in cells, and cancels a division by the size of an element.
+    fn distance(&self, builder: &mut Builder, op: BinaryOp, inst: &Inst) -> Option<Value> {
+        let number = builder.function.constant(inst.args[1]).and_then(IntExt::to_u64);
+        let (difference, divisor) = match op {
+            BinaryOp::Sub => (inst.results[0], 1),
+            BinaryOp::AShr => (inst.args[0], 1 << number.filter(|&count| count < 31)?),
+            BinaryOp::SDiv => (inst.args[0], number?),
+            _ => return None,
+        };
+        let &(a, b) = self.differences.get(&difference)?;
+        let scale = self.position(a).layout.scale;
+        (scale > 1 && scale.is_multiple_of(divisor)).then(|| {
+            let cells = builder.promised(BinaryOp::Sub, Promises::SIGNED, a, b);
+            multiply(builder, cells, scale / divisor, Promises::SIGNED)
+        })
+    }
+
+    pub fn load_cell(&self, builder: &mut Builder, layout: &Layout, address: Value, cell: Cell) -> Value {
+        if layout.is_untrusted() {
+            let raw = builder.value(Op::LoadCell(Field::ANY), &[address], self.layouts.raw_width);
+            return builder.resize(raw, cell.width(), View::Unsigned);
+        }
+        builder.value(Op::LoadCell(cell.field), &[address], cell.width())
+    }
+
+    fn load(&mut self, builder: &mut Builder, pointer: Value, result: Value) -> Value {
+        let (position, width) = (self.position(pointer), builder.width(result));
+        let mut parts = Vec::new();
+        for (distance, cell) in position.cells((width / 8).into()) {
+            let address = builder.offset(pointer, distance / position.layout.scale);
+            let part = self.load_cell(builder, position.layout, address, cell);
+            self.pieces.insert((result, distance, cell.size), part);
+            parts.push(part);
+        }
+        builder.concatenate(&parts, width)
+    }
+
+    fn store(&self, builder: &mut Builder, pointer: Value, value: Value) {
+        let position = self.position(pointer);
+        // Each piece is split from what the one before left, so that one division gives both.
+        let (mut rest, mut shifted) = (value, 0);
+        for (distance, cell) in position.cells((builder.width(value) / 8).into()) {
+            let part = self.pieces.get(&(value, distance, cell.size)).copied().unwrap_or_else(|| {
+                rest = builder.extract_bits(rest, (distance - shifted) as u32 * 8, builder.width(value));
+                shifted = distance;
+                builder.resize(rest, cell.width(), View::Unsigned)
+            });
+            let address = builder.offset(pointer, distance / position.layout.scale);
+            builder.effect(Op::StoreCell(cell.field), &[address, part]);
+        }
+    }
+}
+
+fn multiply(builder: &mut Builder, value: Value, factor: u64, promises: Promises) -> Value {
+    if factor == 1 {
+        return value;
+    }
+    let factor = builder.constant_like(value, factor);
+    builder.promised(BinaryOp::Mul, promises, value, factor)
+}
+
+pub fn align_up(builder: &mut Builder, address: Value, align: u64) -> Value {
+    if align == 1 {
+        return address;
+    }
+    let raised = builder.offset(address, align - 1);
+    builder.with(BinaryOp::And, raised, -(align as i64))
+}
+
+/// For each integer that is one pointer less another, the two pointers.
+fn pointer_differences(function: &Function) -> FxHashMap<Value, (Value, Value)> {
+    let definitions = function.definitions();
+    let pointer = |value: Value| Some(definitions[value.index()].filter(|inst| inst.op == Op::PtrToInt)?.args[0]);
+    let subtractions = function.insts().filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Sub, _)));
+    subtractions.filter_map(|inst| Some((inst.results[0], (pointer(inst.args[0])?, pointer(inst.args[1])?)))).collect()
+}
+
+/// The values that serve only as bases of offsets that may wrap, and so can leave the wrapping to those.
+fn unreduced_offsets(function: &Function) -> FxHashSet<Value> {
+    let mut uses = function.use_counts();
+    let wrapping = function.insts().filter(|inst| matches!(inst.op, Op::Offset { promises: Promises::NONE, .. }));
+    let is_last_use = |base: &Value| {
+        uses[base.index()] -= 1;
+        uses[base.index()] == 0
+    };
+    wrapping.map(|inst| inst.args[0]).filter(is_last_use).collect()
+}

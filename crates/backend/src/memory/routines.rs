@@ -1,0 +1,120 @@
+//! The loops that copy, exchange and clear runs of cells. They know nothing of layouts, so all classes share them.
+
+use crate::ir::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Clear,
+    Copy,
+    /// A copy whose sides may overlap.
+    Move,
+    Swap,
+}
+
+/// A function that takes one or two addresses, and then the number of addresses to cover.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Routine {
+    pub task: Task,
+    /// The distance from one cell to the next.
+    pub step: u64,
+    /// The cells that each trip round the loop handles. This divides their number.
+    pub per_trip: u64,
+}
+
+pub struct Routines {
+    first_id: usize,
+    pointer_width: u32,
+    raw_width: u32,
+    wanted: Vec<Routine>,
+}
+
+impl Routines {
+    pub fn new(program: &Program, raw_width: u32) -> Routines {
+        Routines {
+            first_id: program.functions.len(),
+            pointer_width: program.pointer_width,
+            raw_width,
+            wanted: Vec::new(),
+        }
+    }
+
+    pub fn get(&mut self, routine: Routine) -> FuncId {
+        let index = self.wanted.iter().position(|&known| known == routine).unwrap_or_else(|| {
+            self.wanted.push(routine);
+            self.wanted.len() - 1
+        });
+        FuncId::at(self.first_id + index)
+    }
+
+    /// The functions to append to the program.
+    pub fn into_functions(self) -> Vec<Function> {
+        self.wanted.iter().map(|&routine| self.build(routine)).collect()
+    }
+
+    fn build(&self, routine: Routine) -> Function {
+        let Routine { task, step, per_trip } = routine;
+        let name = format!("__topdeck_{task:?}_cells_{step}_{per_trip}").to_lowercase();
+        let sides = if task == Task::Clear { 1 } else { 2 };
+        let mut function = Function::new(&name, &vec![self.pointer_width; sides + 1], &[]);
+        let builder = &mut Builder::new(&mut function, Block::ENTRY);
+        let params = builder.enter(Block::ENTRY);
+        let (starts, span) = (&params[..sides], params[sides]);
+        let is_empty = builder.compare_with(Predicate::Equal, span, 0);
+        let [done, work] = builder.branch(is_empty);
+        builder.block = work;
+        if task == Task::Move {
+            let is_ahead = builder.compare(Predicate::Less(View::Unsigned), starts[1], starts[0]);
+            let [downwards, upwards] = builder.branch(is_ahead);
+            builder.block = downwards;
+            self.run_down(builder, routine, starts, span);
+            builder.block = upwards;
+        }
+        self.run_up(builder, routine, starts, span);
+        builder.block = done;
+        builder.exit(ExitKind::Return, &[], &[]);
+        function
+    }
+
+    fn run_up(&self, builder: &mut Builder, routine: Routine, starts: &[Value], span: Value) {
+        let end = advance(builder, starts[0], span, Promises::BOTH);
+        builder.repeat(starts, |builder, state| {
+            let mut addresses = Values::from(state);
+            for _ in 0..routine.per_trip {
+                self.handle_cell(builder, routine.task, &addresses);
+                addresses.iter_mut().for_each(|address| *address = builder.offset(*address, routine.step));
+            }
+            let again = builder.compare(Predicate::Less(View::Unsigned), addresses[0], end);
+            (addresses, again)
+        });
+        builder.exit(ExitKind::Return, &[], &[]);
+    }
+
+    fn run_down(&self, builder: &mut Builder, routine: Routine, starts: &[Value], span: Value) {
+        let ends: Values = starts.iter().map(|&start| advance(builder, start, span, Promises::BOTH)).collect();
+        let back = builder.constant_like(span, -(routine.step as i64));
+        builder.repeat(&ends, |builder, state| {
+            let mut addresses = Values::from(state);
+            for _ in 0..routine.per_trip {
+                addresses.iter_mut().for_each(|address| *address = advance(builder, *address, back, Promises::SIGNED));
+                self.handle_cell(builder, routine.task, &addresses);
+            }
+            let again = builder.compare(Predicate::Less(View::Unsigned), starts[0], addresses[0]);
+            (addresses, again)
+        });
+        builder.exit(ExitKind::Return, &[], &[]);
+    }
+
+    fn handle_cell(&self, builder: &mut Builder, task: Task, addresses: &[Value]) {
+        let load = |builder: &mut Builder, address| builder.value(Op::LoadCell(Field::ANY), &[address], self.raw_width);
+        let value = if task == Task::Clear { builder.constant(self.raw_width, 0) } else { load(builder, addresses[1]) };
+        if task == Task::Swap {
+            let other = load(builder, addresses[0]);
+            builder.effect(Op::StoreCell(Field::ANY), &[addresses[1], other]);
+        }
+        builder.effect(Op::StoreCell(Field::ANY), &[addresses[0], value]);
+    }
+}
+
+fn advance(builder: &mut Builder, address: Value, distance: Value, promises: Promises) -> Value {
+    builder.value(Op::Offset { scale: 1, promises }, &[address, distance], builder.width(address))
+}

@@ -1,0 +1,182 @@
+mod random;
+
+use rustc_hash::FxHashMap;
+
+use super::*;
+use crate::Level;
+use crate::int::{Int, IntExt};
+use crate::ir::interpret::{Run, run};
+use crate::ir::verify::verify;
+use crate::ir::*;
+
+const WORD: u32 = 32;
+const LIMIT: u64 = 1_000_000;
+
+/// Adds a `malloc` and a `free` for blocks that are freed in reverse order, and returns their names.
+fn add_allocator(program: &mut Program) -> [FuncId; 2] {
+    let used = program.add_variable("used");
+    let mut malloc = Function::new("malloc", &[WORD], &[WORD]);
+    malloc.allocator = Some(Allocator::Allocate(0));
+    let b = &mut Builder::new(&mut malloc, Block::ENTRY);
+    let (size, counter) = (b.enter(Block::ENTRY)[0], b.value(Op::Address(used), &[], WORD));
+    let (heap, before) = (b.value(Op::Boundary(Boundary::HeapStart), &[], WORD), b.load(counter, WORD));
+    let header = b.value(Op::Offset { scale: 16, promises: Promises::BOTH }, &[heap, before], WORD);
+    b.store(header, before);
+    let grains = b.with(BinaryOp::UDiv, size, 16);
+    let grains = b.with(BinaryOp::Add, grains, 2);
+    let after = b.binary(BinaryOp::Add, before, grains);
+    b.store(counter, after);
+    let block = b.offset(header, 16);
+    b.exit(ExitKind::Return, &[block], &[]);
+
+    let mut free = Function::new("free", &[WORD], &[]);
+    free.allocator = Some(Allocator::Free);
+    let b = &mut Builder::new(&mut free, Block::ENTRY);
+    let args = [b.enter(Block::ENTRY)[0], b.constant(WORD, -16)];
+    let header = b.value(Op::Offset { scale: 1, promises: Promises::SIGNED }, &args, WORD);
+    let (counter, before) = (b.value(Op::Address(used), &[], WORD), b.load(header, WORD));
+    b.store(counter, before);
+    b.exit(ExitKind::Return, &[], &[]);
+    [malloc, free].map(|function| program.add_function(function))
+}
+
+/// Runs a program on cells, and checks that each load sees only what its field promises.
+fn run_on_cells(program: &Program, input: &[Int]) -> Run {
+    let mut loads = FxHashMap::default();
+    let mut stores = FxHashMap::<_, Vec<Field>>::default();
+    let mut ranges = program.fields.clone();
+    let mut widen = |field: Field, number: &Int| {
+        let (low, high) = ranges[field.index()].clone();
+        ranges[field.index()] = (low.min(number.clone()), high.max(number.clone()));
+    };
+    for id in program.function_ids() {
+        for inst in program[id].insts() {
+            match (&inst.op, inst.args.last().and_then(|&value| program[id].constant(value))) {
+                (&Op::LoadCell(field), _) if field != Field::ANY => _ = loads.insert((id, inst.results[0]), field),
+                (&Op::StoreCell(field), Some(number)) => widen(field, number),
+                (&Op::StoreCell(field), None) => stores.entry((id, inst.args[1])).or_default().push(field),
+                _ => {}
+            }
+        }
+    }
+    let mut observe = |id: FuncId, value: Value, number: &Int| {
+        if let Some(field) = loads.get(&(id, value)) {
+            let (low, high) = &ranges[field.index()];
+            assert!(
+                low <= number && number <= high && number.bits() <= program[id].width(value),
+                "{number}, {field:?}"
+            );
+        }
+        for field in stores.get(&(id, value)).into_iter().flatten() {
+            let (low, high) = ranges[field.index()].clone();
+            ranges[field.index()] = (low.min(number.clone()), high.max(number.clone()));
+        }
+    };
+    run(program, input, LIMIT, &mut observe).unwrap()
+}
+
+#[test]
+fn random_programs_print_the_same_on_cells() {
+    let input: Vec<Int> = (0..500u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 13).into()).collect();
+    for seed in 0..100 {
+        let mut program = random::program(seed);
+        verify(&program).unwrap();
+        let expected = run(&program, &input, LIMIT, &mut |_, _, _| {}).unwrap();
+        let level = if seed % 2 == 0 { Level::O2 } else { Level::Oz };
+        assign_cells(&mut program, &Options { level, ..Options::default() }).unwrap();
+        verify(&program).unwrap();
+        assert!(!program.insts().any(|inst| is_on_bytes(&inst.op)), "seed {seed}");
+        assert!(run_on_cells(&program, &input) == expected, "seed {seed}");
+    }
+}
+
+/// A program of one function, with a global of each size and an allocator.
+fn small_program(sizes: &[u64], body: impl FnOnce(&mut Builder, &[Value], [FuncId; 2])) -> Program {
+    let mut program = Program::new(WORD);
+    let allocator = add_allocator(&mut program);
+    let mut function = Function::new("entry", &[], &[]);
+    let b = &mut Builder::new(&mut function, Block::ENTRY);
+    let objects = sizes.iter().map(|&size| program.add_object(ObjectData { size, align: 4, ..ObjectData::default() }));
+    let addresses: Vec<Value> = objects.map(|object| b.value(Op::Address(object), &[], WORD)).collect();
+    body(b, &addresses, allocator);
+    b.exit(ExitKind::Draw, &[], &[]);
+    program.entry = program.add_function(function);
+    program
+}
+
+fn print_element(b: &mut Builder, array: Value, scale: i64) {
+    let index = b.value(Op::Input(Source::Alice), &[], WORD);
+    let address = b.value(Op::Offset { scale, promises: Promises::BOTH }, &[array, index], WORD);
+    let value = b.value(Op::Load { align: 4 }, &[address], WORD);
+    b.effect(Op::Output { error: false }, &[value]);
+}
+
+fn count_loads(program: &Program) -> usize {
+    program[program.entry].insts().filter(|inst| matches!(inst.op, Op::LoadCell(_))).count()
+}
+
+#[test]
+fn an_array_of_words_takes_a_cell_for_each() {
+    let mut program = small_program(&[400], |b, arrays, _| print_element(b, arrays[0], 4));
+    let map = assign_cells(&mut program, &Options::default()).unwrap();
+    assert_eq!(map.end, map.spare_cells.len() as u64 + 100);
+    assert_eq!(count_loads(&program), 1);
+}
+
+#[test]
+fn aligned_words_stay_whole_when_indexed_by_bytes() {
+    let mut program = small_program(&[400], |b, arrays, _| print_element(b, arrays[0], 1));
+    assign_cells(&mut program, &Options::default()).unwrap();
+    assert_eq!(count_loads(&program), 1);
+}
+
+#[test]
+fn an_address_in_an_initialiser_goes_into_the_image() {
+    let mut program = small_program(&[4, 40], |b, objects, _| {
+        b.store(objects[0], objects[1]);
+        let array = b.load(objects[0], WORD);
+        print_element(b, array, 4);
+    });
+    assign_cells(&mut program, &Options::default()).unwrap();
+    assert_eq!(program.image.len(), 1);
+    assert!(!program[program.entry].insts().any(|inst| matches!(inst.op, Op::StoreCell(_))));
+    assert_eq!(run_on_cells(&program, &[Int::ONE]).output, [Int::ZERO]);
+}
+
+#[test]
+fn a_reused_block_does_not_spoil_a_load_of_several_cells() {
+    let mut program = small_program(&[], |b, _, [malloc, free]| {
+        let (size, large, small) = (b.constant(WORD, 4), b.constant(WORD, 0x1234_5678), b.constant(8, 7));
+        let first = b.value(Op::Call(malloc), &[size], WORD);
+        b.store(first, large);
+        b.load(first, WORD);
+        b.effect(Op::Call(free), &[first]);
+        let second = b.value(Op::Call(malloc), &[size], WORD);
+        let high = b.offset(second, 1);
+        b.store(high, small);
+        let both = b.load(second, 16);
+        let byte = b.extract_bits(both, 8, 8);
+        b.effect(Op::Output { error: false }, &[byte]);
+    });
+    assign_cells(&mut program, &Options::default()).unwrap();
+    assert_eq!(run_on_cells(&program, &[]).output, [Int::from(7)]);
+}
+
+#[test]
+fn no_object_lies_in_the_spread_table() {
+    let mut program = small_program(&[4000], |b, arrays, _| {
+        let input = b.value(Op::Input(Source::Alice), &[], WORD);
+        b.with(BinaryOp::Xor, input, 0x5555);
+        print_element(b, arrays[0], 4);
+    });
+    let map = assign_cells(&mut program, &Options::default()).unwrap();
+    assert!(map.spread_table_is_free);
+    assert_eq!(map.end, SPREAD_TABLE.end + 1000);
+}
+
+#[test]
+fn too_little_memory_is_an_error() {
+    let mut program = small_program(&[4000], |b, arrays, _| print_element(b, arrays[0], 4));
+    let result = assign_cells(&mut program, &Options { memory: 1000, ..Options::default() });
+    assert!(matches!(result, Err(Error::Memory { needed: 1024, available: 1000 })));
+}
