@@ -1,21 +1,36 @@
-//! Compiles LLVM modules to assembly for the card machine.
+//! Compiles LLVM modules to assembly for the card machine. `pipeline` lists the passes in order.
 
+mod analysis;
+#[cfg(test)]
+mod checks;
+mod code;
+mod emit;
 mod error;
+mod int;
+pub mod ir;
+mod llvm;
+mod lower;
+mod memory;
 mod options;
+mod passes;
+mod pipeline;
+mod regalloc;
+
+use topdeck_machine::assembly::Assembly;
 
 pub use error::Error;
+pub use llvm::target;
 pub use options::{Input, Level, Options, Target};
 
 pub struct Compiled {
-    pub assembly: topdeck_machine::assembly::Assembly,
+    pub assembly: Assembly,
+    /// The whole program after LLVM's optimiser, if [`Options::keep_llvm`] asked for it.
     pub llvm: Option<String>,
     pub warnings: Vec<String>,
 }
 
-pub fn target(_inputs: &[Input]) -> Result<Target, Error> {
-    Ok(Target { triple: "i386-unknown-unknown-elf".into(), pointer_bits: 32 })
-}
-
-pub fn compile(_inputs: &[Input], _runtime: &Input, _options: &Options) -> Result<Compiled, Error> {
-    Err(Error::Internal("the back end is not there yet".into()))
+/// Links the inputs with what they use of the C runtime, and compiles the whole.
+pub fn compile(inputs: &[Input], runtime: &Input, options: &Options) -> Result<Compiled, Error> {
+    let llvm::Module { program, text, warnings } = llvm::read(inputs, runtime, options)?;
+    Ok(Compiled { assembly: pipeline::generate(program, options)?, llvm: text, warnings })
 }
