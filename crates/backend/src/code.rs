@@ -5,7 +5,7 @@ use topdeck_machine::{Instruction, Reg};
 use crate::int::Int;
 use crate::ir::{FuncId, Place};
 
-/// Points at the first free cell of the stack, which grows upward.
+/// At a call it points at or above the last cell in use on the stack, which grows upward.
 pub const STACK_POINTER: Reg = Reg::new(11);
 
 /// A set of registers, one bit each.

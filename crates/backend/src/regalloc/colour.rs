@@ -11,11 +11,12 @@ use topdeck_machine::Reg;
 
 use super::convention::Setting;
 use super::moves::Location;
-use super::plan::{Operand, Plan, SegmentId, Task};
+use super::plan::{Edge, Operand, Plan, SegmentId, Task, operand};
 use super::registers::{bit, members};
 use super::select::{Body, Kind};
 use super::spans::{Groups, SpanSet};
 use crate::code::RegSet;
+use crate::ir::Value;
 
 pub struct Colours {
     pub suggestions: Vec<Option<Reg>>,
@@ -76,8 +77,7 @@ impl Ties {
         let mut last_results = vec![None; body.result_count];
         for (block, planned) in body.blocks.iter().zip(&plan.blocks) {
             for edge in &planned.edges {
-                // A copy on an edge may also cost a jump.
-                edge.transfers.iter().for_each(|one| ties.tie(one.to.segment(), one.from.segment(), edge.weight * 1.1));
+                ties.add_edge(edge);
             }
             for task in planned.tasks() {
                 ties.add_task(task, block.weight, plan, setting);
@@ -90,10 +90,20 @@ impl Ties {
             }
         }
         for (&param, &location) in body.blocks[0].params.iter().zip(setting.fixed.iter().flat_map(|own| &own.params)) {
-            ties.wish(super::plan::operand(&plan.blocks[0].entry, param), location, body.blocks[0].weight);
+            ties.wish(operand(&plan.blocks[0].entry, param), location, body.blocks[0].weight);
         }
         ties.affinities.sort_by(|a, b| b.0.total_cmp(&a.0));
         ties
+    }
+
+    fn add_edge(&mut self, edge: &Edge) {
+        let is_kept = |value: Value| edge.transfers.iter().any(|other| other.value == value && !other.is_argument);
+        for transfer in &edge.transfers {
+            let (Operand::In(to), Operand::In(from)) = (transfer.to, transfer.from) else { continue };
+            // An argument that lives on has to be copied in any case. Other copies here may also cost a jump.
+            let factor = if transfer.is_argument && is_kept(transfer.value) { 0.01 } else { 1.1 };
+            self.affinities.push((edge.weight * factor, to, from));
+        }
     }
 
     fn add_task(&mut self, task: &Task, weight: f32, plan: &Plan, setting: &Setting) {

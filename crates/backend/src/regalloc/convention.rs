@@ -18,6 +18,8 @@ use crate::memory::MemoryMap;
 /// How many parameters, and how many results, travel in registers.
 pub const IN_REGISTERS: usize = 9;
 
+const MOST_VARIANTS: u32 = 4;
+
 #[derive(Clone, Debug, Default)]
 pub struct Convention {
     /// A parameter that is never used is not passed.
@@ -25,7 +27,7 @@ pub struct Convention {
     pub results: Vec<Location>,
     /// Includes the registers of parameters and results.
     pub clobbers: RegSet,
-    /// Whether the stack pointer must be at the first free cell. It is there again after the call.
+    /// Whether the stack pointer must be at or above the last cell in use. It is there again after the call.
     pub needs_stack: bool,
 }
 
@@ -36,6 +38,13 @@ impl Convention {
         let mut registers = members(ALLOCATABLE);
         self.results = place_results(body, cells, |_| registers.next().expect("few enough"));
         self.clobbers = ALLOCATABLE;
+    }
+
+    /// For a function with one result, the same convention with that in each of the other registers worth trying.
+    pub fn variants(&self) -> impl Iterator<Item = Convention> {
+        let count = if self.results.len() == 1 { self.param_registers().count_ones().min(MOST_VARIANTS) } else { 0 };
+        let registers = members(ALLOCATABLE).skip(1).take(count as usize);
+        registers.map(|register| Convention { results: vec![Location::Register(register)], ..self.clone() })
     }
 
     pub fn param_registers(&self) -> RegSet {

@@ -11,6 +11,7 @@ use topdeck_machine::{Instruction, Reg};
 
 use super::colour::Colours;
 use super::convention::{Setting, SharedCells, place_params, place_results};
+use super::cursor;
 use super::live::Liveness;
 use super::moves::{Copying, Location, Writer};
 use super::plan::{Action, Edge, Operand, Plan, Resident, SegmentId, Task, operand};
@@ -36,10 +37,12 @@ pub struct Code {
 }
 
 pub fn generate(job: &Job, cells: &mut SharedCells) -> Code {
-    let unsettled = vec![None; job.body.blocks.len()];
-    let (code, cursors) = Generator::new(job, cells, unsettled).run();
-    // A second walk lets each join have the cursor where its hottest edge left it in the first.
-    if job.slots.frame_size() == 0 { code } else { Generator::new(job, cells, cursors).run().0 }
+    let mut generator = Generator::new(job, cells);
+    let params = generator.enter_function();
+    let (mut blocks, journeys): (Vec<_>, Vec<_>) =
+        (0..job.body.blocks.len()).map(|block| (generator.write_block(block), generator.out.journey.take())).unzip();
+    cursor::reconcile(&mut blocks, job.plan, &journeys);
+    Code { blocks, params, results: generator.results }
 }
 
 /// The state in which a block starts.
@@ -47,13 +50,10 @@ pub fn generate(job: &Job, cells: &mut SharedCells) -> Code {
 struct Arrival {
     /// The registers of the residents at its entry.
     registers: Vec<Reg>,
-    cursor: u64,
+
     /// The copies that the edge had to leave to it.
     copies: Vec<Copying>,
 }
-
-/// For each block, the weight of its hottest edge and where that brings the cursor.
-type Cursors = Vec<Option<(f32, u64)>>;
 
 pub struct Generator<'a, 'm> {
     pub job: &'a Job<'a>,
@@ -63,13 +63,12 @@ pub struct Generator<'a, 'm> {
     /// The segment that has or last had each register.
     holders: [Option<SegmentId>; Reg::COUNT],
     arrivals: Vec<Option<Arrival>>,
-    advised_cursors: Cursors,
-    seen_cursors: Cursors,
+
     results: Vec<Location>,
 }
 
 impl<'a, 'm> Generator<'a, 'm> {
-    fn new(job: &'a Job<'a>, cells: &'a mut SharedCells<'m>, advised_cursors: Cursors) -> Generator<'a, 'm> {
+    fn new(job: &'a Job<'a>, cells: &'a mut SharedCells<'m>) -> Generator<'a, 'm> {
         let results = job.setting.fixed.map_or_else(|| choose_results(job, cells), |own| own.results.clone());
         let cheap = job.colours.cheap | set_of(job.colours.suggestions.iter().flatten().copied());
         Generator {
@@ -78,16 +77,9 @@ impl<'a, 'm> Generator<'a, 'm> {
             registers: vec![Reg::R0; job.plan.segments.len()],
             holders: [None; Reg::COUNT],
             arrivals: vec![None; job.body.blocks.len()],
-            seen_cursors: vec![None; advised_cursors.len()],
-            advised_cursors,
+
             results,
         }
-    }
-
-    fn run(mut self) -> (Code, Cursors) {
-        let params = self.enter_function();
-        let blocks = (0..self.job.body.blocks.len()).map(|block| self.write_block(block)).collect();
-        (Code { blocks, params, results: self.results }, self.seen_cursors)
     }
 
     fn enter_function(&mut self) -> Vec<Option<Location>> {
@@ -97,8 +89,9 @@ impl<'a, 'm> Generator<'a, 'm> {
             self.start_stack();
         }
         if slots.frame_size() > 0 {
-            self.out.step(Step::CheckStack(slots.frame_size()));
+            self.out.step(Step::CheckStack(slots.frame_size() + 1));
         }
+        self.out.move_cursor(0);
         let registers = self.choose_entry_registers(0, |_| None);
         let place = |param| self.entry_location(0, &registers, operand(&plan.blocks[0].entry, param));
         let places: Vec<_> =
@@ -109,7 +102,7 @@ impl<'a, 'm> Generator<'a, 'm> {
             None => place_params(body, live, self.out.cells, |_| own_registers.next().expect("these are resident")),
         };
         let copies = places.iter().zip(&params).filter_map(|(to, from)| Some(Copying { to: (*to)?, from: (*from)? }));
-        self.arrivals[0] = Some(Arrival { copies: copies.collect(), registers, cursor: 0 });
+        self.arrivals[0] = Some(Arrival { copies: copies.collect(), registers });
         params
     }
 
@@ -122,7 +115,7 @@ impl<'a, 'm> Generator<'a, 'm> {
         let (block, planned) = (&self.job.body.blocks[index], &self.job.plan.blocks[index]);
         let arrival = self.arrivals[index].clone().expect("a predecessor came earlier");
         self.out.place = block.operations[0].place;
-        self.out.cursor = arrival.cursor;
+
         self.out.shuffle(arrival.copies);
         self.holders = [None; Reg::COUNT];
         planned
@@ -185,7 +178,7 @@ impl<'a, 'm> Generator<'a, 'm> {
                 let copies =
                     self.results.iter().zip(&task.args).map(|(&to, &arg)| Copying { to, from: self.locate(arg) });
                 self.out.shuffle(copies.collect());
-                self.out.seek(0);
+                self.out.move_cursor(0);
                 End::Return
             }
             Kind::BobWins => {
@@ -211,18 +204,11 @@ impl<'a, 'm> Generator<'a, 'm> {
                 self.locate(transfer.from).register()
             }),
         };
-        let copies = self.edge_copies(edge, &registers);
-        if !is_jump {
-            self.arrivals[target] = Some(Arrival { registers, cursor: self.out.cursor, copies });
-            return;
+        let mut copies = self.edge_copies(edge, &registers);
+        if is_jump {
+            self.out.shuffle(std::mem::take(&mut copies));
         }
-        self.out.shuffle(copies);
-        if self.seen_cursors[target].is_none_or(|(weight, _)| weight < edge.weight) {
-            self.seen_cursors[target] = Some((edge.weight, self.out.cursor));
-        }
-        let cursor = self.choose_cursor(target);
-        let arrival = self.arrivals[target].get_or_insert(Arrival { registers, cursor, copies: Vec::new() });
-        self.out.seek(arrival.cursor);
+        self.arrivals[target] = Some(Arrival { registers, copies });
     }
 
     fn edge_copies(&self, edge: &Edge, registers: &[Reg]) -> Vec<Copying> {
@@ -234,27 +220,6 @@ impl<'a, 'm> Generator<'a, 'm> {
             (!is_there).then(|| Copying { to, from: self.locate(transfer.from) })
         });
         saves.chain(transfers).collect()
-    }
-
-    fn choose_cursor(&self, target: usize) -> u64 {
-        let block = &self.job.body.blocks[target];
-        if block.predecessors.len() == 1 {
-            return self.out.cursor;
-        }
-        // With nothing in the frame it is on its way back to the start, and paths without calls should not pay.
-        let is_empty = self.job.slots.frame_size_across(block.positions.start) == 0;
-        let advice = self.advised_cursors[target].map_or(self.out.cursor, |(_, cursor)| cursor);
-        if is_empty || block.exit().kind == Kind::Return && !self.reads_frame(target) { 0 } else { advice }
-    }
-
-    fn reads_frame(&self, block: usize) -> bool {
-        self.job.plan.blocks[block].actions.iter().any(|action| match action {
-            Action::Save(_) | Action::Fetch(_) => true,
-            Action::Perform(task) => {
-                matches!(task.operation.kind, Kind::Call(_) | Kind::LoadFrame(_) | Kind::StoreFrame(_))
-                    || task.args.iter().any(|&arg| self.locate(arg).frame_cell().is_some())
-            }
-        })
     }
 
     /// `arriving` gives the register in which a segment's value comes.

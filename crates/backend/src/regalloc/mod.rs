@@ -13,6 +13,7 @@
 
 mod colour;
 mod convention;
+mod cursor;
 mod generate;
 mod live;
 mod moves;
@@ -29,7 +30,7 @@ mod tests;
 
 use crate::Level;
 use crate::analysis::CallGraph;
-use crate::code::{Routine, STACK_POINTER};
+use crate::code::{RegSet, Routine, STACK_POINTER};
 use crate::ir::{FuncId, Program};
 use crate::memory::MemoryMap;
 use convention::{Convention, Setting, SharedCells};
@@ -37,6 +38,9 @@ use live::Liveness;
 use registers::{ALLOCATABLE, bit};
 use select::Body;
 use slots::Slots;
+
+/// Several conventions are tried for a recursive function of up to this many operations.
+const SMALL_FUNCTION: usize = 500;
 
 /// Gives the routines that the entry reaches, the entry's first.
 pub fn allocate(program: &Program, map: &mut MemoryMap, level: Level) -> Vec<Routine> {
@@ -94,7 +98,8 @@ impl<'a> Allocator<'a> {
         }
         let callees = group.iter().flat_map(|&id| self.graph.callees(id)).chain(group);
         let first_spare = callees.map(|callee| self.spares_used[callee.index()]).max().unwrap_or(0);
-        let mut routines: Vec<Routine> = group.iter().map(|&id| self.allocate_function(id, first_spare)).collect();
+        let mut routines: Vec<Routine> =
+            group.iter().map(|&id| self.allocate_function(id, first_spare, group.len() == 1)).collect();
 
         // Any member may run during a call of any other.
         let clobbers = routines.iter().fold(0, |all, routine| all | routine.clobbers);
@@ -109,8 +114,34 @@ impl<'a> Allocator<'a> {
         routines
     }
 
-    fn allocate_function(&mut self, id: FuncId, first_spare: usize) -> Routine {
+    fn allocate_function(&mut self, id: FuncId, first_spare: usize, is_alone: bool) -> Routine {
         let (body, live) = self.bodies[id.index()].take().expect("a function is in one group");
+
+        let mut best = self.attempt(id, &body, &live, first_spare);
+        // No caller has relied on the convention yet if the function is alone in its group.
+        if self.graph.is_recursive(id) && is_alone && body.operations().count() <= SMALL_FUNCTION {
+            let first = self.conventions[id.index()].clone();
+            for variant in first.variants() {
+                self.conventions[id.index()] = variant;
+                let next = self.attempt(id, &body, &live, first_spare);
+                best = if next.cost < best.cost { next } else { best };
+            }
+        }
+        let Attempt { code, changed, spares_used, .. } = best;
+        self.spares_used[id.index()] = first_spare + spares_used;
+        let convention = &mut self.conventions[id.index()];
+        (convention.params, convention.results) = (code.params, code.results);
+        Routine {
+            id,
+            blocks: code.blocks,
+            frequency: self.frequencies[id.index()],
+            reads: convention.param_registers() | if convention.needs_stack { bit(STACK_POINTER) } else { 0 },
+            clobbers: changed | convention.param_registers() | convention.result_registers(),
+            live_out: 0,
+        }
+    }
+
+    fn attempt(&mut self, id: FuncId, body: &Body, live: &Liveness, first_spare: usize) -> Attempt {
         let stack_pointer = if self.keeps_stack_pointer[id.index()] { bit(STACK_POINTER) } else { 0 };
         let setting = Setting {
             available: ALLOCATABLE & !stack_pointer,
@@ -118,23 +149,29 @@ impl<'a> Allocator<'a> {
             fixed: self.graph.is_recursive(id).then_some(&self.conventions[id.index()]),
             starts_stack: id == self.program.entry && stack_pointer != 0,
         };
-        let plan = spill::plan(&body, &live, &setting);
-        let slots = Slots::new(&body, &live, &plan, |number| self.cells.map.spare(first_spare + number));
-        let colours = colour::colour(&body, &plan, &setting);
-        let job = generate::Job { body: &body, live: &live, plan: &plan, slots: &slots, colours: &colours, setting };
+        let plan = spill::plan(body, live, &setting);
+        let slots = Slots::new(body, live, &plan, |number| self.cells.map.spare(first_spare + number));
+        let colours = colour::colour(body, &plan, &setting);
+        let job = generate::Job { body, live, plan: &plan, slots: &slots, colours: &colours, setting };
         let code = generate::generate(&job, &mut self.cells);
-        let changed = setting.changed_registers(&code.blocks, |callee| self.graph.reenters(id, callee));
-
-        self.spares_used[id.index()] = first_spare + slots.spares_used;
-        let convention = &mut self.conventions[id.index()];
-        (convention.params, convention.results) = (code.params, code.results);
-        Routine {
-            id,
-            blocks: code.blocks,
-            frequency: self.frequencies[id.index()],
-            reads: convention.param_registers() | if convention.needs_stack { stack_pointer } else { 0 },
-            clobbers: changed | convention.param_registers() | convention.result_registers(),
-            live_out: 0,
+        Attempt {
+            cost: code
+                .blocks
+                .iter()
+                .zip(&body.blocks)
+                .map(|(code, block)| code.steps.len() as f32 * block.weight)
+                .sum(),
+            changed: setting.changed_registers(&code.blocks, |callee| self.graph.reenters(id, callee)),
+            spares_used: slots.spares_used,
+            code,
         }
     }
+}
+
+/// One allocation of a function.
+struct Attempt {
+    code: generate::Code,
+    cost: f32,
+    changed: RegSet,
+    spares_used: usize,
 }

@@ -1,7 +1,4 @@
 //! Writes the steps that move values between registers, cells and the stack.
-//!
-//! The stack pointer is a *cursor*: it is moved to whichever cell of the frame is wanted, and its distance from where
-//! it stood on entry is tracked here. Moving it down writes the flag.
 
 use std::collections::BTreeSet;
 
@@ -9,6 +6,7 @@ use rustc_hash::FxHashMap;
 use topdeck_machine::{Instruction, Instruction::*, Reg};
 
 use super::convention::{Purpose, SharedCells};
+use super::cursor::{Journey, travel};
 use super::registers::{bit, members};
 use super::select::{Body, Known};
 use crate::code::{RegSet, STACK_POINTER, Step};
@@ -64,7 +62,8 @@ pub struct Writer<'a, 'm> {
     usable: [RegSet; 2],
     pub steps: Vec<(Step, Place)>,
     pub place: Place,
-    pub cursor: u64,
+    /// What the cursor has done in this block, if anything.
+    pub journey: Option<Journey>,
 }
 
 impl<'a, 'm> Writer<'a, 'm> {
@@ -75,7 +74,7 @@ impl<'a, 'm> Writer<'a, 'm> {
             usable: [available & cheap, available],
             steps: Vec::new(),
             place: Place::UNKNOWN,
-            cursor: 0,
+            journey: None,
         }
     }
 
@@ -91,16 +90,21 @@ impl<'a, 'm> Writer<'a, 'm> {
         self.step(Step::Constant(number.into()));
     }
 
-    /// Moves the cursor. This may change r0.
+    /// Moves the cursor, which may change r0. Its first offset in a block is left for the edges to bring about.
+    pub fn move_cursor(&mut self, offset: u64) {
+        let journey = self.journey.get_or_insert(Journey { start: offset, end: offset });
+        let from = std::mem::replace(&mut journey.end, offset);
+        travel(from, offset).into_iter().for_each(|step| self.step(step));
+    }
+
+    /// Points the cursor at a cell of the frame. The frame starts just above the caller's last cell.
     pub fn seek(&mut self, cell: u64) {
-        let (upward, distance) = (cell > self.cursor, cell.abs_diff(self.cursor));
-        if distance <= 2 {
-            (0..distance).for_each(|_| self.plain(if upward { Add1(STACK_POINTER) } else { Sub1Cond(STACK_POINTER) }));
-        } else {
-            self.number(distance);
-            self.plain(if upward { Add(STACK_POINTER, Reg::R0) } else { SubCond(STACK_POINTER, Reg::R0) });
-        }
-        self.cursor = cell;
+        self.move_cursor(cell + 1);
+    }
+
+    /// How far the cursor is from a cell of the frame.
+    pub fn distance_to(&self, cell: u64) -> u64 {
+        self.journey.map_or(0, |journey| journey.end.abs_diff(cell + 1))
     }
 
     pub fn copy(&mut self, to: Reg, from: Reg) {

@@ -99,7 +99,7 @@ impl Generator<'_, '_> {
         // The first is the one to start from. One that must be fetched can as well be fetched into the result.
         operands.sort_by_key(|&operand| match operand {
             Location::Register(register) if register == result => (0, 0),
-            Location::Stack(cell) => (1, cell.abs_diff(self.out.cursor)),
+            Location::Stack(cell) => (1, self.out.distance_to(cell)),
             Location::Cell(_) => (2, 0),
             Location::Known(_) => (3, 0),
             Location::Register(_) => (4, 0),
@@ -221,8 +221,8 @@ impl Generator<'_, '_> {
 
     fn fetch_for_test(&mut self, to: Reg, from: Location, combines: bool) {
         match from {
-            Location::Stack(cell) if combines && cell != self.out.cursor => {
-                self.out.number(cell - self.out.cursor);
+            Location::Stack(cell) if combines && self.out.distance_to(cell) > 0 => {
+                self.out.number(self.out.distance_to(cell));
                 self.out.plain(Add(R0, STACK_POINTER));
                 self.out.plain(Load(to, R0));
             }
@@ -245,7 +245,8 @@ impl Generator<'_, '_> {
         if setting.starts_stack_for(callee) {
             self.start_stack();
         } else if convention.needs_stack {
-            self.out.seek(self.out.cursor.max(self.job.slots.frame_size_across(task.operation.position)));
+            let in_use = self.job.slots.frame_size_across(task.operation.position);
+            self.out.move_cursor(self.out.journey.map_or(in_use, |journey| journey.end.max(in_use)));
         }
         self.out.step(Step::Call(callee));
 

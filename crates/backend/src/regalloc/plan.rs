@@ -73,6 +73,8 @@ pub struct Transfer {
     /// The value at the start of the way, and whether its slot holds it too.
     pub value: Value,
     pub saved: bool,
+    /// Whether it becomes a parameter of the target.
+    pub is_argument: bool,
 }
 
 pub struct Edge {

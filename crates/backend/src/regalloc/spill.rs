@@ -65,15 +65,39 @@ impl<'a> Spiller<'a> {
         }
         let entry = self.residents.clone();
         self.time += 2;
-        for operation in &self.body.blocks[block].operations {
-            self.plan_operation(operation);
+        let operations = &self.body.blocks[block].operations;
+        for (operation, wall) in operations.iter().zip(self.run_ups(operations)) {
+            self.plan_operation(operation, wall);
         }
         let exit = std::mem::take(&mut self.residents);
         exit.iter().for_each(|resident| self.plan.segments[resident.segment].span.end = self.time);
         self.plan.blocks.push(BlockPlan { entry, actions: std::mem::take(&mut self.actions), exit, edges: Vec::new() });
     }
 
-    fn plan_operation(&mut self, operation: &'a Operation) {
+    /// For each operation in a *run-up*, the position of the wall that ends it. A run-up defines nothing that outlives
+    /// its wall, so all that does can be stored at its start, which lets arguments be computed in place.
+    fn run_ups(&self, operations: &[Operation]) -> Vec<Option<u32>> {
+        let mut walls = vec![None; operations.len()];
+        let mut wall = None;
+        for (index, operation) in operations.iter().enumerate().rev() {
+            let outlives = |wall: u32| operation.results.iter().any(|&result| self.live.is_live(result, wall + 1));
+            let is_wall = self.walls.binary_search(&operation.position).is_ok();
+            wall = if is_wall { Some(operation.position) } else { wall.filter(|&wall| !outlives(wall)) };
+            walls[index] = wall;
+        }
+        walls
+    }
+
+    /// Stores the residents that outlive the wall.
+    fn save_for(&mut self, wall: u32) {
+        let outlives = |resident: &Resident| self.live.is_live(resident.value, wall + 1);
+        let outliving: Vec<_> = self.residents.iter().copied().filter(outlives).collect();
+        self.residents.iter_mut().for_each(|resident| resident.saved |= outlives(resident));
+        self.save(&outliving);
+    }
+
+    fn plan_operation(&mut self, operation: &'a Operation, wall: Option<u32>) {
+        wall.into_iter().for_each(|wall| self.save_for(wall));
         // Arguments that are passed on can come from anywhere, and a jump's are its edge's business.
         if !matches!(operation.kind, Kind::Call(_) | Kind::Jump | Kind::Return | Kind::BobWins) {
             operation.args.iter().for_each(|&arg| self.consider_fetching(arg, operation));
@@ -121,8 +145,10 @@ impl<'a> Spiller<'a> {
     fn make_room(&mut self, operation: &Operation) {
         let after = operation.position + 1;
         let (room, forbidden) = self.room_across(operation);
-        let (staying, mut leaving): (Vec<_>, Vec<_>) =
-            self.residents.iter().partition(|resident| self.is_wanted(resident.value, after));
+        let (staying, mut leaving): (Vec<_>, Vec<_>) = self
+            .residents
+            .iter()
+            .partition(|resident| self.is_wanted(resident.value, after) && !self.is_idle(resident, after));
         self.residents = staying;
         let dying = leaving.len();
         while self.residents.len() > room {
@@ -245,6 +271,14 @@ impl<'a> Spiller<'a> {
         self.is_pinned(value) || !self.live.uses_in(value, position..end).is_empty()
     }
 
+    /// Whether the resident could leave at no cost, and will have to before it is used.
+    fn is_idle(&self, resident: &Resident, position: u32) -> bool {
+        let horizon = self.horizon(position);
+        resident.saved
+            && horizon < self.body.blocks[self.block].positions.end
+            && self.live.uses_in(resident.value, position..horizon).is_empty()
+    }
+
     fn evict_now(&mut self, index: usize) {
         let resident = self.residents.remove(index);
         self.save(&[resident]);
@@ -281,6 +315,7 @@ impl<'a> Spiller<'a> {
             to: operand(entry, to),
             from: operand(exit, value),
             value,
+            is_argument: self.live.home(to) == target && !self.body.is_known(to),
             saved: find(exit, value).is_none_or(|resident| resident.saved),
         };
         let passed = after.params.iter().zip(&before.exit().args).filter(|(param, _)| self.live.is_used(**param));
