@@ -5,7 +5,7 @@ use topdeck_machine::Reg;
 
 use super::body::{Block, Body, Signature};
 use super::cost::{self, Goal};
-use super::effects::{FLAG, Liveness, R0, bit, block_effects, combines_at_end, effects};
+use super::effects::{FLAG, Liveness, R0, bit, can_run_early, combines_at_end, effects};
 use crate::code::{End, RegSet, Step};
 
 /// How many steps are searched for the other half of a pattern.
@@ -24,7 +24,7 @@ pub fn fuse(body: &mut Body, signatures: &[Signature], goal: Goal) -> bool {
         {
             if subtract_in_place_of_test(block, arm, &liveness, signatures).is_some() {
                 changed = true;
-            } else if can_combine(block, arm, liveness.on_entry[set], signatures, goal) {
+            } else if can_combine(block, arm, liveness.on_entry[set], goal) {
                 let set_odds = block.set_odds + (1.0 - block.set_odds) * arm.set_odds;
                 block.append(Block { set_odds, ..arm.take() });
                 changed = true;
@@ -95,18 +95,11 @@ fn subtract_in_place_of_test(
 }
 
 /// Whether the arm may run whatever the flag is, adding its own comparison to it, and whether that pays.
-fn can_combine(block: &Block, arm: &Block, live_when_set: RegSet, signatures: &[Signature], goal: Goal) -> bool {
+fn can_combine(block: &Block, arm: &Block, live_when_set: RegSet, goal: Goal) -> bool {
     let (End::Branch { set, .. }, End::Branch { set: arm_set, .. }) = (&block.end, &arm.end) else { return false };
-    let is_harmless = |step: &Step| {
-        matches!(
-            step,
-            Step::Constant(_) | Step::Plain(FLess(..) | FIsZero(_) | Move(..) | Load(..) | Add(..) | Add1(_))
-        )
-    };
     let wasted_steps = block.set_odds * cost::size(&arm.steps) as f64;
     set == arm_set
-        && arm.steps.iter().all(|(step, _)| is_harmless(step))
-        && block_effects(&arm.steps, signatures).iter().all(|effects| effects.writes & live_when_set == 0)
+        && can_run_early(&arm.steps, live_when_set)
         && combines_at_end(&block.steps)
         && (goal.for_size || wasted_steps <= (1.0 - block.set_odds) * 1.25)
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use topdeck_machine::Instruction::*;
 use topdeck_machine::Reg;
 
-use super::body::{Steps, Unit, constant};
+use super::body::{Unit, constant};
 use super::cost::{Goal, digit_count, small_digit_count, step_size};
+use super::effects::{FLAG, Liveness};
 use super::values::FixedCells;
 use crate::code::Step;
 use crate::int::{Int, IntExt};
@@ -27,7 +28,7 @@ pub fn pool(unit: &mut Unit, map: &mut MemoryMap, image: &mut BTreeMap<u64, Int>
             cells.insert(number, map.spare(map.spares_taken));
         }
     }
-    replace_constants(unit, |number| Some(vec![constant(*cells.get(number)?), Step::Plain(Load(R0, R0))]));
+    replace_constants(unit, |number, _| Some(vec![constant(*cells.get(number)?), Step::Plain(Load(R0, R0))]));
     image.extend(cells.iter().map(|(number, &cell)| (cell, number.clone())));
     cells.iter().filter_map(|(number, &cell)| Some((cell.into(), number.try_into().ok()?))).collect()
 }
@@ -66,47 +67,56 @@ fn uses(unit: &Unit, goal: Goal) -> BTreeMap<Int, Uses> {
     uses
 }
 
-/// Writes each constant as a shorter one that is squared, doubled or counted up, where there is such a way.
+/// Writes each constant as a shorter one that is squared and then adjusted, where there is such a way.
 pub fn spell(unit: &mut Unit) {
     replace_constants(unit, shorter_spelling);
 }
 
 fn shortest_length(number: &Int) -> usize {
-    shorter_spelling(number).map_or_else(|| digit_count(number), |steps| steps.iter().map(step_size).sum())
+    shorter_spelling(number, true).map_or_else(|| digit_count(number), |steps| length(&steps))
 }
 
-fn shorter_spelling(number: &Int) -> Option<Vec<Step>> {
-    spell_within(number.try_into().ok()?, digit_count(number) - 1, 2)
+fn length(steps: &[Step]) -> usize {
+    steps.iter().map(step_size).sum()
 }
 
-/// The shortest way of at most `limit` instructions, with at most `extras` that are not squarings.
-fn spell_within(number: u128, limit: usize, extras: usize) -> Option<Vec<Step>> {
-    let length = |steps: &Vec<Step>| steps.iter().map(step_size).sum::<usize>();
-    let mut ways = vec![vec![constant(number)]];
-    if limit > 1 && number >= 144 {
-        let root = number.isqrt();
-        let starts = [
-            (root * root == number).then_some((root, Mult(R0, R0), extras)),
-            (extras > 0 && number.is_multiple_of(2)).then(|| (number / 2, Add(R0, R0), extras - 1)),
-            (extras > 0).then(|| (number - 1, Add1(R0), extras - 1)),
-        ];
-        for (start, last, extras) in starts.into_iter().flatten() {
-            ways.extend(spell_within(start, limit - 1, extras).map(|steps| [steps, vec![Step::Plain(last)]].concat()));
-        }
+fn shorter_spelling(number: &Int, flag_is_free: bool) -> Option<Vec<Step>> {
+    let number = u128::try_from(number).ok()?;
+    let starts = [
+        Some((number, None)),
+        number.is_multiple_of(2).then_some((number / 2, Some(Add(R0, R0)))),
+        number.checked_sub(1).map(|start| (start, Some(Add1(R0)))),
+        number.checked_add(1).filter(|_| flag_is_free).map(|start| (start, Some(Sub1Cond(R0)))),
+        number.checked_mul(2).filter(|_| flag_is_free).map(|start| (start, Some(Halve(R0)))),
+    ];
+    let finish =
+        |(start, last): (u128, Option<_>)| by_squaring(start).into_iter().chain(last.map(Step::Plain)).collect();
+    let ways = starts.into_iter().flatten().map(finish);
+    ways.min_by_key(|steps: &Vec<Step>| length(steps)).filter(|steps| length(steps) < digit_count(&number.into()))
+}
+
+fn by_squaring(number: u128) -> Vec<Step> {
+    let (digits, root) = (vec![constant(number)], number.isqrt());
+    if number < 144 || root * root != number {
+        return digits;
     }
-    ways.into_iter().min_by_key(length).filter(|steps| length(steps) <= limit)
+    std::cmp::min_by_key(digits, [by_squaring(root), vec![Step::Plain(Mult(R0, R0))]].concat(), |steps| length(steps))
 }
 
-fn replace_constants(unit: &mut Unit, replacement: impl Fn(&Int) -> Option<Vec<Step>>) {
-    for block in unit.blocks_mut() {
-        let mut steps = Steps::with_capacity(block.steps.len());
-        for (step, place) in block.steps.drain(..) {
-            let new = if let Step::Constant(number) = &step { Some(number) } else { None };
-            match new.filter(|number| number.bits() > 7).and_then(&replacement) {
-                Some(new) => steps.extend(new.into_iter().map(|step| (step, place))),
-                None => steps.push((step, place)),
+/// `replacement` also learns whether it may change the flag.
+fn replace_constants(unit: &mut Unit, replacement: impl Fn(&Int, bool) -> Option<Vec<Step>>) {
+    unit.for_each_body(|body, signatures, _| {
+        let liveness = Liveness::new(body, signatures);
+        for block in &mut body.blocks {
+            let live = liveness.through(block, signatures);
+            for ((step, place), live) in std::mem::take(&mut block.steps).into_iter().zip(live) {
+                let number = if let Step::Constant(number) = &step { Some(number) } else { None };
+                match number.filter(|number| number.bits() > 7).and_then(|number| replacement(number, live & FLAG == 0))
+                {
+                    Some(steps) => block.steps.extend(steps.into_iter().map(|step| (step, place))),
+                    None => block.steps.push((step, place)),
+                }
             }
         }
-        block.steps = steps;
-    }
+    });
 }

@@ -214,3 +214,16 @@ pub fn combines_at_end(steps: &[(Step, Place)]) -> bool {
     let decides = |step: &&Step| combines_after(step, false) == combines_after(step, true);
     steps.iter().rev().map(|(step, _)| step).find(decides).is_some_and(|step| combines_after(step, false))
 }
+
+/// Whether the steps may also run on a path that does not need them, where these registers are live. Comparisons
+/// are let through. A load must have a constant address, since any other may lie outside a simulator's memory.
+pub fn can_run_early(steps: &[(Step, Place)], live: RegSet) -> bool {
+    steps.iter().enumerate().all(|(position, (step, _))| {
+        let is_harmless = match step {
+            Step::Constant(_) | Step::Plain(Move(..) | Zero(_) | Add(..) | Add1(_) | FLess(..) | FIsZero(_)) => true,
+            Step::Plain(Load(_, Reg::R0)) => matches!(steps[..position], [.., (Step::Constant(_), _)]),
+            _ => false,
+        };
+        is_harmless && effects(step, &[]).writes & live == 0
+    })
+}

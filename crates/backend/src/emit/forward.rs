@@ -1,7 +1,7 @@
 //! Rewrites each step in the light of what registers and cells are known to hold.
 //!
-//! No rewrite changes what any register or cell holds after the step, or the flag where it is live, and none makes
-//! code longer. So one analysis serves the whole pass, and what loses its readers is left for dead-code removal.
+//! No rewrite changes what any register or cell holds after it, but for r0 and the flag where they are dead, and none
+//! makes code longer. So one analysis serves the whole pass, and what loses its readers is left to be removed.
 
 use smallvec::{SmallVec, smallvec};
 use topdeck_machine::Instruction::*;
@@ -9,7 +9,7 @@ use topdeck_machine::{Instruction, Reg};
 
 use super::body::{Body, constant, moves_onto_itself, registers};
 use super::cost::{digit_count, step_size};
-use super::effects::{FLAG, Liveness, effects, with_operands};
+use super::effects::{FLAG, Liveness, bit, effects, with_operands};
 use super::values::{Context, Knowledge, Value, analyse};
 use crate::code::Step;
 use crate::int::Int;
@@ -17,7 +17,7 @@ use crate::int::Int;
 const R0: Reg = Reg::R0;
 const ONE_DIGIT: u128 = Instruction::BASE as u128;
 
-type Rewrite = SmallVec<[Step; 2]>;
+type Rewrite = SmallVec<[Step; 3]>;
 
 pub fn propagate(body: &mut Body, context: Context) -> bool {
     let liveness = Liveness::new(body, context.signatures);
@@ -29,7 +29,11 @@ pub fn propagate(body: &mut Body, context: Context) -> bool {
         let mut steps = std::mem::take(&mut block.steps).into_iter().enumerate().peekable();
         while let Some((index, (step, place))) = steps.next() {
             let site = Site { knowledge: &knowledge, context, flag_is_free: live[index + 1] & FLAG == 0 };
-            let pair = steps.peek().and_then(|(_, (next, _))| site.rewrite_pair(&step, next));
+            let pair = steps.peek().and_then(|(_, (next, _))| {
+                // Once r0 is carried between blocks, even a dead r0 may get a reader later in this pass.
+                let r0_is_free = live[index + 2] & bit(R0) == 0 && context.keeps_r0.is_empty();
+                site.rewrite_pair(&step, next, r0_is_free)
+            });
             if pair.is_some() {
                 steps.next();
             }
@@ -62,11 +66,28 @@ impl Site<'_> {
         step.into_iter().filter(|step| !moves_onto_itself(step)).collect()
     }
 
-    /// An address of the form `register + constant` is often at hand, or one step from what r0 holds.
-    fn rewrite_pair(&self, first: &Step, second: &Step) -> Option<Rewrite> {
-        let (Step::Constant(number), &Step::Plain(Add(R0, base))) = (first, second) else { return None };
-        let sum = self.knowledge.value(base).plus(Value::of(number.try_into().ok()?)).filter(|_| base != R0)?;
-        self.reach(sum)
+    /// A constant and the step that reads it.
+    fn rewrite_pair(&self, first: &Step, second: &Step, r0_is_free: bool) -> Option<Rewrite> {
+        let (Step::Constant(number), &Step::Plain(second)) = (first, second) else { return None };
+        let value = u128::try_from(number).ok()?;
+        match second {
+            Add(R0, base) if base != R0 => self.reach(self.knowledge.value(base).plus(Value::of(value))?),
+            Load(R0, R0) => self.reach(Value::of(*self.context.fixed.get(&value)?)),
+            Move(register, R0) | Add(register, R0) if register != R0 && r0_is_free && self.flag_is_free => {
+                let built = self.build(number).map_or_else(|| digit_count(number), |steps| length(&steps));
+                let overshoot = |other| {
+                    let excess = self.knowledge.number(other)?.checked_sub(value)?;
+                    let first = with_operands(second, |_| other, |written| written)?;
+                    Some(smallvec![Step::Plain(first), constant(excess), Step::Plain(SubCond(register, R0))])
+                };
+                registers()
+                    .filter_map(overshoot)
+                    .min_by_key(length)
+                    .filter(|steps| length(steps) <= built)
+                    .map(|steps| steps.into_iter().filter(|step| !moves_onto_itself(step)).collect())
+            }
+            _ => None,
+        }
     }
 
     fn simplify(&self, instruction: Instruction) -> Option<Step> {
@@ -107,7 +128,7 @@ impl Site<'_> {
             return (self.knowledge.number(R0) == Some(target)).then(Rewrite::new);
         }
         let rewrite = self.reach(Value::of(target)).or_else(|| self.reach_in_two_steps(target))?;
-        (rewrite.iter().map(step_size).sum::<usize>() < digits).then_some(rewrite)
+        (length(&rewrite) < digits).then_some(rewrite)
     }
 
     /// At most one instruction that puts the value in r0.
@@ -126,16 +147,22 @@ impl Site<'_> {
         choices.find(|&choice| knowledge.result(choice, self.context.fixed) == Some((R0, value)))
     }
 
+    /// The shortest way that copies a register or builds a smaller number, and then takes one instruction.
     fn reach_in_two_steps(&self, target: u128) -> Option<Rewrite> {
-        registers().skip(1).find_map(|other| {
-            let number = self.knowledge.number(other).filter(|&number| number >= ONE_DIGIT)?;
-            let small = [target.checked_sub(number), Some(target / number)].into_iter().flatten();
-            let starts = small.filter(|&small| small < ONE_DIGIT).map(constant);
-            [Step::Plain(Move(R0, other))].into_iter().chain(starts).find_map(|start| {
-                let mut knowledge = self.knowledge.clone();
-                knowledge.apply(&start, self.context);
-                Some(smallvec![start, Step::Plain(self.step_to(&knowledge, Value::of(target))?)])
-            })
-        })
+        let known = registers().skip(1).filter_map(|other| Some((other, self.knowledge.number(other)?)));
+        let starts = known.filter(|&(_, number)| number >= ONE_DIGIT).flat_map(|(other, number)| {
+            let smaller = [target.checked_sub(number), target.is_multiple_of(number).then(|| target / number)];
+            smaller.into_iter().flatten().map(constant).chain([Step::Plain(Move(R0, other))])
+        });
+        let finish = |start: Step| {
+            let mut knowledge = self.knowledge.clone();
+            knowledge.apply(&start, self.context);
+            Some(smallvec![start, Step::Plain(self.step_to(&knowledge, Value::of(target))?)])
+        };
+        starts.filter_map(finish).min_by_key(length)
     }
+}
+
+fn length(steps: &Rewrite) -> usize {
+    steps.iter().map(step_size).sum()
 }

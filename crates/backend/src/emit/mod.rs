@@ -12,6 +12,7 @@ mod cost;
 mod effects;
 mod flow;
 mod forward;
+mod hoist;
 mod layout;
 mod outline;
 mod placed;
@@ -35,7 +36,7 @@ use regions::Regions;
 use values::{Context, FixedCells};
 
 /// Passes that make work for each other are repeated at most this often.
-const MAX_ROUNDS: usize = 5;
+const MAX_ROUNDS: usize = 7;
 const OUTLINING_ROUNDS: usize = 3;
 const COPYING_ROUNDS: usize = 2;
 
@@ -50,15 +51,18 @@ pub fn emit(
     let mut unit = Unit::new(program, routines)?;
     flow::cut_after_last_calls(&mut unit);
     unit.for_each_body(|body, signatures, _| _ = flow::simplify(body, signatures));
-    if goal.for_size {
-        calls::merge_identical(&mut unit);
-    }
-    flow::remove_uncalled_bodies(&mut unit);
-    if options.level != Level::O0 {
-        calls::inline(&mut unit, goal);
+    // Merged tails and routines leave some routines with a single call, so this is done twice.
+    for _ in 0..if goal.for_size { 2 } else { 1 } {
+        if goal.for_size {
+            calls::merge_identical(&mut unit);
+        }
         flow::remove_uncalled_bodies(&mut unit);
+        if options.level != Level::O0 {
+            calls::inline(&mut unit, goal);
+            flow::remove_uncalled_bodies(&mut unit);
+        }
+        with_context(&mut unit, &FixedCells::default(), false, |body, context| improve(body, context, goal));
     }
-    with_context(&mut unit, &FixedCells::default(), false, |body, context| improve(body, context, goal));
 
     let mut image = program.image.clone();
     let fixed = constants::pool(&mut unit, map, &mut image, goal);
@@ -74,12 +78,17 @@ pub fn emit(
     flow::remove_uncalled_bodies(&mut unit);
     let window = layout::window_for(unit.blocks().count());
     with_context(&mut unit, &fixed, true, |body, context| place(body, context, goal, window));
+    let deck_size = placed::size_bound(unit.blocks());
+    with_context(&mut unit, &fixed, true, |body, context| placed::carry_r0(body, context, deck_size));
     Ok(write::write(&unit, &calls::order(&unit, goal), &regions))
 }
 
 fn with_context(unit: &mut Unit, fixed: &FixedCells, has_startup: bool, pass: impl Fn(&mut Body, Context)) {
     unit.for_each_body(|body, signatures, index| {
-        pass(body, Context { signatures, fixed, starts_the_deck: has_startup && index == 0, keeps_r0: &[] });
+        pass(
+            body,
+            Context { routine: index, signatures, fixed, starts_the_deck: has_startup && index == 0, keeps_r0: &[] },
+        );
     });
 }
 
@@ -90,9 +99,10 @@ fn improve(body: &mut Body, context: Context, goal: Goal) {
         let mut changed = branches::fuse(body, signatures, goal);
         changed |= forward::propagate(body, context);
         changed |= flow::simplify(body, signatures);
+        hoist::stores(body, signatures);
         changed |= coalesce::coalesce(body, signatures);
         changed |= goal.for_size && tails::merge(body, signatures);
-        if !changed {
+        if !changed && !hoist::arms(body, signatures, goal) {
             break;
         }
     }
@@ -118,5 +128,4 @@ fn place(body: &mut Body, context: Context, goal: Goal, window: usize) {
             (*body, cost) = (longer, new_cost);
         }
     }
-    placed::carry_r0(body, context);
 }

@@ -3,7 +3,7 @@
 //! Sizes here are upper bounds on those that the assembler finds, so a jump that is short here is short there.
 
 use super::body::{Block, Body};
-use super::cost::{self, ABORT_SIZE, SHORT_REACH, jump_size};
+use super::cost::{self, ABORT_SIZE, SHORT_REACH, jump_size, small_digit_count};
 use super::effects::{Liveness, R0, remove_dead_steps};
 use super::forward::propagate;
 use super::values::Context;
@@ -19,10 +19,23 @@ struct Addresses {
     exit_sizes: Vec<usize>,
 }
 
+/// The most instructions that these blocks can become.
+pub fn size_bound<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> usize {
+    let bound = |block: &Block| {
+        let jumps = 1 + block.callees().count() + 2 * block.targets().count().saturating_sub(1);
+        cost::size(&block.steps) + jumps * LONGEST_JUMP
+    };
+    blocks.into_iter().map(bound).sum()
+}
+
 impl Addresses {
-    fn new(body: &Body) -> Addresses {
-        let bound = |step: &Step| if matches!(step, Step::Call(_)) { LONGEST_JUMP } else { cost::step_size(step) };
-        Addresses::with_sizes(body, bound)
+    fn new(body: &Body, routine: usize, deck_size: usize) -> Addresses {
+        let own_size = size_bound(&body.blocks);
+        Addresses::with_sizes(body, |step| match step {
+            Step::Call(callee) if callee.index() == routine => 1 + small_digit_count(own_size as u64),
+            Step::Call(_) => 1 + small_digit_count(deck_size as u64),
+            _ => cost::step_size(step),
+        })
     }
 
     fn with_sizes(body: &Body, step_size: impl Fn(&Step) -> usize) -> Addresses {
@@ -76,9 +89,9 @@ fn jump_target(block: &Block, index: usize) -> Option<usize> {
     }
 }
 
-/// Drops the constants that r0 still holds from an earlier block.
-pub fn carry_r0(body: &mut Body, context: Context) {
-    let keeps_r0 = Addresses::new(body).keeps_r0(body);
+/// Drops the constants that r0 still holds from an earlier block. The deck has at most `deck_size` instructions.
+pub fn carry_r0(body: &mut Body, context: Context, deck_size: usize) {
+    let keeps_r0 = Addresses::new(body, context.routine, deck_size).keeps_r0(body);
     let mut shorter = body.clone();
     if !propagate(&mut shorter, Context { keeps_r0: &keeps_r0, ..context }) {
         return;
@@ -87,7 +100,7 @@ pub fn carry_r0(body: &mut Body, context: Context) {
     // A jump over nothing takes two instructions, so removing steps can push another jump out of reach.
     let liveness = Liveness::new(&shorter, context.signatures);
     let needs_r0 = |block: &Block| block.targets().any(|target| liveness.on_entry[target] & R0 != 0);
-    let keeps_r0 = Addresses::new(&shorter).keeps_r0(&shorter);
+    let keeps_r0 = Addresses::new(&shorter, context.routine, deck_size).keeps_r0(&shorter);
     if shorter.blocks.iter().zip(keeps_r0).all(|(block, keeps)| keeps || !needs_r0(block)) {
         *body = shorter;
     }

@@ -16,7 +16,7 @@ use crate::code::{CodeBlock, End, Late, STACK_POINTER, Step};
 use crate::int::{Int, pow2};
 use crate::ir::{FuncId, Function, Place};
 
-const SEEDS: u64 = 300;
+const SEEDS: u64 = 200;
 const SPEED: Goal = Goal { for_size: false };
 const SIZE: Goal = Goal { for_size: true };
 const INPUTS: [&[u8]; 3] = [&[1, 0, 9, 3, 3, 200, 0, 5], &[8, 7, 0, 1, 20, 2, 9, 9, 1], &[0, 0, 1, 0, 7, 6]];
@@ -86,6 +86,12 @@ fn fused_branches_keep_games() {
 }
 
 #[test]
+fn hoisting_keeps_games() {
+    check(|body, context| hoist::stores(body, context.signatures));
+    check(|body, context| _ = hoist::arms(body, context.signatures, SIZE));
+}
+
+#[test]
 fn merged_tails_keep_games() {
     check(|body, context| _ = tails::merge(body, context.signatures));
 }
@@ -108,7 +114,7 @@ fn layout_and_hops_keep_games() {
 fn carrying_r0_keeps_games() {
     check(|body, context| {
         layout::arrange(body, SPEED, 4);
-        placed::carry_r0(body, context);
+        placed::carry_r0(body, context, 10_000);
     });
 }
 

@@ -57,6 +57,8 @@ pub struct Knowledge {
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
+    /// The index of the body at hand.
+    pub routine: usize,
     pub signatures: &'a [Signature],
     pub fixed: &'a FixedCells,
     /// Whether every register is zero when the routine starts.

@@ -14,7 +14,25 @@ use crate::ir::{FuncId, Function, Place, Program};
 pub const CELLS: u64 = 40;
 /// Counts the backward jumps that are left.
 const FUEL: Reg = Reg::new(7);
-const NUMBERS: [u128; 14] = [0, 0, 1, 1, 2, 7, 143, 255, 256, 65_536, 1_000_003, (1 << 32) - 1, 1 << 32, 1 << 64];
+const NUMBERS: [u128; 17] = [
+    0,
+    0,
+    1,
+    1,
+    2,
+    7,
+    143,
+    255,
+    256,
+    65_536,
+    1_000_003,
+    (1 << 32) - 1,
+    1 << 32,
+    (1 << 32) - 48,
+    1 << 63,
+    (1 << 64) - 1,
+    1 << 64,
+];
 
 pub fn program(seed: u64) -> (Program, Vec<Routine>) {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -51,6 +69,10 @@ impl Maker {
         self.usable = 6 - index.min(3) as u8;
         let length = self.random.random_range(1..14);
         let mut blocks: Vec<CodeBlock> = (0..length).map(|block| self.block(index, block, length)).collect();
+        if length > 4 {
+            let first = self.random.random_range(0..length - 3);
+            blocks.splice(first..first + 3, self.diamond(first));
+        }
         blocks.push(self.last_block(index));
         if index == 0 {
             let inputs = (1..=6).map(|register| Step::Plain(AInput(Reg::new(register))));
@@ -60,6 +82,18 @@ impl Maker {
         let clobbers: RegSet = ((2 << self.usable) - 1) | R0 | bit(Reg::R6) | bit(FUEL);
         let (reads, live_out) = (clobbers & !R0, 0xffe);
         self.routines.push(Routine { id: FuncId::at(index), blocks, frequency: 1.0, reads, clobbers, live_out });
+    }
+
+    /// A branch at `first` whose two arms may start or end alike.
+    fn diamond(&mut self, first: usize) -> [CodeBlock; 3] {
+        let ((a, b), head, tail) = (self.pair(), self.phrase(), self.phrase());
+        let is_shared: [bool; 2] = self.random.random();
+        let [set, clear] = [(); 2].map(|()| {
+            let parts = [(is_shared[0], head.clone()), (true, self.phrase()), (is_shared[1], tail.clone())];
+            let steps = parts.into_iter().filter(|part| part.0).flat_map(|part| part.1).collect();
+            self.finish(steps, End::Jump(first + 3))
+        });
+        [self.finish(plain([FLess(a, b)]), End::Branch { set: first + 1, clear: first + 2 }), set, clear]
     }
 
     fn last_block(&mut self, routine: usize) -> CodeBlock {
@@ -117,7 +151,7 @@ impl Maker {
         let cell = u128::from(self.random.random_range(0..4u8));
         let after = |number: u128, rest: Vec<Step>| [vec![constant(number)], rest].concat();
         let index = after(8, plain([Move(Reg::R1, a), Divide(Reg::R1)]));
-        let phrase = match self.random.random_range(0..24) {
+        let phrase = match self.random.random_range(0..25) {
             0..3 => plain([Move(a, b)]),
             3 => plain([Add(a, b), Move(b, a)]),
             4 => plain([SubCond(a, b)]),
@@ -139,6 +173,11 @@ impl Maker {
                 let store = |offset| after(offset, plain([Add(r0, Reg::R1), Store(r0, b)]));
                 [index, store(cell), store(1), after(2, plain([Add(r0, Reg::R1), Load(a, r0)]))].concat()
             }
+            23 => [
+                index,
+                plain([Move(Reg::R6, Reg::new(2)), Halve(Reg::R6), Store(Reg::R1, Reg::new(2)), Zero(Reg::new(2))]),
+            ]
+            .concat(),
             22 => after(number, vec![Step::OutputError(r0)]),
             _ => plain([AInput(a)]),
         };
