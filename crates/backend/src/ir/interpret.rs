@@ -159,7 +159,7 @@ impl Interpreter<'_> {
         let result = match *op {
             Op::DivRem if args[1].is_zero() => return Err("division by zero".into()),
             Op::DivRem => return Ok(vec![&args[0] / &args[1], &args[0] % &args[1]]),
-            Op::PtrToInt | Op::IntToPtr | Op::Fresh | Op::Release => args[0].clone(),
+            Op::PtrToInt | Op::IntToPtr => args[0].clone(),
             Op::Address(object) => {
                 let is_local = self.program.objects[object.index()].owner.is_some();
                 (self.places[object.index()] + if is_local { self.frame.base } else { 0 }).into()

@@ -35,10 +35,6 @@ pub enum Op {
     Fill { align: u32 },
     /// Like `Copy`, `Fill` with zero and an exchange, for a caller that vouches that no cell is split.
     Blind(BlindOp),
-    /// Address, size, and perhaps an old block whose contents it takes over: the address as a new object.
-    Fresh,
-    /// The address of a block as its allocator sees it, apart from the object in it.
-    Release,
     /// Takes a size, and gives room that lasts until `StackRestore` or the return.
     Alloca { align: u32 },
     StackSave,
@@ -209,7 +205,6 @@ impl Op {
                 | Address(_)
                 | PtrToInt
                 | IntToPtr
-                | Release
                 | FrameAddress(_)
                 | Boundary(_)
                 | Sum
@@ -221,6 +216,6 @@ impl Op {
     }
 
     pub fn is_removable(&self) -> bool {
-        self.is_pure() || matches!(self, Op::Load { .. } | Op::LoadCell(_) | Op::Fresh | Op::StackSave)
+        self.is_pure() || matches!(self, Op::Load { .. } | Op::LoadCell(_) | Op::StackSave)
     }
 }

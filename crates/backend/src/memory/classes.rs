@@ -168,9 +168,9 @@ impl Classes {
     }
 
     /// Records that `contents` is kept in the `size` bytes that start `distance` after `address`.
-    pub fn keep(&mut self, address: Node, distance: u64, size: u64, contents: Node) {
+    pub fn keep(&mut self, address: Node, distance: i64, size: u64, contents: Node) {
         let (class, offset) = self.find(address);
-        let start = offset + distance as i64;
+        let start = offset + distance;
         self.entries[class.index()].slots.push(Slot { start, end: start + size as i64, contents });
         self.unsettled.push(class);
     }

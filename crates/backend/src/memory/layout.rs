@@ -1,18 +1,19 @@
 //! Chooses the cells of each class.
 //!
-//! The ends of all accesses, taken modulo the stride, cut the bytes into segments. Every access covers whole segments,
-//! so each segment can be one cell, found at the address of its first byte. A segment that nothing loads needs no cell.
+//! A cell is found at the address of its first byte. The cells come from the offsets of the accesses, unless their
+//! alignment says more: aligned words stay whole even when they are indexed by bytes.
 //!
 //! When every offset in a class is a multiple of some *scale*, its pointers count in that unit: an array of `int`
 //! steps by 1. The program cannot tell, unless it looks at an address as a number, and then the scale is 1.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::classes::{Classes, Node, Traits};
-use super::points_to::{Fact, PointsTo, Span};
+use super::points_to::{Fact, PointsTo};
+use super::segments::{Access, cut_into_cells, new_field};
 use crate::Options;
 use crate::int::gcd;
-use crate::ir::{Field, FuncId, Object, Program, Value};
+use crate::ir::{Field, FuncId, Object, Op, Program, Value};
 
 /// The scale of a class whose pointers never move.
 const LONE_CELL_SCALE: u64 = 1 << 16;
@@ -21,7 +22,7 @@ const MACHINE_WIDTH: u32 = 128;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cell {
-    start: i64,
+    pub start: i64,
     pub size: u64,
     pub field: Field,
 }
@@ -123,7 +124,7 @@ pub struct Layouts<'a> {
 /// What is known of a class before it is laid out.
 #[derive(Default)]
 struct Survey<'a> {
-    spans: Vec<(i64, &'a Span)>,
+    accesses: Vec<Access<'a>>,
     /// Divides every offset and every scale of an index.
     unit: u64,
     /// Divides the address and the size of every access.
@@ -173,6 +174,27 @@ impl<'a> Layouts<'a> {
     pub fn largest_mark(&self) -> u64 {
         self.by_class.values().map(|layout| layout.largest_mark).max().unwrap_or(0)
     }
+
+    /// A line for each class that has cells, to see why a program got the layouts that it did.
+    pub fn describe(&self, program: &Program) -> String {
+        let mut members = BTreeMap::<Node, BTreeSet<String>>::new();
+        let mut add = |node, name| members.entry(self.points_to.classes.class(node)).or_default().insert(name);
+        for (index, object) in program.objects.iter().enumerate() {
+            add(self.points_to.object(Object::at(index)), object.name.clone());
+        }
+        for id in program.function_ids() {
+            for inst in program[id].insts().filter(|inst| matches!(inst.op, Op::Load { .. })) {
+                add(self.points_to.value(id, inst.args[0]), format!("{}()", program[id].name));
+            }
+        }
+        let line = |(class, layout): (&Node, &Layout)| {
+            let cells: Vec<_> = layout.cells.iter().map(|cell| (cell.start, cell.size)).collect();
+            let (period, scale, members) = (layout.period, layout.scale, members.get(class)?);
+            let fragile = if layout.is_fragile { ", fragile" } else { "" };
+            layout.has_cells().then(|| format!("period {period}, scale {scale}{fragile}, {cells:?}: {members:?}\n"))
+        };
+        self.by_class.iter().filter_map(line).collect()
+    }
 }
 
 fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
@@ -185,7 +207,9 @@ fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
     }
     for span in &points_to.spans {
         let (class, offset) = classes.find(span.address);
-        surveys.entry(class).or_default().spans.push((offset, span));
+        let displacements = points_to.choices.displacements(span.address);
+        let access = Access { offset, displacements, size: span.size, loaded: span.loaded };
+        surveys.entry(class).or_default().accesses.push(access);
     }
     for (node, fact) in &points_to.facts {
         let Some(survey) = surveys.get_mut(&classes.class(*node)) else { continue };
@@ -202,18 +226,15 @@ fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
 impl Survey<'_> {
     fn cut(&self, classes: &Classes, class: Node, next_field: &mut Field) -> Layout {
         let stride = classes.stride(class);
-        let is_loaded = self.spans.iter().any(|(_, span)| span.loaded.is_some());
-        let is_uniform = is_loaded && !stride.is_multiple_of(self.grain);
-        let (period, segments) = if is_uniform {
-            (self.grain, vec![(0, self.grain)])
+        let displacements = self.accesses.iter().flat_map(|access| access.displacements);
+        let finest_step = displacements.map(|displacement| displacement.unsigned_abs()).fold(stride, gcd);
+        let is_loaded = self.accesses.iter().any(|access| access.loaded.is_some());
+        let is_uniform = is_loaded && !finest_step.is_multiple_of(self.grain);
+        let (period, cells) = if is_uniform {
+            (self.grain, vec![Cell { start: 0, size: self.grain, field: new_field(next_field) }])
         } else {
-            (stride, self.loaded_segments(stride as i64))
+            (stride, cut_into_cells(&self.accesses, stride as i64, next_field))
         };
-        let cell = |(start, size)| {
-            next_field.0 += 1;
-            Cell { start, size, field: Field(next_field.0 - 1) }
-        };
-        let cells: Vec<Cell> = segments.into_iter().map(cell).collect();
         Layout {
             pitch: cells.windows(2).map(|pair| pair[1].start.abs_diff(pair[0].start)).fold(period, gcd),
             traits: classes.traits(class),
@@ -224,27 +245,6 @@ impl Survey<'_> {
             is_uniform,
             ..Layout::default()
         }
-    }
-
-    /// The start and size of each segment that some load covers.
-    fn loaded_segments(&self, stride: i64) -> Vec<(i64, u64)> {
-        let reduce = |offset: i64| if stride == 0 { offset } else { offset.rem_euclid(stride) };
-        // For each cut, the loads that start there less those that end there.
-        let mut cuts = BTreeMap::<i64, i64>::new();
-        let mut open_loads = 0;
-        for &(offset, span) in &self.spans {
-            let (start, loads) = (reduce(offset), i64::from(span.loaded.is_some()));
-            let end = start + span.size as i64;
-            *cuts.entry(start).or_default() += loads;
-            *cuts.entry(reduce(end)).or_default() -= loads;
-            open_loads += loads * end.checked_div(stride).unwrap_or(0);
-        }
-        let ends = cuts.keys().skip(1).copied().chain(cuts.keys().next().map(|first| first + stride));
-        let loaded = cuts.iter().zip(ends).filter_map(|((&start, change), end)| {
-            open_loads += change;
-            (open_loads > 0).then(|| (start, end.abs_diff(start)))
-        });
-        loaded.collect()
     }
 
     fn scale(&self, layout: &Layout, stride: u64, largest_measured_scale: u64) -> u64 {
@@ -259,10 +259,10 @@ impl Survey<'_> {
 
     /// Whether some load joins several cells, or may be the first half of an update to a bit-field.
     fn is_fragile(&self, classes: &Classes, layout: &Layout) -> bool {
-        self.spans.iter().any(|&(offset, span)| {
-            span.loaded.is_some_and(|value| {
+        self.accesses.iter().any(|access| {
+            access.loaded.is_some_and(|value| {
                 classes.traits(value).all(Traits::BITS_READ | Traits::BITS_WRITTEN)
-                    || layout.position(offset).cells(span.size).nth(1).is_some()
+                    || layout.position(access.offset).cells(access.size).nth(1).is_some()
             })
         })
     }

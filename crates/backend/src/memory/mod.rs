@@ -7,6 +7,7 @@
 
 mod allocation;
 mod bulk;
+mod choices;
 mod classes;
 mod image;
 mod layout;
@@ -16,6 +17,8 @@ mod placement;
 mod points_to;
 mod rewrite;
 mod routines;
+mod scan;
+mod segments;
 #[cfg(test)]
 mod tests;
 
@@ -40,6 +43,9 @@ pub fn assign_cells(program: &mut Program, options: &Options) -> Result<MemoryMa
     }
     let points_to = PointsTo::new(program, &calls)?;
     let layouts = Layouts::new(&points_to, program, options);
+    if std::env::var_os("TOPDECK_DUMP").is_some_and(|wanted| wanted == "layouts") {
+        eprint!("{}", layouts.describe(program));
+    }
     let placement = Placement::new(program, &calls, &layouts, options)?;
     image::fill(program, &layouts, &placement);
     rewrite::rewrite(program, &calls, &layouts, &placement, options);

@@ -7,20 +7,13 @@
 //! The allocator is analysed apart from its callers. It touches only the headers between blocks, so each call can
 //! stand for an object of its own.
 
-use rustc_hash::FxHashMap;
-
+use super::choices::Choices;
 use super::classes::{Classes, Node, Traits};
-use super::multiples::{Multiples, power_of_two_in};
+use super::multiples::Multiples;
+use super::scan::Scan;
 use crate::Error;
-use crate::analysis::{CallGraph, Cfg};
-use crate::int::{Int, IntExt};
+use crate::analysis::CallGraph;
 use crate::ir::*;
-
-const HEAP_ALIGNMENT: u64 = 16;
-/// Numbers below this may stand in a pointer as marks, and masks below it test alignment.
-const SMALL: u64 = 1024;
-/// Steps from this size up may wrap round the address space.
-const HUGE_STEP: u64 = 1 << 28;
 
 /// A range of bytes that is accessed as a whole, so that no cell may straddle its ends.
 pub struct Span {
@@ -45,17 +38,20 @@ pub enum Fact {
 
 pub struct PointsTo {
     pub classes: Classes,
+    pub choices: Choices,
     pub spans: Vec<Span>,
     pub facts: Vec<(Node, Fact)>,
     /// Whether blocks of the heap are ever used a second time.
     pub heap_is_reused: bool,
     first_values: Vec<Node>,
-    first_results: Vec<Node>,
-    in_allocator: Vec<bool>,
+    pub first_results: Vec<Node>,
+    pub in_allocator: Vec<bool>,
     /// A block as the allocator sees it.
-    block: Node,
+    pub block: Node,
     /// Pointers that are subtracted or compared as integers.
-    measured: Vec<(Node, Node)>,
+    pub measured: Vec<(Node, Node)>,
+    /// The address, distance, size and contents of each slot.
+    slots: Vec<(Node, i64, u64, Node)>,
 }
 
 impl PointsTo {
@@ -71,6 +67,8 @@ impl PointsTo {
                 .any(|id| matches!(program[id].allocator, Some(Allocator::Free | Allocator::Reallocate))),
             block: classes.add(1),
             classes,
+            choices: Choices::default(),
+            slots: Vec::new(),
             spans: Vec::new(),
             facts: Vec::new(),
             measured: Vec::new(),
@@ -96,7 +94,19 @@ impl PointsTo {
         callee.filter(|_| !self.in_allocator[caller.index()])
     }
 
+    /// Records that `contents` is kept in the `size` bytes that start `distance` after `address`.
+    pub fn keep(&mut self, address: Node, distance: u64, size: u64, contents: Node) {
+        self.classes.keep(address, distance as i64, size, contents);
+        self.slots.push((address, distance as i64, size, contents));
+    }
+
     fn solve(&mut self) {
+        self.choices.solve(&mut self.classes);
+        for &(address, distance, size, contents) in &self.slots {
+            for displacement in self.choices.displacements(address).iter().filter(|&&displacement| displacement != 0) {
+                self.classes.keep(address, distance + displacement, size, contents);
+            }
+        }
         self.classes.settle();
         for &(a, b) in &self.measured {
             let same = self.classes.class(a) == self.classes.class(b);
@@ -107,6 +117,7 @@ impl PointsTo {
         while self.join_forged_pointers() {
             self.classes.settle();
         }
+        self.choices.reduce(&self.classes);
     }
 
     /// Lets pointers that come out of arithmetic reach every address that goes into it. Says whether that is news.
@@ -126,299 +137,5 @@ impl PointsTo {
         members.iter().for_each(|&class| classes.unify(class, first));
         classes.allow_step(first, 1);
         is_news
-    }
-}
-
-/// The distance in bytes that an `Offset` covers, if its index is a constant.
-pub fn constant_step(function: &Function, index: Value, scale: i64) -> Option<i64> {
-    (function.constant(index)? * scale).signed(function.width(index)).to_i64()
-}
-
-/// Gathers what one function says about the classes.
-struct Scan<'a> {
-    out: &'a mut PointsTo,
-    program: &'a Program,
-    multiples: &'a Multiples,
-    id: FuncId,
-    function: &'a Function,
-    definitions: Vec<Option<&'a Inst>>,
-    /// For each integer that is an address plus a constant, the pointer.
-    addresses: FxHashMap<Value, Node>,
-    /// For each value, how many of its uses do something other than store it.
-    other_uses: Vec<u32>,
-    /// For each wide value that is only loaded and stored, the first of the nodes for its words.
-    words: FxHashMap<Value, Node>,
-}
-
-impl<'a> Scan<'a> {
-    fn new(out: &'a mut PointsTo, program: &'a Program, multiples: &'a Multiples, id: FuncId) -> Scan<'a> {
-        let function = &program[id];
-        let mut other_uses = function.use_counts();
-        let stores = function.insts().filter(|inst| matches!(inst.op, Op::Store { .. }));
-        stores.for_each(|store| other_uses[store.args[1].index()] -= 1);
-        let (addresses, words, definitions) = (FxHashMap::default(), FxHashMap::default(), function.definitions());
-        Scan { out, program, multiples, id, function, definitions, addresses, other_uses, words }
-    }
-
-    fn run(mut self) -> Result<(), Error> {
-        let function = self.function;
-        for &block in &Cfg::new(function).order {
-            for inst in &function[block].insts {
-                if !self.measures_addresses(inst) {
-                    self.expose(&inst.args);
-                }
-                self.inst(inst)?;
-            }
-            self.exit(&function[block].exit);
-        }
-        Ok(())
-    }
-
-    fn node(&self, value: Value) -> Node {
-        self.out.value(self.id, value)
-    }
-
-    fn number(&self, value: Value) -> Option<u64> {
-        self.function.constant(value).and_then(Int::to_u64)
-    }
-
-    fn mark(&mut self, values: &[Value], traits: Traits) {
-        for &value in values.iter().filter(|&&value| !self.function.is_constant(value)) {
-            self.out.classes.mark(self.node(value), traits);
-        }
-    }
-
-    /// A constant points to no object, so it joins no class.
-    fn flow(&mut self, from: Value, to: Node) {
-        if !self.function.is_constant(from) {
-            self.out.classes.unify(self.node(from), to);
-        }
-    }
-
-    fn expose(&mut self, values: &[Value]) {
-        for &pointer in values.iter().filter_map(|value| self.addresses.get(value)) {
-            self.out.classes.mark(pointer, Traits::READ_AS_INTEGER);
-        }
-    }
-
-    /// Handles the uses of an address as an integer from which the address cannot be recovered.
-    fn measures_addresses(&mut self, inst: &Inst) -> bool {
-        let &[a, b] = inst.args.as_slice() else { return false };
-        let Some(&pointer) = self.addresses.get(&a) else { return false };
-        match (&inst.op, self.addresses.get(&b)) {
-            (Op::Binary(BinaryOp::Sub, _) | Op::Compare(_), Some(&other)) => self.out.measured.push((pointer, other)),
-            (Op::Binary(BinaryOp::Add | BinaryOp::Sub, _), None) if self.function.is_constant(b) => {
-                self.addresses.insert(inst.results[0], pointer);
-            }
-            (Op::Binary(BinaryOp::And, _), None) if self.number(b).is_some_and(|mask| mask < SMALL) => {
-                self.out.classes.mark(pointer, Traits::ALIGNMENT_SEEN);
-            }
-            (Op::Compare(_), None) if self.function.is_constant(b) => self.meet_number(pointer, b),
-            _ => return false,
-        }
-        true
-    }
-
-    /// Records that a pointer is made from a number or compared with it.
-    fn meet_number(&mut self, pointer: Node, number: Value) {
-        self.out.classes.mark(pointer, Traits::UNSCALED);
-        if let Some(number) = self.number(number).filter(|&number| number < SMALL) {
-            self.out.facts.push((pointer, Fact::Mark(number)));
-        }
-    }
-
-    fn inst(&mut self, inst: &Inst) -> Result<(), Error> {
-        let (args, results) = (inst.args.as_slice(), inst.results.as_slice());
-        match inst.op {
-            Op::Select => args[1..].iter().for_each(|&arg| self.flow(arg, self.node(results[0]))),
-            Op::Compare(_) => {
-                for (value, other) in [(args[0], args[1]), (args[1], args[0])] {
-                    if self.function.constant(other).is_some_and(|number| !number.is_zero()) {
-                        self.meet_number(self.node(value), other);
-                    }
-                }
-            }
-            Op::Offset { scale, .. } if !self.function.is_constant(args[0]) => self.offset(args, results[0], scale),
-            Op::Address(object) => {
-                let data = &self.program.objects[object.index()];
-                self.out.classes.unify(self.node(results[0]), self.out.object(object));
-                let traits = if data.owner.is_some() { Traits::ZEROED } else { Traits::default() };
-                self.new_object(results[0], data.align.into(), traits);
-            }
-            Op::Alloca { align } => {
-                self.mark(args, Traits::READ_AS_INTEGER);
-                self.new_object(results[0], align.into(), Traits::ZEROED);
-            }
-            Op::Boundary(_) => {
-                self.new_object(results[0], HEAP_ALIGNMENT, Traits::ZEROED | Traits::HOLDS_HEAP);
-                let heap = self.node(results[0]);
-                self.out.classes.unify(heap, self.out.block);
-                self.out.classes.allow_step(heap, 1);
-            }
-            Op::PtrToInt => {
-                self.addresses.insert(results[0], self.node(args[0]));
-                self.mark(results, Traits::MADE_FROM_INTEGER);
-            }
-            Op::IntToPtr if self.function.is_constant(args[0]) => self.meet_number(self.node(results[0]), args[0]),
-            Op::Load { align } => self.access(args[0], results[0], align, true),
-            Op::Store { align } => self.access(args[0], args[1], align, false),
-            Op::Copy { align, .. } => {
-                self.out.classes.unify(self.node(args[0]), self.node(args[1]));
-                self.bulk(args[0], args[2], align);
-            }
-            Op::Fill { align } => {
-                self.mark(&args[1..2], Traits::READ_AS_INTEGER);
-                self.mark(&args[..1], Traits::ZEROED);
-                self.bulk(args[0], args[2], align);
-            }
-            Op::Blind(op) => self.blind(op, args),
-            Op::Call(callee) => self.call(callee, args, results),
-            Op::StackSave | Op::StackRestore => {}
-            Op::SetJump | Op::LongJump | Op::Fresh | Op::Release => {
-                return Err(Error::Internal(format!("`{}` is left in `{}`", inst.op, self.function.name)));
-            }
-            _ => self.arithmetic(inst),
-        }
-        Ok(())
-    }
-
-    fn arithmetic(&mut self, inst: &Inst) {
-        self.mark(&inst.args, Traits::READ_AS_INTEGER);
-        self.mark(&inst.results, Traits::MADE_FROM_INTEGER);
-        match inst.op {
-            Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _) => {
-                self.mark(&inst.args, Traits::BITS_READ);
-                self.mark(&inst.results, Traits::BITS_WRITTEN);
-                // Setting or clearing some bits is an update, wherever the result goes.
-                let width = self.function.width(inst.args[1]);
-                let updates = |mask: &Int| op == BinaryOp::Or || op == BinaryOp::And && mask.bits() == width;
-                if self.function.constant(inst.args[1]).is_some_and(updates) {
-                    self.mark(&inst.args, Traits::BITS_WRITTEN);
-                }
-            }
-            // This is how an `or` of disjoint bits arrives.
-            Op::Binary(BinaryOp::Add, promises) if promises.no_unsigned_wrap => {
-                self.mark(&inst.results, Traits::BITS_WRITTEN);
-            }
-            _ => {}
-        }
-    }
-
-    fn new_object(&mut self, address: Value, align: u64, traits: Traits) {
-        self.mark(&[address], Traits::HOLDS_OBJECT | traits);
-        self.out.facts.push((self.node(address), Fact::Grain(align)));
-    }
-
-    fn offset(&mut self, args: &[Value], result: Value, scale: i64) {
-        let (base, index, result) = (self.node(args[0]), args[1], self.node(result));
-        let stride = match constant_step(self.function, index, scale) {
-            Some(step) if step.unsigned_abs() < HUGE_STEP => {
-                if step < 0 {
-                    self.out.facts.push((base, Fact::BackStep(step.unsigned_abs())));
-                }
-                return self.out.classes.unify_at(result, base, step);
-            }
-            Some(step) => power_of_two_in(step.unsigned_abs()),
-            None => {
-                let scale = scale.unsigned_abs();
-                self.mark(&[index], Traits::READ_AS_INTEGER);
-                self.out.facts.extend([(base, Fact::Scale(scale)), (base, Fact::BackStep(scale))]);
-                let step = scale.saturating_mul(self.multiples.of(self.id, index));
-                if step < HUGE_STEP { step } else { power_of_two_in(scale) }
-            }
-        };
-        self.out.classes.unify(result, base);
-        self.out.classes.allow_step(base, stride);
-    }
-
-    fn dereference(&mut self, address: Value) -> Node {
-        let public = if self.out.in_allocator[self.id.index()] { Traits::default() } else { Traits::PUBLIC };
-        self.out.classes.mark(self.node(address), Traits::DEREFERENCED | public);
-        self.node(address)
-    }
-
-    fn access(&mut self, address: Value, value: Value, align: u32, is_load: bool) {
-        let (address, contents) = (self.dereference(address), self.node(value));
-        let (size, word) = (u64::from(self.function.width(value) / 8), u64::from(self.program.pointer_width / 8));
-        self.out.spans.push(Span { address, size, loaded: is_load.then_some(contents) });
-        self.out.facts.push((address, Fact::Grain(power_of_two_in(size).min(align.into()))));
-        // LLVM copies a small struct as one wide integer, which must not mix up the pointers in it.
-        if is_load && size > word && size.is_multiple_of(word) && self.other_uses[value.index()] == 0 {
-            self.words.insert(value, self.out.classes.add((size / word) as usize));
-        }
-        if let Some(first) = self.words.get(&value) {
-            for index in 0..size / word {
-                self.out.classes.keep(address, index * word, word, first.plus(index as usize));
-            }
-        } else if !self.function.is_constant(value) {
-            self.out.classes.keep(address, 0, size, contents);
-        }
-    }
-
-    fn bulk(&mut self, address: Value, length: Value, align: u32) {
-        let address = self.dereference(address);
-        let size = self.number(length).map(|size| size.min(u32::MAX.into()));
-        let factor = size.unwrap_or_else(|| self.factor_of_length(length));
-        if size.is_none() {
-            self.mark(&[length], Traits::READ_AS_INTEGER);
-            self.out.classes.allow_step(address, factor);
-        }
-        if factor != 0 {
-            self.out.spans.push(Span { address, size: size.unwrap_or(0), loaded: None });
-            self.out.facts.push((address, Fact::Grain(power_of_two_in(factor).min(align.into()))));
-        }
-    }
-
-    /// A count times the size of an element is taken not to wrap, as no array is that long.
-    fn factor_of_length(&self, length: Value) -> u64 {
-        let product = self.definitions[length.index()].filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Mul, _)));
-        let element = product.and_then(|inst| self.number(inst.args[1])).filter(|&size| size < 1 << 16);
-        self.multiples.of(self.id, length).max(element.unwrap_or(0))
-    }
-
-    fn blind(&mut self, op: BlindOp, args: &[Value]) {
-        let address = self.dereference(args[0]);
-        self.mark(&args[args.len() - 1..], Traits::READ_AS_INTEGER);
-        match op {
-            BlindOp::Clear => self.out.classes.mark(address, Traits::ZEROED),
-            BlindOp::Copy | BlindOp::Swap => self.out.classes.unify(address, self.node(args[1])),
-        }
-    }
-
-    fn call(&mut self, callee: FuncId, args: &[Value], results: &[Value]) {
-        let role = self.out.role(self.id, self.program[callee].allocator);
-        let first_result = self.out.first_results[callee.index()];
-        for (index, (&arg, &param)) in args.iter().zip(self.program[callee].params()).enumerate() {
-            let param = self.out.value(callee, param);
-            match role {
-                None => self.flow(arg, param),
-                Some(Allocator::Free | Allocator::Reallocate) if index == 0 => {
-                    self.out.classes.unify(param, self.out.block);
-                }
-                Some(_) => self.mark(&[arg], Traits::READ_AS_INTEGER),
-            }
-        }
-        match (role, results) {
-            (Some(_), &[block]) => {
-                self.out.classes.unify(first_result, self.out.block);
-                self.new_object(block, HEAP_ALIGNMENT, Traits::ZEROED);
-                if role == Some(Allocator::Reallocate) {
-                    self.flow(args[0], self.node(block));
-                    self.mark(results, Traits::REALLOCATED);
-                }
-            }
-            _ => results.iter().enumerate().for_each(|(index, &result)| self.flow(result, first_result.plus(index))),
-        }
-    }
-
-    fn exit(&mut self, exit: &Exit) {
-        self.expose(&exit.args);
-        for (index, &arg) in exit.args.iter().enumerate() {
-            match exit.kind {
-                ExitKind::Jump => self.flow(arg, self.node(self.function[exit.targets[0]].params[index])),
-                ExitKind::Return => self.flow(arg, self.out.first_results[self.id.index()].plus(index)),
-                _ => self.mark(&[arg], Traits::READ_AS_INTEGER),
-            }
-        }
     }
 }

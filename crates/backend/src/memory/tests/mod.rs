@@ -131,6 +131,20 @@ fn aligned_words_stay_whole_when_indexed_by_bytes() {
 }
 
 #[test]
+fn a_choice_of_links_leaves_the_other_members_apart() {
+    let mut program = small_program(&[12], |b, nodes, _| {
+        let (left, right, count) = (nodes[0], b.offset(nodes[0], 4), b.offset(nodes[0], 8));
+        let coin = b.value(Op::Input(Source::Alice), &[], 1);
+        let link = b.select(coin, left, right);
+        b.store(link, nodes[0]);
+        b.load(left, WORD);
+        b.load(count, 8);
+    });
+    assign_cells(&mut program, &Options::default()).unwrap();
+    assert_eq!(count_loads(&program), 2);
+}
+
+#[test]
 fn an_address_in_an_initialiser_goes_into_the_image() {
     let mut program = small_program(&[4, 40], |b, objects, _| {
         b.store(objects[0], objects[1]);

@@ -41,6 +41,8 @@ enum Feature {
     Wrapping,
     Swaps,
     OddSizes,
+    MemberChoices,
+    PlainBounds,
 }
 
 struct Generator {
@@ -55,7 +57,20 @@ struct Generator {
 pub fn program(seed: u64) -> Program {
     use Feature::*;
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let all = [VariableIndex, Punning, Copies, Fills, BytewiseCopies, Disguises, Distances, Wrapping, Swaps, OddSizes];
+    let all = [
+        VariableIndex,
+        Punning,
+        Copies,
+        Fills,
+        BytewiseCopies,
+        Disguises,
+        Distances,
+        Wrapping,
+        Swaps,
+        OddSizes,
+        MemberChoices,
+        PlainBounds,
+    ];
     let features = all.into_iter().filter(|_| rng.random_bool(0.4)).collect();
     let mut generator = Generator { rng, features, kinds: Vec::new(), objects: Vec::new(), arrays: Vec::new() };
     for kind in 0..KINDS {
@@ -194,7 +209,14 @@ impl Generator {
             return b.constant(WORD, self.rng.random_range(0..bound));
         }
         let input = b.value(Op::Input(Source::Alice), &[], WORD);
-        b.with(BinaryOp::And, input, bound - 1)
+        // The analysis sees the bound of a mask, and not that of a shift.
+        if self.has(Feature::PlainBounds) {
+            b.with(BinaryOp::And, input, bound - 1)
+        } else {
+            let high = b.with(BinaryOp::Shl, input, WORD - 8);
+            let high = b.with(BinaryOp::UDiv, high, 2);
+            b.with(BinaryOp::LShr, high, WORD - 1 - bound.ilog2())
+        }
     }
 
     fn element(&mut self, b: &mut Builder, kind: usize, array: Value, bound: u64) -> Value {
@@ -228,7 +250,22 @@ impl Generator {
             offset = self.rng.random_range(0..self.kinds[kind].data_size);
             size = self.rng.random_range(1..=self.kinds[kind].data_size - offset);
         }
-        (b.offset(record, offset), size as u32 * 8, 1 << (offset | u64::from(self.kinds[kind].align)).trailing_zeros())
+        let Kind { ref members, data_size, align, .. } = self.kinds[kind];
+        let other = members.choose(&mut self.rng).unwrap().0;
+        let align = |offset: u64| 1 << (offset | u64::from(align)).trailing_zeros();
+        if !self.sometimes(Feature::MemberChoices) || other + size > data_size {
+            return (b.offset(record, offset), size as u32 * 8, align(offset));
+        }
+        let coin = b.value(Op::Input(Source::Alice), &[], 1);
+        let address = if self.rng.random() {
+            let addresses = [offset, other].map(|offset| b.offset(record, offset));
+            b.select(coin, addresses[0], addresses[1])
+        } else {
+            let offsets = [offset, other].map(|offset| b.constant(WORD, offset));
+            let index = b.select(coin, offsets[0], offsets[1]);
+            b.value(Op::Offset { scale: 1, promises: Promises::BOTH }, &[record, index], WORD)
+        };
+        (address, size as u32 * 8, align(offset | other))
     }
 
     fn statement(&mut self, b: &mut Builder) {
