@@ -55,12 +55,12 @@ impl Llvm {
         llvm
     }
 
-    /// Reads text or bitcode. An error in text starts with its line and column.
+    /// Reads text or bitcode. An error in text starts `ir:line:column: error: `.
     pub fn parse(&self, bytes: &[u8]) -> Result<Module<'_>, String> {
         let (mut module, mut message) = (ptr::null_mut(), ptr::null_mut());
         // SAFETY: the buffer is a copy that the parser only borrows, and it sets either the module or the message.
         unsafe {
-            let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr());
+            let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"ir".as_ptr());
             let failed = ir_reader::LLVMParseIRInContext2(self.context.raw(), buffer, &mut module, &mut message) != 0;
             LLVMDisposeMemoryBuffer(buffer);
             if failed { Err(take_message(message)) } else { Ok(Module::new(module)) }

@@ -28,7 +28,6 @@ const ALLOCATORS: [(&str, Allocator); 5] = [
 
 pub fn parse<'c>(llvm: &'c Llvm, input: &Input) -> Result<Module<'c>, Error> {
     llvm.parse(&input.bytes).map_err(|message| {
-        // For text, LLVM writes `:line:column: error: cause`, and then quotes the line.
         let (position, cause) = message.split_once("error: ").unwrap_or(("", &message));
         let line = position.split(':').find(|part| part.parse::<u32>().is_ok());
         let file = line.map_or_else(|| input.name.clone(), |line| format!("{}:{line}", input.name));

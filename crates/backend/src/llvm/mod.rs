@@ -5,6 +5,8 @@ mod formats;
 mod import;
 mod link;
 mod optimise;
+#[cfg(test)]
+mod tests;
 
 use crate::error::Error;
 use crate::ir::Program;

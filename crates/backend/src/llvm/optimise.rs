@@ -46,7 +46,12 @@ pub fn before_library(module: &mut Module, level: Level) -> Result<(), Error> {
         return Ok(());
     }
     mark_size(module, level);
-    run(module, &format!("inferattrs,function({SIMPLIFY},early-cse,{COMBINE})"))
+    run(module, &format!("inferattrs,function({SIMPLIFY},early-cse,{COMBINE})"))?;
+    // `__builtin_constant_p` sees through inlining, but must not know that nothing writes to a global.
+    if symbols(module).into_iter().any(|symbol| symbol.name().starts_with("llvm.is.constant")) {
+        run(module, &format!("cgscc(inline,function(sroa,{COMBINE},{SIMPLIFY})),function(lower-constant-intrinsics)"))?;
+    }
+    Ok(())
 }
 
 pub fn whole_program(module: &mut Module, level: Level) -> Result<(), Error> {
@@ -76,6 +81,8 @@ fn mark_start_code(module: &Module) {
 fn pipeline(level: Level) -> String {
     let rotate = if level == Level::Oz { "" } else { "loop-rotate," };
     let unroll = if level == Level::O2 { format!("{UNROLL},") } else { String::new() };
+    // This pass alone would change functions that are to be left as they are.
+    let promote = if level == Level::O0 { "" } else { "argpromotion," };
     let simplify_function = format!(
         "sroa,early-cse<memssa>,jump-threading,correlated-propagation,{SIMPLIFY},{COMBINE},tailcallelim,{SIMPLIFY},\
          reassociate,loop-mssa(loop-instsimplify,loop-simplifycfg,{rotate}{HOIST}),{SIMPLIFY},{COMBINE},\
@@ -86,9 +93,9 @@ fn pipeline(level: Level) -> String {
     format!(
         "globaldce,function(lower-expect,{SIMPLIFY},sroa,early-cse),{across_functions},always-inline,\
          require<globals-aa>,function(invalidate<aa>),\
-         cgscc(devirt<4>(inline,function-attrs,argpromotion,function({simplify_function}),function-attrs)),\
+         cgscc(devirt<4>(inline,function-attrs,function({simplify_function}),function-attrs)),\
          rpo-function-attrs,globalopt,globaldce,function(lower-constant-intrinsics),{across_functions},globaldce,\
-         recompute-globalsaa,cgscc(inline,function-attrs,\
+         recompute-globalsaa,cgscc(inline,function-attrs,{promote}\
          function(sroa,early-cse<memssa>,{COMBINE},gvn,correlated-propagation,dse,adce,loop(loop-deletion),{SIMPLIFY})),\
          globaldce"
     )
