@@ -4,11 +4,12 @@
 
 mod baseline;
 
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use num_bigint::BigUint;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 use topdeck_backend::Level;
 use topdeck_bench::{Benchmark, Result, compile, geometric_mean};
 use topdeck_machine::{Cause, Dice, END_OF_INPUT, Io, Limits, Player, Program, Stream, play};
@@ -80,9 +81,16 @@ fn repeated(benchmark: &Benchmark) -> String {
     )
 }
 
+/// The processor time of this process and its children. Other work on the computer disturbs it less than a clock.
+fn processor_seconds() -> Result<f64> {
+    let (own, children) = (getrusage(UsageWho::RUSAGE_SELF)?, getrusage(UsageWho::RUSAGE_CHILDREN)?);
+    let total = own.user_time() + own.system_time() + children.user_time() + children.system_time();
+    Ok(total.num_microseconds() as f64 / 1e6)
+}
+
 fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
-    let start = Instant::now();
-    Ok((work()?, start.elapsed().as_secs_f64()))
+    let start = processor_seconds()?;
+    Ok((work()?, processor_seconds()? - start))
 }
 
 fn play_fast(program: &Program, input: &[u8]) -> Result<(Vec<u8>, u64)> {
