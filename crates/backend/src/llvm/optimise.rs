@@ -41,7 +41,7 @@ pub fn promote_variables(module: &mut Module, level: Level) -> Result<(), Error>
 /// library, so it must come before the library is linked.
 pub fn before_library(module: &mut Module, level: Level) -> Result<(), Error> {
     if level == Level::O0 {
-        run(module, "always-inline,function(sroa)")?;
+        run(module, "always-inline,function(sroa,lower-constant-intrinsics)")?;
         definitions(module).filter(|function| !function.name().starts_with("__topdeck_")).for_each(leave_alone);
         return Ok(());
     }
