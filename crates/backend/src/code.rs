@@ -65,7 +65,10 @@ pub enum Late {
 pub enum End {
     Jump(usize),
     /// By the flag that the block's steps leave.
-    Branch { set: usize, clear: usize },
+    Branch {
+        set: usize,
+        clear: usize,
+    },
     Table(Reg, Vec<usize>),
     Return,
     /// `HaltD`, `HaltA`, or `HaltB` with the status already in r1.

@@ -22,8 +22,6 @@ pub trait IntExt {
     fn magnitude(&self) -> Int;
     /// The bits needed for the magnitude.
     fn bits(&self) -> u32;
-    /// The exponent, if this is a power of two.
-    fn log2(&self) -> Option<u32>;
     /// Division by a positive number, rounded down.
     fn floor_div(&self, divisor: &Int) -> Int;
     /// Division by a positive number, rounded up.
@@ -51,11 +49,6 @@ impl IntExt for Int {
 
     fn bits(&self) -> u32 {
         self.unsigned_abs().bit_len() as u32
-    }
-
-    fn log2(&self) -> Option<u32> {
-        let zeros = self.trailing_zeros()? as u32;
-        (!self.is_negative() && zeros + 1 == self.bits()).then_some(zeros)
     }
 
     fn floor_div(&self, divisor: &Int) -> Int {

@@ -39,6 +39,7 @@ pub fn to_naturals(program: &mut Program, map: &mut MemoryMap, level: Level) -> 
     for id in graph.callees_first() {
         let function = &mut program[id];
         passes::number_values(function);
+        passes::tidy(function);
         passes::hoist(function, |callee| graph.reenters(id, callee));
         passes::number_values(function);
         passes::tidy(function);

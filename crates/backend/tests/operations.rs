@@ -13,14 +13,17 @@ target triple = \"i386-unknown-unknown-elf\"
 
 const RUNTIME: &str = "
 declare i32 @__topdeck_main(i32, ptr)
+declare void @__topdeck_exit(i32)
 define void @__topdeck_start() {
   %status = call i32 @__topdeck_main(i32 0, ptr null)
-  ret void
+  call void @__topdeck_exit(i32 %status)
+  unreachable
 }";
 
 /// Plays a module, and returns its output and the bits of the largest number that it held.
 fn play(module: &str, level: Level, input: &[u128]) -> (Vec<u128>, u64) {
-    let [module, runtime] = [module, RUNTIME].map(|text| Input { name: "test.ll".into(), bytes: format!("{LAYOUT}{text}").into() });
+    let [module, runtime] =
+        [module, RUNTIME].map(|text| Input { name: "test.ll".into(), bytes: format!("{LAYOUT}{text}").into() });
     let compiled = compile(&[module], &runtime, &Options { level, ..Options::default() }).unwrap();
     let program = assembly::assemble(&compiled.assembly).unwrap();
     let mut script = Script::new(input.iter().map(|&number| number.into()));
@@ -110,20 +113,24 @@ impl Body {
     fn output(&mut self, expression: String, bits: u32, model: impl Fn(u128, u128) -> u128 + 'static) {
         let n = self.models.len();
         let widened = if bits == 128 { format!("add i128 %r{n}, 0") } else { format!("zext i{bits} %r{n} to i128") };
-        writeln!(self.text, "%r{n} = {expression}\n%w{n} = {widened}\ncall void @__topdeck_output(i128 %w{n})").unwrap();
+        writeln!(self.text, "%r{n} = {expression}\n%w{n} = {widened}\ncall void @__topdeck_output(i128 %w{n})")
+            .unwrap();
         self.models.push((expression, Box::new(move |a, b| model(a, b) & Width(bits).max())));
     }
 
     /// Every operation, with a second operand that is read or else this constant.
     fn add_operations(&mut self, width: Width, constant: Option<u128>) {
         let (bits, t) = (width.0, format!("i{}", width.0));
-        let name = |variable: &str, pick: fn(Width, u128) -> u128| constant.map_or(variable.into(), |b| width.signed(pick(width, b)).to_string());
-        let mut each = |table: &[(&str, Model)], prefix: &str, result: u32, variable: &str, pick: fn(Width, u128) -> u128| {
-            for &(op, model) in table {
-                let expression = format!("{prefix}{op} {t} %a, {}", name(variable, pick));
-                self.output(expression, result, move |a, b| model(width, a, pick(width, constant.unwrap_or(b))));
-            }
+        let name = |variable: &str, pick: fn(Width, u128) -> u128| {
+            constant.map_or(variable.into(), |b| width.signed(pick(width, b)).to_string())
         };
+        let mut each =
+            |table: &[(&str, Model)], prefix: &str, result: u32, variable: &str, pick: fn(Width, u128) -> u128| {
+                for &(op, model) in table {
+                    let expression = format!("{prefix}{op} {t} %a, {}", name(variable, pick));
+                    self.output(expression, result, move |a, b| model(width, a, pick(width, constant.unwrap_or(b))));
+                }
+            };
         each(&BINARY, "", bits, "%b", |_, b| b);
         each(&COMPARES, "icmp ", 1, "%b", |_, b| b);
         each(&SHIFTS, "", bits, "%count", |width, b| width.safe(b).1);
@@ -131,7 +138,9 @@ impl Body {
         each(&DIVISIONS[..if bits == 1 { 2 } else { 4 }], "", bits, "%divisor", |width, b| width.safe(b).0);
         for (op, rest, model) in INTRINSICS {
             let rest = rest.replace('T', &t).replace('B', &name("%b", |_, b| b));
-            self.output(format!("call {t} @llvm.{op}.{t}({t} %a{rest})"), bits, move |a, b| model(width, a, constant.unwrap_or(b)));
+            self.output(format!("call {t} @llvm.{op}.{t}({t} %a{rest})"), bits, move |a, b| {
+                model(width, a, constant.unwrap_or(b))
+            });
         }
     }
 
@@ -156,7 +165,8 @@ fn check_width(width: Width) {
     let mut pairs: Vec<_> = width.edges().into_iter().flat_map(|a| width.edges().map(|b| (a, b))).collect();
     pairs.extend((0..15).map(|_| (width.random(random), width.random(random))));
     let t = format!("i{}", width.0);
-    let reads = ["a", "b", "divisor", "count"].map(|name| format!("%{name} = call {t} @__topdeck_input_a()\n")).concat();
+    let reads =
+        ["a", "b", "divisor", "count"].map(|name| format!("%{name} = call {t} @__topdeck_input_a()\n")).concat();
     let module = format!(
         "declare {t} @__topdeck_input_a()\ndeclare void @__topdeck_output(i128)
         define i32 @main() {{

@@ -16,7 +16,8 @@ pub struct CallGraph {
 impl CallGraph {
     pub fn new(program: &Program) -> CallGraph {
         let callees = program.functions.iter().map(|function| {
-            let calls = function.insts().filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None });
+            let calls =
+                function.insts().filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None });
             let mut callees: Vec<_> = calls.collect();
             callees.sort_unstable();
             callees.dedup();
@@ -50,7 +51,9 @@ impl CallGraph {
                     open.push(callee);
                     stack.push((callee, 0));
                 }
-                Some(seen) if self.group_of[callee.index()].is_none() => while roots.pop_if(|root| *root > seen).is_some() {},
+                Some(seen) if self.group_of[callee.index()].is_none() => {
+                    while roots.pop_if(|root| *root > seen).is_some() {}
+                }
                 Some(_) => {}
             }
         }
@@ -77,8 +80,9 @@ impl CallGraph {
     pub fn reaches(&self, property: impl Fn(FuncId) -> bool) -> Vec<bool> {
         let mut reaches = vec![false; self.callees.len()];
         for group in &self.groups {
-            let found =
-                group.iter().any(|&member| property(member) || self.callees(member).iter().any(|callee| reaches[callee.index()]));
+            let found = group
+                .iter()
+                .any(|&member| property(member) || self.callees(member).iter().any(|callee| reaches[callee.index()]));
             group.iter().for_each(|member| reaches[member.index()] = found);
         }
         reaches

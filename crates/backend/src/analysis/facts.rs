@@ -1,6 +1,9 @@
 //! The comparisons that are known to hold in each block, because a branch on them dominates it.
 
-use super::Cfg;
+use rustc_hash::FxHashMap;
+
+use super::{Cfg, Range};
+use crate::int::{Int, IntExt};
 use crate::ir::{BinaryOp, Block, ExitKind, Function, Inst, Op, Predicate, Value, View};
 
 /// How many of the nearest facts about a value are used, so that long chains of tests stay cheap.
@@ -12,7 +15,7 @@ pub struct Fact {
     pub predicate: Predicate,
     pub other: Value,
     pub is_left: bool,
-    pub addend: Option<Value>,
+    pub addend: Option<Range>,
 }
 
 pub struct Facts {
@@ -26,16 +29,26 @@ impl Facts {
         let cfg = Cfg::new(function);
         let mut by_value: Vec<Vec<Fact>> = (0..function.value_count()).map(|_| Vec::new()).collect();
         let definitions = function.definitions();
+        // For each value, the others that are a constant apart from it, with what takes them to it.
+        let mut neighbours: FxHashMap<Value, Vec<(Value, Int)>> = FxHashMap::default();
+        for Inst { args, results, .. } in
+            function.insts().filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Add, _)))
+        {
+            if let Some(step) = function.constant(args[1]).filter(|_| !function.is_constant(args[0])) {
+                neighbours.entry(results[0]).or_default().insert(0, (args[0], step.clone()));
+                neighbours.entry(args[0]).or_default().push((results[0], -step));
+            }
+        }
         let mut record = |from, predicate, left: Value, right: Value| {
             for (value, other, is_left) in [(left, right, true), (right, left, false)] {
                 if function.is_constant(value) {
                     continue;
                 }
                 by_value[value.index()].push(Fact { from, predicate, other, is_left, addend: None });
-                if let Some(Inst { op: Op::Binary(BinaryOp::Add, _), args, .. }) = definitions[value.index()]
-                    && function.is_constant(args[1])
-                {
-                    by_value[args[0].index()].push(Fact { from, predicate, other, is_left, addend: Some(args[1]) });
+                let width = function.width(value);
+                for (neighbour, step) in neighbours.get(&value).into_iter().flatten().take(NEAREST) {
+                    let addend = Some(Range::constant(&step.unsigned(width), width));
+                    by_value[neighbour.index()].push(Fact { from, predicate, other, is_left, addend });
                 }
             }
         };

@@ -94,8 +94,10 @@ impl Loops {
                 Some(index) => Some(self.entries(index) / exit_counts[index].max(1) as f32),
                 None => None,
             };
-            let shares: Vec<_> =
-                targets.iter().map(|&target| rare(target).map(|share| share.min(here / targets.len() as f32))).collect();
+            let shares: Vec<_> = targets
+                .iter()
+                .map(|&target| rare(target).map(|share| share.min(here / targets.len() as f32)))
+                .collect();
             let common = shares.iter().filter(|share| share.is_none()).count().max(1);
             let rest = (here - shares.iter().flatten().sum::<f32>()) / common as f32;
             for (target, share) in targets.iter().zip(shares) {

@@ -31,10 +31,6 @@ impl Interval {
         (self.low == self.high).then_some(&self.low)
     }
 
-    pub fn contains(&self, number: &Int) -> bool {
-        self.low <= *number && *number <= self.high
-    }
-
     pub fn meet(&self, other: &Interval) -> Option<Interval> {
         let (low, high) = ((&self.low).max(&other.low), (&self.high).min(&other.high));
         (low <= high).then(|| Interval::new(low.clone(), high.clone()))
@@ -66,8 +62,12 @@ impl Interval {
     }
 
     fn corners(&self, other: &Interval, op: impl Fn(&Int, &Int) -> Int) -> Interval {
-        let mut corners =
-            [op(&self.low, &other.low), op(&self.low, &other.high), op(&self.high, &other.low), op(&self.high, &other.high)];
+        let mut corners = [
+            op(&self.low, &other.low),
+            op(&self.low, &other.high),
+            op(&self.high, &other.low),
+            op(&self.high, &other.high),
+        ];
         corners.sort_unstable();
         let [low, _, _, high] = corners;
         Interval { low, high }
@@ -115,12 +115,12 @@ impl Range {
         self.signed.low.is_negative()
     }
 
-    pub fn contains(&self, bits: &Int) -> bool {
-        self.unsigned.contains(bits) && self.signed.contains(&bits.signed(self.width))
-    }
-
     pub fn join(&self, other: &Range) -> Range {
-        Range { width: self.width, unsigned: self.unsigned.join(&other.unsigned), signed: self.signed.join(&other.signed) }
+        Range {
+            width: self.width,
+            unsigned: self.unsigned.join(&other.unsigned),
+            signed: self.signed.join(&other.signed),
+        }
     }
 
     pub fn meet(&self, other: &Range) -> Option<Range> {
@@ -154,7 +154,11 @@ impl Range {
             let low_stop = [Int::ZERO, Int::NEG_ONE].into_iter().find(|stop| *stop <= new.low);
             let high_stop = [Int::from(255), &half - 1].into_iter().filter(|stop| *stop >= new.high).min();
             let low = if new.low >= old.low { old.low.clone() } else { low_stop.unwrap_or(full.low) };
-            let high = if new.high <= old.high { old.high.clone() } else { high_stop.unwrap_or(full.high.clone()).min(full.high) };
+            let high = if new.high <= old.high {
+                old.high.clone()
+            } else {
+                high_stop.unwrap_or(full.high.clone()).min(full.high)
+            };
             Interval { low, high }
         });
         Range::tighten(self.width, &unsigned, &signed).unwrap_or_else(|| Range::full(self.width))

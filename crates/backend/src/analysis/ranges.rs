@@ -43,7 +43,8 @@ pub struct FunctionRanges {
 
 impl Ranges {
     pub fn new(program: &mut Program) -> Ranges {
-        let unsolved = |function: &mut Function| FunctionRanges { facts: Facts::new(function), values: vec![], reached: vec![] };
+        let unsolved =
+            |function: &mut Function| FunctionRanges { facts: Facts::new(function), values: vec![], reached: vec![] };
         let functions = program.functions.iter_mut().map(unsolved).collect();
         let mut ranges = Ranges { functions, summaries: FxHashMap::default(), given_up: false };
         let order: Vec<FuncId> = CallGraph::new(program).callees_first().rev().collect();
@@ -145,7 +146,9 @@ impl Ranges {
             };
             for Inst { op, args, .. } in &function[block].insts {
                 match *op {
-                    Op::Call(callee) => args.iter().enumerate().for_each(|(at, &arg)| add(Summary::Param(callee, at), arg)),
+                    Op::Call(callee) => {
+                        args.iter().enumerate().for_each(|(at, &arg)| add(Summary::Param(callee, at), arg))
+                    }
                     Op::StoreCell(field) => add(Summary::Field(field, function.width(args[1])), args[1]),
                     _ => {}
                 }
@@ -185,11 +188,11 @@ impl FunctionRanges {
 fn narrowed(facts: &Facts, values: &[Option<Range>], value: Value, block: Block) -> Option<Range> {
     facts.about(value, block).try_fold(values[value.index()].clone()?, |range, fact| {
         let other = values[fact.other.index()].as_ref()?;
-        let Some(addend) = fact.addend else { return assume(fact.predicate, &range, other, fact.is_left) };
-        let (addend, width) = (values[addend.index()].clone()?, range.width);
+        let Some(addend) = &fact.addend else { return assume(fact.predicate, &range, other, fact.is_left) };
+        let width = range.width;
         let sum = transfer(&Op::plain(BinaryOp::Add), &[range.clone(), addend.clone()], width);
         let sum = assume(fact.predicate, &sum, other, fact.is_left)?;
-        range.meet(&transfer(&Op::plain(BinaryOp::Sub), &[sum, addend], width))
+        range.meet(&transfer(&Op::plain(BinaryOp::Sub), &[sum, addend.clone()], width))
     })
 }
 
@@ -228,7 +231,18 @@ impl<'a> Solver<'a> {
         }
         let blocks = vec![false; function.blocks.len()];
         let growths = vec![0; function.value_count()];
-        Solver { program, id, function, facts, values, growths, reached: blocks.clone(), dependents, stale: blocks, narrowing: false }
+        Solver {
+            program,
+            id,
+            function,
+            facts,
+            values,
+            growths,
+            reached: blocks.clone(),
+            dependents,
+            stale: blocks,
+            narrowing: false,
+        }
     }
 
     fn run(mut self) -> (Vec<Option<Range>>, Vec<bool>) {
@@ -281,7 +295,9 @@ impl<'a> Solver<'a> {
                 self.program.summary(Summary::Param(self.id, index), self.function.width(param))
             } else {
                 let sources = self.facts.cfg.predecessors(block).iter().filter(|source| self.reached[source.index()]);
-                sources.filter_map(|&source| self.at(self.function[source].exit.args[index], source)).reduce(|a, b| a.join(&b))
+                sources
+                    .filter_map(|&source| self.at(self.function[source].exit.args[index], source))
+                    .reduce(|a, b| a.join(&b))
             };
             self.update(param, range, self.is_header(block));
         }
@@ -307,13 +323,17 @@ impl<'a> Solver<'a> {
         let op = match inst.op {
             Op::Call(callee) => return self.program.summary(Summary::Result(callee, index), width),
             Op::LoadCell(field) => return self.program.summary(Summary::Field(field, width), width),
-            Op::Binary(BinaryOp::Sub, _) if self.facts.is_ordered(inst.args[1], inst.args[0], View::Unsigned, block) => {
+            Op::Binary(BinaryOp::Sub, _)
+                if self.facts.is_ordered(inst.args[1], inst.args[0], View::Unsigned, block) =>
+            {
                 &Op::Binary(BinaryOp::Sub, Promises::UNSIGNED)
             }
             ref op => op,
         };
         let args: SmallVec<[Range; 2]> = inst.args.iter().map(|&arg| self.at(arg, block)).collect::<Option<_>>()?;
-        if matches!(op, Op::Binary(BinaryOp::Sub, _)) && self.facts.is_ordered(inst.args[1], inst.args[0], View::Signed, block) {
+        if matches!(op, Op::Binary(BinaryOp::Sub, _))
+            && self.facts.is_ordered(inst.args[1], inst.args[0], View::Signed, block)
+        {
             let difference = args[0].signed.minus(&args[1].signed).meet(&Interval::full(width, View::Unsigned))?;
             return Some(Range::wrapping(&difference, width));
         }

@@ -57,6 +57,11 @@ fn binary(op: BinaryOp, promises: Promises, a: &Range, b: &Range) -> Range {
         BinaryOp::Sub => in_both_views(width, promises, |view| a.view(view).minus(b.view(view))),
         BinaryOp::Mul => in_both_views(width, Promises::NONE, |view| a.view(view).times(b.view(view))),
         BinaryOp::Shl => in_both_views(width, Promises::NONE, |view| a.view(view).times(&factors())),
+        // A division that may be by zero must be played, so its result is never one known number.
+        BinaryOp::UDiv if y.low.is_zero() => wrap(Interval::new(0, x.high.clone().max(Int::ONE))),
+        BinaryOp::URem if y.low.is_zero() => {
+            wrap(Interval::new(0, x.high.clone().min(divisors().high - 1).max(Int::ONE)))
+        }
         BinaryOp::UDiv => wrap(x.over(&divisors())),
         BinaryOp::URem if x.high < y.low => a.clone(),
         BinaryOp::URem => wrap(Interval::new(0, x.high.clone().min(divisors().high - 1))),

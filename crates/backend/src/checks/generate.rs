@@ -72,7 +72,11 @@ impl Writer<'_> {
     }
 
     fn operand(&mut self, builder: &mut Builder, width: u32) -> Value {
-        if self.random.random_bool(0.4) { builder.constant(width, number(self.random, width)) } else { self.variable(builder, width) }
+        if self.random.random_bool(0.4) {
+            builder.constant(width, number(self.random, width))
+        } else {
+            self.variable(builder, width)
+        }
     }
 
     fn state(&mut self, builder: &mut Builder) -> Values {
@@ -126,8 +130,9 @@ impl Writer<'_> {
         } else {
             let (value, first) = (self.variable(builder, 8), number(self.random, 8));
             let arms: Vec<Block> = (0..4).map(|_| builder.function.add_block(&[])).collect();
-            let stride = self.random.random_range(1..20);
-            let cases = (0..self.random.random_range(1..12)).map(|case| ((&first + case * stride).unsigned(8), self.random.random_range(0..4)));
+            let stride: u32 = self.random.random_range(1..20);
+            let cases = (0..self.random.random_range(1..12u32))
+                .map(|case| ((&first + case * stride).unsigned(8), self.random.random_range(0..4)));
             builder.exit(ExitKind::Switch(cases.collect()), &[value], &arms);
             arms
         };
@@ -152,7 +157,12 @@ impl Writer<'_> {
             let others = self.nested(builder, depth, &[state[0], state[2], state[3]]);
             let total = builder.binary(Add, state[1], others[0]);
             let stride = builder.constant(32, step);
-            let next = builder.promised(Add, if self.random.random() { Promises::SIGNED } else { Promises::NONE }, state[0], stride);
+            let next = builder.promised(
+                Add,
+                if self.random.random() { Promises::SIGNED } else { Promises::NONE },
+                state[0],
+                stride,
+            );
             let (low, high) = if step > 0 { (next, last) } else { (last, next) };
             (Values::from_slice(&[next, total, others[0], others[1]]), builder.compare(ORDERS[0], low, high))
         })
@@ -178,7 +188,11 @@ impl Writer<'_> {
                 let mask = builder.with(*[Add, Xor, And].choose(self.random).unwrap(), shifted, -1);
                 builder.binary(bitwise, a, if self.random.random() { mask } else { shifted })
             }
-            13 => builder.value([Op::CountOnes, Op::LeadingZeros, Op::TrailingZeros].choose(self.random).unwrap().clone(), &[a], width),
+            13 => builder.value(
+                [Op::CountOnes, Op::LeadingZeros, Op::TrailingZeros].choose(self.random).unwrap().clone(),
+                &[a],
+                width,
+            ),
             14 => self.condition(builder),
             _ => {
                 let condition = self.condition(builder);

@@ -5,7 +5,7 @@ mod generate;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::analysis::Ranges;
+use crate::analysis::{Range, Ranges};
 use crate::int::{Int, IntExt};
 use crate::ir::interpret::run;
 use crate::ir::{Program, parse, verify::verify};
@@ -39,7 +39,12 @@ fn every_value_lies_in_its_range() {
         for input in inputs {
             let observed = run(&program, &input, STEPS, &mut |id, value, number| {
                 let range = ranges.of(id).defined(&program[id], value);
-                assert!(range.contains(number), "seed {seed}: v{} = {number} is not in {range:?}\n{}", value.0, program[id]);
+                assert!(
+                    range.meet(&Range::constant(number, range.width)).is_some(),
+                    "seed {seed}: v{} = {number} is not in {range:?}\n{}",
+                    value.0,
+                    program[id]
+                );
             });
             assert_eq!(observed.unwrap().output, output(&original, &input), "seed {seed}");
         }
@@ -107,7 +112,10 @@ fn a_counter_and_a_sum_are_reduced_only_after_their_loop() {
     pipeline::to_naturals(&mut program, &mut MemoryMap::default(), Level::O2).unwrap();
     let ops: Vec<String> = program.insts().map(|inst| inst.op.to_string()).collect();
     assert_eq!(ops, ["product", "sum", "sum", "divrem", "output"]);
-    assert_eq!(output(&program, &[]), [(0..100_000u32).fold(0u32, |sum, i| sum.wrapping_add(i.wrapping_mul(i))).into()]);
+    assert_eq!(
+        output(&program, &[]),
+        [(0..100_000u32).fold(0u32, |sum, i| sum.wrapping_add(i.wrapping_mul(i))).into()]
+    );
 }
 
 #[test]

@@ -32,7 +32,13 @@ pub fn evaluate(op: &Op, args: &[Int], operand_width: u32, width: u32) -> Option
         (Op::Offset { scale, .. }, [base, index]) => (base + index * scale).unsigned(width),
         (Op::Sum, [a, b]) => a + b,
         (Op::Product, [a, b]) => a * b,
-        (Op::SubCond, [a, b]) => if a < b { a.clone() } else { a - b },
+        (Op::SubCond, [a, b]) => {
+            if a < b {
+                a.clone()
+            } else {
+                a - b
+            }
+        }
         (Op::AnyLess { negated }, pairs) => (any_less(pairs) != *negated).into(),
         _ => return None,
     })

@@ -148,6 +148,8 @@ pub struct Function {
     pub allocator: Option<Allocator>,
     /// The cells that `FrameAddress` may name.
     pub frame_cells: u64,
+    /// Whether it hardly ever runs, though its caller is hot. It must have no results.
+    pub is_rare: bool,
     values: Vec<ValueData>,
     constants: FxHashMap<(u32, Int), Value>,
 }

@@ -20,23 +20,37 @@ pub enum Op {
     LeadingZeros,
     TrailingZeros,
     /// `base + index * scale`, all of pointer width.
-    Offset { scale: i64, promises: Promises },
+    Offset {
+        scale: i64,
+        promises: Promises,
+    },
 
     // Memory as C sees it: bytes, little-endian.
     Address(Object),
     PtrToInt,
     IntToPtr,
-    Load { align: u32 },
+    Load {
+        align: u32,
+    },
     /// Address, value.
-    Store { align: u32 },
+    Store {
+        align: u32,
+    },
     /// To, from, length.
-    Copy { align: u32, may_overlap: bool },
+    Copy {
+        align: u32,
+        may_overlap: bool,
+    },
     /// To, byte, length.
-    Fill { align: u32 },
+    Fill {
+        align: u32,
+    },
     /// Like `Copy`, `Fill` with zero and an exchange, for a caller that vouches that no cell is split.
     Blind(BlindOp),
     /// Takes a size, and gives room that lasts until `StackRestore` or the return.
-    Alloca { align: u32 },
+    Alloca {
+        align: u32,
+    },
     StackSave,
     StackRestore,
     SetJump,
@@ -60,12 +74,16 @@ pub enum Op {
     /// Gives quotient and remainder.
     DivRem,
     /// Takes pairs, and gives 1 if some first is less than its second, or the opposite when negated.
-    AnyLess { negated: bool },
+    AnyLess {
+        negated: bool,
+    },
 
     // At every stage.
     Call(FuncId),
     Input(Source),
-    Output { error: bool },
+    Output {
+        error: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -118,12 +118,15 @@ impl<'a> Parser<'a> {
             return self.names.function(callee).map(Op::Call);
         }
         use BinaryOp::*;
-        let binaries = [Add, Sub, Mul, UDiv, URem, SDiv, SRem, And, Or, Xor, Shl, LShr, AShr].into_iter().flat_map(|op| {
-            [Promises::NONE, Promises::UNSIGNED, Promises::SIGNED, Promises::BOTH].map(|promises| Op::Binary(op, promises))
-        });
+        let binaries =
+            [Add, Sub, Mul, UDiv, URem, SDiv, SRem, And, Or, Xor, Shl, LShr, AShr].into_iter().flat_map(|op| {
+                [Promises::NONE, Promises::UNSIGNED, Promises::SIGNED, Promises::BOTH]
+                    .map(|promises| Op::Binary(op, promises))
+            });
         let orders = View::BOTH.into_iter().flat_map(|view| [Predicate::Less(view), Predicate::LessOrEqual(view)]);
         let compares = orders.chain([Predicate::Equal, Predicate::NotEqual]).map(Op::Compare);
-        let cells = [Field::ANY, Field::TABLE].into_iter().flat_map(|field| [Op::LoadCell(field), Op::StoreCell(field)]);
+        let cells =
+            [Field::ANY, Field::TABLE].into_iter().flat_map(|field| [Op::LoadCell(field), Op::StoreCell(field)]);
         let naturals = [Op::Sum, Op::Product, Op::SubCond, Op::DivRem];
         let tests = [false, true].map(|negated| Op::AnyLess { negated });
         let others = [Op::Select, Op::ZExt, Op::SExt, Op::Trunc, Op::Input(Source::Alice), Op::Output { error: false }];

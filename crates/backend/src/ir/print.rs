@@ -27,7 +27,12 @@ impl Display for Op {
 
 impl Display for Promises {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "{}{}", if self.no_unsigned_wrap { ".nuw" } else { "" }, if self.no_signed_wrap { ".nsw" } else { "" })
+        write!(
+            f,
+            "{}{}",
+            if self.no_unsigned_wrap { ".nuw" } else { "" },
+            if self.no_signed_wrap { ".nsw" } else { "" }
+        )
     }
 }
 
@@ -60,7 +65,13 @@ impl Display for Function {
             writeln!(f, "b{}({})", id.0, self.list_definitions(params))?;
             for inst in insts {
                 let equals = if inst.results.is_empty() { "" } else { " = " };
-                writeln!(f, "  {}{equals}{}{}", self.list_definitions(&inst.results), inst.op, self.list_uses(&inst.args))?;
+                writeln!(
+                    f,
+                    "  {}{equals}{}{}",
+                    self.list_definitions(&inst.results),
+                    inst.op,
+                    self.list_uses(&inst.args)
+                )?;
             }
             write!(f, "  {}{}", format!("{:?}", exit.kind).to_lowercase(), self.list_uses(&exit.args))?;
             if !exit.targets.is_empty() {

@@ -76,7 +76,8 @@ fn widths_agree(program: &Program, op: &Op, args: &[u32], results: &[u32]) -> bo
 
 fn exit_is_sound(function: &Function, cfg: &Cfg, exit: &Exit) -> bool {
     let (args, targets) = (function.widths(&exit.args), &exit.targets);
-    let private = targets.iter().all(|&target| cfg.predecessors(target).len() == 1 && function[target].params.is_empty());
+    let private =
+        targets.iter().all(|&target| cfg.predecessors(target).len() == 1 && function[target].params.is_empty());
     match &exit.kind {
         ExitKind::Jump => targets.len() == 1 && args == function.widths(&function[targets[0]].params),
         ExitKind::Branch => private && targets.len() == 2 && args == [1],

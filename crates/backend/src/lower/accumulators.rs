@@ -24,20 +24,26 @@ pub fn accumulators(function: &Function, loops: &Loops, wraps: impl Fn(Value) ->
     for block in function.block_ids() {
         for Inst { op, args, results, .. } in &function[block].insts {
             for (index, arg) in args.iter().enumerate() {
-                let kind = if *op == Op::plain(BinaryOp::Add) { Use::Added(results[0], args[1 - index]) } else { Use::Other };
+                let kind =
+                    if *op == Op::plain(BinaryOp::Add) { Use::Added(results[0], args[1 - index]) } else { Use::Other };
                 uses[arg.index()].push((block, kind));
             }
         }
         let exit = &function[block].exit;
         for (index, arg) in exit.args.iter().enumerate() {
-            let kind = if exit.kind == ExitKind::Jump { Use::Passed(function[exit.targets[0]].params[index]) } else { Use::Other };
+            let kind = if exit.kind == ExitKind::Jump {
+                Use::Passed(function[exit.targets[0]].params[index])
+            } else {
+                Use::Other
+            };
             uses[arg.index()].push((block, kind));
         }
     }
     let homes = function.homes();
     let mut marks = vec![None; function.value_count()];
     for (index, cycle) in loops.all.iter().enumerate().rev() {
-        for &start in function[cycle.header].params.iter().filter(|&&param| function.width(param) <= 64 && wraps(param)) {
+        for &start in function[cycle.header].params.iter().filter(|&&param| function.width(param) <= 64 && wraps(param))
+        {
             let (mut family, mut addends, mut gain, mut next) = (vec![start], Vec::new(), 0.0, 0);
             while let Some(member) = family.get(next).filter(|_| family.len() <= MAX_FAMILY) {
                 for (block, kind) in &uses[member.index()] {

@@ -88,8 +88,11 @@ impl Lowering<'_> {
             true => (&offset - wanted - &needed).modulo(&pow2(width)) + needed,
             false => Int::ZERO,
         };
-        let lifted = self.out.shift(a.node, &lift);
-        Form { node: self.out.difference(lifted, b.node), offset: offset - lift, bounds: a.bounds.minus(&b.bounds) }
+        Form {
+            node: self.out.lifted_difference(a.node, &lift, b.node),
+            offset: offset - lift,
+            bounds: a.bounds.minus(&b.bounds),
+        }
     }
 
     pub fn multiply(&mut self, a: Value, b: Value, wanted: &Int) -> Form {
@@ -116,7 +119,8 @@ impl Lowering<'_> {
         let fits = |form: &Form| form.node_bounds().high * &factor < limit(width);
         let form = if fits(&form) { form } else { self.shrunk(form, width) };
         if !fits(&form) {
-            let (x, y) = (self.unbiased(form, width), Form::plain(self.out.number(factor.clone()), Interval::point(factor)));
+            let (x, y) =
+                (self.unbiased(form, width), Form::plain(self.out.number(factor.clone()), Interval::point(factor)));
             return self.product(x, y, width);
         }
         let bounds = form.bounds.times(&Interval::point(factor.clone()));
@@ -134,7 +138,8 @@ impl Lowering<'_> {
         }
         // In halves, leaving out the parts that wrap away.
         let half = width.div_ceil(2);
-        let ([a_high, a_low], [b_high, b_low]) = (self.out.divide_by(a.node, pow2(half)), self.out.divide_by(b.node, pow2(half)));
+        let ([a_high, a_low], [b_high, b_low]) =
+            (self.out.divide_by(a.node, pow2(half)), self.out.divide_by(b.node, pow2(half)));
         let crossed = [self.out.product(a_high, b_low), self.out.product(a_low, b_high)];
         let middle = self.out.sum(crossed[0], crossed[1]);
         let [_, middle] = self.out.divide_by(middle, pow2(width - half));
@@ -156,7 +161,11 @@ impl Lowering<'_> {
             None => (self.form(base), self.form(index), false),
         };
         let distance = self.scale(index, &scale.unsigned_abs().into(), width, &Int::ZERO);
-        let address = if scale < 0 { self.difference(base, distance, width, &Int::ZERO) } else { self.sum(base, distance, width) };
+        let address = if scale < 0 {
+            self.difference(base, distance, width, &Int::ZERO)
+        } else {
+            self.sum(base, distance, width)
+        };
         if is_exact { address.within(&Interval::full(width, View::Unsigned)) } else { address }
     }
 
@@ -174,7 +183,10 @@ impl Lowering<'_> {
             return [self.constant_form(quotient.clone()), form.plus(&-(quotient * divisor))];
         }
         let [quotient, remainder] = self.out.divide_by(form.node, divisor.clone());
-        [Form { node: quotient, offset: offset / divisor, bounds }, Form::plain(remainder, Interval::new(0, divisor - 1))]
+        [
+            Form { node: quotient, offset: offset / divisor, bounds },
+            Form::plain(remainder, Interval::new(0, divisor - 1)),
+        ]
     }
 
     /// Unsigned quotient and remainder. Dividing by zero is left for the machine to refuse.
@@ -186,8 +198,11 @@ impl Lowering<'_> {
         }
         let dividend = self.canonical(a);
         let [quotient, remainder] = self.out.divide(dividend.node, divisor.node);
-        let largest_remainder = (divisor.bounds.high.max(Int::ONE) - 1u8).min(dividend.bounds.high.clone());
-        [Form::plain(quotient, Interval::new(0, dividend.bounds.high)), Form::plain(remainder, Interval::new(0, largest_remainder))]
+        let largest_remainder = (divisor.bounds.high.max(2.into()) - 1u8).min(dividend.bounds.high.clone());
+        [
+            Form::plain(quotient, Interval::new(0, dividend.bounds.high)),
+            Form::plain(remainder, Interval::new(0, largest_remainder)),
+        ]
     }
 
     /// Two to the power of a shift count. The count is taken modulo the width, because LLVM runs shifts early whose

@@ -61,7 +61,8 @@ impl Lowering<'_> {
             return self.given_and(op, a, b, Form::plain(common, Interval::new(0, x.bounds.high.min(y.bounds.high))));
         }
         let is_short = (&x.bounds.high).min(&y.bounds.high).bits() <= 8;
-        let xor = if is_hot && (op == BinaryOp::Xor || is_short) { self.xor_by_bytes(&x, &y) } else { self.combine(&x, &y) };
+        let xor =
+            if is_hot && (op == BinaryOp::Xor || is_short) { self.xor_by_bytes(&x, &y) } else { self.combine(&x, &y) };
         let bounds = Interval::new(0, mask((&x.bounds.high).max(&y.bounds.high).bits()));
         if op == BinaryOp::Xor {
             return Form::plain(xor, bounds);
@@ -113,7 +114,9 @@ impl Lowering<'_> {
 
     /// The count, if the value is this number shifted left.
     fn shifted(&self, value: Value, number: i8) -> Option<Value> {
-        self.shape(value).filter(|&(op, first, _)| op == BinaryOp::Shl && self.is_number(first, number)).map(|shape| shape.2)
+        self.shape(value)
+            .filter(|&(op, first, _)| op == BinaryOp::Shl && self.is_number(first, number))
+            .map(|shape| shape.2)
     }
 
     /// The count, if the value is all the bits below it.
@@ -145,10 +148,14 @@ impl Lowering<'_> {
             let [_, bit] = self.out.divide_by(above, 2.into());
             return Some(Form::plain(self.out.product(bit, power.node), Interval::new(0, power.bounds.high)));
         }
-        let (count, keeps_low) = self.ones_below(mask).map(|count| (count, true)).or(self.shifted(mask, -1).map(|count| (count, false)))?;
+        let (count, keeps_low) =
+            self.ones_below(mask).map(|count| (count, true)).or(self.shifted(mask, -1).map(|count| (count, false)))?;
         let (form, power) = (self.canonical(value), self.power(count));
         let [high, low] = self.out.divide(form.node, power.node);
-        Some(Form::plain(if keeps_low { low } else { self.out.product(high, power.node) }, Interval::new(0, form.bounds.high)))
+        Some(Form::plain(
+            if keeps_low { low } else { self.out.product(high, power.node) },
+            Interval::new(0, form.bounds.high),
+        ))
     }
 
     /// 1 if the value is not zero.
@@ -175,14 +182,20 @@ impl Lowering<'_> {
         let mut rest = match runs.as_slice() {
             [] => return Some(self.constant_form(Int::ZERO)),
             [(0, length)] if *length < value_bits => return Some(self.low_bits(value, *length)),
-            _ if wanted_bits.bits() == value_bits || self.try_exact(value, View::Unsigned).is_some() => self.canonical(value),
+            _ if wanted_bits.bits() == value_bits || self.try_exact(value, View::Unsigned).is_some() => {
+                self.canonical(value)
+            }
             _ => self.congruent(value, limit(range.width).bits() - 1),
         };
         let (mut position, mut kept) = (0, self.out.number(0));
         for (first, length) in runs {
             let [from_run, _] = self.out.divide_by(rest.node, pow2(first - position));
             let high = rest.bounds.high >> (first - position) as usize;
-            let [above, run] = if high.bits() <= length { [self.out.number(0), from_run] } else { self.out.divide_by(from_run, pow2(length)) };
+            let [above, run] = if high.bits() <= length {
+                [self.out.number(0), from_run]
+            } else {
+                self.out.divide_by(from_run, pow2(length))
+            };
             let in_place = self.out.times(run, pow2(first));
             kept = self.out.sum(kept, in_place);
             (position, rest) = (first + length, Form::plain(above, Interval::new(0, high >> length as usize)));

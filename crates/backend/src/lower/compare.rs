@@ -12,7 +12,9 @@ impl Lowering<'_> {
         match predicate {
             Predicate::Equal => self.equal(a, b),
             Predicate::Less(view) => self.less(a, b, view),
-            Predicate::NotEqual | Predicate::LessOrEqual(_) => self.compare(predicate.converse_negation(), b, a).negate_if(true),
+            Predicate::NotEqual | Predicate::LessOrEqual(_) => {
+                self.compare(predicate.converse_negation(), b, a).negate_if(true)
+            }
         }
     }
 
@@ -44,12 +46,9 @@ impl Lowering<'_> {
         if let Some(bound) = left.view(view).single() {
             return self.is_among(b, &Interval::new(bound + 1, full.high));
         }
-        if view == View::Signed {
-            if !left.may_be_negative() && self.is_only_unsigned(b) {
-                return self.less_than_clamped(a, b, 0);
-            }
-            if !right.may_be_negative() && self.is_only_unsigned(a) {
-                return self.less_than_clamped(b, a, 1).negate_if(true);
+        for (counter, bound, extra) in [(a, b, 0), (b, a, 1)] {
+            if let Some(test) = self.less_than_clamped(counter, bound, extra, view) {
+                return test.negate_if(extra == 1);
             }
         }
         let (x, y) = (self.operand(a, view), self.operand(b, view));
@@ -60,18 +59,40 @@ impl Lowering<'_> {
         self.out.less(x, y)
     }
 
-    fn is_only_unsigned(&mut self, value: Value) -> bool {
-        self.try_exact(value, View::Signed).is_none() && self.try_exact(value, View::Unsigned).is_some()
+    /// `a < b + extra`, where `b` may lie below all that the node of `a` can stand for. Such a `b` may as well give
+    /// zero. That leaves `a`, which is often a counter, as it is.
+    fn less_than_clamped(&mut self, a: Value, b: Value, extra: u8, view: View) -> Option<Test> {
+        let counter = self.try_exact(a, view)?;
+        let counter = self.ready_to_cross(a, counter);
+        let (in_reach, bound) = match self.try_exact(b, view) {
+            Some(form) if self.depth(b) < self.depth(a) && !self.level.for_size() => {
+                let gap = &counter.offset - &form.offset - extra;
+                if &form.bounds.low + extra >= counter.offset {
+                    return None;
+                }
+                let gap_node = self.out.number(gap.clone());
+                (self.out.below(form.node, gap).negate_if(true), self.out.difference(form.node, gap_node))
+            }
+            None if view == View::Signed
+                && !self.range(a).may_be_negative()
+                && self.try_exact(b, View::Unsigned).is_some() =>
+            {
+                let lift = -&counter.offset + extra;
+                if lift.is_negative() {
+                    return None;
+                }
+                let bound = self.canonical(b).node;
+                (self.out.below(bound, pow2(self.source.width(b) - 1)), self.out.shift(bound, &lift))
+            }
+            _ => return None,
+        };
+        let factor = self.out.truth(in_reach);
+        let clamped = self.out.product(bound, factor);
+        Some(self.out.less(counter.node, clamped))
     }
 
-    /// `a < b + extra`, signed, where `a` is not negative: a negative `b` may as well give zero. That leaves `a`, which
-    /// is often a counter, as it is.
-    fn less_than_clamped(&mut self, a: Value, b: Value, extra: u8) -> Test {
-        let (counter, bound) = (self.canonical(a).node, self.canonical(b).node);
-        let from_zero = self.out.below(bound, pow2(self.source.width(b) - 1));
-        let (factor, bound) = (self.out.truth(from_zero), self.out.shift(bound, &extra.into()));
-        let clamped = self.out.product(bound, factor);
-        self.out.less(counter, clamped)
+    fn depth(&self, value: Value) -> u32 {
+        self.loops.depth(self.homes[value.index()])
     }
 
     /// An exact form. If the value will cross a jump anyway, it takes the offset that it needs there.
@@ -83,14 +104,14 @@ impl Lowering<'_> {
     fn ready_to_cross(&mut self, value: Value, form: Form) -> Form {
         let Some(param) = self.destinations[value.index()] else { return form };
         let crossing = self.crossing(param);
-        let is_near = (&form.offset - &crossing.offset).bits() < 16;
+        let is_near = (&form.offset - &crossing.offset).bits() < 8;
         if is_near && form.bounds.low >= crossing.offset { self.settled(value, form, &crossing.offset) } else { form }
     }
 
     /// The nodes of both forms at one offset. The one from the shallower loop is moved if it can be, since that work
     /// can be hoisted.
     fn align(&mut self, values: [Value; 2], x: Form, y: Form) -> [Value; 2] {
-        let [x_depth, y_depth] = values.map(|value| self.loops.depth(self.homes[value.index()]));
+        let [x_depth, y_depth] = values.map(|value| self.depth(value));
         let offset = match x_depth.cmp(&y_depth) {
             std::cmp::Ordering::Less if x.bounds.low >= y.offset => y.offset.clone(),
             std::cmp::Ordering::Greater if y.bounds.low >= x.offset => x.offset.clone(),
@@ -110,8 +131,10 @@ impl Lowering<'_> {
         let mut form = self.ready_to_cross(value, form);
         // The answer changes at numbers congruent to either edge. Two changes cost no more than reducing would.
         let changes = |bounds: &Interval| {
-            let firsts = [numbers.low.clone(), &numbers.high + 1].map(|edge| (edge - &bounds.low - 1u8).modulo(&modulus) + &bounds.low + 1u8);
-            let mut all: Vec<Int> = firsts.iter().flat_map(|first| [0u8, 1].map(|turns| first + &modulus * turns)).collect();
+            let firsts = [numbers.low.clone(), &numbers.high + 1]
+                .map(|edge| (edge - &bounds.low - 1u8).modulo(&modulus) + &bounds.low + 1u8);
+            let mut all: Vec<Int> =
+                firsts.iter().flat_map(|first| [0u8, 1].map(|turns| first + &modulus * turns)).collect();
             all.retain(|change| *change <= bounds.high);
             all.sort();
             all

@@ -15,6 +15,7 @@ const SMALL_BIAS: i64 = 143;
 
 /// A number within `bounds` crosses as the natural that lacks `offset` of it.
 pub struct Crossing {
+    pub view: View,
     pub offset: Int,
     pub bounds: Interval,
 }
@@ -46,7 +47,8 @@ impl Conventions {
         let starts = starts.collect();
         let mut survey = Survey { program, ranges, members: FxHashMap::default(), links: Vec::new(), starts };
         graph.callees_first().for_each(|id| survey.function(id, calls[id.index()]));
-        let mut conventions = Conventions { starts: survey.starts, parents: (0..count as u32).collect(), webs: FxHashMap::default() };
+        let mut conventions =
+            Conventions { starts: survey.starts, parents: (0..count as u32).collect(), webs: FxHashMap::default() };
         for (a, b) in survey.links {
             let (a, b) = (conventions.compress(a), conventions.compress(b));
             conventions.parents[a.max(b) as usize] = a.min(b);
@@ -74,14 +76,16 @@ impl Conventions {
 
     fn crossing(&self, member: usize, range: Range) -> Crossing {
         let web = self.webs.get(&self.parents[member]).filter(|web| web.signedness > 0.0 && range.may_be_negative());
-        let Some(web) = web else { return Crossing { offset: Int::ZERO, bounds: range.unsigned } };
+        let Some(web) = web else {
+            return Crossing { view: View::Unsigned, offset: Int::ZERO, bounds: range.unsigned };
+        };
         let offset = match (&web.low).min(&range.signed.low) {
             low if *low >= Int::from(-SMALL_BIAS) => low.clone(),
             // This bias is also congruent to zero, so a product can use the node as it is.
             _ if web.products > 0.0 && range.width <= 32 => -pow2(range.width),
             _ => -pow2(range.width - 1),
         };
-        Crossing { offset, bounds: range.signed }
+        Crossing { view: View::Signed, offset, bounds: range.signed }
     }
 
     pub fn of_value(&self, id: FuncId, value: Value, range: Range) -> Crossing {
@@ -117,7 +121,10 @@ impl Survey<'_> {
     }
 
     fn result(&mut self, id: FuncId, index: usize) -> Option<u32> {
-        self.enrol(self.starts[id.index()].1 + index, self.ranges.result(id, index, self.program[id].result_widths[index]))
+        self.enrol(
+            self.starts[id.index()].1 + index,
+            self.ranges.result(id, index, self.program[id].result_widths[index]),
+        )
     }
 
     fn link(&mut self, id: FuncId, value: Value, other: Option<u32>) {
@@ -184,7 +191,9 @@ impl Survey<'_> {
                 self.vote(id, &args[1..], if promises == Promises::SIGNED { weight } else { 0.0 }, 0.0);
             }
             Op::Call(callee) => {
-                args.iter().zip(self.program[callee].params()).for_each(|(&arg, &param)| self.link_values(id, arg, callee, param));
+                args.iter()
+                    .zip(self.program[callee].params())
+                    .for_each(|(&arg, &param)| self.link_values(id, arg, callee, param));
                 for (index, &value) in results.iter().enumerate() {
                     let result = self.result(callee, index);
                     self.link(id, value, result);

@@ -5,16 +5,20 @@ mod arithmetic;
 mod bitwise;
 mod compare;
 mod conventions;
+mod cursors;
 mod form;
 mod naturals;
 mod support;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Level;
 use crate::analysis::{CallGraph, FunctionRanges, Interval, Loops, Range, Ranges};
 use crate::int::{Int, mask, pow2};
-use crate::ir::{BinaryOp, Block, Builder, Exit, ExitKind, FuncId, Function, Inst, NATURAL, Op, Program, Source, Value, Values, View};
+use crate::ir::{
+    BinaryOp, Block, Builder, Exit, ExitKind, FuncId, Function, Inst, NATURAL, Op, Program, Source, Value, Values, View,
+};
 use crate::memory::MemoryMap;
 use accumulators::{TERM_BITS, accumulators};
 use conventions::{Conventions, Crossing};
@@ -30,7 +34,8 @@ pub fn lower(program: &mut Program, map: &mut MemoryMap, level: Level) -> Result
     let conventions = Conventions::new(program, &ranges, &graph, &calls);
     let mut support = Support::new(program, &ranges, calls, std::mem::take(map), level);
     let whole = Whole { program, ranges: &ranges, conventions: &conventions, level };
-    let mut lowered: Vec<Function> = program.functions.iter().map(|function| Function::new(&function.name, &[], &[])).collect();
+    let mut lowered: Vec<Function> =
+        program.functions.iter().map(|function| Function::new(&function.name, &[], &[])).collect();
     for id in graph.callees_first() {
         lowered[id.index()] = whole.lower(id, &mut support)?;
     }
@@ -50,7 +55,8 @@ impl Whole<'_> {
     fn lower(&self, id: FuncId, support: &mut Support) -> Result<Function, String> {
         let (source, ranges) = (&self.program[id], self.ranges.of(id));
         let naturals = |count: usize| vec![NATURAL; count];
-        let mut function = Function::new(&source.name, &naturals(source.params().len()), &naturals(source.result_widths.len()));
+        let mut function =
+            Function::new(&source.name, &naturals(source.params().len()), &naturals(source.result_widths.len()));
         function.frame_cells = source.frame_cells;
         let mut destinations = vec![None; source.value_count()];
         for block in source.block_ids() {
@@ -58,7 +64,9 @@ impl Whole<'_> {
                 function.add_block(&naturals(source[block].params.len()));
             }
             if let Exit { kind: ExitKind::Jump, args, targets, .. } = &source[block].exit {
-                args.iter().zip(&source[targets[0]].params).for_each(|(arg, &param)| destinations[arg.index()] = Some(param));
+                args.iter()
+                    .zip(&source[targets[0]].params)
+                    .for_each(|(arg, &param)| destinations[arg.index()] = Some(param));
             }
         }
         let loops = Loops::new(source, &ranges.facts.cfg);
@@ -71,6 +79,7 @@ impl Whole<'_> {
             source,
             ranges,
             families: accumulators(source, &loops, wraps),
+            cursors: cursors::cursors(source, &loops),
             loops,
             definitions: source.definitions(),
             homes: source.homes(),
@@ -79,7 +88,13 @@ impl Whole<'_> {
             block: Block::ENTRY,
             out: Naturals::new(Builder::new(&mut function, Block::ENTRY)),
         };
-        ranges.facts.cfg.tree_order.iter().filter(|&&block| ranges.is_reached(block)).try_for_each(|&block| lowering.lower_block(block))?;
+        ranges
+            .facts
+            .cfg
+            .tree_order
+            .iter()
+            .filter(|&&block| ranges.is_reached(block))
+            .try_for_each(|&block| lowering.lower_block(block))?;
         Ok(function)
     }
 
@@ -106,6 +121,8 @@ struct Lowering<'a> {
     destinations: Vec<Option<Value>>,
     /// For each accumulator, its family.
     families: Vec<Option<Value>>,
+    /// For each counter that indexes an array, the array's address.
+    cursors: FxHashMap<Value, Int>,
     /// For each value, its forms so far, with the blocks that made them.
     forms: Vec<SmallVec<[(Block, Form); 1]>>,
     /// The block at hand, which has the same number in the source and in the result.
@@ -119,17 +136,21 @@ impl Lowering<'_> {
     }
 
     fn crossing(&self, value: Value) -> Crossing {
-        self.whole.param(self.id, value)
+        let crossing = self.whole.param(self.id, value);
+        match self.cursors.get(&value).map(|address| -address) {
+            Some(offset) if offset <= crossing.bounds.low => Crossing { offset, ..crossing },
+            _ => crossing,
+        }
     }
 
-    fn arrive(&mut self, value: Value, node: Value, Crossing { offset, bounds }: Crossing) {
+    fn arrive(&mut self, value: Value, node: Value, Crossing { offset, bounds, .. }: Crossing) {
         self.remember(value, &Form { node, offset, bounds });
     }
 
     fn depart(&mut self, value: Value, crossing: &Crossing) -> Value {
         let range = self.range(value);
-        let view = if crossing.offset.is_zero() { View::Unsigned } else { View::Signed };
-        let form = self.fit(value, &range.view(view).meet(&crossing.bounds).unwrap_or_else(|| crossing.bounds.clone()));
+        let form = self
+            .fit(value, &range.view(crossing.view).meet(&crossing.bounds).unwrap_or_else(|| crossing.bounds.clone()));
         self.settled(value, form, &crossing.offset).node
     }
 
@@ -184,7 +205,8 @@ impl Lowering<'_> {
             }
             Op::Call(callee) => {
                 let params = args.iter().zip(self.whole.program[*callee].params());
-                let args: Values = params.map(|(&arg, &param)| self.depart(arg, &self.whole.param(*callee, param))).collect();
+                let args: Values =
+                    params.map(|(&arg, &param)| self.depart(arg, &self.whole.param(*callee, param))).collect();
                 let nodes = self.out.builder.emit(op.clone(), &args, &vec![NATURAL; results.len()]);
                 for (index, (&result, node)) in results.iter().zip(nodes).enumerate() {
                     self.arrive(result, node, self.whole.result(*callee, index));
@@ -207,7 +229,13 @@ impl Lowering<'_> {
         if form.node_bounds().high < form::limit(width) { form } else { self.shrunk(form, width) }
     }
 
-    fn binary(&mut self, op: BinaryOp, promises: crate::ir::Promises, args: &[Value], result: Value) -> Result<Form, String> {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        promises: crate::ir::Promises,
+        args: &[Value],
+        result: Value,
+    ) -> Result<Form, String> {
         let (a, b) = (args[0], args[1]);
         let wanted = |this: &Self| this.crossing(result).offset;
         let family = self.families[result.index()];
@@ -225,19 +253,29 @@ impl Lowering<'_> {
             BinaryOp::Shl => self.shift_left(a, b),
             BinaryOp::LShr => self.shift_right(a, b, View::Unsigned),
             BinaryOp::AShr => self.shift_right(a, b, View::Signed),
-            BinaryOp::SDiv | BinaryOp::SRem => return Err(format!("signed division is left in `{}`", self.source.name)),
+            BinaryOp::SDiv | BinaryOp::SRem => {
+                return Err(format!("signed division is left in `{}`", self.source.name));
+            }
         })
     }
 
     fn lower_exit(&mut self, Exit { kind, args, targets, .. }: &Exit) -> Result<(), String> {
         let args: Values = match kind {
-            ExitKind::Jump => args.iter().zip(&self.source[targets[0]].params).map(|(&arg, &param)| self.pass(arg, param)).collect(),
-            ExitKind::Return => args.iter().enumerate().map(|(index, &arg)| self.depart(arg, &self.whole.result(self.id, index))).collect(),
+            ExitKind::Jump => {
+                args.iter().zip(&self.source[targets[0]].params).map(|(&arg, &param)| self.pass(arg, param)).collect()
+            }
+            ExitKind::Return => args
+                .iter()
+                .enumerate()
+                .map(|(index, &arg)| self.depart(arg, &self.whole.result(self.id, index)))
+                .collect(),
             ExitKind::Branch => {
                 self.branch(args[0], [targets[0], targets[1]]);
                 return Ok(());
             }
-            ExitKind::Switch(_) | ExitKind::BranchLess => return Err(format!("{kind:?} is left in `{}`", self.source.name)),
+            ExitKind::Switch(_) | ExitKind::BranchLess => {
+                return Err(format!("{kind:?} is left in `{}`", self.source.name));
+            }
             _ => self.canonical_nodes(args),
         };
         self.out.builder.exit(kind.clone(), &args, targets);

@@ -9,6 +9,15 @@ pub struct Naturals<'a> {
     pub builder: Builder<'a>,
     /// The values that are another times a constant.
     multiples: FxHashMap<Value, (Value, Int)>,
+    /// The values that have had a constant added, so that a second one can join the first.
+    shifts: FxHashMap<Value, (Shifted, Int)>,
+}
+
+/// `base - less`, to which a constant was added.
+#[derive(Clone)]
+struct Shifted {
+    base: Value,
+    less: Option<Value>,
 }
 
 /// Whether, in some pair, the first is less than the second. With no pair, that is false.
@@ -26,7 +35,7 @@ impl Test {
 
 impl<'a> Naturals<'a> {
     pub fn new(builder: Builder<'a>) -> Naturals<'a> {
-        Naturals { builder, multiples: FxHashMap::default() }
+        Naturals { builder, multiples: FxHashMap::default(), shifts: FxHashMap::default() }
     }
 
     pub fn number(&mut self, number: impl Into<Int>) -> Value {
@@ -58,8 +67,28 @@ impl<'a> Naturals<'a> {
 
     /// Adds a number of either sign. The result must not be negative.
     pub fn shift(&mut self, a: Value, by: &Int) -> Value {
+        // A step of one or two needs no constant, so it is better taken from the value at hand.
+        let earlier = self.shifts.get(&a).filter(|_| by.bits() > 2).cloned();
+        let (from, by) =
+            earlier.map_or((Shifted { base: a, less: None }, by.clone()), |(from, first)| (from, first + by));
         let magnitude = self.number(by.magnitude());
-        if by.is_negative() { self.difference(a, magnitude) } else { self.sum(a, magnitude) }
+        let moved =
+            if by.is_negative() { self.difference(from.base, magnitude) } else { self.sum(from.base, magnitude) };
+        let result = from.less.map_or(moved, |less| self.difference(moved, less));
+        if by.bits() > 2 && self.known(result).is_none() {
+            self.shifts.insert(result, (from, by));
+        }
+        result
+    }
+
+    /// `a + lift - b`, which must not be negative.
+    pub fn lifted_difference(&mut self, a: Value, lift: &Int, b: Value) -> Value {
+        let lifted = self.shift(a, lift);
+        let result = self.difference(lifted, b);
+        if result != lifted && self.known(result).is_none() && (!lift.is_zero() || self.known(a).is_some()) {
+            self.shifts.insert(result, (Shifted { base: a, less: Some(b) }, lift.clone()));
+        }
+        result
     }
 
     pub fn product(&mut self, a: Value, b: Value) -> Value {

@@ -10,8 +10,8 @@ use crate::memory::{MemoryMap, SPREAD_TABLE};
 const ROUTINES: &str = include_str!("routines.ir");
 /// A result for each number of eight digits in base 3.
 const RESULT_CELLS: u64 = 6561;
-/// An exclusive or that is thought to run this often is done in line, from tables that are filled at the start.
-const HOT: f32 = 60.0;
+/// When the exclusive ors in loops are thought to run this often in all, tables are filled for them at the start.
+const HOT: f32 = 30.0;
 /// Bitwise operations that are thought to run less often than this, in all, get no tables.
 const WARM: f32 = 8.0;
 /// The calls that go by bits before tables are filled on demand. They cost about as much as filling does.
@@ -49,7 +49,7 @@ pub struct Support {
 
 impl Support {
     pub fn new(program: &Program, ranges: &Ranges, calls: Vec<f32>, map: MemoryMap, level: Level) -> Support {
-        let (mut widest_shift, mut hottest_xor, mut total) = (0, 0.0f32, 0.0);
+        let (mut widest_shift, mut xors, mut total) = (0, 0.0, 0.0);
         for id in CallGraph::new(program).callees_first() {
             let (function, ranges) = (&program[id], ranges.of(id));
             let loops = Loops::new(function, &ranges.facts.cfg);
@@ -60,25 +60,39 @@ impl Support {
                         bounds.single().map_or(bounds.high > Int::ONE, is_ragged)
                     };
                     match op {
-                        Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, _) if !function.is_constant(args[1]) => {
+                        Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, _)
+                            if !function.is_constant(args[1]) =>
+                        {
                             widest_shift = widest_shift.max(function.width(args[1]));
                         }
-                        Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _) if args.iter().all(is_dear) => {
+                        Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _)
+                            if args.iter().all(is_dear) =>
+                        {
                             let frequency = calls[id.index()] * loops.frequency(block);
                             total += frequency;
-                            hottest_xor = hottest_xor.max(if *op == BinaryOp::Xor { frequency } else { 0.0 });
+                            xors += if *op == BinaryOp::Xor && frequency > 1.0 { frequency } else { 0.0 };
                         }
                         _ => {}
                     }
                 }
             }
         }
-        let tables = match hottest_xor >= HOT {
+        let tables = match xors >= HOT {
             _ if level.for_size() || !map.spread_table_is_free || total < WARM => Tables::None,
             true => Tables::Xor,
             false => Tables::AndOnDemand,
         };
-        Support { map, calls, tables, is_combined: false, widest_shift, powers: None, results: None, first_id: program.functions.len(), names: Vec::new() }
+        Support {
+            map,
+            calls,
+            tables,
+            is_combined: false,
+            widest_shift,
+            powers: None,
+            results: None,
+            first_id: program.functions.len(),
+            names: Vec::new(),
+        }
     }
 
     pub fn has_tables(&self) -> bool {
@@ -94,7 +108,7 @@ impl Support {
     }
 
     pub fn is_hot(&self, function: FuncId, frequency: f32) -> bool {
-        self.calls[function.index()] * frequency >= WARM
+        self.calls[function.index()] * frequency > 1.0
     }
 
     /// The address of the table of powers of two.
@@ -147,14 +161,23 @@ impl Support {
 
     /// Appends the routines to the lowered functions, and has the entry fill the tables first.
     pub fn finish(mut self, functions: &mut Vec<Function>, entry: FuncId) -> Result<MemoryMap, String> {
-        for (is_needed, name) in [(self.powers.is_some(), "fill_powers"), (self.combines_by_xor() && self.is_combined, "fill_tables")] {
+        for (is_needed, name) in
+            [(self.powers.is_some(), "fill_powers"), (self.combines_by_xor() && self.is_combined, "fill_tables")]
+        {
             if is_needed {
-                let call = Inst { op: Op::Call(self.named(name)), args: Values::new(), results: Values::new(), place: Place::UNKNOWN };
+                let call = Inst {
+                    op: Op::Call(self.named(name)),
+                    args: Values::new(),
+                    results: Values::new(),
+                    place: Place::UNKNOWN,
+                };
                 functions[entry.index()][Block::ENTRY].insts.insert(0, call);
             }
         }
         while let Some(name) = self.names.get(functions.len() - self.first_id).cloned() {
-            functions.push(parse::function(ROUTINES, &name, &mut self)?);
+            let mut routine = parse::function(ROUTINES, &name, &mut self)?;
+            routine.is_rare = name == "fill_tables" && self.tables == Tables::AndOnDemand;
+            functions.push(routine);
         }
         Ok(self.map)
     }

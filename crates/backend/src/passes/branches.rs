@@ -26,7 +26,9 @@ fn expand_selects(function: &mut Function, wanted: impl Fn(u32) -> bool) {
         }
         let condition = inst.args[0];
         let follows = |diamond: &Diamond| {
-            diamond.condition == condition && diamond.join == builder.block && builder.function[diamond.join].insts.is_empty()
+            diamond.condition == condition
+                && diamond.join == builder.block
+                && builder.function[diamond.join].insts.is_empty()
         };
         let diamond = last.take().filter(follows).unwrap_or_else(|| Diamond::new(builder, condition));
         Some(Values::from_slice(&[last.insert(diamond).choose(builder.function, inst)]))
@@ -55,7 +57,8 @@ impl Diamond {
     }
 
     fn choose(&mut self, function: &mut Function, select: &Inst) -> Value {
-        let values = [0, 1].map(|arm| self.chosen.get(&select.args[1 + arm]).map_or(select.args[1 + arm], |chosen| chosen[arm]));
+        let values =
+            [0, 1].map(|arm| self.chosen.get(&select.args[1 + arm]).map_or(select.args[1 + arm], |chosen| chosen[arm]));
         self.chosen.insert(select.results[0], values);
         self.arms.into_iter().zip(values).for_each(|(arm, value)| function[arm].exit.args.push(value));
         let param = function.add_value(function.width(values[0]));
@@ -77,7 +80,8 @@ fn short_circuit(function: &mut Function) {
         _ => None,
     };
     let booleans = function.insts().filter(|inst| inst.results.len() == 1 && function.width(inst.results[0]) == 1);
-    let choices: FxHashMap<Value, Choice> = booleans.filter_map(|inst| Some((inst.results[0], as_choice(inst)?))).collect();
+    let choices: FxHashMap<Value, Choice> =
+        booleans.filter_map(|inst| Some((inst.results[0], as_choice(inst)?))).collect();
     for block in function.block_ids() {
         let exit = function[block].exit.clone();
         if exit.kind == ExitKind::Branch && choices.contains_key(&exit.args[0]) {

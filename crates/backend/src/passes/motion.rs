@@ -20,7 +20,8 @@ pub fn sink(function: &mut Function) {
         note_uses(&mut needed_in, &function[block].exit.args, block, function);
         for inst in std::mem::take(&mut function[block].insts).into_iter().rev() {
             let needs = inst.results.iter().filter_map(|result| needed_in[result.index()]);
-            let mut target = needs.reduce(|a, b| cfg.common_dominator(a, b)).filter(|_| inst.op.is_pure()).unwrap_or(block);
+            let mut target =
+                needs.reduce(|a, b| cfg.common_dominator(a, b)).filter(|_| inst.op.is_pure()).unwrap_or(block);
             while let Some(index) = loops.left_by(target, block).last() {
                 target = cfg.parent(loops.all[index].header);
             }
@@ -41,7 +42,9 @@ pub fn sink(function: &mut Function) {
 pub fn hoist(function: &mut Function, reenters: impl Fn(FuncId) -> bool) {
     let cfg = Cfg::new(function);
     let loops = Loops::new(function, &cfg);
-    let recurses = |block: &Block| function[*block].insts.iter().any(|inst| matches!(inst.op, Op::Call(callee) if reenters(callee)));
+    let recurses = |block: &Block| {
+        function[*block].insts.iter().any(|inst| matches!(inst.op, Op::Call(callee) if reenters(callee)))
+    };
     let is_open: Vec<bool> = loops.all.iter().map(|cycle| !cycle.blocks.iter().any(recurses)).collect();
     let mut homes = function.homes();
     let mut is_boolean = vec![false; function.value_count()];
@@ -51,7 +54,8 @@ pub fn hoist(function: &mut Function, reenters: impl Fn(FuncId) -> bool) {
                 Op::DivRem => function.constant(inst.args[1]).is_some_and(|divisor| !divisor.is_zero()),
                 // The bounds that keep a product within the width limit may rest on a test inside the loop.
                 Op::Product => {
-                    loops.headed_by(block).is_some() || inst.args.iter().any(|&arg| function.is_constant(arg) || is_boolean[arg.index()])
+                    loops.headed_by(block).is_some()
+                        || inst.args.iter().any(|&arg| function.is_constant(arg) || is_boolean[arg.index()])
                 }
                 Op::AnyLess { .. } => {
                     is_boolean[inst.results[0].index()] = true;
@@ -61,10 +65,13 @@ pub fn hoist(function: &mut Function, reenters: impl Fn(FuncId) -> bool) {
                 _ => false,
             };
             let is_invariant = |index: &usize| {
-                may_run_early && is_open[*index] && inst.args.iter().all(|arg| !loops.contains(*index, homes[arg.index()]))
+                may_run_early
+                    && is_open[*index]
+                    && inst.args.iter().all(|arg| !loops.contains(*index, homes[arg.index()]))
             };
             let above = loops.around(block).take_while(is_invariant).map(|index| cfg.parent(loops.all[index].header));
-            let coldest = |best: Block, other: Block| if loops.frequency(other) < loops.frequency(best) { other } else { best };
+            let coldest =
+                |best: Block, other: Block| if loops.frequency(other) < loops.frequency(best) { other } else { best };
             let target = above.fold(block, coldest);
             inst.results.iter().for_each(|result| homes[result.index()] = target);
             function[target].insts.push(inst);

@@ -21,7 +21,9 @@ pub fn narrow_bitwise(function: &mut Function) {
     for inst in function.insts().collect::<Vec<_>>().into_iter().rev() {
         let bits = match inst.op {
             Op::Trunc => Some(function.width(inst.results[0])),
-            Op::Binary(BinaryOp::And, _) if function.is_constant(inst.args[1]) => function.constant(inst.args[1]).map(Int::bits),
+            Op::Binary(BinaryOp::And, _) if function.is_constant(inst.args[1]) => {
+                function.constant(inst.args[1]).map(Int::bits)
+            }
             _ => inst.results.first().and_then(|result| kept_bits.get(result).copied()),
         };
         for &arg in inst.args.iter().filter(|arg| dear.contains_key(arg)) {

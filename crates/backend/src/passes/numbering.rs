@@ -1,35 +1,55 @@
-//! Computes each pure expression once: a repeat takes the results of the one that dominates it.
+//! Computes each pure expression once. A repeat takes the results of the one that dominates it, and two in different
+//! arms become one above the branch when that runs no more often than they do together.
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Cfg;
-use crate::ir::{Block, Field, Function, Op, Values, resolve};
+use crate::analysis::{Cfg, Loops};
+use crate::ir::{Block, Field, Function, Inst, Op, Values, resolve};
 
 pub fn number_values(function: &mut Function) {
     let cfg = Cfg::new(function);
-    let mut seen: FxHashMap<(Op, Values, u32), (Block, Values)> = FxHashMap::default();
+    let loops = Loops::new(function, &cfg);
+    let mut seen: FxHashMap<(Op, Values), (Block, Values)> = FxHashMap::default();
     let mut replacements = FxHashMap::default();
+    let mut homes = function.homes();
     // In this order, an entry that does not dominate the block at hand dominates no later one.
     for &block in &cfg.tree_order {
-        let mut insts = std::mem::take(&mut function[block].insts);
-        insts.retain(|inst| {
-            let is_late_constant = inst.args.is_empty();
-            if is_late_constant || !(inst.op.is_pure() || inst.op == Op::LoadCell(Field::TABLE)) {
-                return true;
+        for mut inst in std::mem::take(&mut function[block].insts) {
+            inst.args.iter_mut().for_each(|arg| *arg = resolve(&replacements, *arg));
+            let Some(key) = key(&inst) else {
+                function[block].insts.push(inst);
+                continue;
+            };
+            let mut target = block;
+            if let Some((home, results)) = seen.get(&key) {
+                if cfg.dominates(*home, block) {
+                    replacements.extend(inst.results.iter().copied().zip(results.iter().copied()));
+                    continue;
+                }
+                let above = cfg.common_dominator(*home, block);
+                let is_near = cfg.parent(*home) == above && cfg.parent(block) == above;
+                let is_no_dearer = loops.frequency(above) <= 1.01 * (loops.frequency(*home) + loops.frequency(block));
+                let may_fault =
+                    inst.op == Op::DivRem && function.constant(inst.args[1]).is_none_or(|divisor| divisor.is_zero());
+                let is_available = inst.args.iter().all(|arg| cfg.dominates(homes[arg.index()], above));
+                if is_near && is_no_dearer && is_available && !may_fault && inst.op != Op::Product {
+                    replacements.extend(results.iter().copied().zip(inst.results.iter().copied()));
+                    target = above;
+                }
             }
-            let mut args: Values = inst.args.iter().map(|&arg| resolve(&replacements, arg)).collect();
-            if matches!(inst.op, Op::Sum | Op::Product) {
-                args.sort_unstable();
-            }
-            let key = (inst.op.clone(), args, function.width(inst.results[0]));
-            if let Some((_, results)) = seen.get(&key).filter(|(home, _)| cfg.dominates(*home, block)) {
-                replacements.extend(inst.results.iter().copied().zip(results.iter().copied()));
-                return false;
-            }
-            seen.insert(key, (block, inst.results.clone()));
-            true
-        });
-        function[block].insts = insts;
+            inst.results.iter().for_each(|result| homes[result.index()] = target);
+            seen.insert(key, (target, inst.results.clone()));
+            function[target].insts.push(inst);
+        }
     }
     function.substitute(&replacements);
+}
+
+/// What makes two instructions the same. Addresses that take no argument are cheaper to make again than to keep.
+fn key(inst: &Inst) -> Option<(Op, Values)> {
+    let mut args = inst.args.clone();
+    if matches!(inst.op, Op::Sum | Op::Product) {
+        args.sort_unstable();
+    }
+    (!args.is_empty() && (inst.op.is_pure() || inst.op == Op::LoadCell(Field::TABLE))).then(|| (inst.op.clone(), args))
 }

@@ -44,7 +44,11 @@ pub fn expand_switches(function: &mut Function, level: Level) {
 /// Looks through an empty edge block, so that cases with one body are seen to be alike.
 fn destination(function: &Function, edge: Block) -> Block {
     let data = &function[edge];
-    if data.insts.is_empty() && data.exit.kind == ExitKind::Jump && data.exit.args.is_empty() { data.exit.targets[0] } else { edge }
+    if data.insts.is_empty() && data.exit.kind == ExitKind::Jump && data.exit.args.is_empty() {
+        data.exit.targets[0]
+    } else {
+        edge
+    }
 }
 
 impl Switch {
@@ -65,7 +69,8 @@ impl Switch {
 
     fn suits_table(&self, runs: &[Run]) -> bool {
         let entries_for_each = if self.level.for_size() { 2 } else { 8 };
-        runs.len() >= MIN_TABLE_RUNS && &runs[runs.len() - 1].last - &runs[0].first < Int::from(runs.len() * entries_for_each)
+        runs.len() >= MIN_TABLE_RUNS
+            && &runs[runs.len() - 1].last - &runs[0].first < Int::from(runs.len() * entries_for_each)
     }
 
     /// Goes on in a block that only values from `first` to `last` reach, and returns the block for the others.

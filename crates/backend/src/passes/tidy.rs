@@ -22,7 +22,8 @@ pub fn tidy(function: &mut Function) {
 fn settle_branches(function: &mut Function) {
     for block in function.block_ids() {
         let exit = &function[block].exit;
-        let Some(args) = exit.args.iter().map(|&arg| function.constant(arg).cloned()).collect::<Option<Vec<_>>>() else {
+        let Some(args) = exit.args.iter().map(|&arg| function.constant(arg).cloned()).collect::<Option<Vec<_>>>()
+        else {
             continue;
         };
         let taken = match &exit.kind {
@@ -51,7 +52,8 @@ fn forward_values(function: &mut Function) -> bool {
     let mut replacements = FxHashMap::default();
     for &block in &cfg.order {
         for (index, &param) in function[block].params.iter().enumerate() {
-            let args = cfg.predecessors(block).iter().map(|&source| resolve(&replacements, function[source].exit.args[index]));
+            let args =
+                cfg.predecessors(block).iter().map(|&source| resolve(&replacements, function[source].exit.args[index]));
             let mut others = args.filter(|&arg| arg != param);
             if let Some(only) = others.next().filter(|&first| others.all(|other| other == first)) {
                 replacements.insert(param, only);
@@ -91,7 +93,11 @@ fn used_values(function: &Function) -> Vec<bool> {
         function.insts().filter(|inst| !inst.op.is_removable()).flat_map(|inst| inst.args.clone()).collect();
     for exit in function.blocks.iter().map(|block| &block.exit) {
         if exit.kind == ExitKind::Jump {
-            function[exit.targets[0]].params.iter().zip(&exit.args).for_each(|(param, &arg)| sources[param.index()].push(arg));
+            function[exit.targets[0]]
+                .params
+                .iter()
+                .zip(&exit.args)
+                .for_each(|(param, &arg)| sources[param.index()].push(arg));
         } else {
             pending.extend(&exit.args);
         }
