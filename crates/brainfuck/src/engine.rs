@@ -1,29 +1,38 @@
 //! What the three engines share: how they are run, and how they stop.
 
+use std::fmt;
 use std::io::{self, BufRead, Write};
-use std::{fmt, slice};
 
 use crate::Position;
 
 /// A program's input and output, as raw bytes.
 pub struct Io<'a> {
-    pub input: &'a mut dyn BufRead,
-    pub output: &'a mut dyn Write,
+    input: &'a mut dyn BufRead,
+    output: &'a mut dyn Write,
+    /// How many bytes can be read without waiting.
+    buffered: usize,
+    /// A terminal would go on after its end-of-input key, but the shader machines' end is final.
     pub input_ended: bool,
 }
 
 impl<'a> Io<'a> {
     pub fn new(input: &'a mut dyn BufRead, output: &'a mut dyn Write) -> Self {
-        Self { input, output, input_ended: false }
+        Self { input, output, buffered: 0, input_ended: false }
     }
 
     pub(crate) fn read(&mut self) -> io::Result<Option<u8>> {
-        // A prompt must show before the program waits for its answer.
-        self.output.flush()?;
-        let mut byte = 0;
-        // A terminal would go on after its end-of-input key, but the shader machines' end is final.
-        self.input_ended = self.input_ended || self.input.read(slice::from_mut(&mut byte))? == 0;
-        Ok((!self.input_ended).then_some(byte))
+        if self.input_ended {
+            return Ok(None);
+        }
+        if self.buffered == 0 {
+            // A prompt must show before the program waits for its answer.
+            self.output.flush()?;
+        }
+        let waiting = self.input.fill_buf()?;
+        let byte = waiting.first().copied();
+        (self.buffered, self.input_ended) = (waiting.len().saturating_sub(1), byte.is_none());
+        self.input.consume(byte.is_some().into());
+        Ok(byte)
     }
 
     pub(crate) fn write(&mut self, cell: u32) -> io::Result<()> {

@@ -5,6 +5,10 @@ use std::fmt;
 /// Positions fit the 24 bits of a classic texel.
 pub const MAX_SOURCE_BYTES: usize = (1 << 24) - 1;
 
+pub fn is_command(byte: u8) -> bool {
+    b"+-<>[].,".contains(&byte)
+}
+
 /// A place in the source. Lines and columns count from 1, and columns count UTF-8 characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -73,7 +77,7 @@ impl Program {
         }
         let mut commands: Vec<Command> = Vec::new();
         let mut open = Vec::new();
-        for (offset, &symbol) in source.iter().enumerate().filter(|(_, byte)| b"+-<>[].,".contains(byte)) {
+        for (offset, &symbol) in source.iter().enumerate().filter(|&(_, &byte)| is_command(byte)) {
             let mut partner = 0;
             if symbol == b'[' {
                 open.push(commands.len());

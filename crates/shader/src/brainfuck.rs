@@ -1,17 +1,18 @@
 //! The two Brainfuck machines, and their cartridges.
 
-use topdeck_brainfuck::{CellBits, Change, DEFAULT_CELLS, EndOfInput, Op, Program, Settings, Then, classic, fold};
+use topdeck_brainfuck::{CellBits, Change, DEFAULT_CELLS, EndOfInput, Op, Program, Settings, Then, classic};
+use topdeck_brainfuck::{fold, is_command};
 
 use crate::builder::{Builder, Plan};
 use crate::cartridge::{self, Cartridge, CartridgeError};
 use crate::console::{self, Devices, Machine, Texts, require};
-use crate::{Graph, GraphError, Role};
+use crate::{Encoding, Graph, GraphError, Role};
 
 /// The most dispatches in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
 pub const MAX_WORK_A_ROUND: u32 = 16_384;
 pub const MAX_WORK: u32 = 64 * MAX_WORK_A_ROUND;
-/// The longest tape: 32-bit cells then fill half of the largest RGBA8 buffer.
-pub const MAX_CELLS: u32 = 1 << 21;
+/// The longest tape, for which the usual cache's tags still fit 16 bits.
+pub const MAX_CELLS: u32 = 2_000_000;
 
 const MACHINE_ID: [u8; 4] = *b"BFCK";
 /// Raise this with any change to what the four words of an operation mean.
@@ -51,13 +52,34 @@ impl Default for Computer {
 }
 
 impl Computer {
-    /// The same computer with memory for `cartridge`, and for any program of `spare_bytes` besides.
+    /// The same computer with memory for `cartridge`, and for any program of `spare_bytes` besides, as far as one
+    /// texture goes.
     pub fn sized_for(self, cartridge: &Cartridge, spare_bytes: u32) -> Self {
-        let folded_ops = cartridge.folded.len() / 4;
-        let commands = cartridge.source.iter().filter(|byte| b"+-<>[].,".contains(byte)).count();
-        let ops = if self.classic || folded_ops == 0 { commands } else { folded_ops };
-        let source_bytes = (cartridge.source.len() as u32).max(spare_bytes).max(1).next_multiple_of(16);
-        Self { devices: Devices { source_bytes, ..self.devices }, ops: (ops as u32).max(spare_bytes).max(1), ..self }
+        let (most_bytes, most_ops) = match self.devices.encoding {
+            Encoding::Rgba32Uint => (12 << 20, 2_200_000),
+            Encoding::Rgba8 => (4 << 20, 400_000),
+        };
+        let ops = self.op_positions(cartridge).map_or(cartridge.source.len(), |positions| positions.len());
+        let source_bytes = (cartridge.source.len() as u32).max(spare_bytes).clamp(1, most_bytes).next_multiple_of(16);
+        let ops = (ops as u32).max(spare_bytes).clamp(1, most_ops);
+        Self { devices: Devices { source_bytes, ..self.devices }, ops, ..self }
+    }
+
+    /// The source offset at which this computer's memory ends, if it is known to end before the cartridge does.
+    pub fn overflow(&self, cartridge: &Cartridge) -> Option<usize> {
+        let in_source = Some(self.devices.source_bytes as usize).filter(|&end| end < cartridge.source.len());
+        let in_ops = self.op_positions(cartridge).and_then(|positions| positions.get(self.ops as usize).copied());
+        in_source.into_iter().chain(in_ops).min()
+    }
+
+    /// Where each operation starts, unless only the shaders can tell.
+    fn op_positions(&self, cartridge: &Cartridge) -> Option<Vec<usize>> {
+        if self.classic {
+            let source = &cartridge.source;
+            return Some((0..source.len()).filter(|&offset| is_command(source[offset])).collect());
+        }
+        let first_words = cartridge.folded.iter().step_by(4);
+        (cartridge.folded_version == FOLDED_VERSION).then(|| first_words.map(|word| (word >> 8) as usize).collect())
     }
 
     fn rounds(&self) -> u32 {
@@ -72,7 +94,7 @@ pub fn graph(computer: &Computer) -> Result<Graph, GraphError> {
     require((1..=MAX_WORK).contains(&work), format!("a frame's work is 1 to {MAX_WORK} dispatches"))?;
     let cache_fits = cache_words.is_power_of_two() && (8..=256).contains(&cache_words);
     require(cache_fits, "the cache is a power of two, 8 to 256 words")?;
-    require(cells.div_ceil(cache_words) <= u16::MAX.into(), "a tape this long needs a larger cache")?;
+    require(cells.div_ceil(cache_words / 2) <= u16::MAX.into(), "a tape this long needs a larger cache")?;
     console::assemble(computer, computer.devices)
 }
 

@@ -197,16 +197,16 @@ impl Builder {
     }
 }
 
-/// Gives each list of quads a squarish rectangle, and puts those on shelves, tallest first.
+/// Gives each list of quads a squarish rectangle, and puts those on shelves, widest first.
 fn pack(quads: &[u32], max_width: u32) -> Vec<Rect> {
     let width_for = |quads: u32| (quads.saturating_sub(1).isqrt() + 1).next_power_of_two().clamp(ALIGNMENT, max_width);
     let sized = |&quads: &u32| Rect { width: width_for(quads), height: quads.div_ceil(width_for(quads)), x: 0, y: 0 };
     let mut rects: Vec<Rect> = quads.iter().map(sized).collect();
     let shelf_width = width_for(quads.iter().sum());
-    let mut by_height: Vec<&mut Rect> = rects.iter_mut().collect();
-    by_height.sort_by_key(|rect| std::cmp::Reverse(rect.height));
+    let mut by_size: Vec<&mut Rect> = rects.iter_mut().collect();
+    by_size.sort_by_key(|rect| std::cmp::Reverse((rect.width, rect.height)));
     let (mut x, mut y, mut next_shelf) = (0, 0, 0);
-    for rect in by_height {
+    for rect in by_size {
         if x + rect.width > shelf_width {
             (x, y) = (0, next_shelf);
         }

@@ -35,10 +35,10 @@ pub(crate) fn functions(module: &Module) -> impl Iterator<Item = &Function> {
 }
 
 /// Every statement of `block`, at any depth.
-pub(crate) fn statements(block: &Block) -> Vec<&Statement> {
-    let with_inner = |statement| {
+pub(crate) fn statements<'a>(block: &'a Block) -> Vec<&'a Statement> {
+    let with_inner = |statement: &'a Statement| {
         let inner: Vec<&Block> = match statement {
-            &Statement::Block(ref block) => vec![block],
+            Statement::Block(block) => vec![block],
             Statement::If { accept, reject, .. } => vec![accept, reject],
             Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
             Statement::Loop { body, continuing, .. } => vec![body, continuing],

@@ -111,6 +111,17 @@ fn impossible_sizes_are_errors() {
     assert!(refusal(Computer { ops: 5_000_000, ..Computer::default() }).contains("2048×2048"));
 }
 
+#[test]
+fn the_largest_memories_fit_their_textures_and_a_longer_program_says_where_it_overflows() {
+    let commands = brainfuck::source_cartridge(&vec![b'+'; 13 << 20], Settings::default());
+    for (encoding, most_ops) in [(Encoding::Rgba32Uint, 2_200_000), (Encoding::Rgba8, 400_000)] {
+        let devices = Devices { encoding, ..Devices::default() };
+        let computer = Computer { devices, classic: true, ..Computer::default() }.sized_for(&commands, 0);
+        brainfuck::graph(&computer).unwrap();
+        assert_eq!(computer.overflow(&commands), Some(most_ops));
+    }
+}
+
 fn sample_cartridge() -> (Cartridge, Settings) {
     let settings = Settings { cell_bits: CellBits::Sixteen, end_of_input: EndOfInput::MinusOne };
     (brainfuck::cartridge(&Program::read("かな ,[->++<]>.".as_bytes()).unwrap(), settings), settings)

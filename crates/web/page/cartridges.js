@@ -2,16 +2,19 @@
 
 const MAX_SIDE = 2048;
 
+/** @type {ImageBitmapOptions} */
+const UNTOUCHED = { colorSpaceConversion: "none", premultiplyAlpha: "none" };
+
 /**
  * @param {Blob} file
  * @param {string} name
  */
 export async function decodePicture(file, name) {
-  const picture = await createImageBitmap(file, { colorSpaceConversion: "none", premultiplyAlpha: "none" }).catch(() => {
+  const picture = await createImageBitmap(file, UNTOUCHED).catch(() => {
     throw new Error(`${name} is not a picture. Make a cartridge with: topdeck build PROGRAM -o cartridge.png`);
   });
   if (picture.width > MAX_SIDE || picture.height > MAX_SIDE) {
-    throw new Error(`${name} is ${picture.width}×${picture.height}, and a cartridge is at most ${MAX_SIDE}×${MAX_SIDE}.`);
+    throw new Error(`${name} is too large: a cartridge is at most ${MAX_SIDE}×${MAX_SIDE}.`);
   }
   return picture;
 }

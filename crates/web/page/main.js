@@ -108,7 +108,7 @@ async function start() {
   if (!gl) {
     canvas.hidden = true;
     throw new Error(
-      "This page needs WebGL2. Install a current Firefox, Chrome, Edge or Safari, and turn on its hardware acceleration.",
+      "This page needs WebGL2. Install a current Firefox, Chrome, Edge or Safari, and turn on hardware acceleration.",
     );
   }
   const host = await Host.start(gl, data);

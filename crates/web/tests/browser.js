@@ -15,7 +15,7 @@ import { chromium } from "playwright-core";
 const folder = mkdtempSync(join(tmpdir(), "topdeck-"));
 const installed = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
 const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? installed.find(existsSync) ?? assert.fail("install chromium, or set CHROMIUM"),
+  executablePath: process.env.CHROMIUM ?? installed.find(existsSync) ?? assert.fail("install chromium"),
   args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
 });
 after(async () => {
@@ -128,7 +128,8 @@ test("from a file: type on the touch keyboard, run, reset, and load cartridges",
   await drop(page, await page.screenshot({ clip: { x: 0, y: 0, width: 64, height: 64 } }));
   await shows(page, "status", "Error: the picture is not a topdeck cartridge");
   await drop(page, readFileSync(example("hello")));
-  await shows(page, "problem", "dropped is not a picture. Make a cartridge with: topdeck build PROGRAM -o cartridge.png");
+  const advice = "Make a cartridge with: topdeck build PROGRAM -o cartridge.png";
+  await shows(page, "problem", `dropped is not a picture. ${advice}`);
   await page.close();
 });
 

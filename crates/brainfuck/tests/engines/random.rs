@@ -60,10 +60,10 @@ fn piece(rng: &mut ChaCha8Rng, depth: u32) -> String {
         }
         9 => format!("[{}[-]]", piece(rng, depth + 1)),
         10 => format!("+++[-{}{}{}{}]", moves(away), piece(rng, depth + 1), piece(rng, depth + 1), moves(-away)),
-        // Cells a multiple of 32 apart share a slot of the smallest cache at every width.
+        // Cells a multiple of 32 apart compete for the same slots of the smallest cache at every width.
         _ => {
             let stride = *[4, 32].choose(rng).unwrap();
-            let count = rng.random_range(1..=40 / stride + 1);
+            let count = rng.random_range(2..=40 / stride + 2);
             (adds(rng) + &moves(stride)).repeat(count as usize) + "+" + &moves(-stride * count)
         }
     }

@@ -31,7 +31,8 @@ pub fn cases(widths: &[CellBits], cells: u32, commands: u64) -> impl Iterator<It
 fn both_machines_match_the_cpu(encoding: Encoding) {
     let (mut fast, mut classic) = (Rig::new(small(encoding)), Rig::new(classic_machine(encoding)));
     classic.frames_a_look = 16;
-    let short = |faults| cases(&[CellBits::Eight], classic::CELLS, 400).filter(move |it| it.2.fault.is_some() == faults);
+    let short =
+        |faults| cases(&[CellBits::Eight], classic::CELLS, 400).filter(move |it| it.2.fault.is_some() == faults);
     let mut stalled = 0;
     for (source, settings, expected) in short(false).take(18).chain(short(true).take(6)) {
         assert_eq!(fast.run(&cartridge(&source, settings), INPUT), expected, "fast: {source}");

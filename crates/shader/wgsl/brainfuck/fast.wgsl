@@ -1,8 +1,8 @@
 // The fast machine. In a tick, every pixel of a small block runs the same operations with a private write cache, and
 // keeps its own quad of the result. In the commit, every quad of the tape looks itself up in that cache.
 //
-// The cache is direct-mapped by tape word. A write to a slot that holds another word ends the tick early, unless
-// that word is back to what the tape has. That is common: Brainfuck walks an array by marking and clearing cells.
+// A word of the tape has two slots to choose from. A write that finds other words in both ends the tick early, unless
+// one is back to what the tape has. That is common: Brainfuck walks an array by marking and clearing cells.
 
 const MODE_RUNNING = 0u;
 const MODE_WANTS_INPUT = 1u;
@@ -33,6 +33,7 @@ struct Core {
     fresh: u32,
 }
 
+const CACHE_SETS = CACHE_WORDS / 2u;
 const CACHE_WORDS_AT = CORE_RECORD_QUADS;
 const CACHE_TAGS_AT = CACHE_WORDS_AT + CACHE_WORDS / 4u;
 const OUTBOX_AT = CACHE_TAGS_AT + CACHE_WORDS / 8u;
@@ -61,9 +62,12 @@ fn tape_word(index: u32) -> u32 {
 
 fn access(address: u32, size: u32) -> Access {
     let index = address >> (2u - size);
-    let slot = index % CACHE_WORDS;
-    let tag = index / CACHE_WORDS + 1u;
-    let entry = cache[slot];
+    let tag = index / CACHE_SETS + 1u;
+    let first = cache[index % CACHE_SETS];
+    let second = cache[index % CACHE_SETS + CACHE_SETS];
+    let in_second = (second.x == tag) | ((first.x != tag) & (first.y != first.z));
+    let slot = index % CACHE_SETS + select(0u, CACHE_SETS, in_second);
+    let entry = select(first, second, in_second);
     var words = entry.yz;
     if entry.x != tag {
         words = vec2u(tape_word(index));
@@ -122,7 +126,8 @@ fn tick(index: u32) -> vec4u {
         let address = core.pointer + op.offset;
         let cell = access(address, size);
         let has_input = core.bytes_read != input.received;
-        var value = select(cell.value, 0u, has(op, OP_SET)) + op.operand * select(1u, core.factor, has(op, OP_MULTIPLY));
+        let added = op.operand * select(1u, core.factor, has(op, OP_MULTIPLY));
+        var value = select(cell.value, 0u, has(op, OP_SET)) + added;
         if has(op, OP_INPUT) {
             value = select(cell_at_end_of_input(control, cell.value), input_byte(core.bytes_read), has_input);
         }
@@ -200,13 +205,18 @@ fn trace(index: u32) -> vec4u {
     return pack_state(core, vec4u(), index);
 }
 
-fn commit(index: u32) -> vec4u {
-    let group = index % (CACHE_WORDS / 4u);
+// Four words of the tape, with what the four slots of `group` hold for them.
+fn with_cached(words: vec4u, group: u32, tag: u32) -> vec4u {
     let tag_quad = load_core(CACHE_TAGS_AT + group / 2u);
     let pairs = select(tag_quad.xy, tag_quad.zw, group % 2u == 1u);
     let tags = (pairs.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xFFFFu);
-    let hits = vec4u(tags == vec4u(index / (CACHE_WORDS / 4u) + 1u)) * 0xFFFFFFFFu;
-    let committed = merge(load_tape(index), load_core(CACHE_WORDS_AT + group), hits);
+    return merge(words, load_core(CACHE_WORDS_AT + group), vec4u(tags == vec4u(tag)) * 0xFFFFFFFFu);
+}
+
+fn commit(index: u32) -> vec4u {
+    let groups = CACHE_SETS / 4u;
+    let tag = index / groups + 1u;
+    let committed = with_cached(with_cached(load_tape(index), index % groups, tag), index % groups + groups, tag);
     return select(committed, vec4u(), load_core_record().fresh != 0u);
 }
 
@@ -261,5 +271,6 @@ fn machine_memory(column: u32) -> vec2u {
     let size = cell_size(current_control());
     let pointer = load_core_record().pointer % CELLS;
     let byte = (pointer << size) / MEMORY_COLUMNS * MEMORY_COLUMNS + column;
-    return vec2u(select(0u, byte_of(load_tape(byte / 16u), byte), (byte >> size) < CELLS), u32((byte >> size) == pointer));
+    let address = byte >> size;
+    return vec2u(select(0u, byte_of(load_tape(byte / 16u), byte), address < CELLS), u32(address == pointer));
 }

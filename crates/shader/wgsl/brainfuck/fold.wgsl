@@ -43,7 +43,8 @@ fn has(op: Op, flag: u32) -> bool {
 }
 
 fn pack_op(op: Op) -> vec4u {
-    return vec4u(op.flags | (op.position << 8u), op.left | (op.right << 10u) | (op.offset << 20u), op.operand, op.jump_to);
+    let moves = op.left | (op.right << 10u) | (op.offset << 20u);
+    return vec4u(op.flags | (op.position << 8u), moves, op.operand, op.jump_to);
 }
 
 fn is_add(byte: u32) -> bool {
