@@ -286,7 +286,11 @@ impl<'a, 'm> Generator<'a, 'm> {
             let booked = &colours.booked[register.index()];
             let free_until = booked.next_start(planned.span.start).unwrap_or(u32::MAX).min(planned.span.end);
             let is_suggested = colours.suggestions[segment] == Some(register);
-            Reverse((is_suggested, planned.forbidden & bit(register) == 0, handy.contains(&register), free_until))
+            let (is_safe, is_handy) = (planned.forbidden & bit(register) == 0, handy.contains(&register));
+            // An operand that is off its suggestion needs at most one copy to get back, which can wait and may never come.
+            let is_astray =
+                self.holders[register.index()].is_some_and(|holder| colours.suggestions[holder] != Some(register));
+            Reverse((is_safe && is_handy && is_astray, is_suggested, is_safe, is_handy, free_until))
         };
         members(free).min_by_key(rank).expect("the plan leaves a register free")
     }

@@ -19,6 +19,7 @@ mod live;
 mod moves;
 mod operations;
 mod plan;
+mod rare;
 mod registers;
 mod residents;
 mod select;
@@ -127,7 +128,10 @@ impl<'a> Allocator<'a> {
                 best = if next.cost < best.cost { next } else { best };
             }
         }
-        let Attempt { code, changed, spares_used, .. } = best;
+        let Attempt { mut code, mut changed, spares_used, .. } = best;
+        if self.program[id].is_rare && code.results.is_empty() && !self.graph.is_recursive(id) {
+            changed = rare::preserve_registers(&mut code.blocks, changed, self.cells.map);
+        }
         self.spares_used[id.index()] = first_spare + spares_used;
         let convention = &mut self.conventions[id.index()];
         (convention.params, convention.results) = (code.params, code.results);

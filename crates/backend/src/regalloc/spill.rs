@@ -8,7 +8,7 @@
 use topdeck_machine::Reg;
 
 use super::convention::{IN_REGISTERS, Setting};
-use super::live::Liveness;
+use super::live::{Liveness, SLOT_STEPS};
 use super::plan::*;
 use super::registers::bit;
 use super::select::{Body, Kind, Operation};
@@ -19,7 +19,7 @@ use crate::ir::Value;
 /// The distance added for each loop that ends before the next use.
 pub const FAR: f32 = 1e6;
 /// How many later uses may speak for keeping a known value in a register.
-const USES_CONSIDERED: usize = 8;
+const USES_CONSIDERED: usize = 16;
 
 pub fn plan<'a>(body: &'a Body, live: &'a Liveness, setting: &'a Setting) -> Plan<'a> {
     let clears = |operation: &&Operation| matches!(operation.kind, Kind::Call(id) if setting.preserved_by(id) == 0);
@@ -189,7 +189,8 @@ impl<'a> Spiller<'a> {
             let saving: f32 = uses.iter().take(USES_CONSIDERED).map(|used| used.saving).sum();
             // A pinned value must come back before its loop goes round in any case.
             let price = if self.is_pinned(value) { 0.0 } else { known.cost() + 2.0 };
-            if crowded || saving <= price {
+            let displacement = if crowded { 2.0 * SLOT_STEPS } else { 0.0 };
+            if saving <= price + displacement {
                 return;
             }
         }

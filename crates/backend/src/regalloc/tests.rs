@@ -3,7 +3,7 @@
 mod random;
 
 use topdeck_machine::assembly::assemble;
-use topdeck_machine::{Instruction, Outcome, play};
+use topdeck_machine::{Cause, Instruction, Outcome, play};
 
 use super::*;
 use crate::code::Step;
@@ -58,7 +58,7 @@ fn programs_with_many_variables_and_calls_play_alike() {
 const SAMPLES: &str = "
 function main
 entry()
-    total = call.triangle 4
+    total = call.triangle 5
     f = call.fibonacci total
     output f
     draw
@@ -103,12 +103,17 @@ impl parse::Names for SampleNames {
     }
 }
 
-/// The steps in each block of a sample.
-fn steps_of(name: &str) -> Vec<Vec<Step>> {
+fn samples() -> Program {
     let mut program = Program::new(32);
     for name in SAMPLE_NAMES {
         program.add_function(parse::function(SAMPLES, name, &mut SampleNames).unwrap());
     }
+    program
+}
+
+/// The steps in each block of a sample.
+fn steps_of(name: &str) -> Vec<Vec<Step>> {
+    let program = samples();
     let routines = allocate(&program, &mut empty_map(), Level::O2);
     assert_eq!(routines[0].id, program.entry);
     let routine = routines.into_iter().find(|routine| program[routine.id].name == name).unwrap();
@@ -128,4 +133,18 @@ fn a_path_without_calls_leaves_the_stack_alone() {
         |steps: &Vec<Step>| steps.iter().filter(|step| matches!(step, Step::Plain(Instruction::Store(..)))).count();
     assert_eq!(blocks.iter().map(stores).collect::<Vec<_>>(), [0, 0, 2]);
     assert_eq!(blocks[1], []);
+}
+
+#[test]
+fn a_stack_that_is_too_small_is_reported() {
+    let output_with = |cells| {
+        let (program, mut map) = (samples(), empty_map());
+        let routines = allocate(&program, &mut map, Level::O2);
+        let options = Options { stack: Some(cells), ..Options::default() };
+        let assembly = emit::emit(&program, routines, &mut map, &options).unwrap();
+        let game = play(&assemble(&assembly).unwrap(), &[], INSTRUCTION_LIMIT);
+        game.outcome.map(|_| game.output).map_err(|stop| stop.cause)
+    };
+    assert_eq!(output_with(32), Ok(vec![55]));
+    assert_eq!(output_with(5), Err(Cause::StackExhausted));
 }
