@@ -176,14 +176,20 @@ impl Unit {
                     *callee = FuncId::at(*numbers.get(callee).ok_or_else(missing)?);
                 }
             }
-            unit.signatures.push(Signature { reads: routine.reads, clobbers: routine.clobbers | R0 });
-            let live_out = (routine.live_out | !routine.clobbers) & ALL_REGISTERS & !R0;
-            unit.bodies.push(Body { name, blocks, live_out });
+            let signature = Signature { reads: routine.reads, clobbers: routine.clobbers };
+            unit.add_body(name, blocks, signature, routine.live_out);
         }
         for block in unit.bodies[0].blocks.iter_mut().filter(|block| block.end == End::Return) {
             block.end = End::Halt(Instruction::HaltD);
         }
         Ok(unit)
+    }
+
+    /// Callers may read the results, and every register that is not clobbered.
+    pub fn add_body(&mut self, name: String, blocks: Vec<Block>, signature: Signature, results: RegSet) -> FuncId {
+        self.signatures.push(Signature { clobbers: signature.clobbers | R0, ..signature });
+        self.bodies.push(Body { name, blocks, live_out: (results | ALL_REGISTERS & !signature.clobbers) & !R0 });
+        FuncId::at(self.bodies.len() - 1)
     }
 
     /// A place of which only the function is known.

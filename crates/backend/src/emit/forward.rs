@@ -152,7 +152,8 @@ impl Site<'_> {
         let known = registers().skip(1).filter_map(|other| Some((other, self.knowledge.number(other)?)));
         let starts = known.filter(|&(_, number)| number >= ONE_DIGIT).flat_map(|(other, number)| {
             let smaller = [target.checked_sub(number), target.is_multiple_of(number).then(|| target / number)];
-            smaller.into_iter().flatten().map(constant).chain([Step::Plain(Move(R0, other))])
+            // A copy comes first, since it can be made straight into the register that wants the number.
+            [Step::Plain(Move(R0, other))].into_iter().chain(smaller.into_iter().flatten().map(constant))
         });
         let finish = |start: Step| {
             let mut knowledge = self.knowledge.clone();

@@ -21,6 +21,7 @@ mod startup;
 mod tails;
 #[cfg(test)]
 mod tests;
+mod text;
 mod values;
 mod write;
 
@@ -51,17 +52,11 @@ pub fn emit(
     let mut unit = Unit::new(program, routines)?;
     flow::cut_after_last_calls(&mut unit);
     unit.for_each_body(|body, signatures, _| _ = flow::simplify(body, signatures));
-    // Merged tails and routines leave some routines with a single call, so this is done twice.
-    for _ in 0..if goal.for_size { 2 } else { 1 } {
-        if goal.for_size {
-            calls::merge_identical(&mut unit);
-        }
-        flow::remove_uncalled_bodies(&mut unit);
-        if options.level != Level::O0 {
-            calls::inline(&mut unit, goal);
-            flow::remove_uncalled_bodies(&mut unit);
-        }
-        with_context(&mut unit, &FixedCells::default(), false, |body, context| improve(body, context, goal));
+    inline_and_improve(&mut unit, options.level);
+    if goal.for_size {
+        text::pack(&mut unit);
+        // Merged tails leave some routines with a single call.
+        inline_and_improve(&mut unit, options.level);
     }
 
     let mut image = program.image.clone();
@@ -81,6 +76,19 @@ pub fn emit(
     let deck_size = placed::size_bound(unit.blocks());
     with_context(&mut unit, &fixed, true, |body, context| placed::carry_r0(body, context, deck_size));
     Ok(write::write(&unit, &calls::order(&unit, goal), &regions))
+}
+
+fn inline_and_improve(unit: &mut Unit, level: Level) {
+    let goal = Goal::new(level);
+    if goal.for_size {
+        calls::merge_identical(unit);
+    }
+    flow::remove_uncalled_bodies(unit);
+    if level != Level::O0 {
+        calls::inline(unit, goal);
+        flow::remove_uncalled_bodies(unit);
+    }
+    with_context(unit, &FixedCells::default(), false, |body, context| improve(body, context, goal));
 }
 
 fn with_context(unit: &mut Unit, fixed: &FixedCells, has_startup: bool, pass: impl Fn(&mut Body, Context)) {

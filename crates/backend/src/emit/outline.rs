@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::body::{Block, Body, Signature, Steps, Unit};
+use super::body::{Block, Signature, Steps, Unit};
 use super::cost::{jump_size, step_size};
 use super::effects::{ALL_REGISTERS, FLAG, Liveness, R0, block_effects};
 use crate::code::{End, Step};
@@ -96,9 +96,7 @@ fn add_routine(unit: &mut Unit, [body, block, position]: [usize; 3], length: usi
     let reads = effects.iter().rev().fold(0, |live, step| step.live_before(live)) & ALL_REGISTERS;
     let clobbers = effects.iter().fold(R0, |written, step| written | step.writes) & ALL_REGISTERS;
     let blocks = vec![Block::new(steps, End::Return, place, unit.bodies[body].blocks[block].frequency)];
-    unit.signatures.push(Signature { reads, clobbers });
-    unit.bodies.push(Body { name, blocks, live_out: (ALL_REGISTERS | FLAG) & !R0 });
-    FuncId::at(unit.bodies.len() - 1)
+    unit.add_body(name, blocks, Signature { reads, clobbers }, clobbers | FLAG)
 }
 
 /// The saving, the length of the run, and where its starts begin and end among the sorted starts.

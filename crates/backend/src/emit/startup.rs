@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use topdeck_machine::Instruction::{self, *};
 use topdeck_machine::Reg;
 
-use super::body::{Block, Body, Signature, Steps, Unit, constant};
+use super::body::{Block, Signature, Steps, Unit, constant};
 use super::cost::{self, Goal, digit_count, small_digit_count};
-use super::effects::{R0, bit};
+use super::effects::bit;
 use crate::code::{End, Step};
 use crate::int::{Int, IntExt};
 use crate::ir::{FuncId, Place};
@@ -49,9 +49,9 @@ pub fn prepend(unit: &mut Unit, image: &BTreeMap<u64, Int>, goal: Goal) {
     }
     if plan.calls > 1 {
         let blocks = vec![unpacking_loop(plan.base, true, 0, place), Block::new(Vec::new(), End::Return, place, 1.0)];
-        let clobbers = R0 | bit(ADDRESS) | bit(PACKED) | bit(DIGIT);
-        unit.signatures.push(Signature { reads: bit(ADDRESS) | bit(PACKED) | bit(BASE), clobbers });
-        unit.bodies.push(Body { name: "unpack".into(), blocks, live_out: bit(ADDRESS) });
+        let walked = bit(ADDRESS) | bit(PACKED);
+        let signature = Signature { reads: walked | bit(BASE), clobbers: walked | bit(DIGIT) };
+        unit.add_body("unpack".into(), blocks, signature, bit(ADDRESS));
     }
     let entry = &mut unit.bodies[0].blocks;
     entry.iter_mut().for_each(|block| block.retarget(|target| target + blocks.len()));

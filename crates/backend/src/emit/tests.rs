@@ -129,6 +129,11 @@ fn outlining_keeps_games() {
 }
 
 #[test]
+fn packed_text_keeps_games() {
+    check_unit(text::pack);
+}
+
+#[test]
 fn spelling_keeps_games() {
     check_unit(constants::spell);
 }

@@ -151,7 +151,7 @@ impl Maker {
         let cell = u128::from(self.random.random_range(0..4u8));
         let after = |number: u128, rest: Vec<Step>| [vec![constant(number)], rest].concat();
         let index = after(8, plain([Move(Reg::R1, a), Divide(Reg::R1)]));
-        let phrase = match self.random.random_range(0..25) {
+        let phrase = match self.random.random_range(0..26) {
             0..3 => plain([Move(a, b)]),
             3 => plain([Add(a, b), Move(b, a)]),
             4 => plain([SubCond(a, b)]),
@@ -178,6 +178,14 @@ impl Maker {
                 plain([Move(Reg::R6, Reg::new(2)), Halve(Reg::R6), Store(Reg::R1, Reg::new(2)), Zero(Reg::new(2))]),
             ]
             .concat(),
+            24 => {
+                let text = (0..self.random.random_range(4..24)).map(|_| self.random.random_range(0..130));
+                [
+                    text.flat_map(|character| after(character, plain([Output(r0)]))).collect(),
+                    plain([Zero(Reg::R6), Move(a, r0)]),
+                ]
+                .concat()
+            }
             22 => after(number, vec![Step::OutputError(r0)]),
             _ => plain([AInput(a)]),
         };
