@@ -14,7 +14,7 @@ pub fn generate(mut program: Program, options: &Options) -> Result<Assembly, Err
     each_function(&mut program, passes::promise_forward_indices);
     let mut map = memory::assign_cells(&mut program, options)?;
     check(&program, "cells")?;
-    to_naturals(&mut program, &mut map, options.level)?;
+    to_naturals(&mut program, &mut map, options)?;
     let routines = regalloc::allocate(&program, &mut map, options.level);
     emit::emit(&program, routines, &mut map, options)
 }
@@ -30,10 +30,10 @@ pub fn expand(function: &mut Function, level: Level) {
     passes::sink(function);
 }
 
-pub fn to_naturals(program: &mut Program, map: &mut MemoryMap, level: Level) -> Result<(), Error> {
-    each_function(program, |function| expand(function, level));
+pub fn to_naturals(program: &mut Program, map: &mut MemoryMap, options: &Options) -> Result<(), Error> {
+    each_function(program, |function| expand(function, options.level));
     check(program, "branches")?;
-    lower::lower(program, map, level).map_err(Error::Internal)?;
+    lower::lower(program, map, options).map_err(Error::Internal)?;
     each_function(program, passes::tidy);
     let graph = CallGraph::new(program);
     for id in graph.callees_first() {

@@ -1,10 +1,11 @@
-//! The comparisons that are known to hold in each block, because a branch on them dominates it.
+//! The comparisons that are known to hold in each block, because a branch on them dominates it, or an access that
+//! would otherwise lie outside memory.
 
 use rustc_hash::FxHashMap;
 
 use super::{Cfg, Range};
 use crate::int::{Int, IntExt};
-use crate::ir::{BinaryOp, Block, ExitKind, Function, Inst, Op, Predicate, Value, View};
+use crate::ir::{BinaryOp, Block, BlockData, ExitKind, Function, Inst, Op, Predicate, Promises, Value, View};
 
 /// How many of the nearest facts about a value are used, so that long chains of tests stay cheap.
 const NEAREST: usize = 8;
@@ -24,7 +25,9 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn new(function: &mut Function) -> Facts {
+    pub fn new(function: &mut Function, pointer_width: u32, memory: u64) -> Facts {
+        let farthest = (u128::from(memory) < 1 << (pointer_width - 1))
+            .then(|| [-Int::from(memory), memory.into()].map(|bound| function.add_constant(pointer_width, bound)));
         let booleans = [1, 0].map(|truth| function.add_constant(1, truth));
         let cfg = Cfg::new(function);
         let mut by_value: Vec<Vec<Fact>> = (0..function.value_count()).map(|_| Vec::new()).collect();
@@ -52,7 +55,20 @@ impl Facts {
                 }
             }
         };
-        for exit in cfg.order.iter().map(|&block| &function[block].exit).filter(|exit| exit.kind == ExitKind::Branch) {
+        for &block in &cfg.order {
+            if let Some([least, most]) = farthest {
+                for (index, promises) in used_indices(&function[block], &definitions) {
+                    let view = if promises.no_unsigned_wrap { View::Unsigned } else { View::Signed };
+                    record(block, Predicate::LessOrEqual(view), index, most);
+                    if view == View::Signed {
+                        record(block, Predicate::LessOrEqual(view), least, index);
+                    }
+                }
+            }
+            let exit = &function[block].exit;
+            if exit.kind != ExitKind::Branch {
+                continue;
+            }
             let condition = exit.args[0];
             for (&target, truth) in exit.targets.iter().zip(booleans) {
                 record(target, Predicate::Equal, condition, truth);
@@ -76,4 +92,21 @@ impl Facts {
             orders && fact.is_left && fact.other == b && fact.addend.is_none()
         })
     }
+}
+
+/// The indices of the elements that a block is sure to read or write. No object is larger than memory, so neither is
+/// such an index.
+fn used_indices(block: &BlockData, definitions: &[Option<&Inst>]) -> Vec<(Value, Promises)> {
+    let certain = block.insts.iter().take_while(|inst| !matches!(inst.op, Op::Call(_)));
+    let accesses = certain.filter(|inst| matches!(inst.op, Op::LoadCell(_) | Op::StoreCell(_)));
+    let index = |access: &Inst| match definitions[access.args[0].index()]? {
+        Inst { op: Op::Offset { scale: 1.., promises }, args, .. } if promises.no_signed_wrap => {
+            Some((args[1], *promises))
+        }
+        _ => None,
+    };
+    let mut indices: Vec<_> = accesses.filter_map(index).collect();
+    indices.sort_by_key(|index| index.0);
+    indices.dedup();
+    indices
 }

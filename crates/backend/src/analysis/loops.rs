@@ -135,6 +135,11 @@ impl Loops {
         self.innermost(block).map_or(0, |index| self.all[index].depth)
     }
 
+    /// How many loops hold both blocks.
+    pub fn shared_depth(&self, a: Block, b: Block) -> u32 {
+        self.depth(a) - self.left_by(a, b).count() as u32
+    }
+
     pub fn contains(&self, index: usize, block: Block) -> bool {
         self.around(block).any(|other| other == index)
     }

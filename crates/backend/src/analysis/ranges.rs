@@ -42,9 +42,13 @@ pub struct FunctionRanges {
 }
 
 impl Ranges {
-    pub fn new(program: &mut Program) -> Ranges {
-        let unsolved =
-            |function: &mut Function| FunctionRanges { facts: Facts::new(function), values: vec![], reached: vec![] };
+    pub fn new(program: &mut Program, memory: u64) -> Ranges {
+        let pointer_width = program.pointer_width;
+        let unsolved = |function: &mut Function| FunctionRanges {
+            facts: Facts::new(function, pointer_width, memory),
+            values: vec![],
+            reached: vec![],
+        };
         let functions = program.functions.iter_mut().map(unsolved).collect();
         let mut ranges = Ranges { functions, summaries: FxHashMap::default(), given_up: false };
         let order: Vec<FuncId> = CallGraph::new(program).callees_first().rev().collect();

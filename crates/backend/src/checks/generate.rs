@@ -8,6 +8,8 @@ use crate::int::{Int, IntExt, pow2};
 use crate::ir::{BinaryOp::*, *};
 
 const WIDTHS: [u32; 10] = [1, 3, 8, 16, 32, 32, 33, 64, 65, 120];
+const ARRAY: Field = Field(2);
+const ARRAY_MIDDLE: u32 = 120;
 const ORDERS: [Predicate; 4] = [
     Predicate::Less(View::Signed),
     Predicate::Less(View::Unsigned),
@@ -33,13 +35,14 @@ pub fn inputs(random: &mut ChaCha8Rng) -> Vec<Int> {
 pub fn program(random: &mut ChaCha8Rng) -> Program {
     let widths = [0; 2].map(|_| *WIDTHS.choose(random).unwrap());
     let mut program = Program::new(32);
+    program.fields.push(Default::default());
     for name in ["inner", "outer", "main"] {
         let is_main = name == "main";
         let signature: &[u32] = if is_main { &[] } else { &widths };
         let mut function = Function::new(name, signature, signature);
         let callee = program.functions.len().checked_sub(1).map(FuncId::at);
         let scope = function.params().to_vec();
-        let mut writer = Writer { random, widths, callee, scope };
+        let mut writer = Writer { random, widths, callee, scope, counters: Vec::new() };
         let builder = &mut Builder::new(&mut function, Block::ENTRY);
         writer.scope.extend(widths.map(|width| builder.value(Op::Input(Source::Alice), &[], width)));
         writer.statements(builder, 2);
@@ -58,6 +61,8 @@ struct Writer<'a> {
     widths: [u32; 2],
     callee: Option<FuncId>,
     scope: Vec<Value>,
+    /// Those of the loops at hand, which stay within a few of zero.
+    counters: Vec<Value>,
 }
 
 impl Writer<'_> {
@@ -114,6 +119,7 @@ impl Writer<'_> {
                     let args = self.state(builder);
                     builder.emit(Op::Call(callee), &args, &self.widths)
                 }
+                (5 | 6, _) => self.exchange(builder),
                 _ => Values::from_slice(&[self.expression(builder)]),
             };
             if self.random.random_bool(0.3) {
@@ -121,6 +127,22 @@ impl Writer<'_> {
             }
             self.scope.extend(values);
         }
+    }
+
+    /// Swaps a value with an element of the one array, whose middle is index 0.
+    fn exchange(&mut self, builder: &mut Builder) -> Values {
+        let mut address = builder.constant(32, ARRAY_MIDDLE);
+        for scale in [8, 1].into_iter().skip(self.random.random_range(0..2)) {
+            let short = self.operand(builder, 3);
+            let other = builder.resize(short, 32, View::Signed);
+            let index = self.counters.choose(self.random).copied().filter(|_| self.random.random_bool(0.8));
+            address =
+                builder.value(Op::Offset { scale, promises: Promises::SIGNED }, &[address, index.unwrap_or(other)], 32);
+        }
+        let (old, new) =
+            (builder.value(Op::LoadCell(ARRAY), &[address], self.widths[0]), self.operand(builder, self.widths[0]));
+        builder.effect(Op::StoreCell(ARRAY), &[address, new]);
+        Values::from_slice(&[old])
     }
 
     fn branch(&mut self, builder: &mut Builder, depth: u32) -> Values {
@@ -154,7 +176,9 @@ impl Writer<'_> {
         let (step, total) = (if self.random.random() { 1 } else { -1 }, self.operand(builder, self.widths[0]));
         let initial = [&[first, total], &self.state(builder)[..]].concat();
         builder.repeat(&initial, |builder, state| {
+            self.counters.push(state[0]);
             let others = self.nested(builder, depth, &[state[0], state[2], state[3]]);
+            self.counters.pop();
             let total = builder.binary(Add, state[1], others[0]);
             let stride = builder.constant(32, step);
             let next = builder.promised(

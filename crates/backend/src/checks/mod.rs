@@ -10,9 +10,10 @@ use crate::int::{Int, IntExt};
 use crate::ir::interpret::run;
 use crate::ir::{Program, parse, verify::verify};
 use crate::memory::MemoryMap;
-use crate::{Level, pipeline};
+use crate::{Level, Options, pipeline};
 use generate::{inputs, program};
 
+const MEMORY: u64 = 1 << 22;
 const STEPS: u64 = 10_000_000;
 
 /// `TOPDECK_SEEDS` asks for a longer search.
@@ -35,7 +36,7 @@ fn every_value_lies_in_its_range() {
     for (seed, original, inputs) in cases() {
         let mut program = original.clone();
         program.functions.iter_mut().for_each(|function| pipeline::expand(function, Level::O2));
-        let ranges = Ranges::new(&mut program);
+        let ranges = Ranges::new(&mut program, MEMORY);
         for input in inputs {
             let observed = run(&program, &input, STEPS, &mut |id, value, number| {
                 let range = ranges.of(id).defined(&program[id], value);
@@ -56,7 +57,8 @@ fn naturals_give_the_same_output_within_the_width_limit() {
     for (seed, original, inputs) in cases() {
         let mut program = original.clone();
         let mut map = MemoryMap { spread_table_is_free: seed % 4 == 0, end: 512, ..MemoryMap::default() };
-        pipeline::to_naturals(&mut program, &mut map, if seed % 3 == 0 { Level::Oz } else { Level::O2 }).unwrap();
+        let options = Options { level: if seed % 3 == 0 { Level::Oz } else { Level::O2 }, ..Options::default() };
+        pipeline::to_naturals(&mut program, &mut map, &options).unwrap();
         for input in inputs {
             let lowered = run(&program, &input, STEPS, &mut |id, value, number| {
                 assert!(number.bits() <= 128, "seed {seed}: v{} = {number} is too wide\n{}", value.0, program[id]);
@@ -109,7 +111,7 @@ fn printed_functions_parse_to_the_same_text() {
 #[test]
 fn a_counter_and_a_sum_are_reduced_only_after_their_loop() {
     let mut program = parsed(COUNTED_LOOP);
-    pipeline::to_naturals(&mut program, &mut MemoryMap::default(), Level::O2).unwrap();
+    pipeline::to_naturals(&mut program, &mut MemoryMap::default(), &Options::default()).unwrap();
     let ops: Vec<String> = program.insts().map(|inst| inst.op.to_string()).collect();
     assert_eq!(ops, ["product", "sum", "sum", "divrem", "output"]);
     assert_eq!(

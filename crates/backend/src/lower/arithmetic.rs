@@ -1,5 +1,7 @@
 //! Addition, multiplication, division and shifts.
 
+use std::cmp::Ordering;
+
 use super::Lowering;
 use super::accumulators::{SUM_BITS, TERM_BITS};
 use super::form::{Form, limit};
@@ -150,6 +152,7 @@ impl Lowering<'_> {
     /// An address. With a promise the sum is the address itself, and so needs no reducing.
     pub fn offset(&mut self, base: Value, index: Value, scale: i64, promises: Promises) -> Form {
         let (width, range) = (self.source.width(base), self.range(index));
+        let depths = [base, index].map(|value| self.depth(value));
         let exact_index = match (promises.no_unsigned_wrap && scale >= 0, promises.no_signed_wrap) {
             (true, true) => range.signed.meet(&range.unsigned).map(|forward| self.fit(index, &forward)),
             (true, false) => Some(self.exact(index, View::Unsigned)),
@@ -161,12 +164,23 @@ impl Lowering<'_> {
             None => (self.form(base), self.form(index), false),
         };
         let distance = self.scale(index, &scale.unsigned_abs().into(), width, &Int::ZERO);
-        let address = if scale < 0 {
-            self.difference(base, distance, width, &Int::ZERO)
-        } else {
-            self.sum(base, distance, width)
+        let address = match depths[0].cmp(&depths[1]) {
+            _ if scale < 0 => self.difference(base, distance, width, &Int::ZERO),
+            Ordering::Less if is_exact => self.sum_with_invariant(base, distance, width),
+            Ordering::Greater if is_exact => self.sum_with_invariant(distance, base, width),
+            _ => self.sum(base, distance, width),
         };
         if is_exact { address.within(&Interval::full(width, View::Unsigned)) } else { address }
+    }
+
+    /// Gives both offsets to the term that a loop does not change, so that they are added outside the loop.
+    fn sum_with_invariant(&mut self, invariant: Form, variant: Form, width: u32) -> Form {
+        let moved = invariant.plus(&variant.offset);
+        if self.level.for_size() || invariant.bounds.single().is_some() || moved.bounds.low.is_negative() {
+            return self.sum(invariant, variant, width);
+        }
+        let moved = self.rebased(moved, &Int::ZERO);
+        self.sum(moved, variant.plus(&-&variant.offset), width)
     }
 
     /// Quotient, rounded down, and remainder of an exact form by a positive constant.

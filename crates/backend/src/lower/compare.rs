@@ -91,8 +91,9 @@ impl Lowering<'_> {
         Some(self.out.less(counter.node, clamped))
     }
 
-    fn depth(&self, value: Value) -> u32 {
-        self.loops.depth(self.homes[value.index()])
+    /// In how many of the loops at hand the value changes.
+    pub fn depth(&self, value: Value) -> u32 {
+        self.loops.shared_depth(self.block, self.homes[value.index()])
     }
 
     /// An exact form. If the value will cross a jump anyway, it takes the offset that it needs there.

@@ -23,8 +23,9 @@ pub fn cursors(function: &Function, loops: &Loops) -> FxHashMap<Value, Int> {
         let weight = CONVERSION * loops.frequency(block);
         let mut pay =
             |value: Value| family(value).into_iter().for_each(|root| *costs.entry(root).or_default() += weight);
-        let is_hoistable =
-            |value: Value| function.is_constant(value) || loops.depth(homes[value.index()]) < loops.depth(block);
+        let is_hoistable = |value: Value| {
+            function.is_constant(value) || loops.shared_depth(block, homes[value.index()]) < loops.depth(block)
+        };
         for Inst { op, args, results, .. } in &function[block].insts {
             match op {
                 Op::Offset { scale: 1, .. } if function.is_constant(args[0]) => {

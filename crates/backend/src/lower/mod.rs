@@ -13,13 +13,13 @@ mod support;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::Level;
 use crate::analysis::{CallGraph, FunctionRanges, Interval, Loops, Range, Ranges};
 use crate::int::{Int, mask, pow2};
 use crate::ir::{
     BinaryOp, Block, Builder, Exit, ExitKind, FuncId, Function, Inst, NATURAL, Op, Program, Source, Value, Values, View,
 };
 use crate::memory::MemoryMap;
+use crate::{Level, Options};
 use accumulators::{TERM_BITS, accumulators};
 use conventions::{Conventions, Crossing};
 use form::Form;
@@ -27,8 +27,9 @@ use naturals::{Naturals, Test};
 use support::Support;
 
 /// The program must have cells, and no select, switch or signed division.
-pub fn lower(program: &mut Program, map: &mut MemoryMap, level: Level) -> Result<(), String> {
-    let ranges = Ranges::new(program);
+pub fn lower(program: &mut Program, map: &mut MemoryMap, options: &Options) -> Result<(), String> {
+    let level = options.level;
+    let ranges = Ranges::new(program, options.memory);
     let graph = CallGraph::new(program);
     let calls = graph.frequencies(program);
     let conventions = Conventions::new(program, &ranges, &graph, &calls);
