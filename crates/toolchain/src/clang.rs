@@ -134,6 +134,8 @@ pub fn program_arguments(language: Language, flags: &Flags, level: Level) -> Vec
     let is_cpp = language == Language::Cpp;
     let mut arguments: Vec<OsString> = vec!["-x".into(), if is_cpp { "c++" } else { "c" }.into()];
     arguments.extend(if is_cpp { FREESTANDING_CPP } else { OLD_STYLE_C }.iter().map(OsString::from));
+    // Seeing the whole program, LLVM would punish casts between structs that separate compilation lets pass.
+    arguments.push("-fno-struct-path-tbaa".into());
     if level == Level::O0 {
         arguments.extend(["-fno-strict-aliasing".into(), "-U__OPTIMIZE__".into()]);
     }

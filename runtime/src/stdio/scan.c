@@ -37,7 +37,8 @@ int __topdeck_scan_end(void) {
   return scan_state == INPUT_ENDED && scan_assigned == 0 ? EOF : scan_assigned;
 }
 
-static int scan_peek(void) {
+/* Every conversion calls this in several places, and copies of it would be most of their cards. */
+__attribute__((noinline)) static int scan_peek(void) {
   if (scan_limit && scan_count == scan_limit) return EOF;
   if (!scan_has_lookahead) {
     scan_has_lookahead = true;

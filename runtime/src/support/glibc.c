@@ -1,6 +1,5 @@
 /* Names that glibc's headers put into IR which was compiled against them. */
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -37,25 +36,35 @@ C23_STRTO(long long, strtoll)
 C23_STRTO(unsigned long, strtoul)
 C23_STRTO(unsigned long long, strtoull)
 
-/* Defines a function that gives a table for the characters from -128 to 255. It is filled on first use, which takes
- * fewer cards than data would. */
-#define CHARACTER_TABLE(name, type, entry)                              \
-  const type **name(void) {                                             \
-    static type table[128 + 256];                                       \
-    static const type *origin;                                          \
-    if (!origin) {                                                      \
-      for (int c = -128; c < 256; c++) table[128 + c] = (type)entry(c); \
-      origin = table + 128;                                             \
-    }                                                                   \
-    return &origin;                                                     \
+/* Tables for the characters from -128 to 255. They must be constant data, since glibc's headers promise that the
+ * functions which give them touch no memory. */
+#define EACH_4(entry, c) entry(c), entry(c + 1), entry(c + 2), entry(c + 3)
+#define EACH_16(entry, c) EACH_4(entry, c), EACH_4(entry, c + 4), EACH_4(entry, c + 8), EACH_4(entry, c + 12)
+#define EACH_64(entry, c) EACH_16(entry, c), EACH_16(entry, c + 16), EACH_16(entry, c + 32), EACH_16(entry, c + 48)
+#define EACH_128(entry, c) EACH_64(entry, c), EACH_64(entry, c + 64)
+
+#define CHARACTER_TABLE(name, type, entry)                                                       \
+  const type *const *name(void) {                                                                \
+    static const type table[] = {EACH_128(entry, -128), EACH_128(entry, 0), EACH_128(entry, 128)}; \
+    static const type *const origin = table + 128;                                               \
+    return &origin;                                                                              \
   }
 
-static int character_classes(int c) {
-  return isblank(c) + 0x2 * iscntrl(c) + 0x4 * ispunct(c) + 0x8 * isalnum(c) + 0x100 * isupper(c) + 0x200 * islower(c) +
-         0x400 * isalpha(c) + 0x800 * isdigit(c) + 0x1000 * isxdigit(c) + 0x2000 * isspace(c) + 0x4000 * isprint(c) +
-         0x8000 * isgraph(c);
-}
+#define IN(c, first, last) ((c) >= (first) && (c) <= (last))
+#define UPPER(c) IN(c, 'A', 'Z')
+#define LOWER(c) IN(c, 'a', 'z')
+#define DIGIT(c) IN(c, '0', '9')
+#define ALNUM(c) (UPPER(c) || LOWER(c) || DIGIT(c))
+#define GRAPH(c) IN(c, '!', '~')
 
-CHARACTER_TABLE(__ctype_b_loc, unsigned short, character_classes)
-CHARACTER_TABLE(__ctype_tolower_loc, int, tolower)
-CHARACTER_TABLE(__ctype_toupper_loc, int, toupper)
+#define CLASSES(c)                                                                                           \
+  (0x1 * ((c) == ' ' || (c) == '\t') + 0x2 * (IN(c, 0, 31) || (c) == 127) + 0x4 * (GRAPH(c) && !ALNUM(c)) +  \
+   0x8 * ALNUM(c) + 0x100 * UPPER(c) + 0x200 * LOWER(c) + 0x400 * (UPPER(c) || LOWER(c)) + 0x800 * DIGIT(c) + \
+   0x1000 * (DIGIT(c) || IN(c, 'A', 'F') || IN(c, 'a', 'f')) + 0x2000 * ((c) == ' ' || IN(c, '\t', '\r')) +  \
+   0x4000 * IN(c, ' ', '~') + 0x8000 * GRAPH(c))
+#define TO_LOWER(c) ((c) + UPPER(c) * ('a' - 'A'))
+#define TO_UPPER(c) ((c) - LOWER(c) * ('a' - 'A'))
+
+CHARACTER_TABLE(__ctype_b_loc, unsigned short, CLASSES)
+CHARACTER_TABLE(__ctype_tolower_loc, int, TO_LOWER)
+CHARACTER_TABLE(__ctype_toupper_loc, int, TO_UPPER)

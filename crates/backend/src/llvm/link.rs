@@ -8,7 +8,7 @@ use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum};
 use rustc_hash::FxHashSet;
 
 use super::door::{self, Layout, Linkage, Llvm, Node, symbols};
-use super::{formats, optimise};
+use super::{divisions, formats, optimise};
 use crate::error::Error;
 use crate::ir::Allocator;
 use crate::options::{Input, Level};
@@ -54,6 +54,7 @@ pub fn program<'c>(
     define_entry_points(&module)?;
     optimise::promote_variables(&mut module, level)?;
     formats::rewrite(&module);
+    divisions::mark(&module).map_err(|cause| Error::Internal(cause.to_string()))?;
     optimise::before_library(&mut module, level)?;
 
     let defined: FxHashSet<_> =

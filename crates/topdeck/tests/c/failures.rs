@@ -45,6 +45,7 @@ fn the_host_s_headers_do_not_leak_in() {
 fn division_by_zero_names_the_function() {
     let source = "volatile int zero;\nint share(int n) {\n  return n / zero;\n}\nint main(void) { return share(7); }";
     assert_fails("a.c", source, 125, &["error:", "zero", "share", "a.c:3"]);
+    assert_fails("a.c", &source.replace("volatile int zero", "static int zero"), 134, &["zero", "share", "a.c:3"]);
 }
 
 #[test]
@@ -71,8 +72,13 @@ fn a_second_free_stops_the_run() {
 
 #[test]
 fn malloc_gives_null_when_memory_is_out() {
-    let source = "#include <stdlib.h>\nvoid *volatile block;\n\
-                  int main(void) { int n = 0; while ((block = malloc(1000))) n++; return n; }";
+    let source = r#"#include <stdlib.h>
+        int main(void) {
+          int blocks = 0;
+          for (volatile char *block; (block = malloc(1000)); blocks++)
+            for (int i = 0; i < 1000; i++) block[i] = 1;
+          return blocks;
+        }"#;
     let blocks = run_source("a.c", source, &["--memory=20000", "--stack=1000"]).status.code().unwrap();
     assert!((15..=80).contains(&blocks), "{blocks} blocks");
 }

@@ -4,6 +4,7 @@ use super::constants::{is_absent, literal, resolve_aliases};
 use super::dispatch::{Signature, fit};
 use super::primitives::Primitive;
 use super::*;
+use crate::llvm::divisions;
 use crate::llvm::door::Type;
 
 impl<'m> Body<'_, '_, 'm> {
@@ -34,6 +35,10 @@ impl<'m> Body<'_, '_, 'm> {
         let (primitive, arguments) = match Primitive::named(&name) {
             Some(Primitive::Abort(_)) => (Primitive::Abort(arguments.first().copied().and_then(literal)), Vec::new()),
             Some(primitive) => (primitive, arguments),
+            None if name == divisions::CHECK => match arguments[0].number() {
+                Some(is_zero) if !is_zero.is_zero() => (Primitive::Abort(Some("division by zero".into())), Vec::new()),
+                _ => return Ok(Some(Values::new())),
+            },
             None if is_absent(callee) => (Primitive::Abort(Some(format!("`{name}` is not defined"))), Vec::new()),
             None => return Err(self.undefined(&name)),
         };

@@ -19,7 +19,7 @@ static void check_conversions(uint64_t n, double x) {
          bits_of((uint32_t)n), bits_of((int32_t)n), bits_of_float(n), bits_of_float((int64_t)n),
          bits_of_float((uint32_t)n), bits_of_float((int32_t)n));
   printf("%llx: %lld %lld", bits_of(x), (long long)x, (long long)(float)x);
-  if (x > -1) printf(" %llu", (unsigned long long)(x * 4));
+  if (x > -0.25) printf(" %llu", (unsigned long long)(x * 4));
   if (x > -0x1p31 && x < 0x1p31) printf(" %d %u", (int)x, x > 0 ? (unsigned)(x * 2) : 0);
   putchar('\n');
 }

@@ -61,6 +61,7 @@ int main() {
   (new (place) Noisy(Noisy(7)))->~Noisy();
   Aligned *volatile aligned = new Aligned;
   char *volatile too_large = new (std::nothrow) char[1 << 30];
+  for (int i = 0; too_large && i < 1 << 30; i++) too_large[i] = 1;
   std::printf("%d %d\n", int(reinterpret_cast<std::uintptr_t>(aligned) % 64), too_large == nullptr);
   delete aligned;
 
