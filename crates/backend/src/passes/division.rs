@@ -1,36 +1,52 @@
 //! Writes signed division as unsigned division of magnitudes.
 //!
-//! The tests of sign become branches, which the range analysis settles wherever it knows the sign.
+//! The tests of sign become branches, which the range analysis settles wherever it knows the sign. Each division gives
+//! quotient and remainder, so that the other comes free if the same block asks for it.
 
+use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use crate::int::IntExt;
-use crate::ir::{BinaryOp, Builder, Function, Op, Value};
+use crate::ir::{BinaryOp, Builder, Function, Op, Value, Values};
 
 pub fn expand_signed_division(function: &mut Function) {
+    let homes = function.homes();
+    let mut done = FxHashMap::default();
     function.rewrite(|builder, inst| {
-        let unsigned = match inst.op {
-            Op::Binary(BinaryOp::SDiv, _) => BinaryOp::UDiv,
-            Op::Binary(BinaryOp::SRem, _) => BinaryOp::URem,
+        let wanted = match inst.op {
+            Op::Binary(BinaryOp::SDiv, _) => 0,
+            Op::Binary(BinaryOp::SRem, _) => 1,
             _ => return None,
         };
         let (dividend, divisor) = (inst.args[0], inst.args[1]);
-        let width = builder.width(divisor);
-        let by_magnitude = |builder: &mut Builder, magnitude: Value| {
-            let negative = builder.is_negative(dividend);
-            let of_negative = |builder: &mut Builder| {
-                let dividend = builder.negate(dividend);
-                let result = builder.binary(unsigned, dividend, magnitude);
-                smallvec![builder.negate(result)]
-            };
-            builder.either(negative, of_negative, |builder| smallvec![builder.binary(unsigned, dividend, magnitude)])
-        };
-        if builder.function.constant(divisor).is_some_and(|divisor| !divisor.signed(width).is_negative()) {
-            return Some(by_magnitude(builder, divisor));
-        }
-        let negative = builder.is_negative(divisor);
-        let magnitude = builder.negate_if(negative, divisor);
-        let result = by_magnitude(builder, magnitude)[0];
-        Some(smallvec![if unsigned == BinaryOp::UDiv { builder.negate_if(negative, result) } else { result }])
+        let both = done.entry((homes[inst.results[0].index()], dividend, divisor));
+        Some(smallvec![both.or_insert_with(|| divide(builder, dividend, divisor))[wanted]])
     });
+}
+
+/// Quotient and remainder.
+fn divide(builder: &mut Builder, dividend: Value, divisor: Value) -> Values {
+    let width = builder.width(divisor);
+    if builder.function.constant(divisor).is_some_and(|divisor| !divisor.signed(width).is_negative()) {
+        return by_magnitude(builder, dividend, divisor);
+    }
+    let negative = builder.is_negative(divisor);
+    let magnitude = builder.negate_if(negative, divisor);
+    let results = by_magnitude(builder, dividend, magnitude);
+    smallvec![builder.negate_if(negative, results[0]), results[1]]
+}
+
+fn by_magnitude(builder: &mut Builder, dividend: Value, magnitude: Value) -> Values {
+    let unsigned = |builder: &mut Builder, dividend| {
+        [BinaryOp::UDiv, BinaryOp::URem]
+            .into_iter()
+            .map(|op| builder.binary(op, dividend, magnitude))
+            .collect::<Values>()
+    };
+    let of_negative = |builder: &mut Builder| {
+        let dividend = builder.negate(dividend);
+        unsigned(builder, dividend).into_iter().map(|result| builder.negate(result)).collect()
+    };
+    let negative = builder.is_negative(dividend);
+    builder.either(negative, of_negative, |builder| unsigned(builder, dividend))
 }
