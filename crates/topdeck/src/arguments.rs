@@ -1,6 +1,8 @@
 //! What can be typed.
 
 use crate::compile_flags::CompileFlags;
+use crate::export::ExportArguments;
+use crate::shader_flags::{BrainfuckFlags, Placement, ShaderFlags};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use std::path::PathBuf;
 use topdeck_machine::Limits;
@@ -17,18 +19,22 @@ pub struct Arguments {
 pub enum Command {
     /// Play a program, compiling it first if need be
     Run(RunArguments),
-    /// Write a program as cards, assembly or a decklist
+    /// Write a program as cards, assembly, a decklist or a cartridge
     Build(BuildArguments),
+    /// Write a shader computer with a program in it
+    Export(ExportArguments),
 }
 
 /// What every command takes: the program, and the flags that describe it.
 #[derive(Args)]
 pub struct ProgramArguments {
-    /// The program: sources to link (.c .cpp .rs .ll .bc), assembly (.s) or a deck (.cards)
+    /// The program: sources to link (.c .cpp .rs .ll .bc), assembly (.s), a deck (.cards), Brainfuck (.b .bf) or a
+    /// cartridge (.png)
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
-    /// The cells that a compiled program's globals, stack and heap share [default: 4194304]
+    /// The cells that a compiled program's globals, stack and heap share [default: 4194304], or those of a Brainfuck
+    /// tape [default: 65536]
     #[arg(long, value_name = "CELLS", value_parser = value_parser!(u64).range(1..))]
     pub memory: Option<u64>,
 
@@ -38,10 +44,19 @@ pub struct ProgramArguments {
 
     #[command(flatten)]
     pub compile: CompileFlags,
+
+    #[command(flatten)]
+    pub brainfuck: BrainfuckFlags,
+
+    #[command(flatten)]
+    pub shader: ShaderFlags,
 }
 
 #[derive(Args)]
 pub struct RunArguments {
+    #[command(flatten)]
+    pub placement: Placement,
+
     /// Read and write whole numbers instead of bytes
     #[arg(long)]
     pub numbers: bool,
@@ -133,4 +148,6 @@ pub enum Emit {
     Decklist,
     /// The linked and optimised LLVM IR (.ll)
     Llvm,
+    /// A picture that a running shader computer loads (.png)
+    Cartridge,
 }

@@ -15,16 +15,28 @@ pub fn build(arguments: &BuildArguments) -> Result<()> {
         Emit::Asm => write_deck(arguments, listing::assembly)?,
         Emit::Decklist => write_deck(arguments, |deck| deck.program.deck.to_decklist())?,
         Emit::Llvm => source::llvm(&arguments.program)?.into_bytes(),
+        Emit::Cartridge => write_cartridge(arguments)?,
     };
     files::write(output, contents)
 }
 
 fn write_deck(arguments: &BuildArguments, as_text: fn(&crate::deck::LoadedDeck) -> String) -> Result<Vec<u8>> {
-    let Source::Deck(deck) = Source::load(&arguments.program)?;
+    let Source::Deck(deck) = Source::load(&arguments.program)? else {
+        return Err(Failure::usage("Brainfuck builds only to a cartridge: end OUT in .png, or say --emit cartridge"));
+    };
     if arguments.stats {
         tell(deck_size(&deck.program.deck));
     }
     Ok(as_text(&deck).into_bytes())
+}
+
+fn write_cartridge(arguments: &BuildArguments) -> Result<Vec<u8>> {
+    let loaded = Source::load(&arguments.program)?.into_brainfuck()?;
+    let picture = loaded.picture_of(&loaded.cartridge()?)?;
+    if arguments.stats {
+        tell(format!("{} bytes of source in {}×{} pixels", loaded.source.len(), picture.width, picture.height));
+    }
+    Ok(picture.to_png())
 }
 
 fn emit_for(output: &Path) -> Result<Emit> {
@@ -33,6 +45,7 @@ fn emit_for(output: &Path) -> Result<Emit> {
         "s" | "asm" => Ok(Emit::Asm),
         "txt" | "dec" | "decklist" => Ok(Emit::Decklist),
         "ll" => Ok(Emit::Llvm),
+        "png" => Ok(Emit::Cartridge),
         _ => Err(Failure::usage(format!(
             "cannot tell from its name what to write to {}: say it with --emit",
             output.display()

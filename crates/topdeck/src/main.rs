@@ -1,17 +1,24 @@
 //! The command line: files, terminals and exit codes.
 
 mod arguments;
+mod brainfuck;
 mod build;
 mod compile_flags;
 mod console;
 mod deck;
+mod export;
 mod failure;
 mod files;
 mod listing;
+#[cfg(feature = "gpu")]
+mod on_shader;
 mod play;
 mod profile;
+mod progress;
 mod report;
 mod run;
+mod run_brainfuck;
+mod shader_flags;
 mod source;
 
 use arguments::{Arguments, Command};
@@ -19,9 +26,10 @@ use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let result = match Arguments::parse_from(compile_flags::respell(std::env::args_os())).command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Build(arguments) => build::build(&arguments).map(|()| ExitCode::SUCCESS),
+        Command::Export(arguments) => export::export(&arguments).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(failure::Failure::report)
 }

@@ -1,13 +1,16 @@
 //! Loads a program of whatever kind its files' extensions say.
 
 use crate::arguments::ProgramArguments;
+use crate::brainfuck::LoadedBrainfuck;
 use crate::deck::LoadedDeck;
 use crate::failure::{Failure, Result};
 use crate::files;
+use crate::shader_flags::BrainfuckFlags;
 use std::path::Path;
 
 pub enum Source {
     Deck(LoadedDeck),
+    Brainfuck(LoadedBrainfuck),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,23 +19,44 @@ enum Kind {
     Compiled,
     Assembly,
     Cards,
+    Brainfuck,
+    Cartridge,
 }
 
 const KINDS: &[(&[&str], Kind)] = &[
     (&["c", "cpp", "cc", "cxx", "c++", "rs", "ll", "bc"], Kind::Compiled),
     (&["s"], Kind::Assembly),
     (&["cards"], Kind::Cards),
+    (&["b", "bf"], Kind::Brainfuck),
+    (&["png"], Kind::Cartridge),
 ];
 
 impl Source {
     pub fn load(arguments: &ProgramArguments) -> Result<Source> {
         let file = &arguments.files[0];
         Ok(match common_kind(arguments)? {
+            Kind::Brainfuck => Source::Brainfuck(LoadedBrainfuck::read_source(arguments)?),
+            Kind::Cartridge => Source::Brainfuck(LoadedBrainfuck::read_cartridge(arguments)?),
+            _ if arguments.brainfuck != BrainfuckFlags::default() => {
+                return Err(Failure::usage("--classic, --cell-bits and --eof are for Brainfuck, not for decks"));
+            }
             Kind::Compiled => Source::Deck(LoadedDeck::compile(arguments, false)?),
             Kind::Assembly => Source::Deck(LoadedDeck::read_assembly(file)?),
             Kind::Cards => Source::Deck(LoadedDeck::read_cards(file)?),
         })
     }
+
+    /// For what only the shader computer does.
+    pub fn into_brainfuck(self) -> Result<LoadedBrainfuck> {
+        match self {
+            Source::Brainfuck(loaded) => Ok(loaded),
+            Source::Deck(_) => Err(deck_on_shader()),
+        }
+    }
+}
+
+pub fn deck_on_shader() -> Failure {
+    Failure::usage("the shader computer runs Brainfuck, and cannot play a deck")
 }
 
 /// The program as LLVM leaves it for the back end.

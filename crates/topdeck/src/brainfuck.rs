@@ -1,0 +1,134 @@
+//! A Brainfuck program, from its source or a cartridge.
+
+use crate::arguments::ProgramArguments;
+use crate::failure::{Failure, Result};
+use crate::files;
+use crate::shader_flags::Target;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use topdeck_brainfuck::{CellBits, DEFAULT_CELLS, Position, Program, Settings};
+use topdeck_machine::TextError;
+use topdeck_shader::brainfuck::{self, Computer};
+use topdeck_shader::cartridge::{self, Cartridge};
+use topdeck_shader::console::Devices;
+use topdeck_shader::{Encoding, Graph, GraphError, Picture};
+
+/// A gibibyte of the CPU's memory.
+const MAX_CELLS: u64 = 1 << 28;
+
+/// An error shows this much of its line after its place, and no line with more than that before it.
+const BYTES_AFTER: usize = 40;
+const BYTES_BEFORE: usize = 1000;
+
+pub struct LoadedBrainfuck {
+    pub file: PathBuf,
+    pub source: Vec<u8>,
+    pub settings: Settings,
+    pub cells: u32,
+}
+
+impl LoadedBrainfuck {
+    pub fn read_source(arguments: &ProgramArguments) -> Result<Self> {
+        let bytes = files::read(&arguments.files[0])?;
+        // Halves of UTF-16 characters could pass for commands. Any other file is plain bytes.
+        let source = match encoding_rs::Encoding::for_bom(&bytes) {
+            Some((encoding, _)) => encoding.decode(&bytes).0.into_owned().into_bytes(),
+            None => bytes,
+        };
+        Self::new(arguments, source, Settings::default())
+    }
+
+    pub fn read_cartridge(arguments: &ProgramArguments) -> Result<Self> {
+        let file = &arguments.files[0];
+        let picture = Picture::from_png(&files::read(file)?).map_err(|cause| about(file, cause))?;
+        let cartridge = Cartridge::from_picture(&picture).map_err(|cause| about(file, cause))?;
+        let settings = brainfuck::settings_of(&cartridge).map_err(|cause| about(file, cause))?;
+        Self::new(arguments, cartridge.source, settings)
+    }
+
+    fn new(arguments: &ProgramArguments, source: Vec<u8>, own: Settings) -> Result<Self> {
+        let flags = &arguments.brainfuck;
+        let settings = Settings {
+            cell_bits: flags.cell_bits.unwrap_or(own.cell_bits),
+            end_of_input: flags.eof.unwrap_or(own.end_of_input),
+        };
+        if flags.classic && settings.cell_bits != CellBits::Eight {
+            let bits = settings.cell_bits as u32;
+            return Err(Failure::usage(format!("the program has {bits}-bit cells, and those of --classic have 8")));
+        }
+        let cells = arguments.memory.unwrap_or(DEFAULT_CELLS.into());
+        if cells > MAX_CELLS {
+            return Err(Failure::usage(format!("a Brainfuck tape has at most {MAX_CELLS} cells of --memory")));
+        }
+        Ok(Self { file: arguments.files[0].clone(), source, settings, cells: cells as u32 })
+    }
+
+    pub fn program(&self) -> Result<Program> {
+        Program::read(&self.source).map_err(|error| self.failure_at(error.position().offset, &error))
+    }
+
+    pub fn cartridge(&self) -> Result<Cartridge> {
+        Ok(brainfuck::cartridge(&self.program()?, self.settings))
+    }
+
+    pub fn picture_of(&self, cartridge: &Cartridge) -> Result<Picture> {
+        cartridge.to_picture().map_err(|error| {
+            let fitting_bytes = (cartridge::MAX_WORDS - cartridge::words_needed(0, 0)) * 4;
+            self.failure_at(fitting_bytes, error)
+        })
+    }
+
+    /// The shader computer that the flags describe. Unless they say how large, it has memory for `cartridge` and for
+    /// any source of `spare_bytes`.
+    pub fn computer(&self, cartridge: &Cartridge, flags: &ProgramArguments, spare_bytes: u32) -> Computer {
+        let encoding = match flags.shader.target {
+            Target::Pc => Encoding::Rgba32Uint,
+            Target::Quest => Encoding::Rgba8,
+        };
+        let usual = Computer::default();
+        let computer = Computer {
+            devices: Devices { encoding, ..usual.devices },
+            classic: flags.brainfuck.classic,
+            cells: self.cells,
+            work: flags.shader.work.unwrap_or(usual.work),
+            ..usual
+        };
+        match flags.shader.source_memory {
+            Some(bytes) => computer.sized_for(&brainfuck::source_cartridge(&[], self.settings), bytes),
+            None => computer.sized_for(cartridge, spare_bytes),
+        }
+    }
+
+    pub fn check_fit(&self, cartridge: &Cartridge, computer: &Computer) -> Result<()> {
+        computer.overflow(cartridge).map_or(Ok(()), |offset| {
+            let place = Position::in_source(&self.source, offset);
+            Err(self.failure_at(offset, format!("the program is too large: the computer's memory ends at {place}")))
+        })
+    }
+
+    /// Shows the byte at `offset` in its line.
+    pub fn failure_at(&self, offset: usize, message: impl Display) -> Failure {
+        let is_break = |byte: &u8| b"\r\n".contains(byte);
+        let before = self.source[..offset].rsplit(is_break).next().unwrap_or_default();
+        let after = self.source[offset..].split(is_break).next().unwrap_or_default();
+        let Position { line, column, .. } = Position::in_source(&self.source, offset);
+        if before.len() > BYTES_BEFORE {
+            return Failure::other(format!("{message}\n --> {}:{line}:{column}", self.file.display()));
+        }
+        let [before, after] = [before, &after[..after.len().min(BYTES_AFTER)]].map(String::from_utf8_lossy);
+        let span = before.len()..before.len() + after.chars().next().map_or(0, char::len_utf8);
+        let error = TextError { message: message.to_string(), line: line as u32, span, help: None };
+        Failure::in_text(&self.file, &format!("{before}{after}"), &error)
+    }
+}
+
+pub fn graph(computer: &Computer) -> Result<Graph> {
+    brainfuck::graph(computer).map_err(|error| match error {
+        GraphError::Parameter(_) | GraphError::BufferSize { .. } => Failure::usage(error),
+        _ => Failure::other(error),
+    })
+}
+
+fn about(file: &Path, cause: impl Display) -> Failure {
+    Failure::other(format!("{}: {cause}", file.display()))
+}
