@@ -81,7 +81,7 @@ fn case(suite: &Path, results: &Path, name: &str) -> io::Result<Option<Case>> {
     let Some(output) = at_level("-O0")? else { return Ok(None) };
     let Some(optimised_output) = at_level("-O2")? else { return Ok(None) };
     let output = (output == optimised_output).then_some(output);
-    let is_narrow = !["__int128", "(TI)", "__TI__"].iter().any(|wide_type| text.contains(wide_type));
+    let is_narrow = !["int128", "(TI)", "__TI__"].iter().any(|wide_type| text.contains(wide_type));
     let known_failure = listed(KNOWN_FAILURES, name);
     Ok(Some(Case { name: name.into(), source, flags, output, is_narrow, known_failure }))
 }

@@ -8,7 +8,7 @@ use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum};
 use rustc_hash::FxHashSet;
 
 use super::door::{self, Layout, Linkage, Llvm, Node, symbols};
-use super::{divisions, formats, optimise};
+use super::{bit_fields, divisions, formats, optimise};
 use crate::error::Error;
 use crate::ir::Allocator;
 use crate::options::{Input, Level};
@@ -52,6 +52,7 @@ pub fn program<'c>(
     let library = load_library(llvm, runtime)?;
     let mut module = link_inputs(llvm, inputs, &library)?;
     define_entry_points(&module)?;
+    bit_fields::split(&module).map_err(|cause| Error::Internal(cause.to_string()))?;
     optimise::promote_variables(&mut module, level)?;
     formats::rewrite(&module);
     divisions::mark(&module).map_err(|cause| Error::Internal(cause.to_string()))?;

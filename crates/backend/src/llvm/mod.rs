@@ -1,5 +1,6 @@
 //! From LLVM modules to our own IR: link the program with the C library, optimise the whole, and import what is used.
 
+mod bit_fields;
 mod divisions;
 mod door;
 mod formats;

@@ -35,6 +35,20 @@ fn the_corners_of_c_work() {
 }
 
 #[test]
+fn a_pointer_may_go_before_its_array() {
+    assert_matches_native("underruns", &["-O0", "-O2", "-Oz"]);
+}
+
+#[test]
+fn packed_bit_fields_keep_the_width_limit() {
+    let source = fixture("programs/packed_fields.c");
+    let expected = native_output(&source, &[], "");
+    for level in ["-O0", "-O2"] {
+        assert_prints(&source, &[level, "--max-number-bits=128"], "", &expected);
+    }
+}
+
+#[test]
 fn old_style_c_compiles_with_warnings() {
     assert_matches_native("old_style", &["-O0", "-O2"]);
     let run = topdeck("run").arg(fixture("programs/old_style.c")).output().unwrap();
