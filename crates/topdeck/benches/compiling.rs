@@ -109,6 +109,7 @@ int main(void) {{
     double x = a, y = b;
     result = OPERATION;
   }}
+  return result == 1.5;
 }}"#
     );
     fs::write(folder.join("floats.c"), source).expect("the folder is writable");
@@ -120,9 +121,9 @@ int main(void) {{
         let report: serde_json::Value = serde_json::from_slice(&report).expect("JSON");
         report["steps"].as_f64().expect("a count of steps") / f64::from(ROUNDS)
     };
-    let overhead = steps("x");
+    let overhead = steps("(result = y, x)");
     println!("{:>14} {:>10}", "double", "steps");
     for operation in ["x + y", "x * y", "x / y", "sqrt(fabs(x))", "exp(x)", "log(fabs(x))", "sin(x)"] {
-        println!("{operation:>14} {:>10.0}", steps(operation) - overhead);
+        println!("{operation:>14} {:>10.0}", steps(&format!("(result = y, {operation})")) - overhead);
     }
 }

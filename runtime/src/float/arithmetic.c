@@ -1,43 +1,25 @@
 /* Add, subtract, multiply, divide and compare, rounded to nearest. The back end turns float instructions into calls
- * of these. Each operation computes its exact result in one wide integer, and rounds by one division. */
+ * of these. Each has a short way for normal operands and results, which rounds by one division, and a general
+ * way for the rest. */
 
 #include "float/format.h"
 
-INLINE uint64_t add_floats(float_format f, uint64_t a, uint64_t b, bool subtract) {
+__attribute__((noinline)) static uint64_t add_unusual(float_format f, uint64_t a, uint64_t b, bool subtract) {
+  if (is_nan(f, a) || is_nan(f, b)) return first_nan(f, a, b);
   uint64_t large = magnitude_of(f, a), small = magnitude_of(f, b);
   bool negative = is_negative(f, a), opposed = negative != (is_negative(f, b) != subtract);
+  if (opposed && large == small) return is_finite(f, large) ? 0 : invalid(f);
   if (large < small) {
     uint64_t swapped = large;
     large = small, small = swapped, negative = negative != opposed;
   }
-
-  uint64_t field = large / hidden_bit(f), small_field = small / hidden_bit(f);
-  if (field == top_field(f)) {
-    if (large > infinity(f)) return first_nan(f, a, b);
-    return opposed && small == large ? invalid(f) : with_sign(f, negative, large);
-  }
-  if (opposed && small == large) return 0;
-  uint64_t small_significand = small % hidden_bit(f);
-  if (small_field) small_significand += hidden_bit(f);
-  else if (field == 0) return with_sign(f, negative, opposed ? large - small : large + small);
-  else small_field = 1;
-
-  uint64_t distance = field - small_field;
+  if (small == 0 || large == infinity(f)) return with_sign(f, negative, large);
+  unsigned distance = (unsigned)(exponent_of(f, large) - exponent_of(f, small));
   if (distance > f + 2) return with_sign(f, negative, large);
-  /* The sum counts in the smaller operand's last place. `unit` is the last place of the result. */
-  uint64_t unit = 1ULL << distance;
-  wide least_normal = (wide)hidden_bit(f) * unit, sum = (wide)(large % hidden_bit(f)) * unit + least_normal;
-  if (opposed) {
-    for (sum -= small_significand; sum < least_normal && field > 1; field--) sum *= 2;
-  } else if ((sum += small_significand) >= 2 * least_normal) {
-    unit *= 2;
-    if (++field == top_field(f)) return with_sign(f, negative, infinity(f));
-  }
-  uint64_t significand = round_to_even((uint64_t)(sum / unit), (uint64_t)(sum % unit), unit);
-  return with_sign(f, negative, (field - 1) * hidden_bit(f) + significand);
+  wide aligned = (wide)significand_of(f, large) * power_of_two(distance), rest = significand_of(f, small);
+  return nearest_float_to_wide(f, negative, opposed ? aligned - rest : aligned + rest, exponent_of(f, small));
 }
 
-/* For any operands and any result. */
 __attribute__((noinline)) static uint64_t multiply_unusual(float_format f, uint64_t a, uint64_t b) {
   bool negative = is_negative(f, a) != is_negative(f, b), has_zero = is_zero(f, a) || is_zero(f, b);
   if (is_nan(f, a) || is_nan(f, b)) return first_nan(f, a, b);
@@ -61,44 +43,91 @@ __attribute__((noinline)) static uint64_t divide_unusual(float_format f, uint64_
   return nearest_float(f, negative, quotient, a_exponent - b_exponent - QUOTIENT_BITS);
 }
 
-/* A float's sign and exponent field, and its significand if it is normal. */
+/* a - b, with a promise that it is not negative, which spares the back end a reduction. */
+#define DIFFERENCE(a, b)                                                    \
+  ({                                                                        \
+    __typeof__(a) difference;                                               \
+    if (__builtin_sub_overflow(a, b, &difference)) __builtin_unreachable(); \
+    difference;                                                             \
+  })
+
+/* Rounding adds half the divisor before it divides, so only a tie needs more: it steps back to even. */
+INLINE uint64_t break_tie(uint64_t rounded, bool is_tie) { return is_tie ? opaque(rounded / 2) * 2 : rounded; }
+
+INLINE uint64_t add_floats(float_format f, uint64_t a, uint64_t b, bool subtract) {
+  uint64_t hidden = opaque(hidden_bit(f)), sign_unit = opaque(sign_bit(f));
+  uint64_t sign = a / sign_unit, large = a % sign_unit, b_sign = b / sign_unit, small = b % sign_unit;
+  uint64_t signs = opaque(sign + b_sign);
+  if (large < small) {
+    uint64_t swapped = large;
+    large = opaque(small), small = opaque(swapped), sign = subtract ? 1 - b_sign : b_sign;
+  }
+  uint64_t field = large / hidden, small_field = small / hidden, distance = DIFFERENCE(field, small_field);
+  /* Within these margins the sum can neither overflow nor cancel to a subnormal. */
+  if (field > top_field(f) - 2 || field < f + 5) return add_unusual(f, a, b, subtract);
+  if (distance > f + 2) return sign * sign_unit + large;
+
+  /* The smaller significand is added to the larger operand's whole pattern, in units of its own last place. That is
+   * right until the exponent field changes: beyond that edge, a step of the pattern is worth twice or half as much. */
+  uint64_t unit = power_of_two((unsigned)distance), rest = small % hidden + hidden;
+  wide binade = (wide)hidden * unit, edge = binade * field, sum = (wide)large * unit;
+  if (signs % 2 == subtract) {
+    sum += rest, edge += binade;
+    if (sum >= edge) sum += edge, unit = opaque(unit + unit);
+  } else if ((sum = DIFFERENCE(sum, (wide)rest)) < edge) {
+    if (large == small) return 0;
+    for (; sum < edge; edge = DIFFERENCE(edge, binade)) sum = DIFFERENCE(2 * sum, edge);
+  }
+  wide raised = 2 * sum + unit, divisor = opaque(unit + unit);
+  /* The remainder changes nothing, and is the cheapest way to show the back end that the magnitude fits. */
+  return break_tie((uint64_t)(raised / divisor % sign_unit), raised % divisor == 0) + sign * sign_unit;
+}
+
+/* A float's sign and exponent field together, the field alone, and its significand if it is normal. */
 struct normal_float {
-  uint64_t sign, field, significand;
+  uint64_t high, field, significand;
 };
 
 INLINE struct normal_float take_apart(float_format f, uint64_t bits) {
-  uint64_t high = bits / hidden_bit(f), fields = top_field(f) + 1;
-  return (struct normal_float){high / fields, high % fields, bits % hidden_bit(f) + hidden_bit(f)};
+  uint64_t hidden = opaque(hidden_bit(f)), high = bits / hidden;
+  return (struct normal_float){high, high % opaque(top_field(f) + 1), bits % hidden + hidden};
 }
 
-INLINE bool is_normal_field(float_format f, uint64_t field) { return field != 0 && field != top_field(f); }
+/* Whether either is so far from 1 that their product or quotient might not be normal. */
+INLINE bool has_extreme(float_format f, struct normal_float x, struct normal_float y) {
+  uint64_t least = opaque(bias(f) / 2 + 2), greatest = opaque(bias(f) + bias(f) / 2 - 1);
+  return (x.field < least) | (y.field < least) | (x.field > greatest) | (y.field > greatest);
+}
 
-/* Whether a product or quotient is normal, given its field with the bias still in it twice, before it is normalised. */
-INLINE bool stays_normal(float_format f, uint64_t field) { return field > bias(f) && field < top_field(f) + bias(f) - 1; }
+/* Signs add, so `high` counts modulo twice the number of exponent fields. Its field is 1 too small, which the
+ * significand's top bit makes up. */
+INLINE uint64_t high_modulus(float_format f) { return 2 * (top_field(f) + 1); }
 
-INLINE uint64_t put_together(float_format f, bool negative, uint64_t field, wide value, uint64_t unit) {
-  uint64_t significand = round_to_even((uint64_t)(value / unit), (uint64_t)(value % unit), unit);
-  return with_sign(f, negative, (field - bias(f) - 1) * hidden_bit(f) + significand);
+INLINE uint64_t put_together(float_format f, uint64_t high, uint64_t significand) {
+  return high % opaque(high_modulus(f)) * opaque(hidden_bit(f)) + significand;
 }
 
 INLINE uint64_t multiply_floats(float_format f, uint64_t a, uint64_t b) {
   struct normal_float x = take_apart(f, a), y = take_apart(f, b);
-  uint64_t field = x.field + y.field, unit = hidden_bit(f);
-  if (!is_normal_field(f, x.field) || !is_normal_field(f, y.field) || !stays_normal(f, field))
-    return multiply_unusual(f, a, b);
+  if (has_extreme(f, x, y)) return multiply_unusual(f, a, b);
+  uint64_t high = x.high + y.high + (high_modulus(f) - bias(f) - 1), unit = opaque(hidden_bit(f));
   wide product = (wide)x.significand * y.significand;
-  if (product >= (wide)2 * unit * unit) unit *= 2, field++;
-  return put_together(f, x.sign != y.sign, field, product, unit);
+  if (product / unit < 2 * hidden_bit(f)) product += product;
+  else high++;
+  product += unit;
+  unit = opaque(2 * hidden_bit(f));
+  return put_together(f, high, break_tie((uint64_t)(product / unit), product % unit == 0));
 }
 
 INLINE uint64_t divide_floats(float_format f, uint64_t a, uint64_t b) {
   struct normal_float x = take_apart(f, a), y = take_apart(f, b);
-  uint64_t field = x.field + 2 * bias(f) - 1 - y.field;
-  if (!is_normal_field(f, x.field) || !is_normal_field(f, y.field) || !stays_normal(f, field))
-    return divide_unusual(f, a, b);
-  if (x.significand < y.significand) x.significand *= 2;
-  else field++;
-  return put_together(f, x.sign != y.sign, field, (wide)x.significand * hidden_bit(f), y.significand);
+  if (has_extreme(f, x, y)) return divide_unusual(f, a, b);
+  uint64_t high = x.high + (opaque(high_modulus(f) + bias(f) - 2) - y.high);
+  if (x.significand < y.significand) x.significand = opaque(2 * x.significand);
+  else high++;
+  /* A quotient is never halfway between two floats. */
+  wide dividend = (wide)x.significand * opaque(hidden_bit(f)) + y.significand / 2;
+  return put_together(f, high, (uint64_t)(dividend / y.significand));
 }
 
 enum { LESS, EQUAL, GREATER, UNORDERED };

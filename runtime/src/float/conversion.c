@@ -15,7 +15,7 @@ static uint64_t nearest_float(float_format f, bool negative, uint64_t significan
   if (dropped <= 0) {
     significand <<= -dropped;
   } else if (dropped < 64) {
-    uint64_t unit = 1ULL << dropped;
+    uint64_t unit = power_of_two((unsigned)dropped);
     significand = round_to_even(significand / unit, significand % unit, unit);
   } else {
     significand = dropped == 64 && significand > 1ULL << 63;

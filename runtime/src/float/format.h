@@ -14,6 +14,14 @@
  * functions take it. */
 typedef unsigned _BitInt(126) wide;
 
+/* Hides a value from LLVM, which would turn arithmetic on it into shifts and masks. The back end sees through. */
+INLINE uint64_t opaque(uint64_t value) {
+  __asm__("" : "+r"(value));
+  return value;
+}
+
+INLINE uint64_t power_of_two(unsigned exponent) { return opaque(1ULL << exponent); }
+
 /* A format is named by the bits of its fraction. */
 typedef enum { F32 = 23, F64 = 52 } float_format;
 
@@ -29,7 +37,7 @@ INLINE unsigned top_field(float_format f) { return f == F32 ? 255 : 2047; }
 INLINE unsigned bias(float_format f) { return top_field(f) / 2; }
 INLINE uint64_t infinity(float_format f) { return top_field(f) * hidden_bit(f); }
 
-INLINE bool is_negative(float_format f, uint64_t bits) { return bits >= sign_bit(f); }
+INLINE bool is_negative(float_format f, uint64_t bits) { return opaque(bits >= sign_bit(f)); }
 INLINE uint64_t magnitude_of(float_format f, uint64_t bits) { return bits % sign_bit(f); }
 INLINE unsigned field_of(float_format f, uint64_t bits) { return (unsigned)(magnitude_of(f, bits) / hidden_bit(f)); }
 INLINE bool is_zero(float_format f, uint64_t bits) { return magnitude_of(f, bits) == 0; }
@@ -63,7 +71,7 @@ INLINE uint64_t first_nan(float_format f, uint64_t a, uint64_t b) { return quiet
 
 /* Rounds quotient + remainder / unit. */
 INLINE uint64_t round_to_even(uint64_t quotient, uint64_t remainder, uint64_t unit) {
-  return 2 * remainder + quotient % 2 > unit ? quotient + 1 : quotient;
+  return opaque(2 * remainder) + quotient % 2 > unit ? quotient + 1 : quotient;
 }
 
 /* The float nearest to significand * 2^exponent. A significand that was cut short must have at least two bits more
@@ -71,7 +79,7 @@ INLINE uint64_t round_to_even(uint64_t quotient, uint64_t remainder, uint64_t un
 static uint64_t nearest_float(float_format f, bool negative, uint64_t significand, int exponent);
 
 INLINE uint64_t with_sticky(uint64_t significand, bool inexact) {
-  return inexact && significand % 2 == 0 ? significand + 1 : significand;
+  return inexact ? opaque(significand / 2) * 2 + 1 : significand;
 }
 
 INLINE uint64_t nearest_float_to_wide(float_format f, bool negative, wide significand, int exponent) {

@@ -17,7 +17,7 @@ INLINE double round_whole(double x, enum direction direction) {
     return signed_as(has_sign(x), away && magnitude ? 1 : 0);
   }
   /* A carry out of the fraction lands in the exponent field, as it should. The field of 1 is odd, like 1 itself. */
-  uint64_t unit = 1ULL << (bias(F64) + F64 - magnitude / hidden_bit(F64));
+  uint64_t unit = power_of_two(bias(F64) + F64 - field_of(F64, magnitude));
   uint64_t whole = magnitude / unit, rest = magnitude % unit;
   if (direction == TIES_TO_EVEN) whole = round_to_even(whole, rest, unit);
   else if (direction == TIES_AWAY ? 2 * rest >= unit : away && rest) whole++;

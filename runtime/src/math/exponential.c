@@ -75,7 +75,7 @@ static enum parity parity_of(double x) {
   int exponent = exponent_of(F64, bits_of(x));
   if (exponent > 0 || size_of(x) == 0) return EVEN;
   if (exponent < -F64) return FRACTIONAL;
-  uint64_t significand = significand_of(F64, bits_of(x)), unit = 1ULL << -exponent;
+  uint64_t significand = significand_of(F64, bits_of(x)), unit = power_of_two((unsigned)-exponent);
   return significand % unit ? FRACTIONAL : significand / unit % 2 ? ODD : EVEN;
 }
 
