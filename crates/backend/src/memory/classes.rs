@@ -45,6 +45,10 @@ impl Traits {
     pub const MEASURED: Traits = Traits(1 << 10);
     pub const BITS_READ: Traits = Traits(1 << 11);
     pub const BITS_WRITTEN: Traits = Traits(1 << 12);
+    /// A pointer may lie far before its object, as `table - 1900` does, so sums of addresses may wrap.
+    pub const REBASED: Traits = Traits(1 << 13);
+    /// A pointer steps by an amount of unknown sign until it is out of bounds.
+    pub const WALKED: Traits = Traits(1 << 14);
 
     pub fn any(self, others: Traits) -> bool {
         self.0 & others.0 != 0

@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::classes::{Classes, Node, Traits};
 use super::points_to::{Fact, PointsTo};
 use super::segments::{Access, cut_into_cells, new_field};
+use super::underruns::NEAR_STEP;
 use crate::Options;
 use crate::int::gcd;
 use crate::ir::{Field, FuncId, Object, Op, Program, Value};
@@ -90,6 +91,12 @@ impl Layout {
     /// The addresses that so many bytes take.
     pub fn extent(&self, bytes: u64) -> u64 {
         bytes.div_ceil(self.scale)
+    }
+
+    /// How many addresses before an object of so many cells a pointer may stop, as in a loop that runs down an array.
+    pub fn underrun(&self, cells: u64, memory: u64) -> u64 {
+        let step = self.extent(self.largest_back_step).min(cells.max(self.extent(NEAR_STEP)));
+        if self.traits.any(Traits::WALKED) { step.max(cells.min(memory / 8)) } else { step }
     }
 
     pub fn has_cells(&self) -> bool {

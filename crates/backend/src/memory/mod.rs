@@ -21,6 +21,7 @@ mod scan;
 mod segments;
 #[cfg(test)]
 mod tests;
+mod underruns;
 
 pub use map::*;
 

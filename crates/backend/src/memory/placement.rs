@@ -51,7 +51,7 @@ impl Placement {
             allocas_top: None,
             map: MemoryMap::default(),
         };
-        let requests = placement.fill_frames(program, calls, layouts);
+        let (requests, lowest_frame) = placement.fill_frames(program, calls, layouts, options.memory);
         let functions = || calls.callees_first().map(|id| &program[id]);
         let size = functions().flat_map(Function::insts).count() as u64;
         let map = &mut placement.map;
@@ -64,33 +64,40 @@ impl Placement {
         let rest = placement.place_low(requests);
         placement.place_rest(rest, (size / 10).clamp(32, 4096));
         let map = &mut placement.map;
-        map.end = map.end.max(layouts.largest_mark() + 1);
+        map.end = map.end.max(layouts.largest_mark() + 1).max(lowest_frame);
         if map.end > options.memory {
             return Err(Error::Memory { needed: map.end, available: options.memory });
         }
         Ok(placement)
     }
 
-    /// Places the variables of recursive functions, and returns the other objects in use, the most deserving first.
-    fn fill_frames(&mut self, program: &mut Program, calls: &CallGraph, layouts: &Layouts) -> Vec<Request> {
-        let mut requests = Vec::new();
+    /// Places the variables of recursive functions. Returns the other objects in use, the most deserving first, and
+    /// the lowest address for a frame.
+    fn fill_frames(
+        &mut self,
+        program: &mut Program,
+        calls: &CallGraph,
+        layouts: &Layouts,
+        memory: u64,
+    ) -> (Vec<Request>, u64) {
+        let (mut requests, mut lowest_frame) = (Vec::new(), 0);
         for (index, uses) in estimate_uses(program, calls).into_iter().enumerate() {
             let Some(uses) = uses else { continue };
             let (object, data) = (Object::at(index), &program.objects[index]);
             let layout = layouts.of_object(object).layout;
             let cells = layout.extent(data.size).max(1);
             let align = if layout.shows_alignment() { data.align.max(1).into() } else { 1 };
+            let lowest = layout.underrun(cells, memory).max(layout.largest_mark) + 1;
             if let Some(owner) = data.owner.filter(|&owner| calls.is_recursive(owner)) {
                 self.homes[index] = Home::Frame { cell: program[owner].frame_cells, align };
                 program[owner].frame_cells += cells + align - 1;
+                lowest_frame = lowest_frame.max(lowest);
             } else {
-                // A loop that runs down an array may leave its pointer one step before the start.
-                let lowest = layout.extent(layout.largest_back_step).min(cells).max(layout.largest_mark) + 1;
                 requests.push(Request { object, cells, align, lowest, uses_per_cell: uses / cells as f32 });
             }
         }
         requests.sort_by(|a, b| b.uses_per_cell.total_cmp(&a.uses_per_cell));
-        requests
+        (requests, lowest_frame)
     }
 
     fn start_for(&self, request: &Request) -> u64 {

@@ -3,11 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
+use super::classes::Traits;
 use super::image;
 use super::layout::{Cell, Layout, Layouts, Position};
 use super::placement::{Home, Placement};
 use super::routines::Routines;
 use super::scan::constant_step;
+use super::underruns::Underruns;
 use crate::Options;
 use crate::analysis::CallGraph;
 use crate::int::{IntExt, mask};
@@ -32,6 +34,7 @@ pub fn rewrite(program: &mut Program, calls: &CallGraph, layouts: &Layouts, plac
             allocas_field,
             differences: pointer_differences(function),
             unreduced: unreduced_offsets(function),
+            strays: Underruns::new(function).strays,
             pieces: FxHashMap::default(),
             frame_objects: Vec::new(),
             has_allocas: false,
@@ -60,6 +63,7 @@ pub struct Rewriter<'a> {
     pub has_allocas: bool,
     differences: FxHashMap<Value, (Value, Value)>,
     unreduced: FxHashSet<Value>,
+    strays: FxHashSet<Value>,
     /// The cells that loaded values were joined from, by value, distance and size.
     pieces: FxHashMap<(Value, u64, u64), Value>,
 }
@@ -79,6 +83,7 @@ impl<'a> Rewriter<'a> {
                 self.address(builder, object)
             }
             Op::Offset { scale, promises } => self.offset(builder, inst, scale, promises)?,
+            Op::Compare(predicate) => self.compare_stray(builder, predicate, args)?,
             Op::IntToPtr => args[0],
             Op::PtrToInt => multiply(builder, args[0], self.position(args[0]).layout.scale, Promises::NONE),
             Op::Binary(op, _) => self.distance(builder, op, inst)?,
@@ -117,19 +122,40 @@ impl<'a> Rewriter<'a> {
 
     fn offset(&self, builder: &mut Builder, inst: &Inst, scale: i64, promises: Promises) -> Option<Value> {
         let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
-        let unit = self.position(result).layout.scale as i64;
-        if unit == 1 {
+        let layout = self.position(result).layout;
+        let (unit, is_rebased) = (layout.scale as i64, layout.traits.any(Traits::REBASED));
+        let is_stray = self.strays.contains(&result);
+        let crosses_zero = is_rebased || is_stray || self.strays.contains(&base);
+        if unit == 1 && !crosses_zero {
             return None;
         }
         let (index, scale) = match constant_step(builder.function, index, scale) {
             Some(step) => (builder.constant_like(index, step / unit), 1),
             None => (index, scale / unit),
         };
-        let address = builder.value(Op::Offset { scale, promises }, &[base, index], self.pointer_width);
+        let op = Op::Offset { scale, promises: if crosses_zero { Promises::NONE } else { promises } };
+        let address = builder.value(op, &[base, index], self.pointer_width);
         // Where the address in bytes would wrap, this one must too.
-        let wraps = promises == Promises::NONE && unit % 2 == 0 && !self.unreduced.contains(&result);
-        let bits = self.pointer_width - unit.trailing_zeros();
-        Some(if wraps { builder.with(BinaryOp::And, address, mask(bits)) } else { address })
+        let may_wrap = promises == Promises::NONE || is_rebased;
+        if !may_wrap || unit % 2 != 0 || self.unreduced.contains(&result) {
+            return Some(address);
+        }
+        let spare_bits = unit.trailing_zeros();
+        if is_stray {
+            let raised = builder.with(BinaryOp::Shl, address, spare_bits);
+            return Some(builder.with(BinaryOp::AShr, raised, spare_bits));
+        }
+        Some(builder.with(BinaryOp::And, address, mask(self.pointer_width - spare_bits)))
+    }
+
+    /// A pointer that has gone below address 0 is less than its bound.
+    fn compare_stray(&self, builder: &mut Builder, predicate: Predicate, args: &[Value]) -> Option<Value> {
+        let signed = match predicate {
+            Predicate::Less(View::Unsigned) => Predicate::Less(View::Signed),
+            Predicate::LessOrEqual(View::Unsigned) => Predicate::LessOrEqual(View::Signed),
+            _ => return None,
+        };
+        args.iter().any(|arg| self.strays.contains(arg)).then(|| builder.compare(signed, args[0], args[1]))
     }
 
     /// Takes the difference of two scaled pointers in cells, and cancels a division by the size of an element.

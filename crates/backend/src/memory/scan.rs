@@ -6,6 +6,7 @@ use super::choices::FewValues;
 use super::classes::{Node, Traits};
 use super::multiples::{Multiples, power_of_two_in};
 use super::points_to::{Fact, PointsTo, Span};
+use super::underruns::Underruns;
 use crate::Error;
 use crate::analysis::Cfg;
 use crate::int::{Int, IntExt};
@@ -62,6 +63,7 @@ impl<'a> Scan<'a> {
             }
             self.exit(&function[block].exit);
         }
+        Underruns::new(function).traits.into_iter().for_each(|(pointer, traits)| self.mark(&[pointer], traits));
         Ok(())
     }
 
