@@ -10,6 +10,9 @@ use crate::{Error, Level, Options, emit, lower, memory, passes, regalloc};
 pub fn generate(mut program: Program, options: &Options) -> Result<Assembly, Error> {
     check(&program, "import")?;
     passes::lower_setjmp(&mut program);
+    if options.level == Level::O0 {
+        each_function(&mut program, passes::let_sums_wrap);
+    }
     each_function(&mut program, passes::tidy);
     each_function(&mut program, passes::promise_forward_indices);
     let mut map = memory::assign_cells(&mut program, options)?;

@@ -26,7 +26,7 @@ pub struct Span {
 
 /// A fact about a class that is folded into its layout.
 pub enum Fact {
-    /// Some access or object starts and ends on multiples of this power of two, and maybe of no greater one.
+    /// Some access, object or constant step starts and ends on multiples of this power of two, and maybe of no greater one.
     Grain(u64),
     /// A variable index is multiplied by this.
     Scale(u64),

@@ -220,7 +220,12 @@ impl<'a> Scan<'a> {
         let (base, index, result) = (self.node(args[0]), args[1], self.node(result));
         let (step, size) = (constant_step(self.function, index, scale), scale.unsigned_abs());
         match step {
-            Some(step) => self.out.facts.extend((step < 0).then_some((base, Fact::BackStep(step.unsigned_abs())))),
+            Some(0) => {}
+            Some(step) => {
+                // Programs cast `buffer + 1` to a word, and so claim an alignment that it lacks.
+                self.out.facts.push((base, Fact::Grain(power_of_two_in(step.unsigned_abs()))));
+                self.out.facts.extend((step < 0).then_some((base, Fact::BackStep(step.unsigned_abs()))));
+            }
             None => {
                 self.mark(&[index], Traits::READ_AS_INTEGER);
                 self.out.facts.extend([(base, Fact::Scale(size)), (base, Fact::BackStep(size))]);

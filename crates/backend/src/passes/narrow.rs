@@ -1,13 +1,11 @@
-//! Small rewrites that let the range analysis see that a value is narrow.
+//! Masks the operands of a bitwise operation of which only the low bits are used, since its cost grows with their width.
 
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use crate::int::{Int, IntExt, mask};
-use crate::ir::{BinaryOp, Function, Inst, Op, Promises, Value, View};
+use crate::ir::{BinaryOp, Function, Inst, Op, Value};
 
-/// Masks the operands of a bitwise operation of which only the low bits are used, since its cost grows with their
-/// width.
 pub fn narrow_bitwise(function: &mut Function) {
     let uses = function.use_counts();
     let dear = |inst: &Inst| match inst.op {
@@ -36,26 +34,4 @@ pub fn narrow_bitwise(function: &mut Function) {
         let [a, b] = args.map(|arg| builder.with(BinaryOp::And, arg, mask(*bits)));
         Some(smallvec![builder.binary(op, a, b)])
     });
-}
-
-/// An index from the very start of an object cannot be negative if the place that it gives is read or written.
-pub fn promise_forward_indices(function: &mut Function) {
-    let mut other_uses = function.use_counts();
-    let mut is_start = vec![false; function.value_count()];
-    for inst in function.insts() {
-        match inst.op {
-            Op::Address(_) => is_start[inst.results[0].index()] = true,
-            Op::Load { .. } | Op::Store { .. } => other_uses[inst.args[0].index()] -= 1,
-            _ => {}
-        }
-    }
-    for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
-        if let Op::Offset { scale: 1.., promises } = &mut inst.op
-            && promises.holds_in(View::Signed)
-            && is_start[inst.args[0].index()]
-            && other_uses[inst.results[0].index()] == 0
-        {
-            *promises = Promises::BOTH;
-        }
-    }
 }

@@ -40,6 +40,17 @@ fn a_pointer_may_go_before_its_array() {
 }
 
 #[test]
+fn words_may_be_unaligned_and_overlap() {
+    assert_matches_native("unaligned_words", &["-O0", "-O2"]);
+}
+
+#[test]
+fn signed_sums_wrap_without_optimisation() {
+    let expected = "-2147483648 1 -1073741824\n2147483647 1\n3 -2147483646\n";
+    assert_prints(&fixture("programs/overflow.c"), &["-O0"], "", expected);
+}
+
+#[test]
 fn packed_bit_fields_keep_the_width_limit() {
     let source = fixture("programs/packed_fields.c");
     let expected = native_output(&source, &[], "");

@@ -5,7 +5,7 @@ use crate::int::IntExt;
 use crate::llvm::door::{IntPredicate, Opcode, Type};
 
 /// The largest constant that is taken for a counter's step, and not for part of a hash.
-const LARGEST_STEP: u32 = 1 << 16;
+const LARGEST_STEP: u32 = 1 << 8;
 
 impl<'m> Body<'_, '_, 'm> {
     pub fn operation(&mut self, inst: Node<'m>) -> Result<Values> {
