@@ -23,10 +23,11 @@ fn main() -> Result<()> {
         "{:12}{:>12}{:>6}{:>10}{:>8}{:>9}{:>10}{:>10}",
         "", "steps", "bits", "baseline", "fast", "native", "speed-up", "to native"
     );
-    let ratios = Benchmark::named(&names)?
-        .iter()
-        .map(|benchmark| measure(benchmark, steps, scratch.path()))
-        .collect::<Result<Vec<_>>>()?;
+    let mut benchmarks = Benchmark::named(&names)?;
+    // `repeated` knows which globals to clear only for these groups.
+    benchmarks.retain(|benchmark| !names.is_empty() || matches!(benchmark.group.as_str(), "general" | "bitwise"));
+    let ratios =
+        benchmarks.iter().map(|benchmark| measure(benchmark, steps, scratch.path())).collect::<Result<Vec<_>>>()?;
     let speed_up = geometric_mean(ratios.iter().map(|ratio| ratio.0));
     let to_native = geometric_mean(ratios.iter().map(|ratio| ratio.1));
     println!("geometric means: {speed_up:.1} times the baseline's speed, {to_native:.1} times the time of native code");
