@@ -55,9 +55,17 @@ fn program(lines: usize) -> String {
     for index in 0..=units {
         write!(source, "step_{index}, ").expect("a String takes any text");
     }
+    // The list comes from the input, or the optimiser would find most of the program dead.
     source
-        + "};\nint main(void) {\n  struct item *list = calloc(1, sizeof *list);\n\
-           for (int c; (c = getchar()) != EOF;) printf(\"%d\\n\", steps[rand() % (sizeof steps / sizeof *steps)](list, c));\n}\n"
+        + r#"};
+int main(void) {
+  for (struct item *list = 0, *item; (item = calloc(1, sizeof *item)); list = item) {
+    item->next = list, item->key = rand() - rand(), item->weight = rand();
+    for (int i = 0; i < 9; i++) item->name[i] = getchar();
+    printf("%d\n", steps[rand() % (sizeof steps / sizeof *steps)](item, getchar()));
+  }
+}
+"#
 }
 
 fn unit(n: usize) -> String {
