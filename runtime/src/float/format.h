@@ -64,7 +64,7 @@ INLINE uint64_t normal_significand(float_format f, uint64_t bits, int *exponent)
   return significand;
 }
 
-/* NaNs are those of x86: an invalid operation gives a negative one, and otherwise the first NaN operand is passed on. */
+/* NaNs are those of x86: an invalid operation gives a negative one, or else the first NaN operand is passed on. */
 INLINE uint64_t invalid(float_format f) { return sign_bit(f) + infinity(f) + hidden_bit(f) / 2; }
 INLINE uint64_t quiet(float_format f, uint64_t nan) { return nan | hidden_bit(f) / 2; }
 INLINE uint64_t first_nan(float_format f, uint64_t a, uint64_t b) { return quiet(f, is_nan(f, a) ? a : b); }

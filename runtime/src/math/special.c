@@ -26,7 +26,8 @@ static real erf_series(real x) {
 /* erfc |x| = bell(x) / (x + (1/2) / (x + (2/2) / (x + (3/2) / ...))) */
 static real erfc_fraction(real x) {
   real magnitude = real_signed(x, false), denominator = magnitude;
-  for (int n = 60; n > 0; n--) denominator = real_add(magnitude, real_divide(real_scale(real_of_int(n), -1), denominator));
+  for (int n = 60; n > 0; n--)
+    denominator = real_add(magnitude, real_divide(real_scale(real_of_int(n), -1), denominator));
   return real_divide(bell_curve(x), denominator);
 }
 
@@ -68,7 +69,8 @@ static real log_gamma(double x, bool *negative) {
   real rest = real_subtract(real_of(x), real_scale(real_of(halves), -1));
   real sine = real_sine((unsigned)(long long)halves % 4, real_multiply(rest, REAL_PI));
   *negative = sine.negative;
-  return real_subtract(real_log(real_divide(REAL_PI, sine)), log_gamma_of_positive(real_subtract(REAL_ONE, real_of(x))));
+  return real_subtract(real_log(real_divide(REAL_PI, sine)), log_gamma_of_positive(real_subtract(REAL_ONE,
+      real_of(x))));
 }
 
 double tgamma(double x) {

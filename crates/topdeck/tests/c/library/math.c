@@ -47,7 +47,8 @@ static void check_exact(double x, double y, double z, int n) {
 
 int main(void) {
   /* The closest approach of any double to a multiple of pi/2, and the edges of the series and of overflow. */
-  static const double hard[] = {0x1.6ac5b262ca1ffp849, M_PI, M_PI_2, 1e22, 709.78, -745.1, 171.6, 26.5, 1.00001, 1.99999};
+  static const double hard[] = {0x1.6ac5b262ca1ffp849, M_PI, M_PI_2, 1e22, 709.78, -745.1, 171.6, 26.5, 1.00001,
+      1.99999};
   for (unsigned i = 0; i < LENGTH(hard); i++) check_one(hard[i]);
   for (unsigned i = 0; i < LENGTH(edge_doubles); i++) {
     double x = edge_doubles[i];

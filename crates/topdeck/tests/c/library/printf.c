@@ -36,8 +36,10 @@ static void check_random_formats(void) {
 static void check_constant_formats(long long n, double x, int amount) {
   int i = (int)n;
   printf("%d %i %u %x %X %o %hd %hhd %hu %hhx %ld %zu %c%%\n", i, i, i, i, i, i, i, i, i, i, (long)i, (size_t)i, 'q');
-  printf("%lld %llu %#llx %jd %" PRId64 " [%5d|%-5d|%05d|%+d|% d|%.3d|%#o]\n", n, n, n, n, (int64_t)n, i, i, i, i, i, i, i);
-  printf("[%*d|%-*d|%.*d|%*.*s|%3c|%-3c|%10s|%.2s]\n", amount, i, amount, i, amount, i, amount, amount, "text", 'a', 'b', "s", "long");
+  printf("%lld %llu %#llx %jd %" PRId64 " [%5d|%-5d|%05d|%+d|% d|%.3d|%#o]\n", n, n, n, n, (int64_t)n, i, i, i, i,
+      i, i, i);
+  printf("[%*d|%-*d|%.*d|%*.*s|%3c|%-3c|%10s|%.2s]\n", amount, i, amount, i, amount, i, amount, amount, "text", 'a',
+      'b', "s", "long");
   printf("%f %.0f %e %g %G %a %12.3f %-12.3e %+.17g %#g %.*f\n", x, x, x, x, x, x, x, x, x, x, amount, x);
 
   char buffer[16] = "untouched";
@@ -52,7 +54,8 @@ int main(void) {
   static const double ties[] = {0.5, 1.5, 2.5, 0.05, 0.25, 9.5, 99999.95, 999999999.5, 1e-5, 0.0001, 1e100, 1e23};
   for (unsigned i = 0; i < LENGTH(edge_doubles); i++)
     check_constant_formats(edges[i % LENGTH(edges)], edge_doubles[i], (int)(i % 16) - 4);
-  for (unsigned i = 0; i < LENGTH(ties); i++) printf("%.0f %.1f %g %.0e %.1g %.0a\n", ties[i], ties[i], ties[i], ties[i], ties[i], ties[i]);
+  for (unsigned i = 0; i < LENGTH(ties); i++)
+    printf("%.0f %.1f %g %.0e %.1g %.0a\n", ties[i], ties[i], ties[i], ties[i], ties[i], ties[i]);
   printf("%.1074f\n", 0x1.fffffffffffffp-1022);
 
   for (int i = 0; i < COUNT; i++) {

@@ -29,7 +29,8 @@ static void show(int result) {
 
 int main(void) {
   static const char *const texts[] = {
-      "", "  ", "12 34", "-7,+8", "0x1F 017", "123456", "abc def", "x", "-", "3.25 -1e3", " 5 % 6", "a]b-c 9", "1,", "inf .5",
+      "", "  ", "12 34", "-7,+8", "0x1F 017", "123456", "abc def", "x", "-", "3.25 -1e3", " 5 % 6", "a]b-c 9", "1,",
+      "inf .5",
   };
   for (unsigned i = 0; i < LENGTH(texts); i++) {
     const char *text = texts[i];

@@ -71,7 +71,8 @@ static void check_calendar(time_t time) {
 int main(void) {
   for (int c = -1; c < 256; c++)
     printf("%d%d%d%d%d%d%d%d%d%d%d%d %d %d\n", !isalnum(c), !isalpha(c), !isblank(c), !iscntrl(c), !isdigit(c),
-           !isgraph(c), !islower(c), !isprint(c), !ispunct(c), !isspace(c), !isupper(c), !isxdigit(c), tolower(c), toupper(c));
+           !isgraph(c), !islower(c), !isprint(c), !ispunct(c), !isspace(c), !isupper(c), !isxdigit(c), tolower(c),
+               toupper(c));
   for (int i = 0; i < COUNT; i++) check_strings();
   for (unsigned count = 0; count < 100; count += 1 + count / 8) check_sort(count);
   for (int i = 0; i < COUNT / 4; i++) check_calendar((int32_t)random_word());

@@ -11,7 +11,8 @@ static void check_float(const char *text) {
   double x = strtod(text, &end);
   /* The standard leaves ERANGE open for results that are subnormal or nearly so. */
   int out_of_range = errno == ERANGE && (x == 0 || x > 1 || x < -1);
-  printf("%.40s: %llx %x %d %d\n", text, bits_of(x), bits_of_float(strtof(text, NULL)), (int)(end - text), out_of_range);
+  printf("%.40s: %llx %x %d %d\n", text, bits_of(x), bits_of_float(strtof(text, NULL)), (int)(end - text),
+      out_of_range);
 }
 
 #define CHECK_INTEGER(function)                                                  \
@@ -39,7 +40,8 @@ static char *append_digits(char *end, unsigned count, unsigned base) {
 
 int main(void) {
   static const char *const texts[] = {
-      "", " ", "-", "+.", ".", ".e1", "0", "-0", "0.", "1.", ".5", "  +1.5x", "1e", "1e+", "1e+2", "1.e2", "00.0012E-03",
+      "", " ", "-", "+.", ".", ".e1", "0", "-0", "0.", "1.", ".5", "  +1.5x", "1e", "1e+", "1e+2", "1.e2",
+      "00.0012E-03",
       "inf", "-INFINITY", "infinit", "in", "nan", "NaN(12_a)", "nan(", "0x", "0x.", "0x.p1", "0xp1", "0x1p", "0x1.8p1",
       "0X.Ap-2", "0x1.00000000000008p0", "0x1.000000000000080000001p0", "0x1p-1075", "0x1.1p-1075", "0x1p1024", "1e309",
       "1e-400", "0e999999999999", "1e999999999999", "1e23", "9007199254740993", "9007199254740993.000000000000000001",

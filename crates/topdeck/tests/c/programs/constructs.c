@@ -86,7 +86,9 @@ static void bits_and_bytes(void) {
 typedef int four_ints __attribute__((vector_size(16)));
 typedef float four_floats __attribute__((vector_size(16)));
 
-OPAQUE static four_ints blend(four_ints a, four_ints b) { return __builtin_shufflevector(a * b, a >> 1, 7, 0, 5, 2) + (a < b); }
+OPAQUE static four_ints blend(four_ints a, four_ints b) {
+  return __builtin_shufflevector(a * b, a >> 1, 7, 0, 5, 2) + (a < b);
+}
 
 static void vectors_and_widths(void) {
   four_ints mixed = blend((four_ints){1, -2, three, -4}, (four_ints){5, 6, -7, 8});
@@ -108,7 +110,8 @@ static void builtins(void) {
          __builtin_bswap32(n), (unsigned long long)__builtin_bitreverse64(n));
   printf("%d", __builtin_add_overflow(INT_MAX, three, &result));
   printf(" %d %d", result, __builtin_mul_overflow(LLONG_MIN / 2, (long long)three, &wide));
-  printf(" %lld %d %u\n", wide, __builtin_elementwise_add_sat(INT_MAX, (int)three), __builtin_elementwise_sub_sat(2u, n));
+  printf(" %lld %d %u\n", wide, __builtin_elementwise_add_sat(INT_MAX, (int)three),
+      __builtin_elementwise_sub_sat(2u, n));
   __builtin_prefetch(&result);
   char bytes[40], *aligned = __builtin_align_up(bytes + three, 16);
   __asm__("" : "=r"(result) : "0"(three + 1));

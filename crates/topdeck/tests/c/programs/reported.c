@@ -85,7 +85,9 @@ OPAQUE static uint64_t shift_in_48_bits(uint64_t value, unsigned count) {
   return (uint64_t)((_BitInt(48))((unsigned _BitInt(48))value << count) >> 3);
 }
 
-OPAQUE static uint32_t funnel_left(uint32_t high, uint32_t low, unsigned n) { return n ? high << n | low >> (32 - n) : high; }
+OPAQUE static uint32_t funnel_left(uint32_t high, uint32_t low, unsigned n) {
+  return n ? high << n | low >> (32 - n) : high;
+}
 OPAQUE static uint64_t rotate_right(uint64_t value, unsigned n) { return value >> n % 64 | value << -n % 64; }
 
 static int negate(int n) { return -n; }
@@ -102,6 +104,7 @@ int main(void) {
   scanf_of_signed_numbers();
   printf("%u %llx\n", sum_of_cubes(1000u * seven), (unsigned long long)shift_in_48_bits(0x123456789abcdef, seven));
   for (unsigned n = 0; n < 32; n += seven)
-    printf("%x %llx\n", funnel_left(0x89abcdef, 0x01234567, n), (unsigned long long)rotate_right(0xf00000000000a5, 3 * n));
+    printf("%x %llx\n", funnel_left(0x89abcdef, 0x01234567, n), (unsigned long long)rotate_right(0xf00000000000a5,
+        3 * n));
   for (int i = 0; i < 3; i++) printf(" %d\n", operations[i](i == 1 ? -65 : 65));
 }
