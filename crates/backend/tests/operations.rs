@@ -60,6 +60,7 @@ impl Width {
 }
 
 type Model = fn(Width, u128, u128) -> u128;
+type BoundModel = Box<dyn Fn(u128, u128) -> u128>;
 
 const BINARY: [(&str, Model); 6] = [
     ("add", |_, a, b| a.wrapping_add(b)),
@@ -106,7 +107,7 @@ const INTRINSICS: [(&str, &str, Model); 9] = [
 #[derive(Default)]
 struct Body {
     text: String,
-    models: Vec<(String, Box<dyn Fn(u128, u128) -> u128>)>,
+    models: Vec<(String, BoundModel)>,
 }
 
 impl Body {
