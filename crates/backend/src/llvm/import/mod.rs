@@ -46,7 +46,7 @@ pub struct Importer {
 impl Importer {
     pub fn new(pointer_width: u32, triple: &str) -> Importer {
         let mut program = Program::new(pointer_width);
-        program.entry = program.add_function(Function::new("__topdeck_entry", &[], &[]));
+        program.entry = program.add_function(Function::new("start", &[], &[]));
         Importer {
             start: program.entry,
             program,
