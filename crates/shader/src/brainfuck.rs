@@ -52,16 +52,19 @@ impl Default for Computer {
 }
 
 impl Computer {
-    /// The same computer with memory for `cartridge`, and for any program of `spare_bytes` besides, as far as one
-    /// texture goes.
+    /// The same computer with memory for `cartridge`, as far as one texture goes. With `spare_bytes`, there is
+    /// room to edit it, and for any program of that size.
     pub fn sized_for(self, cartridge: &Cartridge, spare_bytes: u32) -> Self {
         let (most_bytes, most_ops) = match self.devices.encoding {
             Encoding::Rgba32Uint => (12 << 20, 2_200_000),
             Encoding::Rgba8 => (4 << 20, 400_000),
         };
         let ops = self.op_positions(cartridge).map_or(cartridge.source.len(), |positions| positions.len());
-        let source_bytes = (cartridge.source.len() as u32).max(spare_bytes).clamp(1, most_bytes).next_multiple_of(16);
-        let ops = (ops as u32).max(spare_bytes).clamp(1, most_ops);
+        // An edit may lengthen the program, and the shaders then fold it less tightly than the cartridge does.
+        let length = cartridge.source.len() as u32;
+        let editable = if spare_bytes == 0 { 0 } else { spare_bytes.max(length + spare_bytes / 4) };
+        let source_bytes = length.max(editable).clamp(1, most_bytes).next_multiple_of(16);
+        let ops = (ops as u32).max(editable).clamp(1, most_ops);
         Self { devices: Devices { source_bytes, ..self.devices }, ops, ..self }
     }
 

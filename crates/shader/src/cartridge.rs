@@ -34,7 +34,7 @@ pub struct Cartridge {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CartridgeError {
-    #[error("the picture is not a topdeck cartridge")]
+    #[error("the picture is not a topdeck cartridge, or it has been resized or recompressed")]
     NotACartridge,
     #[error("the cartridge has format version {0}, and this topdeck reads version {VERSION}")]
     OtherVersion(u32),

@@ -154,3 +154,10 @@ fn the_largest_cartridge_is_2048_square() {
     assert_eq!((picture.width, picture.height), (2048, 2048));
     assert_eq!(with_words(MAX_WORDS + 1).to_picture(), Err(CartridgeError::TooLarge(MAX_WORDS + 1)));
 }
+
+#[test]
+fn a_long_program_has_room_to_be_edited() {
+    let source = b">+<-".repeat(10_000);
+    let computer = Computer::default().sized_for(&brainfuck::source_cartridge(&source, Settings::default()), 32_768);
+    assert_eq!((computer.devices.source_bytes, computer.ops), (48_192, 48_192));
+}

@@ -177,7 +177,7 @@ fn the_controls_pause_step_slow_down_and_reset() {
         rig.press(&[keyboard::SPEED, keyboard::RUN]);
         assert!((1..=2).contains(&steps_in_a_second(&mut rig)));
         rig.press(&[keyboard::SPEED]);
-        assert!((20..=31).contains(&steps_in_a_second(&mut rig)));
+        assert!((29..=31).contains(&steps_in_a_second(&mut rig)));
         rig.press(&[keyboard::SPEED, keyboard::SPEED]);
 
         rig.load(",.,.,.");

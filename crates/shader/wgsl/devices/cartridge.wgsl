@@ -51,7 +51,7 @@ fn scramble(word: u32, index: u32) -> u32 {
     return x ^ (x >> 16u);
 }
 
-// Allows for a host that has recompressed the picture, so that it is called damaged rather than foreign.
+// Looks only at top bits, which survive whatever a host does to the colours.
 fn has_marker(cartridge: Cartridge) -> bool {
     let top_bits = vec2u(cartridge_pixel(cartridge, 0u), cartridge_pixel(cartridge, 1u)) & vec2u(0x808080u);
     return all(top_bits == (vec2u(MARKER_FIRST, MARKER_SECOND) & vec2u(0x808080u)));

@@ -142,10 +142,12 @@ fn is_character(key: u32) -> bool {
 }
 
 fn grant_steps(c: ptr<function, Control>, status: Status) {
-    let due = min(now_milliseconds() - c.granted_at, 1000u) * steps_a_second(c.speed) / 1000u;
+    let waited = min(now_milliseconds() - c.granted_at, 1000u);
+    let due = waited * steps_a_second(c.speed) / 1000u;
     if c.running != 0u && due > 0u && status.session == c.session && status.spent == c.granted {
         c.granted += min(due, STEPS_A_FRAME);
-        c.granted_at = now_milliseconds();
+        // The time that did not make up a whole step counts towards the next.
+        c.granted_at = now_milliseconds() - waited + due * 1000u / max(steps_a_second(c.speed), 1u);
     }
 }
 
