@@ -1,6 +1,7 @@
 //! Machine code in blocks: registers are assigned, but nothing is placed yet.
 
-use topdeck_machine::{Instruction, Reg};
+use topdeck_machine::assembly::Bounds;
+use topdeck_machine::{Instruction, Question, Reg};
 
 use crate::int::Int;
 use crate::ir::{FuncId, Place};
@@ -53,6 +54,10 @@ pub enum Step {
     CheckStack(u64),
     /// Free: a simulator checks that the register is not past the room for variable-length arrays.
     CheckAllocas(Reg),
+    /// Free: a simulator checks that the register is within the bounds.
+    Check(Reg, Bounds),
+    /// Free: a simulator may replace the register with its answer.
+    Ask(Reg, Question),
 }
 
 /// An address that is known only once everything is compiled.

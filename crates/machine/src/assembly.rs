@@ -5,10 +5,12 @@ mod entries;
 mod expand;
 mod parse;
 mod print;
+mod watch;
 
 pub use assemble::{AssembleError, assemble};
 pub use parse::parse;
 pub use print::Listing;
+pub use watch::{Bounds, Trap, Watch};
 
 use crate::{Condition, Instruction, Reg, Triple};
 
@@ -57,16 +59,4 @@ pub struct Origin {
     /// Empty, with line 0, when the input had no line information.
     pub file: String,
     pub line: u32,
-}
-
-/// Something that a simulator does when it reaches an instruction. It costs no step and no card, so it is
-/// known only when a program is run from its source.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Watch {
-    /// The stack is exhausted if the register is above the limit.
-    StackLimit { register: Reg, limit: u64 },
-    /// The program is about to abort for this reason, which goes to standard error.
-    Abort(String),
-    /// This `Output` belongs to standard error.
-    ErrorOutput,
 }

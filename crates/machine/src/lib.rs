@@ -28,7 +28,8 @@ pub use deck::Deck;
 pub use footprint::Footprint;
 pub use instruction::{Condition, Direction, Instruction, Reg};
 pub use play::{
-    Cause, Dice, END_OF_INPUT, Game, Interpreter, Io, Limits, Outcome, Player, Script, State, Stop, Stream, play,
+    Cause, Dice, END_OF_INPUT, Game, Interpreter, Io, Limits, Outcome, Player, Question, Script, State, Stop, Stream,
+    play,
 };
 pub use program::Program;
 pub use text::TextError;

@@ -3,11 +3,14 @@
 mod dice;
 mod interpreter;
 mod io;
+mod question;
 
 pub use dice::Dice;
 pub use interpreter::Interpreter;
 pub use io::{END_OF_INPUT, Io, Player, Script, Stream};
+pub use question::Question;
 
+use crate::assembly::Trap;
 use crate::{Program, Reg, Triple};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
@@ -74,6 +77,8 @@ pub enum Cause {
     DepthLimit(usize),
     #[error("stack exhausted")]
     StackExhausted,
+    #[error("{0}")]
+    Trap(Trap),
     #[error("undefined instruction ({}, {}, {})", .0.0[0], .0.0[1], .0.0[2])]
     Undefined(Triple),
     #[error("division by zero")]

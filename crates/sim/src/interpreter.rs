@@ -222,19 +222,31 @@ impl<'a> Interpreter<'a> {
     }
 
     #[cold]
-    fn watch(&self, io: &mut dyn Io) -> Result<Stream, Cause> {
+    fn watch(&mut self, io: &mut dyn Io) -> Result<Stream, Cause> {
         let mut stream = Stream::Output;
-        for watch in self.code.watches(self.address) {
-            match *watch {
+        for index in 0..self.code.watches(self.address).len() {
+            match self.code.watches(self.address)[index] {
                 Watch::StackLimit { register, limit } if self.word(register) > limit.into() => {
                     return Err(Cause::StackExhausted);
                 }
-                Watch::StackLimit { .. } => {}
+                Watch::Bounds { register, bounds } if !bounds.admits(self.saturated(register)) => {
+                    return Err(Cause::Trap(bounds.trap));
+                }
+                Watch::StackLimit { .. } | Watch::Bounds { .. } => {}
+                Watch::Ask { register, question } => {
+                    if let Some(answer) = io.answer(question, self.saturated(register))? {
+                        self.set_any(register, answer.into());
+                    }
+                }
                 Watch::Abort(ref reason) => io.abort(reason, self.address),
                 Watch::ErrorOutput => stream = Stream::Error,
             }
         }
         Ok(stream)
+    }
+
+    fn saturated(&self, register: Reg) -> u64 {
+        self.word(register).try_into().unwrap_or(u64::MAX)
     }
 
     #[cold]

@@ -74,6 +74,7 @@ fn labels_and_notes(table: &Table) -> (Remarks, Remarks) {
 fn watches(program: &Program) -> Vec<Value> {
     let as_json = |watch: &Watch| match watch {
         Watch::StackLimit { register, limit } => json!({ "register": register.index(), "limit": limit.to_string() }),
+        Watch::Bounds { .. } | Watch::Ask { .. } => json!({}),
         Watch::Abort(reason) => json!({ "abort": reason }),
         Watch::ErrorOutput => json!({ "error_output": true }),
     };

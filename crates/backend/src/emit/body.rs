@@ -107,7 +107,10 @@ impl Block {
 
     /// A check rides on the next instruction, which must then be one that no other path reaches.
     pub fn ends_in_check(&self) -> bool {
-        matches!(self.steps.last(), Some((Step::CheckStack(_) | Step::CheckAllocas(_), _)))
+        matches!(
+            self.steps.last(),
+            Some((Step::CheckStack(_) | Step::CheckAllocas(_) | Step::Check(..) | Step::Ask(..), _))
+        )
     }
 }
 

@@ -135,13 +135,18 @@ fn rename(step: &Step, old: Reg, new: Reg) -> Option<Step> {
     match *step {
         Step::Plain(Divide(_)) if bit(old) & (R0 | bit(Reg::R6)) != 0 => None,
         Step::Plain(instruction) => with_operands(instruction, swap, swap).map(Step::Plain),
+        Step::Check(register, bounds) => Some(Step::Check(swap(register), bounds)),
         _ => None,
     }
 }
 
 /// `None` also if the step changes `old` in place.
 fn rename_reads(step: &Step, old: Reg, new: Reg) -> Option<Step> {
-    let Step::Plain(instruction) = *step else { return None };
+    let instruction = match *step {
+        Step::Plain(instruction) => instruction,
+        Step::Check(..) => return rename(step, old, new),
+        _ => return None,
+    };
     let renamed =
         Step::Plain(with_operands(instruction, |read| if read == old { new } else { read }, |written| written)?);
     (effects(&renamed, &[]).reads & bit(old) == 0).then_some(renamed)

@@ -57,7 +57,7 @@ pub fn step_size(step: &Step) -> usize {
         Step::Constant(number) => digit_count(number),
         Step::Boundary(_) => 2,
         Step::Call(_) => CALL_SIZE,
-        Step::CheckStack(_) | Step::CheckAllocas(_) => 0,
+        Step::CheckStack(_) | Step::CheckAllocas(_) | Step::Check(..) | Step::Ask(..) => 0,
     }
 }
 

@@ -28,7 +28,10 @@ pub fn effects(step: &Step, signatures: &[Signature]) -> Effects {
         Step::Plain(instruction) => return instruction_effects(instruction),
         Step::Constant(_) | Step::Boundary(_) => (0, R0, false),
         Step::Call(id) => (signatures[id.index()].reads, signatures[id.index()].clobbers | FLAG, true),
-        Step::OutputError(register) | Step::CheckAllocas(register) => (bit(register), 0, true),
+        Step::OutputError(register) | Step::CheckAllocas(register) | Step::Check(register, _) => {
+            (bit(register), 0, true)
+        }
+        Step::Ask(register, _) => (bit(register), bit(register), true),
         Step::CheckStack(_) => (bit(STACK_POINTER), 0, true),
     };
     Effects { reads, writes, replaces: writes, is_observable }

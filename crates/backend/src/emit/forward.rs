@@ -61,6 +61,11 @@ impl Site<'_> {
             Step::Constant(ref number) => return self.build(number).unwrap_or_else(|| smallvec![step.clone()]),
             Step::Plain(instruction) => self.simplify(instruction),
             Step::OutputError(register) => Some(Step::OutputError(self.knowledge.original(register))),
+            Step::Check(register, bounds) => {
+                let known = self.knowledge.number(register).and_then(|number| number.try_into().ok());
+                (!known.is_some_and(|number| bounds.admits(number)))
+                    .then(|| Step::Check(self.knowledge.original(register), bounds))
+            }
             _ => Some(step.clone()),
         };
         step.into_iter().filter(|step| !moves_onto_itself(step)).collect()

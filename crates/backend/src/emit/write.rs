@@ -141,6 +141,8 @@ impl Writer<'_> {
                 let limit = self.regions.stack.end.saturating_sub(cells);
                 self.push(Item::Watch(Watch::StackLimit { register: STACK_POINTER, limit }));
             }
+            Step::Check(register, bounds) => self.push(Item::Watch(Watch::Bounds { register, bounds })),
+            Step::Ask(register, question) => self.push(Item::Watch(Watch::Ask { register, question })),
             Step::CheckAllocas(register) => {
                 self.push(Item::Watch(Watch::StackLimit { register, limit: self.regions.allocas.end }));
             }

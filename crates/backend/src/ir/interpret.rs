@@ -158,7 +158,7 @@ impl Interpreter<'_> {
         let result = match *op {
             Op::DivRem if args[1].is_zero() => return Err("division by zero".into()),
             Op::DivRem => return Ok(vec![&args[0] / &args[1], &args[0] % &args[1]]),
-            Op::PtrToInt | Op::IntToPtr => args[0].clone(),
+            Op::PtrToInt | Op::IntToPtr | Op::Ask(_) => args[0].clone(),
             Op::Address(object) => {
                 let is_local = self.program.objects[object.index()].owner.is_some();
                 (self.places[object.index()] + if is_local { self.frame.base } else { 0 }).into()
@@ -222,7 +222,10 @@ impl Interpreter<'_> {
             }
             Op::StackRestore => self.frame.allocas_top = address()?,
             Op::CheckAllocas if address()? > HEAP => return Err("the variable-length arrays are too large".into()),
-            Op::CheckAllocas => {}
+            Op::Check(bounds) if !bounds.admits(args[0].to_u64().unwrap_or(u64::MAX)) => {
+                return Err(bounds.trap.to_string());
+            }
+            Op::CheckAllocas | Op::Check(_) => {}
             _ => return Err(format!("`{op}` has no meaning here")),
         }
         Ok(())

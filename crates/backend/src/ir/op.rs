@@ -1,6 +1,9 @@
 //! The operations. They come in four families, and each stage of the pipeline replaces one with another:
 //! operations on bytes become operations on cells, and wrapping integers become naturals.
 
+use topdeck_machine::Question;
+use topdeck_machine::assembly::Bounds;
+
 use super::{Field, FuncId, Object};
 use crate::int::Int;
 
@@ -84,6 +87,10 @@ pub enum Op {
     Output {
         error: bool,
     },
+    /// Gives the host's answer, or the argument if there is none.
+    Ask(Question),
+    /// A simulator stops the run unless the argument, read as unsigned, is within the bounds. It costs no step.
+    Check(Bounds),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -195,11 +195,11 @@ impl Lowering<'_> {
                 let faces = if *die == Source::Rand6 { 6 } else { 20 };
                 Form::plain(self.out.builder.value(op.clone(), &[], NATURAL), Interval::new(0, faces - 1))
             }
-            Op::LoadCell(_) | Op::FrameAddress(_) | Op::Boundary(_) => {
+            Op::LoadCell(_) | Op::FrameAddress(_) | Op::Boundary(_) | Op::Ask(_) => {
                 let args = self.canonical_nodes(args);
                 Form::plain(self.out.builder.value(op.clone(), &args, NATURAL), whole_width(self))
             }
-            Op::StoreCell(_) | Op::Output { .. } | Op::CheckAllocas => {
+            Op::StoreCell(_) | Op::Output { .. } | Op::CheckAllocas | Op::Check(_) => {
                 let args = self.canonical_nodes(args);
                 self.out.builder.effect(op.clone(), &args);
                 return Ok(None);

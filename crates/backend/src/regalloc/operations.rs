@@ -21,8 +21,8 @@ impl Generator<'_, '_> {
             Kind::Add => self.write_commutative(task, Add),
             Kind::Mult => self.write_commutative(task, Mult),
             Kind::Sub => self.write_subtraction(task),
-            Kind::Increment => self.write_in_place(task, Add1),
-            Kind::Decrement => self.write_in_place(task, Sub1Cond),
+            Kind::Increment => self.write_in_place(task, |register| Step::Plain(Add1(register))),
+            Kind::Decrement => self.write_in_place(task, |register| Step::Plain(Sub1Cond(register))),
             Kind::Halve => self.write_halving(task),
             Kind::Divide => self.write_division(task),
             Kind::Test { negated } => {
@@ -54,6 +54,8 @@ impl Generator<'_, '_> {
             Kind::Output { error: false } => self.write_effect(task, |register| Step::Plain(Output(register))),
             Kind::Output { error: true } => self.write_effect(task, Step::OutputError),
             Kind::CheckAllocas => self.write_effect(task, Step::CheckAllocas),
+            Kind::Check(bounds) => self.write_effect(task, |register| Step::Check(register, bounds)),
+            Kind::Ask(question) => self.write_in_place(task, |register| Step::Ask(register, question)),
             Kind::Call(callee) => self.write_call(task, callee),
             ref kind => unreachable!("{kind:?} is an exit"),
         }
@@ -85,11 +87,11 @@ impl Generator<'_, '_> {
         self.out.step(step(register));
     }
 
-    fn write_in_place(&mut self, task: &Task, instruction: fn(Reg) -> Instruction) {
+    fn write_in_place(&mut self, task: &Task, step: impl FnOnce(Reg) -> Step) {
         let operand = self.locate(task.args[0]);
         let result = self.claim_result(task, 0, &[operand]);
         self.out.fetch(result, operand);
-        self.out.plain(instruction(result));
+        self.out.step(step(result));
     }
 
     fn write_commutative(&mut self, task: &Task, instruction: fn(Reg, Reg) -> Instruction) {

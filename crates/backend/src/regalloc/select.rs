@@ -7,7 +7,8 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use topdeck_machine::Instruction;
+use topdeck_machine::assembly::Bounds;
+use topdeck_machine::{Instruction, Question};
 
 use crate::Level;
 use crate::analysis::{Cfg, Loops};
@@ -56,6 +57,8 @@ pub enum Kind {
         error: bool,
     },
     CheckAllocas,
+    Check(Bounds),
+    Ask(Question),
     Call(FuncId),
 
     // A block's last operation is one of these.
@@ -167,7 +170,8 @@ impl Body {
         for block in self.blocks.iter_mut().rev() {
             block.operations.reverse();
             block.operations.retain(|operation| {
-                let acts = operation.results.is_empty() || matches!(operation.kind, Kind::Input(_) | Kind::Call(_));
+                let acts = operation.results.is_empty()
+                    || matches!(operation.kind, Kind::Input(_) | Kind::Ask(_) | Kind::Call(_));
                 let needed = acts || operation.results.iter().any(|result| counts[result.index()] > 0);
                 operation.args.iter().filter(|_| !needed).for_each(|arg| counts[arg.index()] -= 1);
                 needed
@@ -288,6 +292,8 @@ impl Selector<'_> {
             (&Op::FrameAddress(cell), _) => all(Kind::FrameAddress(cell)),
             (Op::Boundary(_), _) => return None,
             (Op::CheckAllocas, _) => all(Kind::CheckAllocas),
+            (&Op::Check(bounds), _) => all(Kind::Check(bounds)),
+            (&Op::Ask(question), _) => all(Kind::Ask(question)),
             (&Op::Call(callee), _) => all(Kind::Call(callee)),
             (&Op::Input(source), _) => all(Kind::Input(source)),
             (&Op::Output { error }, _) => all(Kind::Output { error }),

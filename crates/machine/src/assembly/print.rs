@@ -49,6 +49,8 @@ impl Listing {
             Item::Watch(Watch::StackLimit { register, limit }) => {
                 comment(&format!("the stack ends at {register} = {limit}"))
             }
+            Item::Watch(Watch::Bounds { register, bounds }) => comment(&format!("checks {register}: {}", bounds.trap)),
+            Item::Watch(Watch::Ask { register, question }) => comment(&format!("asks {question:?} of {register}")),
             Item::Watch(Watch::Abort(reason)) => comment(&format!("aborts: {reason}")),
             Item::Watch(Watch::ErrorOutput) => comment("to standard error"),
         }

@@ -97,16 +97,22 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Gives the stream that an `Output` here would write to.
-    fn watch(&self, watches: &[Watch], io: &mut dyn Io) -> Result<Stream, Cause> {
+    fn watch(&mut self, watches: &[Watch], io: &mut dyn Io) -> Result<Stream, Cause> {
         let mut stream = Stream::Output;
         for watch in watches {
             match watch {
-                Watch::StackLimit { register, limit }
-                    if self.get(*register).to_u64().is_none_or(|top| top > *limit) =>
-                {
+                Watch::StackLimit { register, limit } if self.saturated(*register) > *limit => {
                     return Err(Cause::StackExhausted);
                 }
-                Watch::StackLimit { .. } => {}
+                Watch::Bounds { register, bounds } if !bounds.admits(self.saturated(*register)) => {
+                    return Err(Cause::Trap(bounds.trap));
+                }
+                Watch::StackLimit { .. } | Watch::Bounds { .. } => {}
+                Watch::Ask { register, question } => {
+                    if let Some(answer) = io.answer(*question, self.saturated(*register))? {
+                        self.set(*register, answer.into());
+                    }
+                }
                 Watch::Abort(reason) => io.abort(reason, self.state.address),
                 Watch::ErrorOutput => stream = Stream::Error,
             }
@@ -171,6 +177,10 @@ impl<'a> Interpreter<'a> {
 
     fn get(&self, register: Reg) -> &BigUint {
         &self.state.registers[register.index()]
+    }
+
+    fn saturated(&self, register: Reg) -> u64 {
+        self.get(register).to_u64().unwrap_or(u64::MAX)
     }
 
     fn set(&mut self, register: Reg, value: BigUint) {

@@ -1,6 +1,6 @@
 //! How a game talks to the world.
 
-use super::Cause;
+use super::{Cause, Question};
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 
@@ -28,6 +28,10 @@ pub trait Io {
     }
     /// The program is about to abort at this instruction. Play goes on to its exit.
     fn abort(&mut self, reason: &str, address: usize);
+    /// The answer to a question about this number, if the host has one.
+    fn answer(&mut self, _question: Question, _number: u64) -> Result<Option<u64>, Cause> {
+        Ok(None)
+    }
     /// Whether someone wants the game to stop. A simulator that asks then stops as at a limit on steps.
     fn is_interrupted(&self) -> bool {
         false

@@ -35,6 +35,7 @@ fn watching(watches: &[Watch]) -> Op {
             Watch::StackLimit { register, limit } => {
                 (op.b, op.distance) = (slot(register), u32::try_from(limit).unwrap_or(u32::MAX));
             }
+            Watch::Bounds { .. } | Watch::Ask { .. } => {}
             Watch::Abort(_) => op.variant |= op::WATCH_ABORT,
             Watch::ErrorOutput => op.variant |= op::WATCH_ERROR_OUTPUT,
         }

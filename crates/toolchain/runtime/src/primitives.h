@@ -9,6 +9,11 @@ void __topdeck_output(unsigned value);
 void __topdeck_output_error(unsigned value);
 int __topdeck_input_a(void);
 
+/* Questions for the host, numbered as `Question` numbers them. Each gives the host's answer, or its own argument where
+ * there is none, as on a table. They cost no step. */
+#define QUESTION(name, number) unsigned long long name(unsigned long long) __asm__("__topdeck_ask_" #number)
+QUESTION(__topdeck_tell_heap_refusal, 0);
+
 __NORETURN void __topdeck_exit(int status);
 /* `reason` is a string literal or null. It costs no cards. */
 __NORETURN void __topdeck_abort(const char *reason);

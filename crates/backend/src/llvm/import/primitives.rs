@@ -1,12 +1,15 @@
 //! The functions that have no body because they are the machine's own. The C library declares them in
 //! `primitives.h` and `topdeck.h`.
 
+use topdeck_machine::Question;
+
 use super::dispatch::fit;
 use super::*;
 
 pub enum Primitive {
     Output { error: bool },
     Input(Source),
+    Ask(Question),
     Boundary(Boundary),
     Blind(BlindOp),
     SetJump,
@@ -37,7 +40,10 @@ impl Primitive {
             "__topdeck_exit" => Primitive::Exit,
             "__topdeck_halt_alice" => Primitive::AliceWins,
             "__topdeck_abort" => Primitive::Abort(None),
-            _ => Primitive::Service(services::named(name)?),
+            _ => match name.strip_prefix("__topdeck_ask_") {
+                Some(number) => Primitive::Ask(Question::from_number(number.parse().ok()?)?),
+                None => Primitive::Service(services::named(name)?),
+            },
         })
     }
 }
@@ -50,6 +56,7 @@ impl Body<'_, '_, '_> {
         let (op, parameters, results): (_, &[u32], &[u32]) = match primitive {
             Primitive::Output { error } => (Op::Output { error }, &[first_width], &[]),
             Primitive::Input(source) => (Op::Input(source), &[], result_widths.get(..1).unwrap_or(&[32])),
+            Primitive::Ask(question) => (Op::Ask(question), &[64], &[64]),
             Primitive::Boundary(boundary) => (Op::Boundary(boundary), &[], &[pointer]),
             Primitive::Blind(BlindOp::Clear) => (Op::Blind(BlindOp::Clear), &[pointer; 2], &[]),
             Primitive::Blind(op) => (Op::Blind(op), &[pointer; 3], &[]),

@@ -1,0 +1,45 @@
+//! What a simulator does beside the game. None of it costs a step or a card.
+
+use crate::{Question, Reg};
+
+/// Something that a simulator does when it reaches an instruction, before it plays it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Watch {
+    /// The stack is exhausted if the register is above the limit.
+    StackLimit { register: Reg, limit: u64 },
+    /// The run stops unless the register is within the bounds.
+    Bounds { register: Reg, bounds: Bounds },
+    /// The program is about to abort for this reason, which goes to standard error.
+    Abort(String),
+    /// This `Output` belongs to standard error.
+    ErrorOutput,
+    /// The host is given the register, and puts its answer there. With no answer, the register stays as it is.
+    Ask { register: Reg, question: Question },
+}
+
+/// The numbers that a register may hold, both ends included, and what any other means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    pub least: u64,
+    /// `u64::MAX` sets no limit.
+    pub most: u64,
+    pub trap: Trap,
+}
+
+impl Bounds {
+    /// A number too large for a `u64` is given as `u64::MAX`.
+    pub fn admits(&self, number: u64) -> bool {
+        (self.least..=self.most).contains(&number)
+    }
+}
+
+/// A fault of the program that the card machine would play through, and get wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Trap {
+    #[error("a load or store through a null pointer")]
+    NullPointer,
+    #[error("a pointer has moved too far outside its array")]
+    StrayPointer,
+    #[error("division overflow: the most negative integer is divided by -1")]
+    DivisionOverflow,
+}
