@@ -34,6 +34,12 @@ const MACHINE: &[&str] = &[
     "-D__topdeck__=1",
 ];
 
+/// Seeing the whole program, LLVM would punish casts and null pointers that separate compilation lets pass.
+const FORGIVING_MEMORY: &[&str] = &["-fno-strict-aliasing", "-fno-delete-null-pointer-checks"];
+
+/// A loop that never ends, or an argument that was never set, must not make LLVM drop the code around it.
+const FORGIVING_CONTROL: &[&str] = &["-fno-finite-loops", "-Xclang", "-no-enable-noundef-analysis"];
+
 /// With SSE, floats are evaluated in their own precision.
 const X86: &[&str] = &["-mlong-double-64", "-msse2", "-mfpmath=sse"];
 
@@ -124,7 +130,7 @@ impl Clang {
 
 pub fn target_arguments(triple: &str) -> Vec<String> {
     let is_x86 = ["i386", "i486", "i586", "i686", "x86_64"].iter().any(|processor| triple.starts_with(processor));
-    let fixed = [UNOPTIMISED_BITCODE, MACHINE, if is_x86 { X86 } else { &[] }].concat();
+    let fixed = [UNOPTIMISED_BITCODE, MACHINE, FORGIVING_MEMORY, if is_x86 { X86 } else { &[] }].concat();
     let undefined = BORROWED_MACROS.iter().map(|name| format!("-U{name}"));
     fixed.into_iter().map(String::from).chain(undefined).chain([format!("--target={triple}")]).collect()
 }
@@ -134,13 +140,12 @@ pub fn program_arguments(language: Language, flags: &Flags, level: Level) -> Vec
     let is_cpp = language == Language::Cpp;
     let mut arguments: Vec<OsString> = vec!["-x".into(), if is_cpp { "c++" } else { "c" }.into()];
     arguments.extend(if is_cpp { FREESTANDING_CPP } else { OLD_STYLE_C }.iter().map(OsString::from));
-    // Seeing the whole program, LLVM would punish casts between structs that separate compilation lets pass.
-    arguments.push("-fno-struct-path-tbaa".into());
+    arguments.extend(FORGIVING_CONTROL.iter().map(OsString::from));
+    // Without types for alias analysis, only names tell a shared bit-field from a mask written out.
+    arguments.push("-fno-discard-value-names".into());
     arguments.push(format!("-fbracket-depth={MAX_NESTING}").into());
     if level == Level::O0 {
-        arguments.extend(["-fno-strict-aliasing".into(), "-U__OPTIMIZE__".into()]);
-        // Without types for alias analysis, only names tell a shared bit-field from a mask written out.
-        arguments.push("-fno-discard-value-names".into());
+        arguments.push("-U__OPTIMIZE__".into());
     }
     if let Some(standard) = flags.standard.as_ref().filter(|standard| standard.contains("++") == is_cpp) {
         arguments.push(format!("-std={standard}").into());
