@@ -1,12 +1,13 @@
-//! Runs other people's test suites on the `topdeck` command. The oracle is a native 32-bit build by clang.
+//! Runs suites of C programs on the `topdeck` command. The oracle is a native 32-bit build.
 
 mod case;
 mod csmith;
+mod everyday;
 mod native;
 mod parallel;
 mod torture;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io, thread};
 
@@ -14,18 +15,20 @@ use clap::{Parser, ValueEnum};
 
 use crate::case::{Case, Verdict};
 
+const LEVELS: [&str; 5] = ["0", "1", "2", "s", "z"];
+
 #[derive(Parser)]
 #[command(name = "./dev conformance")]
 struct Arguments {
     suite: Suite,
-    /// Only these programs: names for torture, seeds for csmith
+    /// Only these programs: names for torture, seeds for csmith, seeds or ranges such as 1-300 for everyday
     only: Vec<String>,
     /// Only the fixed sample that CI runs
     #[arg(long, conflicts_with = "only")]
     sample: bool,
-    /// The optimisation levels
-    #[arg(long, value_delimiter = ',', default_value = "0,2", value_parser = ["0", "1", "2", "s", "z"])]
-    levels: Vec<String>,
+    /// The optimisation levels [default: 0,2; everyday takes all five in turn, one for each program]
+    #[arg(long, value_delimiter = ',', value_parser = LEVELS)]
+    levels: Option<Vec<String>>,
     /// How many programs to run at once [default: one for each core]
     #[arg(long)]
     jobs: Option<usize>,
@@ -41,6 +44,7 @@ struct Arguments {
 enum Suite {
     Torture,
     Csmith,
+    Everyday,
 }
 
 /// Which of a suite's programs to run.
@@ -75,21 +79,29 @@ fn run(arguments: &Arguments) -> io::Result<bool> {
         [] => Selection::All,
         only => Selection::Only(only),
     };
+    let levels_or =
+        |usual: &[&str]| arguments.levels.clone().unwrap_or_else(|| usual.iter().map(|&level| level.into()).collect());
     let cases = match arguments.suite {
         Suite::Torture => torture::cases(&folder, &selection, jobs)?,
         Suite::Csmith => csmith::cases(&folder.join("csmith"), &selection, jobs)?,
+        Suite::Everyday => {
+            let cases = at_least_one(everyday::prepare(&folder.join("everyday"), &selection, jobs)?)?;
+            return Ok(arguments.prepare || everyday::run(&cases, &topdeck, &levels_or(&LEVELS), jobs)?);
+        }
     };
-    if cases.is_empty() {
-        return Err(io::Error::other("no program was selected that runs natively"));
-    }
-    if arguments.prepare {
-        return Ok(true);
-    }
+    let cases = at_least_one(cases)?;
+    Ok(arguments.prepare || play_at_each_level(&cases, &topdeck, &levels_or(&["0", "2"]), jobs)?)
+}
 
+fn at_least_one<T>(cases: Vec<T>) -> io::Result<Vec<T>> {
+    if cases.is_empty() { Err(io::Error::other("no program was selected that has a native result")) } else { Ok(cases) }
+}
+
+fn play_at_each_level(cases: &[Case], topdeck: &Path, levels: &[String], jobs: usize) -> io::Result<bool> {
     let mut as_expected = true;
-    for level in &arguments.levels {
-        let verdicts = parallel::map(&cases, jobs, |case| {
-            let verdict = case.play(&topdeck, level)?;
+    for level in levels {
+        let verdicts = parallel::map(cases, jobs, |case| {
+            let verdict = case.play(topdeck, level)?;
             report(case, level, &verdict);
             Ok(verdict)
         })?;

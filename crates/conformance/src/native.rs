@@ -48,14 +48,25 @@ pub fn output(source: &Path, flags: &[String], seconds: u32, stem: &Path) -> io:
 
 fn build_and_run(source: &Path, flags: &[String], seconds: u32, stem: &Path) -> io::Result<Option<Vec<u8>>> {
     let program = stem.with_added_extension("native");
-    let mut clang = Command::new(env::var_os("TOPDECK_CLANG").unwrap_or_else(|| "clang-22".into()));
-    clang.args(ARGUMENTS).args(flags).arg(source).args(["-lm", "-o"]).arg(&program);
+    let mut clang = clang();
+    clang.args(flags).arg(source).args(["-lm", "-o"]).arg(&program);
     if !clang.output().map_err(|error| io::Error::other(format!("cannot run clang: {error}")))?.status.success() {
         return Ok(None);
     }
-    let mut limited = Command::new("sh");
-    limited.arg("-c").arg(format!("ulimit -c 0 && ulimit -t {seconds} && exec \"$0\"")).arg(&program);
-    let ran = limited.stdin(Stdio::null()).output()?;
+    let ran = limited(&program, seconds).stdin(Stdio::null()).output()?;
     fs::remove_file(program)?;
     Ok(ran.status.success().then_some(ran.stdout))
+}
+
+pub fn clang() -> Command {
+    let mut clang = Command::new(env::var_os("TOPDECK_CLANG").unwrap_or_else(|| "clang-22".into()));
+    clang.args(ARGUMENTS);
+    clang
+}
+
+/// Runs a program for at most `seconds` of processor time, with no core dump.
+pub fn limited(program: &Path, seconds: u32) -> Command {
+    let mut shell = Command::new("sh");
+    shell.arg("-c").arg(format!("ulimit -c 0 && ulimit -t {seconds} && exec \"$0\"")).arg(program);
+    shell
 }
