@@ -65,6 +65,7 @@ pub enum Step {
 pub enum Late {
     StackStart,
     AllocasStart,
+    AllocasEnd,
     HeapStart,
     HeapEnd,
 }

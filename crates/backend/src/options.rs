@@ -1,5 +1,7 @@
 //! What a caller gives the compiler.
 
+use topdeck_machine::Limits;
+
 /// One LLVM module, as text or as bitcode.
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -30,17 +32,32 @@ impl Level {
 #[derive(Clone, Debug)]
 pub struct Options {
     pub level: Level,
-    /// The cells that globals, stack and heap share.
-    pub memory: u64,
+    /// The cells that globals, stack and heap share. Without it, globals take what they need beside the other two.
+    pub memory: Option<u64>,
+    /// The cells of the heap, unless `memory` sets them.
+    pub heap: u64,
     /// The cells of the stack, when not left to the compiler.
     pub stack: Option<u64>,
     /// Also return the optimised LLVM module as text.
     pub keep_llvm: bool,
 }
 
+impl Options {
+    /// The heap that a simulator can hold in so many bytes, with a sixteenth left for all else.
+    pub fn heap_within(bytes: u64) -> u64 {
+        bytes / size_of::<u64>() as u64 / 16 * 15
+    }
+}
+
 impl Default for Options {
     fn default() -> Options {
-        Options { level: Level::default(), memory: 1 << 22, stack: None, keep_llvm: false }
+        Options {
+            level: Level::default(),
+            memory: None,
+            heap: Options::heap_within(Limits::DEFAULT.memory_bytes),
+            stack: None,
+            keep_llvm: false,
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use topdeck_machine::Footprint;
 use topdeck_machine::assembly::Assembly;
-use topdeck_machine::cores::WINDOW_CELLS;
 
 use crate::analysis::CallGraph;
 use crate::ir::{Function, Program, verify::verify};
@@ -10,16 +9,13 @@ use crate::memory::MemoryMap;
 use crate::{Error, Level, Options, emit, lower, memory, passes, regalloc};
 
 pub fn generate(mut program: Program, options: &Options) -> Result<(Assembly, Footprint), Error> {
+    let cells = memory::memory_size(&program, options);
+    passes::define_dispatchers(&mut program, cells);
     check(&program, "import")?;
-    let most = if memory::is_parallel(&program) { WINDOW_CELLS.into() } else { u64::MAX };
-    let options = &Options { memory: options.memory.min(most), ..options.clone() };
     passes::lower_setjmp(&mut program);
-    if options.level == Level::O0 {
-        each_function(&mut program, passes::let_sums_wrap);
-    }
     each_function(&mut program, passes::tidy);
     each_function(&mut program, passes::promise_forward_indices);
-    let mut map = memory::assign_cells(&mut program, options)?;
+    let mut map = memory::assign_cells(&mut program, cells, options.level)?;
     check(&program, "cells")?;
     to_naturals(&mut program, &mut map, options)?;
     let routines = regalloc::allocate(&program, &mut map, options.level);

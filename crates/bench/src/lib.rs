@@ -66,7 +66,7 @@ impl Benchmark {
             Ok(Outcome::Alice | Outcome::Bob) => "the game is no draw".into(),
             _ if game.output != self.output => format!("wrong output {:?}", String::from_utf8_lossy(&game.output)),
             _ if game.largest.bits() > 128 => format!("a register held {}", game.largest),
-            _ if highest_address >= Options::default().memory.into() => format!("it wrote to cell {highest_address}"),
+            _ if highest_address.bits() > 31 => format!("it wrote to cell {highest_address}"),
             _ => return Ok(game),
         };
         Err(fault.into())

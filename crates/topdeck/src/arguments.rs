@@ -59,14 +59,18 @@ pub struct ProgramArguments {
     #[arg(long)]
     pub numbers: bool,
 
-    /// The cells that a compiled program's globals, stack and heap share [default: 4194304], those of a Brainfuck
-    /// tape [default: 65536], or the entries of Piet's stack
+    /// The cells that a compiled program's globals, stack and heap share [default: what --max-memory allows], those of
+    /// a Brainfuck tape [default: 65536], or the entries of Piet's stack
     #[arg(long, value_name = "CELLS", value_parser = value_parser!(u64).range(1..))]
     pub memory: Option<u64>,
 
     /// The cells of a compiled program's stack, which are part of its memory
     #[arg(long, value_name = "CELLS")]
     pub stack: Option<u64>,
+
+    /// The `--max-memory` of the run that the program is compiled for.
+    #[arg(skip)]
+    pub simulator_bytes: Option<u64>,
 
     #[command(flatten)]
     pub compile: CompileFlags,

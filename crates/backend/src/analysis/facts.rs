@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::scoped::Scoped;
 use super::{Cfg, Range};
 use crate::int::{Int, IntExt};
 use crate::ir::{BinaryOp, Block, BlockData, ExitKind, Function, Inst, Op, Predicate, Promises, Value, View};
@@ -21,7 +22,7 @@ pub struct Fact {
 
 pub struct Facts {
     pub cfg: Cfg,
-    by_value: Vec<Vec<Fact>>,
+    by_value: Vec<Scoped<Fact>>,
 }
 
 impl Facts {
@@ -57,10 +58,11 @@ impl Facts {
         };
         for &block in &cfg.order {
             if let Some([least, most]) = farthest {
-                for (index, promises) in used_indices(&function[block], &definitions) {
+                for (base, index, promises) in used_indices(&function[block], &definitions) {
                     let view = if promises.no_unsigned_wrap { View::Unsigned } else { View::Signed };
                     record(block, Predicate::LessOrEqual(view), index, most);
-                    if view == View::Signed {
+                    // Any other base may have gone far forward, and be led back.
+                    if view == View::Signed && function.is_constant(base) {
                         record(block, Predicate::LessOrEqual(view), least, index);
                     }
                 }
@@ -78,11 +80,12 @@ impl Facts {
                 record(exit.targets[1], predicate.converse_negation(), args[1], args[0]);
             }
         }
+        let by_value = by_value.into_iter().map(|facts| Scoped::new(&cfg, facts, |fact| fact.from)).collect();
         Facts { cfg, by_value }
     }
 
     pub fn about(&self, value: Value, block: Block) -> impl Iterator<Item = &Fact> {
-        self.by_value[value.index()].iter().rev().filter(move |fact| self.cfg.dominates(fact.from, block)).take(NEAREST)
+        self.by_value[value.index()].at(&self.cfg, block).take(NEAREST)
     }
 
     /// Whether a branch has shown that `a` is at most `b`.
@@ -94,19 +97,19 @@ impl Facts {
     }
 }
 
-/// The indices of the elements that a block is sure to read or write. No object is larger than memory, so neither is
-/// such an index.
-fn used_indices(block: &BlockData, definitions: &[Option<&Inst>]) -> Vec<(Value, Promises)> {
+/// The bases and indices of the elements that a block is sure to read or write. They lie in memory, and no base is
+/// negative, so no index is larger than memory.
+fn used_indices(block: &BlockData, definitions: &[Option<&Inst>]) -> Vec<(Value, Value, Promises)> {
     let certain = block.insts.iter().take_while(|inst| !matches!(inst.op, Op::Call(_)));
     let accesses = certain.filter(|inst| matches!(inst.op, Op::LoadCell(_) | Op::StoreCell(_)));
     let index = |access: &Inst| match definitions[access.args[0].index()]? {
         Inst { op: Op::Offset { scale: 1.., promises }, args, .. } if promises.no_signed_wrap => {
-            Some((args[1], *promises))
+            Some((args[0], args[1], *promises))
         }
         _ => None,
     };
     let mut indices: Vec<_> = accesses.filter_map(index).collect();
-    indices.sort_by_key(|index| index.0);
+    indices.sort_by_key(|index| (index.0, index.1));
     indices.dedup();
     indices
 }

@@ -55,7 +55,7 @@ fn binary(op: BinaryOp, promises: Promises, a: &Range, b: &Range) -> Range {
     match op {
         BinaryOp::Add => in_both_views(width, promises, |view| a.view(view).plus(b.view(view))),
         BinaryOp::Sub => in_both_views(width, promises, |view| a.view(view).minus(b.view(view))),
-        BinaryOp::Mul => in_both_views(width, Promises::NONE, |view| a.view(view).times(b.view(view))),
+        BinaryOp::Mul => in_both_views(width, promises, |view| a.view(view).times(b.view(view))),
         BinaryOp::Shl => in_both_views(width, Promises::NONE, |view| a.view(view).times(&factors())),
         // A division that may be by zero must be played, so its result is never one known number.
         BinaryOp::UDiv if y.low.is_zero() => wrap(Interval::new(0, x.high.clone().max(Int::ONE))),

@@ -203,6 +203,9 @@ impl Writer<'_> {
             8 | 9 => {
                 let (is_zero, one) = (builder.compare_with(Predicate::Equal, b, 0), builder.constant(width, 1));
                 let divisor = builder.select(is_zero, one, b);
+                // The least `int` over -1 stops the run.
+                let is_least = builder.compare_with(Predicate::Equal, a, 1u64 << 31);
+                let a = if width == 32 { builder.select(is_least, one, a) } else { a };
                 builder.binary(*[UDiv, URem, SDiv, SRem].choose(self.random).unwrap(), a, divisor)
             }
             10 | 11 => builder.binary(bitwise, a, b),

@@ -56,7 +56,7 @@ fn every_value_lies_in_its_range() {
 fn naturals_give_the_same_output_within_the_width_limit() {
     for (seed, original, inputs) in cases() {
         let mut program = original.clone();
-        let mut map = MemoryMap { spread_table_is_free: seed % 4 == 0, end: 512, ..MemoryMap::default() };
+        let mut map = MemoryMap { spread_table_is_free: seed % 4 == 0, size: MEMORY, end: 512, ..MemoryMap::default() };
         let options = Options { level: if seed % 3 == 0 { Level::Oz } else { Level::O2 }, ..Options::default() };
         pipeline::to_naturals(&mut program, &mut map, &options).unwrap();
         for input in inputs {

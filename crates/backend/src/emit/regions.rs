@@ -1,4 +1,4 @@
-//! Shares out the memory that is left after the globals: the stack, then variable-length arrays, then the heap.
+//! Shares out the memory that is left after the globals: the heap, then variable-length arrays, then the stack.
 
 use std::ops::Range;
 
@@ -6,57 +6,59 @@ use topdeck_machine::Footprint;
 
 use super::body::{Unit, constant};
 use crate::code::{Late, Step};
-use crate::memory::MemoryMap;
+use crate::memory::{DEFAULT_STACK, MemoryMap};
 use crate::{Error, Options};
 
 const ALIGNMENT: u64 = 16;
-/// The stack below a heap, where every core pays for it.
-const STACK_FOR_MANY_CORES: u64 = 512;
 
+/// A region that the program does not use is empty.
 #[derive(Clone, Debug)]
 pub struct Regions {
-    pub stack: Range<u64>,
-    pub allocas: Range<u64>,
     pub heap: Range<u64>,
-    has_allocas: bool,
-    has_heap: bool,
+    pub allocas: Range<u64>,
+    pub stack: Range<u64>,
 }
 
 impl Regions {
     pub fn new(unit: &Unit, map: &MemoryMap, options: &Options) -> Result<Regions, Error> {
         let uses = |late| unit.steps().any(|step| *step == Step::Boundary(late));
-        let (has_stack, has_allocas) = (uses(Late::StackStart), uses(Late::AllocasStart));
         let has_heap = uses(Late::HeapStart) || uses(Late::HeapEnd);
-        let shares = u64::from(has_stack) + u64::from(has_allocas);
+        let has_allocas = uses(Late::AllocasStart) || uses(Late::AllocasEnd);
+        let shares = u64::from(uses(Late::StackStart)) + u64::from(has_allocas);
 
-        // Neither starts at 0: no array may look null, and a check cannot set a limit below 0.
-        let start = map.end.max(shares.min(1));
-        let room = match options.stack {
+        // Nothing starts at 0: no array may look null, and a check cannot set a limit below 0.
+        let start = map.end.max(u64::from(has_heap || shares > 0));
+        let left = map.size.saturating_sub(start);
+        let room = match (options.stack, options.memory) {
             _ if shares == 0 => 0,
-            Some(cells) => cells,
-            None if has_heap && map.shared_cells.is_some() => STACK_FOR_MANY_CORES.min(options.memory / 4),
-            None if has_heap => options.memory / 4,
-            None => options.memory.saturating_sub(start).max(1),
+            (Some(cells), _) => cells,
+            (None, Some(_)) if has_heap => map.size / 4,
+            (None, Some(_)) => left.max(1),
+            (None, None) if map.shared_cells.is_some() && has_heap => left / 4,
+            (None, None) => DEFAULT_STACK.min(left).max(1),
         };
-        let end = start.saturating_add(room);
-        if end > options.memory {
-            return Err(Error::Memory { needed: end, available: options.memory });
+        if start.saturating_add(room) > map.size {
+            return Err(Error::Memory { needed: start.saturating_add(room), available: map.size });
         }
-        let aligned = |cell: u64, limit| cell.checked_next_multiple_of(ALIGNMENT).unwrap_or(limit).min(limit);
-        let stack = start..start + if has_stack { room / shares } else { 0 };
-        let allocas = aligned(stack.end, end)..end;
-        Ok(Regions { stack, allocas, heap: aligned(end.max(1), options.memory)..options.memory, has_allocas, has_heap })
+        let aligned = |cell: u64, limit: u64| cell.next_multiple_of(ALIGNMENT).min(limit);
+        let heap_end = match options.memory {
+            _ if !has_heap => start,
+            Some(_) => map.size - room,
+            None => start.saturating_add(options.heap).min(map.size - room),
+        };
+        let allocas_end = heap_end + if has_allocas { room / shares } else { 0 };
+        Ok(Regions {
+            heap: aligned(start, heap_end)..heap_end,
+            allocas: aligned(heap_end, allocas_end)..allocas_end,
+            stack: allocas_end..heap_end + room,
+        })
     }
 
     pub fn footprint(&self, map: &MemoryMap) -> Footprint {
         let mut footprint = Footprint::default();
-        (footprint.fixed, footprint.shared, footprint.stack) = (map.end, map.shared_cells, self.stack.clone());
-        if self.has_allocas {
-            footprint.arrays = self.allocas.clone();
-        }
-        if self.has_heap {
-            footprint.heap = self.heap.clone();
-        }
+        (footprint.fixed, footprint.shared) = (map.end, map.shared_cells);
+        (footprint.heap, footprint.arrays, footprint.stack) =
+            (self.heap.clone(), self.allocas.clone(), self.stack.clone());
         footprint
     }
 
@@ -67,6 +69,7 @@ impl Regions {
                 *step = constant(match late {
                     Late::StackStart => self.stack.start,
                     Late::AllocasStart => self.allocas.start,
+                    Late::AllocasEnd => self.allocas.end,
                     Late::HeapStart => self.heap.start,
                     Late::HeapEnd => self.heap.end,
                 });

@@ -23,7 +23,11 @@ const INPUTS: [&[u8]; 3] = [&[1, 0, 9, 3, 3, 200, 0, 5], &[8, 7, 0, 1, 20, 2, 9,
 
 fn as_it_stands(unit: &Unit) -> Assembly {
     let order: Vec<usize> = (0..unit.bodies.len()).filter(|&index| !unit.bodies[index].blocks.is_empty()).collect();
-    write::write(unit, &order, &Regions::new(unit, &MemoryMap::default(), &Options::default()).unwrap())
+    write::write(
+        unit,
+        &order,
+        &Regions::new(unit, &MemoryMap { size: 1 << 22, ..MemoryMap::default() }, &Options::default()).unwrap(),
+    )
 }
 
 fn run(assembly: &Assembly, input: &[u8]) -> Game {
@@ -144,7 +148,7 @@ fn every_level_keeps_games_and_prints_what_parses() {
         let (program, routines) = random::program(seed);
         let original = as_it_stands(&started(&program, routines.clone()));
         for level in [Level::O2, Level::Oz] {
-            let mut map = MemoryMap { end: random::CELLS, ..MemoryMap::default() };
+            let mut map = MemoryMap { size: 1 << 22, end: random::CELLS, ..MemoryMap::default() };
             let assembly =
                 emit(&program, routines.clone(), &mut map, &Options { level, ..Options::default() }).unwrap();
             assert_same_games(&original, &assembly, seed);
@@ -171,7 +175,12 @@ fn emit_code(
         Routine { id, blocks, frequency: 1.0, reads: 0xffe, clobbers: 0xff, live_out: 0xffe }
     };
     let routines = code.into_iter().map(routine).collect();
-    emit(&program, routines, &mut MemoryMap { end: 1000, ..MemoryMap::default() }, options)
+    emit(
+        &program,
+        routines,
+        &mut MemoryMap { size: options.memory.unwrap_or(1 << 22), end: 1000, ..MemoryMap::default() },
+        options,
+    )
 }
 
 fn at(level: Level) -> Options {
@@ -250,7 +259,7 @@ fn the_stack_has_just_the_cells_asked_for() {
 
 #[test]
 fn too_little_memory_is_an_error() {
-    let options = Options { stack: Some(50), memory: 1049, ..Options::default() };
+    let options = Options { stack: Some(50), memory: Some(1049), ..Options::default() };
     let result = emit_code(endless_recursion(), &BTreeMap::new(), &options);
     assert!(matches!(result, Err(Error::Memory { needed: 1050, available: 1049 })));
 }

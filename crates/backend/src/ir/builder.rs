@@ -136,11 +136,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn load(&mut self, address: Value, width: u32) -> Value {
-        self.value(Op::Load { align: 1 }, &[address], width)
+        self.value(Op::Load, &[address], width)
     }
 
     pub fn store(&mut self, address: Value, value: Value) {
-        self.effect(Op::Store { align: 1 }, &[address, value]);
+        self.effect(Op::Store, &[address, value]);
     }
 
     pub fn exit(&mut self, kind: ExitKind, args: &[Value], targets: &[Block]) {

@@ -1,6 +1,6 @@
 //! What each pure operation computes. Constant folding and the interpreter both use this.
 
-use super::{BinaryOp, Function, Op, Predicate, Value, View};
+use super::{BinaryOp, Function, Op, Predicate, Promises, Value, View, farthest_pointer};
 use crate::int::{Int, IntExt};
 
 /// The number that unsigned bits stand for in a view.
@@ -15,7 +15,10 @@ pub fn read(bits: &Int, width: u32, view: View) -> Int {
 pub fn fold(function: &Function, op: &Op, args: &[Value], width: u32) -> Option<Int> {
     let operand_width = function.width(*args.first()?);
     let numbers = args.iter().map(|&arg| function.constant(arg).cloned()).collect::<Option<Vec<_>>>()?;
+    // A pointer that breaks its promise is left for lowering, which has the run stop there.
+    let is_promised = matches!(op, Op::Offset { promises, .. } if *promises != Promises::NONE);
     evaluate(op, &numbers, operand_width, width)
+        .filter(|number| !is_promised || *number <= farthest_pointer(width).into())
 }
 
 /// The result of a pure operation that has one. Gives `None` for other operations, and for division by zero.

@@ -165,9 +165,9 @@ impl Interpreter<'_> {
             }
             Op::FrameAddress(cell) => (self.frame.base + cell).into(),
             Op::Boundary(Boundary::AllocasStart) => ALLOCAS.into(),
-            Op::Boundary(Boundary::HeapStart) => HEAP.into(),
+            Op::Boundary(Boundary::AllocasEnd | Boundary::HeapStart) => HEAP.into(),
             Op::Boundary(Boundary::HeapEnd) => END.into(),
-            Op::Load { .. } => self
+            Op::Load => self
                 .read(small(&args[0])?, (width / 8).into())
                 .iter()
                 .rev()
@@ -205,7 +205,7 @@ impl Interpreter<'_> {
         let (address, length) = (|| small(&args[0]), || small(&args[args.len() - 1]).map(|length| length.min(END)));
         match op {
             Op::Output { .. } => self.output.push(args[0].clone()),
-            Op::Store { .. } => {
+            Op::Store => {
                 let bytes = (0..operand_width as usize / 8).map(|index| (&args[1] >> (8 * index)).unsigned(8));
                 self.write(address()?, bytes.collect());
             }
@@ -213,7 +213,7 @@ impl Interpreter<'_> {
             Op::Copy { .. } | Op::Blind(BlindOp::Copy) => {
                 self.write(address()?, self.read(small(&args[1])?, length()?))
             }
-            Op::Fill { .. } => self.write(address()?, vec![args[1].clone(); length()? as usize]),
+            Op::Fill => self.write(address()?, vec![args[1].clone(); length()? as usize]),
             Op::Blind(BlindOp::Clear) => self.write(address()?, vec![Int::ZERO; length()? as usize]),
             Op::Blind(BlindOp::Swap) => {
                 let (first, second) = (self.read(address()?, length()?), self.read(small(&args[1])?, length()?));

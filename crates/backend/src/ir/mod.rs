@@ -6,6 +6,7 @@
 
 mod builder;
 pub mod eval;
+mod indirect;
 pub mod interpret;
 mod op;
 pub mod parse;
@@ -21,6 +22,7 @@ use topdeck_machine::assembly::Origin;
 
 use crate::int::{Int, IntExt};
 pub use builder::Builder;
+pub use indirect::{CallShape, IndirectCalls, Signature, Target};
 pub use op::*;
 
 macro_rules! typed_index {
@@ -132,8 +134,10 @@ struct ValueData {
 /// The part that a function of the runtime plays in managing the heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allocator {
-    /// The size is this argument.
-    Allocate(usize),
+    /// Takes a size, and whether to clear a block that has been used before. The others always do.
+    Allocate,
+    /// Takes an alignment and a size.
+    AllocateAligned,
     AllocateZeroed,
     Reallocate,
     Free,
@@ -154,8 +158,6 @@ pub(crate) enum Service {
     },
     /// Takes pixels, a width and a height.
     Show,
-    /// Takes an address that must not be shared.
-    DemandPrivate,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -170,6 +172,8 @@ pub struct Function {
     pub frame_cells: u64,
     /// Whether it hardly ever runs, though its caller is hot. It must have no results.
     pub is_rare: bool,
+    /// Whether it only looks at its last parameter to choose a function to call.
+    pub is_dispatcher: bool,
     values: Vec<ValueData>,
     constants: FxHashMap<(u32, Int), Value>,
 }
@@ -323,6 +327,8 @@ pub struct ObjectData {
     pub bytes: Vec<u8>,
     /// The function whose local variable this is.
     pub owner: Option<FuncId>,
+    /// Whether it only stands for a function's address, and has no cells.
+    pub is_function: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -337,6 +343,8 @@ pub struct Program {
     /// For each field, the least and the greatest value that its cells start with.
     pub fields: Vec<(Int, Int)>,
     pub origins: Vec<Origin>,
+    /// Empty once the dispatchers are defined.
+    pub indirect: IndirectCalls,
 }
 
 impl Program {
@@ -347,6 +355,7 @@ impl Program {
             pointer_width,
             objects: Vec::new(),
             image: BTreeMap::new(),
+            indirect: IndirectCalls::default(),
             fields: vec![Default::default(); 2],
             origins: vec![Origin { function: String::new(), file: String::new(), line: 0 }],
         }

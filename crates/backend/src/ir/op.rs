@@ -22,32 +22,25 @@ pub enum Op {
     /// Gives the width for zero, as does `TrailingZeros`.
     LeadingZeros,
     TrailingZeros,
-    /// `base + index * scale`, all of pointer width.
+    /// `base + index * scale`, all of pointer width. A promise says that this is the true sum, of an index in that view.
     Offset {
         scale: i64,
         promises: Promises,
     },
 
-    // Memory as C sees it: bytes, little-endian.
+    // Memory as C sees it: bytes, little-endian. Programs claim alignments that they lack, so accesses have none.
     Address(Object),
     PtrToInt,
     IntToPtr,
-    Load {
-        align: u32,
-    },
+    Load,
     /// Address, value.
-    Store {
-        align: u32,
-    },
+    Store,
     /// To, from, length.
     Copy {
-        align: u32,
         may_overlap: bool,
     },
     /// To, byte, length.
-    Fill {
-        align: u32,
-    },
+    Fill,
     /// Like `Copy`, `Fill` with zero and an exchange, for a caller that vouches that no cell is split.
     Blind(BlindOp),
     /// Takes a size, and gives room that lasts until `StackRestore` or the return.
@@ -174,6 +167,7 @@ pub enum BlindOp {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Boundary {
     AllocasStart,
+    AllocasEnd,
     HeapStart,
     HeapEnd,
 }
@@ -205,6 +199,11 @@ pub enum ExitKind {
     BobWins,
     Abort(Option<String>),
     Unreachable,
+}
+
+/// The highest pointer that is not taken to have wrapped below zero. It leaves room for `buffer + INT_MAX`.
+pub(crate) fn farthest_pointer(width: u32) -> u64 {
+    3 << (width.min(64) - 2)
 }
 
 /// The exit status of [`ExitKind::Abort`]: what a shell reports after `SIGABRT`.
@@ -244,6 +243,6 @@ impl Op {
     }
 
     pub fn is_removable(&self) -> bool {
-        self.is_pure() || matches!(self, Op::Load { .. } | Op::LoadCell(_) | Op::StackSave)
+        self.is_pure() || matches!(self, Op::Load | Op::LoadCell(_) | Op::StackSave)
     }
 }

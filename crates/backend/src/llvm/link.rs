@@ -8,7 +8,7 @@ use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum};
 use rustc_hash::FxHashSet;
 
 use super::door::{self, Layout, Linkage, Llvm, Node, symbols};
-use super::{bit_fields, divisions, formats, optimise, sharing};
+use super::{bit_fields, distances, divisions, formats, optimise, sharing, undefined};
 use crate::error::Error;
 use crate::ir::Allocator;
 use crate::options::{Input, Level};
@@ -19,8 +19,8 @@ pub const START: &str = "__topdeck_start";
 pub type Allocators = Vec<(&'static str, Allocator)>;
 
 const ALLOCATORS: [(&str, Allocator); 5] = [
-    ("malloc", Allocator::Allocate(0)),
-    ("aligned_alloc", Allocator::Allocate(1)),
+    ("__topdeck_allocate", Allocator::Allocate),
+    ("aligned_alloc", Allocator::AllocateAligned),
     ("calloc", Allocator::AllocateZeroed),
     ("realloc", Allocator::Reallocate),
     ("free", Allocator::Free),
@@ -52,10 +52,11 @@ pub fn program<'c>(
     let library = load_library(llvm, runtime)?;
     let mut module = link_inputs(llvm, inputs, &library)?;
     define_entry_points(&module)?;
-    bit_fields::split(&module).map_err(|cause| Error::Internal(cause.to_string()))?;
+    bit_fields::split(&module).and_then(|()| undefined::define(&module)).map_err(internal)?;
     optimise::promote_variables(&mut module, level)?;
+    undefined::let_differences_lead_back(&module);
     formats::rewrite(&module);
-    divisions::mark(&module).map_err(|cause| Error::Internal(cause.to_string()))?;
+    divisions::mark(&module).and_then(|()| distances::hide_objects(&module)).map_err(internal)?;
     let has_shared = sharing::has_shared(&module);
     // Folding a call of the library would make accesses that nothing has protected.
     if !has_shared || level == Level::O0 {
@@ -96,10 +97,13 @@ fn load_library<'c>(llvm: &'c Llvm, runtime: &Input) -> Result<Module<'c>, Error
     let library = parse(llvm, runtime)?;
     // What is inlined from the library then counts as the caller's line.
     library.strip_debug_info();
+    undefined::define(&library).map_err(internal)?;
     for function in symbols(&library).into_iter().filter(|symbol| symbol.is_function()) {
         match &*function.name() {
             // Their bodies are the intrinsics, which are expanded to suit the objects of each call.
             "memcpy" | "memmove" | "memset" => function.add_attribute("alwaysinline"),
+            // The back end chooses the second argument at each call.
+            "malloc" => function.add_attribute("alwaysinline"),
             name if ALLOCATORS.iter().any(|allocator| allocator.0 == name) => function.add_attribute("noinline"),
             _ => {}
         }
@@ -160,7 +164,8 @@ fn is_exported(symbol: Node) -> bool {
 
 /// Whether the library must call the program's own definition: of the heap, of `new` and `delete`, or of a hook.
 fn is_replaceable(name: &str) -> bool {
-    ALLOCATORS.iter().any(|allocator| allocator.0 == name)
+    name == "malloc"
+        || ALLOCATORS.iter().any(|allocator| allocator.0 == name)
         || ["_Zn", "_Zd", "__topdeck_"].iter().any(|prefix| name.starts_with(prefix))
 }
 
@@ -186,7 +191,11 @@ fn define_entry_points(module: &Module) -> Result<(), Error> {
     define_main(module, main.ok_or(Error::NoMain)?)
         .and_then(|()| define_calls(module, "__topdeck_run_constructors", &constructors(module)))
         .and_then(|()| define_calls(module, "__topdeck_run_destructors", &destructors))
-        .map_err(|cause| Error::Internal(cause.to_string()))
+        .map_err(internal)
+}
+
+fn internal(cause: BuilderError) -> Error {
+    Error::Internal(cause.to_string())
 }
 
 /// They may write to shared variables, which `main` sees only after a barrier.

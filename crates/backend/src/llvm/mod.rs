@@ -1,6 +1,7 @@
 //! From LLVM modules to our own IR: link the program with the C library, optimise the whole, and import what is used.
 
 mod bit_fields;
+mod distances;
 mod divisions;
 mod door;
 mod formats;
@@ -10,6 +11,7 @@ mod optimise;
 mod sharing;
 #[cfg(test)]
 mod tests;
+mod undefined;
 
 use crate::error::Error;
 use crate::ir::Program;

@@ -2,12 +2,16 @@
 
 use std::cmp::Ordering;
 
+use topdeck_machine::assembly::{Bounds, Trap};
+
 use super::Lowering;
 use super::accumulators::{SUM_BITS, TERM_BITS};
 use super::form::{Form, limit};
 use crate::analysis::Interval;
 use crate::int::{Int, IntExt, mask, pow2};
-use crate::ir::{Promises, Value, View};
+use crate::ir::{Promises, Value, View, farthest_pointer};
+
+const SMALL_STEP_BITS: u32 = 24;
 
 impl Lowering<'_> {
     /// Forms of both values that are exact in one view, if they are at hand.
@@ -149,10 +153,21 @@ impl Lowering<'_> {
         Form::plain(self.out.sum(high, low), Interval::new(0, mask(2 * half + 1)))
     }
 
-    /// An address. With a promise the sum is the address itself, and so needs no reducing.
-    pub fn offset(&mut self, base: Value, index: Value, scale: i64, promises: Promises) -> Form {
+    /// An address. With a promise the sum is the address itself, and so needs no reducing. Programs break that promise,
+    /// so a simulator checks it, unless the address is accessed and is therefore in memory.
+    pub fn offset(&mut self, args: &[Value], result: Value, scale: i64, promises: Promises) -> Form {
+        let (base, index) = (args[0], args[1]);
         let (width, range) = (self.source.width(base), self.range(index));
         let depths = [base, index].map(|value| self.depth(value));
+        let stray = |most| Bounds { least: 0, most, trap: Trap::StrayPointer };
+        if promises.no_unsigned_wrap && range.may_be_negative() {
+            let view = if self.try_exact(index, View::Signed).is_some() { View::Signed } else { View::Unsigned };
+            let form = self.exact(index, view);
+            self.check(&form, stray(u64::MAX >> (65 - width.min(64))));
+        }
+        // A pointer cannot take enough small steps forward to wrap.
+        let is_small = range.unsigned.high.bits() + scale.unsigned_abs().max(1).ilog2() < SMALL_STEP_BITS && scale >= 0;
+        let is_guarded = promises != Promises::NONE && !self.accessed[result.index()] && !is_small;
         let exact_index = match (promises.no_unsigned_wrap && scale >= 0, promises.no_signed_wrap) {
             (true, true) => range.signed.meet(&range.unsigned).map(|forward| self.fit(index, &forward)),
             (true, false) => Some(self.exact(index, View::Unsigned)),
@@ -170,7 +185,13 @@ impl Lowering<'_> {
             Ordering::Greater if is_exact => self.sum_with_invariant(distance, base, width),
             _ => self.sum(base, distance, width),
         };
-        if is_exact { address.within(&Interval::full(width, View::Unsigned)) } else { address }
+        let addresses = Interval::full(width, View::Unsigned);
+        let is_checkable = is_exact && address.offset.bits() < u64::BITS;
+        let address = if is_guarded && !is_checkable { self.reduce(address, &addresses, width) } else { address };
+        if is_guarded {
+            self.check(&address, stray(farthest_pointer(width)));
+        }
+        if is_exact { address.within(&addresses) } else { address }
     }
 
     /// Gives both offsets to the term that a loop does not change, so that they are added outside the loop.

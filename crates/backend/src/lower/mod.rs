@@ -12,9 +12,10 @@ mod support;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use topdeck_machine::assembly::Bounds;
 
 use crate::analysis::{CallGraph, FunctionRanges, Interval, Loops, Range, Ranges};
-use crate::int::{Int, mask, pow2};
+use crate::int::{Int, IntExt, mask, pow2};
 use crate::ir::{
     BinaryOp, Block, Builder, Exit, ExitKind, FuncId, Function, Inst, NATURAL, Op, Program, Source, Value, Values, View,
 };
@@ -29,7 +30,7 @@ use support::Support;
 /// The program must have cells, and no select, switch or signed division.
 pub fn lower(program: &mut Program, map: &mut MemoryMap, options: &Options) -> Result<(), String> {
     let level = options.level;
-    let ranges = Ranges::new(program, options.memory.max(map.shared_cells.unwrap_or(0)));
+    let ranges = Ranges::new(program, map.size.max(map.shared_cells.unwrap_or(0)));
     let graph = CallGraph::new(program);
     let calls = graph.frequencies(program);
     let conventions = Conventions::new(program, &ranges, &graph, &calls);
@@ -85,6 +86,7 @@ impl Whole<'_> {
             definitions: source.definitions(),
             homes: source.homes(),
             destinations,
+            accessed: accessed_values(source),
             forms: vec![SmallVec::new(); source.value_count()],
             block: Block::ENTRY,
             out: Naturals::new(Builder::new(&mut function, Block::ENTRY)),
@@ -108,6 +110,20 @@ impl Whole<'_> {
     }
 }
 
+/// The values that are used only as addresses, or as one in the very block that computes them.
+fn accessed_values(function: &Function) -> Vec<bool> {
+    let (homes, mut other_uses) = (function.homes(), function.use_counts());
+    let mut accessed = vec![false; function.value_count()];
+    for block in function.block_ids() {
+        for inst in function[block].insts.iter().filter(|inst| matches!(inst.op, Op::LoadCell(_) | Op::StoreCell(_))) {
+            let address = inst.args[0].index();
+            other_uses[address] -= 1;
+            accessed[address] |= other_uses[address] == 0 || homes[address] == block;
+        }
+    }
+    accessed
+}
+
 struct Lowering<'a> {
     whole: &'a Whole<'a>,
     support: &'a mut Support,
@@ -120,6 +136,8 @@ struct Lowering<'a> {
     homes: Vec<Block>,
     /// For each value, a block parameter that it is passed to.
     destinations: Vec<Option<Value>>,
+    /// For each value, whether it is sure to be an address in memory wherever it is used.
+    accessed: Vec<bool>,
     /// For each accumulator, its family.
     families: Vec<Option<Value>>,
     /// For each counter that indexes an array, the array's address.
@@ -186,7 +204,7 @@ impl Lowering<'_> {
             Op::SExt => self.exact(args[0], View::Signed),
             Op::Trunc => self.truncate(args[0], self.source.width(results[0])),
             Op::CountOnes | Op::LeadingZeros | Op::TrailingZeros => self.count_bits(op, args[0]),
-            Op::Offset { scale, promises } => self.offset(args[0], args[1], *scale, *promises),
+            Op::Offset { scale, promises } => self.offset(args, results[0], *scale, *promises),
             Op::Input(Source::Alice | Source::Bob) => {
                 let named = self.out.builder.value(op.clone(), &[], NATURAL);
                 Form::plain(self.out.divide_by(named, pow2(self.source.width(results[0])))[1], whole_width(self))
@@ -199,9 +217,14 @@ impl Lowering<'_> {
                 let args = self.canonical_nodes(args);
                 Form::plain(self.out.builder.value(op.clone(), &args, NATURAL), whole_width(self))
             }
-            Op::StoreCell(_) | Op::Output { .. } | Op::CheckAllocas | Op::Check(_) => {
+            Op::StoreCell(_) | Op::Output { .. } | Op::CheckAllocas => {
                 let args = self.canonical_nodes(args);
                 self.out.builder.effect(op.clone(), &args);
+                return Ok(None);
+            }
+            Op::Check(bounds) => {
+                let form = self.exact(args[0], View::Unsigned);
+                self.check(&form, *bounds);
                 return Ok(None);
             }
             Op::Call(callee) => {
@@ -216,6 +239,22 @@ impl Lowering<'_> {
             }
             _ => return Err(format!("`{op}` is left in `{}` for lowering", self.source.name)),
         }))
+    }
+
+    /// Has a simulator check the form's number, on whichever sides its own bounds leave in doubt.
+    fn check(&mut self, form: &Form, bounds: Bounds) {
+        let [least, most] = [bounds.least, bounds.most].map(|bound| Int::from(bound) - &form.offset);
+        let nodes = form.node_bounds();
+        let bounds = match (least.to_u64().filter(|_| least > nodes.low), most.to_u64()) {
+            _ if most.is_negative() => Bounds { least: 1, most: 0, ..bounds },
+            (least, limit) => {
+                let limit = limit.filter(|_| bounds.most != u64::MAX && most < nodes.high);
+                Bounds { least: least.unwrap_or(0), most: limit.unwrap_or(u64::MAX), ..bounds }
+            }
+        };
+        if (bounds.least, bounds.most) != (0, u64::MAX) {
+            self.out.builder.effect(Op::Check(bounds), &[form.node]);
+        }
     }
 
     /// The last first, so that an address is worked out just before it is used and can stay in r0.

@@ -1,13 +1,14 @@
 //! Objects that come and go: blocks of the heap, variable-length arrays, and variables in frames.
-//!
-//! Their cells may still hold numbers of another class, wider than a load expects. That is harmless where the program
-//! then has an indeterminate value anyway. In a fragile class it could spoil a neighbour, so new objects are cleared.
 
-use super::bulk::extent;
-use super::layout::Layout;
+use super::bulk::{clear_cells, extent};
+use super::classes::Traits;
+use super::layout::{Cell, Layout, Position};
 use super::rewrite::{Rewriter, align_up};
+use super::stale::{FEW_CELLS, Stored};
 use crate::int::{Int, IntExt};
 use crate::ir::*;
+
+const FEW_CELLS_FOR_SIZE: u64 = 8;
 
 impl Rewriter<'_> {
     /// Asks the allocator for only as many cells as the object needs.
@@ -16,20 +17,27 @@ impl Rewriter<'_> {
         let position = self.position(*call.results.first()?);
         let (layout, mut args) = (position.layout, call.args.clone());
         match role {
-            Allocator::Allocate(index) => args[index] = extent(builder, args[index], layout.scale),
-            Allocator::Reallocate => args[1] = extent(builder, args[1], layout.scale),
+            Allocator::Allocate => args[0] = extent(builder, args[0], layout.scale),
+            Allocator::AllocateAligned | Allocator::Reallocate => args[1] = extent(builder, args[1], layout.scale),
             Allocator::AllocateZeroed => scale_a_factor(builder, &mut args, layout),
             Allocator::Free => return None,
         }
+        let mut stale = Vec::new();
+        if role == Allocator::Allocate {
+            let may_be_stale = self.layouts.points_to.heap_is_reused && !layout.is_untrusted && layout.has_cells();
+            // `realloc` keeps the cells past those asked for, which only the allocator knows of.
+            let size = builder.function.constant(call.args[0]).and_then(Int::to_u64);
+            let size = size.filter(|&size| !layout.traits.any(Traits::REALLOCATED) && self.is_small(position, size));
+            args[1] = builder.constant_like(args[1], may_be_stale && size.is_none());
+            if let Some(size) = size.filter(|_| may_be_stale) {
+                stale = stale_cells(position, size, &self.new.blocks[&call.results[0]]);
+            }
+        }
         let block = builder.value(call.op.clone(), &args, self.pointer_width);
-        if let Allocator::Allocate(index) = role
-            && layout.is_fragile
-            && !layout.is_untrusted()
-            && self.layouts.points_to.heap_is_reused
-        {
+        if !stale.is_empty() {
             let succeeded = builder.compare_with(Predicate::NotEqual, block, 0);
             let clear = |builder: &mut Builder| {
-                self.clear(builder, position, block, call.args[index], false);
+                clear_cells(builder, block, layout.scale, &stale);
                 Values::new()
             };
             builder.either(succeeded, clear, |_| Values::new());
@@ -37,16 +45,34 @@ impl Rewriter<'_> {
         Some(block)
     }
 
+    /// Whether an object's stale cells are best cleared one by one.
+    fn is_small(&self, position: Position, size: u64) -> bool {
+        position.count_cells(size) <= if self.for_size { FEW_CELLS_FOR_SIZE } else { FEW_CELLS as u64 }
+    }
+
     pub fn alloca(&mut self, builder: &mut Builder, size: Value, align: u32, result: Value) -> Value {
         self.has_allocas = true;
         let position = self.position(result);
         let top = self.allocas_top(builder);
-        let start = align_up(builder, top, if position.layout.shows_alignment() { align.max(1).into() } else { 1 });
+        let alignment = position.layout.alignment(align.into());
         let cells = extent(builder, size, position.layout.scale);
+        // The stack lies above, so bare cards need a test of their own.
+        let limit = builder.value(Op::Boundary(Boundary::AllocasEnd), &[], self.pointer_width);
+        let room = builder.promised(BinaryOp::Sub, Promises::UNSIGNED, limit, top);
+        let needed = builder.with(BinaryOp::Add, cells, alignment - 1);
+        let longest = builder.compare(Predicate::Less(View::Unsigned), room, cells);
+        let padded = builder.compare(Predicate::Less(View::Unsigned), room, needed);
+        let overflows = if alignment == 1 { longest } else { builder.binary(BinaryOp::Or, longest, padded) };
+        let [exhausted, fits] = builder.branch(overflows);
+        builder.block = exhausted;
+        let past = builder.with(BinaryOp::Add, limit, 1);
+        builder.effect(Op::CheckAllocas, &[past]);
+        builder.exit(ExitKind::Abort(None), &[], &[]);
+        builder.block = fits;
+        let start = align_up(builder, top, alignment);
         let end = builder.promised(BinaryOp::Add, Promises::UNSIGNED, start, cells);
-        builder.effect(Op::CheckAllocas, &[end]);
         self.set_allocas_top(builder, end);
-        if position.layout.is_fragile {
+        if !position.layout.is_untrusted {
             self.clear(builder, position, start, size, false);
         }
         start
@@ -67,20 +93,26 @@ impl Rewriter<'_> {
         builder.effect(Op::StoreCell(self.allocas_field), &[cell, top]);
     }
 
-    /// Clears the fragile variables of the frame, and has each return give back the variable-length arrays.
+    /// Clears the variables of the frame, and has each return give back the variable-length arrays.
     pub fn add_prologue(&mut self, function: &mut Function, is_entry: bool) {
-        let body = std::mem::take(&mut function[Block::ENTRY].insts);
-        let builder = &mut Builder::new(function, Block::ENTRY);
-        self.frame_objects.sort_unstable();
-        self.frame_objects.dedup();
-        for object in std::mem::take(&mut self.frame_objects) {
-            let position = self.layouts.of_object(object);
-            if position.layout.is_fragile {
-                let address = self.address(builder, object);
-                let size = builder.constant(self.pointer_width, self.objects[object.index()].size);
+        for (object, block, stored) in &self.new.variables {
+            let (position, size) = (self.layouts.of_object(*object), self.objects[object.index()].size);
+            if position.layout.is_untrusted || stored.covers(0..size) {
+                continue;
+            }
+            let rest = std::mem::take(&mut function[*block].insts);
+            let builder = &mut Builder::new(function, *block);
+            let address = self.address(builder, *object);
+            if self.is_small(position, size) {
+                clear_cells(builder, address, position.layout.scale, &stale_cells(position, size, stored));
+            } else {
+                let size = builder.constant(self.pointer_width, size);
                 self.clear(builder, position, address, size, false);
             }
+            function[*block].insts.extend(rest);
         }
+        let body = std::mem::take(&mut function[Block::ENTRY].insts);
+        let builder = &mut Builder::new(function, Block::ENTRY);
         if is_entry && self.placement.allocas_top.is_some() {
             let start = builder.value(Op::Boundary(Boundary::AllocasStart), &[], self.pointer_width);
             self.set_allocas_top(builder, start);
@@ -94,6 +126,10 @@ impl Rewriter<'_> {
             }
         }
     }
+}
+
+fn stale_cells(position: Position, size: u64, stored: &Stored) -> Vec<(u64, Cell)> {
+    position.cells(size).filter(|(distance, cell)| !stored.covers(*distance..distance + cell.size)).collect()
 }
 
 /// Scales the product of some factors, if one of them is a constant that allows it.

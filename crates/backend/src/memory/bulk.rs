@@ -50,7 +50,10 @@ impl Rewriter<'_> {
                 (builder.constant_like(length, Int::from(steps) * step), steps)
             }
             None if is_whole => (whole_extent(builder, length, layout.scale), layout.period / layout.scale / step),
-            None => (extent(builder, length, layout.scale), 1),
+            None => {
+                let (bytes, unit) = (self.layouts.points_to.multiples.of(self.id, length), layout.scale * step);
+                (extent(builder, length, layout.scale), if bytes.is_multiple_of(unit) { bytes / unit } else { 1 })
+            }
         };
         let most = if self.for_size { 1 } else { MOST_PER_TRIP };
         let per_trip = (1..=most).rev().find(|&count| known_steps.is_multiple_of(count)).unwrap_or(1);
@@ -89,10 +92,7 @@ impl Rewriter<'_> {
     /// Zeroes every cell that starts within the range.
     pub fn clear(&mut self, builder: &mut Builder, position: Position, to: Value, length: Value, is_whole: bool) {
         match self.few_cells(position, number(builder, length)) {
-            Some(cells) => {
-                let zeroes: Vec<Value> = cells.iter().map(|(_, cell)| builder.constant(cell.width(), 0)).collect();
-                store_cells(builder, to, position.layout.scale, &cells, &zeroes);
-            }
+            Some(cells) => clear_cells(builder, to, position.layout.scale, &cells),
             None => self.call_loop(builder, Task::Clear, position, &[to, length], is_whole),
         }
     }
@@ -123,6 +123,11 @@ impl Rewriter<'_> {
         builder.either(any, fill_periods, |_| Values::new());
         fill_cells(builder, position, end, byte, bytes.map_or(0, |bytes| bytes % period));
     }
+}
+
+pub fn clear_cells(builder: &mut Builder, to: Value, scale: u64, cells: &[(u64, Cell)]) {
+    let zeroes: Vec<Value> = cells.iter().map(|(_, cell)| builder.constant(cell.width(), 0)).collect();
+    store_cells(builder, to, scale, cells, &zeroes);
 }
 
 fn fill_cells(builder: &mut Builder, position: Position, to: Value, byte: Value, length: u64) {

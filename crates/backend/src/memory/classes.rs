@@ -16,7 +16,7 @@ impl Node {
         Node(self.0 + distance as u32)
     }
 
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -43,8 +43,10 @@ impl Traits {
     pub const UNSCALED: Traits = Traits(1 << 9);
     /// The distance between two pointers is taken.
     pub const MEASURED: Traits = Traits(1 << 10);
-    pub const BITS_READ: Traits = Traits(1 << 11);
-    pub const BITS_WRITTEN: Traits = Traits(1 << 12);
+    /// A pointer that is accessed may be null.
+    pub const MAY_BE_NULL: Traits = Traits(1 << 11);
+    /// Some offset wraps as it would in bytes.
+    pub const WRAPS: Traits = Traits(1 << 12);
     /// A pointer may lie far before its object, as `table - 1900` does, so sums of addresses may wrap.
     pub const REBASED: Traits = Traits(1 << 13);
     /// A pointer steps by an amount of unknown sign until it is out of bounds.
@@ -52,6 +54,12 @@ impl Traits {
     pub const HOLDS_SHARED: Traits = Traits(1 << 15);
     /// Holds an object that each core has for itself.
     pub const HOLDS_PRIVATE: Traits = Traits(1 << 16);
+    /// Holds an object of the heap or the stack, which may lie anywhere in memory.
+    pub const HOLDS_TRANSIENT: Traits = Traits(1 << 17);
+    /// Two addresses are compared as integers.
+    pub const ORDERED: Traits = Traits(1 << 18);
+    /// An integer that may be an address, or the distance between two objects.
+    pub const FROM_ADDRESS: Traits = Traits(1 << 19);
 
     pub fn any(self, others: Traits) -> bool {
         self.0 & others.0 != 0

@@ -1,7 +1,6 @@
 //! Chooses the cells of each class.
 //!
-//! A cell is found at the address of its first byte. The cells come from the offsets of the accesses, unless their
-//! alignment says more: aligned words stay whole even when they are indexed by bytes.
+//! A cell is found at the address of its first byte. The cells come from the offsets of the accesses.
 //!
 //! When every offset in a class is a multiple of some *scale*, its pointers count in that unit: an array of `int`
 //! steps by 1. The program cannot tell, unless it looks at an address as a number, and then the scale is 1.
@@ -9,16 +8,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::classes::{Classes, Node, Traits};
+use super::map::OVERHEAD;
 use super::points_to::{Fact, PointsTo};
-use super::segments::{Access, cut_into_cells, new_field};
+use super::segments::{Access, cut_into_cells};
 use super::shared::SHARED_END;
-use super::underruns::NEAR_STEP;
-use crate::Options;
+use super::strays::NEAR_STEP;
 use crate::int::gcd;
 use crate::ir::{Field, FuncId, Object, Op, Program, Value};
 
 /// The scale of a class whose pointers never move.
 const LONE_CELL_SCALE: u64 = 1 << 16;
+/// How many pointers to members, each into the struct before, a floor allows for.
+const NESTING: usize = 3;
+/// No floor is higher, so that a huge struct does not make small programs' addresses long.
+const HIGHEST_FLOOR: u64 = 1 << 20;
 /// No cell holds more bits than this, unless the program accesses more at once.
 const MACHINE_WIDTH: u32 = 128;
 
@@ -42,14 +45,13 @@ pub struct Layout {
     /// The bytes that one address stands for.
     pub scale: u64,
     pub traits: Traits,
-    /// Whether a stray number in one cell could spoil bits that the program has set.
-    pub is_fragile: bool,
+    /// Whether loads must reduce what they find, because new objects are not cleared.
+    pub is_untrusted: bool,
+    /// No pointer to an object is below this address, and every member of a null pointer that is kept is.
+    pub floor: u64,
     pub largest_back_step: u64,
-    pub largest_mark: u64,
     /// In order. With a period, they start within the first.
     cells: Vec<Cell>,
-    /// Whether the cells follow from alignment, whatever offset the analysis gives a pointer.
-    is_uniform: bool,
     /// Divides the distance between any two cells.
     pitch: u64,
 }
@@ -75,6 +77,12 @@ impl<'a> Position<'a> {
         (first..end).map(placed).take_while(move |&(distance, _)| distance < length)
     }
 
+    /// How many cells start within the next `length` bytes.
+    pub fn count_cells(self, length: u64) -> u64 {
+        let periods = length.checked_div(self.layout.period).unwrap_or(0);
+        periods * self.layout.cells.len() as u64 + self.cells(length - periods * self.layout.period).count() as u64
+    }
+
     /// The longest step, in addresses, that meets every cell from here on.
     pub fn step(self) -> u64 {
         let Layout { cells, pitch, scale, traits, .. } = self.layout;
@@ -94,42 +102,41 @@ impl Layout {
         bytes.div_ceil(self.scale)
     }
 
-    /// How many addresses before an object of so many cells a pointer may stop, as in a loop that runs down an array.
-    pub fn underrun(&self, cells: u64, memory: u64) -> u64 {
+    /// The lowest address for an object of so many cells. A pointer may stop before it, as in a loop that runs down an
+    /// array, and must then still be above the floor.
+    pub fn lowest_address(&self, cells: u64, memory: u64) -> u64 {
         let step = self.extent(self.largest_back_step).min(cells.max(self.extent(NEAR_STEP)));
-        if self.traits.any(Traits::WALKED) { step.max(cells.min(memory / 8)) } else { step }
+        self.floor + if self.traits.any(Traits::WALKED) { step.max(cells.min(memory / 8)) } else { step }
+    }
+
+    /// What an object's address must be a multiple of, for the program to find it aligned to so many bytes.
+    pub fn alignment(&self, bytes: u64) -> u64 {
+        let is_seen = self.shows_alignment() || self.traits.any(Traits::MEASURED);
+        if is_seen { (bytes >> self.scale.trailing_zeros()).max(1) } else { 1 }
     }
 
     pub fn has_cells(&self) -> bool {
         !self.cells.is_empty() || self.traits.any(Traits::HOLDS_HEAP)
     }
 
-    pub fn shows_alignment(&self) -> bool {
+    fn shows_alignment(&self) -> bool {
         self.traits.any(Traits::READ_AS_INTEGER | Traits::ALIGNMENT_SEEN)
-    }
-
-    /// Whether loads must reduce what they find. The new part of a reallocated block cannot be cleared, because only
-    /// the allocator knows where it starts.
-    pub fn is_untrusted(&self) -> bool {
-        self.is_fragile && self.traits.any(Traits::REALLOCATED)
     }
 
     /// Adapts the layout to a class with shared members.
     fn share(&mut self, pointer_width: u32) {
         // Atomic adds can leave any value in a cell.
         self.cells.iter_mut().for_each(|cell| cell.field = Field::ANY);
-        // A copy must not bring a stray number of more than 64 bits from a private member.
-        self.is_fragile = true;
         // A shared address in bytes must still fit a signed integer, where it is measured or wraps.
         let largest = (1 << (pointer_width.min(64) - 1)) / SHARED_END;
         if self.scale > largest {
-            self.scale = if self.traits.any(Traits::MEASURED) { 1 } else { self.scale };
+            self.scale = if self.traits.any(Traits::MEASURED | Traits::ORDERED) { 1 } else { self.scale };
             self.scale >>= self.scale.trailing_zeros().saturating_sub(largest.trailing_zeros());
         }
     }
 
     fn position(&self, offset: i64) -> Position<'_> {
-        Position { layout: self, offset: if self.is_uniform { 0 } else { offset } }
+        Position { layout: self, offset }
     }
 }
 
@@ -149,22 +156,23 @@ struct Survey<'a> {
     accesses: Vec<Access<'a>>,
     /// Divides every offset and every scale of an index.
     unit: u64,
-    /// Divides the address and the size of every access.
-    grain: u64,
     largest_back_step: u64,
     largest_mark: u64,
+    null_members: BTreeSet<u64>,
 }
 
 impl<'a> Layouts<'a> {
-    pub fn new(points_to: &'a PointsTo, program: &Program, options: &Options) -> Layouts<'a> {
+    pub fn new(points_to: &'a PointsTo, program: &Program, memory: u64) -> Layouts<'a> {
         let classes = &points_to.classes;
         let mut next_field = Field::at(program.fields.len());
-        // A distance in bytes must still fit a signed integer.
-        let largest_measured_scale = (1 << (program.pointer_width.min(64) - 1)) / options.memory.max(1);
+        let bytes = program.objects.iter().map(|object| object.size).fold(0, u64::saturating_add);
+        let statics_end = memory.min(bytes.saturating_mul(2).saturating_add(OVERHEAD + HIGHEST_FLOOR));
         let lay_out = |(class, survey): (Node, Survey)| {
             let mut layout = survey.cut(classes, class, &mut next_field);
-            layout.scale = survey.scale(&layout, classes.stride(class), largest_measured_scale);
-            layout.is_fragile = survey.is_fragile(classes, &layout);
+            let end = if layout.traits.any(Traits::HOLDS_TRANSIENT) { memory } else { statics_end };
+            let largest_scale = (1 << (program.pointer_width.min(64) - 1)) / end.max(1);
+            layout.scale = survey.scale(&layout, classes.stride(class), largest_scale.max(1));
+            layout.floor = survey.floor(&layout).min(memory / 8).max(survey.largest_mark) + 1;
             if layout.traits.any(Traits::HOLDS_SHARED) {
                 layout.share(program.pointer_width);
             }
@@ -173,7 +181,13 @@ impl<'a> Layouts<'a> {
         let by_class: BTreeMap<Node, Layout> = survey(points_to).into_iter().map(lay_out).collect();
         let cells = by_class.values().flat_map(|layout| &layout.cells);
         let raw_width = cells.map(Cell::width).fold(MACHINE_WIDTH, u32::max);
-        Layouts { points_to, raw_width, next_field, by_class, never_accessed: Layout { scale: 1, ..Layout::default() } }
+        Layouts {
+            points_to,
+            raw_width,
+            next_field,
+            by_class,
+            never_accessed: Layout { scale: 1, floor: 1, ..Layout::default() },
+        }
     }
 
     pub fn of_value(&self, function: FuncId, value: Value) -> Position<'_> {
@@ -184,7 +198,7 @@ impl<'a> Layouts<'a> {
         self.of_node(self.points_to.object(object))
     }
 
-    fn of_node(&self, node: Node) -> Position<'_> {
+    pub fn of_node(&self, node: Node) -> Position<'_> {
         let (class, offset) = self.points_to.classes.find(node);
         self.by_class.get(&class).unwrap_or(&self.never_accessed).position(offset)
     }
@@ -195,9 +209,14 @@ impl<'a> Layouts<'a> {
         zeroed.flat_map(|layout| &layout.cells).map(|cell| cell.field)
     }
 
-    /// The greatest number that some pointer must not equal.
-    pub fn largest_mark(&self) -> u64 {
-        self.by_class.values().map(|layout| layout.largest_mark).max().unwrap_or(0)
+    /// The lowest address for the heap and the stack.
+    pub fn lowest_transient_address(&self, memory: u64) -> u64 {
+        let transient = self.by_class.values().filter(|layout| layout.traits.any(Traits::HOLDS_TRANSIENT));
+        transient.map(|layout| layout.lowest_address(0, memory)).max().unwrap_or(0)
+    }
+
+    pub fn distrust(&mut self, class: Node) {
+        self.by_class.entry(class).and_modify(|layout| layout.is_untrusted = true);
     }
 
     /// A line for each class that has cells, to see why a program got the layouts that it did.
@@ -208,15 +227,15 @@ impl<'a> Layouts<'a> {
             add(self.points_to.object(Object::at(index)), object.name.clone());
         }
         for id in program.function_ids() {
-            for inst in program[id].insts().filter(|inst| matches!(inst.op, Op::Load { .. })) {
+            for inst in program[id].insts().filter(|inst| matches!(inst.op, Op::Load)) {
                 add(self.points_to.value(id, inst.args[0]), format!("{}()", program[id].name));
             }
         }
         let line = |(class, layout): (&Node, &Layout)| {
             let cells: Vec<_> = layout.cells.iter().map(|cell| (cell.start, cell.size)).collect();
             let (period, scale, members) = (layout.period, layout.scale, members.get(class)?);
-            let fragile = if layout.is_fragile { ", fragile" } else { "" };
-            layout.has_cells().then(|| format!("period {period}, scale {scale}{fragile}, {cells:?}: {members:?}\n"))
+            let untrusted = if layout.is_untrusted { ", untrusted" } else { "" };
+            layout.has_cells().then(|| format!("period {period}, scale {scale}{untrusted}, {cells:?}: {members:?}\n"))
         };
         self.by_class.iter().filter_map(line).collect()
     }
@@ -233,13 +252,13 @@ fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
     for span in &points_to.spans {
         let (class, offset) = classes.find(span.address);
         let displacements = points_to.choices.displacements(span.address);
-        let access = Access { offset, displacements, size: span.size, loaded: span.loaded };
+        let access = Access { offset, displacements, size: span.size, is_load: span.is_load };
         surveys.entry(class).or_default().accesses.push(access);
     }
     for (node, fact) in &points_to.facts {
         let Some(survey) = surveys.get_mut(&classes.class(*node)) else { continue };
         match *fact {
-            Fact::Grain(grain) => survey.grain = gcd(survey.grain, grain.max(1)),
+            Fact::NullMember(bytes) => _ = survey.null_members.insert(bytes),
             Fact::Scale(scale) => survey.unit = gcd(survey.unit, scale),
             Fact::BackStep(bytes) => survey.largest_back_step = survey.largest_back_step.max(bytes),
             Fact::Mark(number) => survey.largest_mark = survey.largest_mark.max(number),
@@ -250,45 +269,37 @@ fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
 
 impl Survey<'_> {
     fn cut(&self, classes: &Classes, class: Node, next_field: &mut Field) -> Layout {
-        let stride = classes.stride(class);
-        let displacements = self.accesses.iter().flat_map(|access| access.displacements);
-        let finest_step = displacements.map(|displacement| displacement.unsigned_abs()).fold(stride, gcd);
-        let is_loaded = self.accesses.iter().any(|access| access.loaded.is_some());
-        let is_uniform = is_loaded && !finest_step.is_multiple_of(self.grain);
-        let (period, cells) = if is_uniform {
-            (self.grain, vec![Cell { start: 0, size: self.grain, field: new_field(next_field) }])
-        } else {
-            (stride, cut_into_cells(&self.accesses, stride as i64, next_field))
-        };
+        let period = classes.stride(class);
+        let cells = cut_into_cells(&self.accesses, period as i64, next_field);
         Layout {
             pitch: cells.windows(2).map(|pair| pair[1].start.abs_diff(pair[0].start)).fold(period, gcd),
             traits: classes.traits(class),
             largest_back_step: self.largest_back_step,
-            largest_mark: self.largest_mark,
             period,
             cells,
-            is_uniform,
             ..Layout::default()
         }
     }
 
-    fn scale(&self, layout: &Layout, stride: u64, largest_measured_scale: u64) -> u64 {
+    /// `largest` is the scale up to which every address of the class, in bytes, fits a signed integer.
+    fn scale(&self, layout: &Layout, stride: u64, largest: u64) -> u64 {
         let starts = layout.cells.iter().map(|cell| cell.start.unsigned_abs());
-        let unit = starts.chain([stride, layout.period]).fold(self.unit, gcd);
+        let unit = starts.chain([stride]).fold(self.unit, gcd);
         let scale = if unit == 0 { LONE_CELL_SCALE } else { unit };
         let counts_bytes = layout.shows_alignment()
             || layout.traits.any(Traits::MADE_FROM_INTEGER | Traits::UNSCALED | Traits::HOLDS_HEAP)
-            || layout.traits.any(Traits::MEASURED) && scale > largest_measured_scale;
-        if counts_bytes { 1 } else { scale }
+            || layout.traits.any(Traits::ORDERED) && scale > largest
+            || layout.traits.any(Traits::MEASURED) && unit == 0;
+        match scale.trailing_zeros().saturating_sub(largest.ilog2()) {
+            _ if counts_bytes => 1,
+            excess if layout.traits.any(Traits::WRAPS) => scale >> excess,
+            _ => scale,
+        }
     }
 
-    /// Whether some load joins several cells, or may be the first half of an update to a bit-field.
-    fn is_fragile(&self, classes: &Classes, layout: &Layout) -> bool {
-        self.accesses.iter().any(|access| {
-            access.loaded.is_some_and(|value| {
-                classes.traits(value).all(Traits::BITS_READ | Traits::BITS_WRITTEN)
-                    || layout.position(access.offset).cells(access.size).nth(1).is_some()
-            })
-        })
+    /// The highest address that a member of a null pointer may have where it is accessed.
+    fn floor(&self, layout: &Layout) -> u64 {
+        let bytes = self.null_members.iter().rev().take(NESTING).fold(0, |sum: u64, &bytes| sum.saturating_add(bytes));
+        if layout.traits.any(Traits::MAY_BE_NULL) { layout.extent(bytes).min(HIGHEST_FLOOR) } else { 0 }
     }
 }

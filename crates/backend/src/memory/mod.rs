@@ -9,6 +9,8 @@ mod allocation;
 mod bulk;
 mod choices;
 mod classes;
+mod flow;
+mod guards;
 mod image;
 mod layout;
 pub mod map;
@@ -20,22 +22,26 @@ mod routines;
 mod scan;
 mod segments;
 mod shared;
+mod stale;
+mod strays;
 #[cfg(test)]
 mod tests;
-mod underruns;
 
 pub use map::*;
+pub use points_to::FunctionReach;
 pub use shared::is_parallel;
 
 use crate::analysis::{CallGraph, Cfg};
 use crate::ir::{BlockData, Function, Op, Program};
-use crate::{Error, Options};
+use crate::{Error, Level};
+use flow::Flow;
 use layout::Layouts;
 use placement::Placement;
 use points_to::PointsTo;
+use stale::NewObjects;
 
-/// Replaces every operation on bytes with operations on cells, and places the variables.
-pub fn assign_cells(program: &mut Program, options: &Options) -> Result<MemoryMap, Error> {
+/// Replaces every operation on bytes with operations on cells, and places the variables within `size` cells.
+pub fn assign_cells(program: &mut Program, size: u64, level: Level) -> Result<MemoryMap, Error> {
     program.functions.iter_mut().for_each(empty_unreachable_blocks);
     if is_parallel(program) {
         program.functions.iter_mut().for_each(shared::split_wide_accesses);
@@ -47,15 +53,21 @@ pub fn assign_cells(program: &mut Program, options: &Options) -> Result<MemoryMa
             *function = Function::new(&function.name, &function.widths(function.params()), &function.result_widths);
         }
     }
-    let points_to = PointsTo::new(program, &calls)?;
-    let layouts = Layouts::new(&points_to, program, options);
+    let mut points_to = PointsTo::new(program, &calls);
+    let flow = Flow::new(program, &calls, &points_to);
+    let strays = strays::find(program, &calls, &mut points_to, &flow);
+    guards::note_floors(program, &calls, &mut points_to, &flow);
+    let new: Vec<_> = program.function_ids().map(|id| NewObjects::of(program, &calls, id)).collect();
+    let mut layouts = Layouts::new(&points_to, program, size);
+    stale::untrusted_classes(program, &calls, &layouts, &new).into_iter().for_each(|class| layouts.distrust(class));
     if std::env::var_os("TOPDECK_DUMP").is_some_and(|wanted| wanted == "layouts") {
         eprint!("{}", layouts.describe(program));
     }
     shared::check_services(program, &calls, &layouts)?;
-    let placement = Placement::new(program, &calls, &layouts, options)?;
+    let placement = Placement::new(program, &calls, &layouts, size)?;
     image::fill(program, &layouts, &placement);
-    rewrite::rewrite(program, &calls, &layouts, &placement, options);
+    guards::insert(program, &calls, &layouts, &flow, &strays);
+    rewrite::rewrite(program, &calls, &layouts, &placement, (&strays, &new), level);
     program.objects.clear();
     Ok(placement.map)
 }
@@ -69,6 +81,6 @@ fn empty_unreachable_blocks(function: &mut Function) {
 
 fn is_on_bytes(op: &Op) -> bool {
     use Op::*;
-    matches!(op, Address(_) | PtrToInt | IntToPtr | Load { .. } | Store { .. } | Copy { .. } | Fill { .. } | Blind(_))
+    matches!(op, Address(_) | PtrToInt | IntToPtr | Load | Store | Copy { .. } | Fill | Blind(_))
         || matches!(op, Alloca { .. } | StackSave | StackRestore)
 }

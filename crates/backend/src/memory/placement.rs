@@ -9,10 +9,10 @@ use topdeck_machine::cores::FRAME_CELLS;
 use super::layout::Layouts;
 use super::shared::{SHARED_END, SHARED_START, is_parallel};
 use super::{MemoryMap, SPREAD_TABLE};
+use crate::Error;
 use crate::analysis::{CallGraph, Cfg, Loops};
 use crate::int::Int;
 use crate::ir::{BinaryOp, Function, Inst, Object, Op, Program};
-use crate::{Error, Options};
 
 const ONE_DIGIT: u64 = 144;
 const TWO_DIGITS: u64 = ONE_DIGIT * ONE_DIGIT;
@@ -47,13 +47,13 @@ struct Request {
 }
 
 impl Placement {
-    pub fn new(program: &mut Program, calls: &CallGraph, layouts: &Layouts, options: &Options) -> Result<Self, Error> {
+    pub fn new(program: &mut Program, calls: &CallGraph, layouts: &Layouts, memory: u64) -> Result<Self, Error> {
         let mut placement = Placement {
             homes: vec![Home::Unused; program.objects.len()],
             allocas_top: None,
-            map: MemoryMap::default(),
+            map: MemoryMap { size: memory, ..MemoryMap::default() },
         };
-        let (requests, lowest_frame) = placement.fill_frames(program, calls, layouts, options.memory);
+        let (requests, lowest_frame) = placement.fill_frames(program, calls, layouts, memory);
         let (shared, requests) = requests.into_iter().partition(|it| layouts.points_to.is_shared[it.object.index()]);
         if is_parallel(program) {
             placement.place_shared(shared)?;
@@ -62,7 +62,7 @@ impl Placement {
         let size = functions().flat_map(Function::insts).count() as u64;
         let map = &mut placement.map;
         // Many cores would each have to hold and fill the tables.
-        map.spread_table_is_free = options.memory >= MEMORY_FOR_TABLE
+        map.spread_table_is_free = memory >= MEMORY_FOR_TABLE
             && map.shared_cells.is_none()
             && functions().any(|function| function.insts().any(|inst| wants_spread_table(function, inst)));
         reserve_spare_cells(map, (16 + size / 50).clamp(24, 90));
@@ -72,9 +72,9 @@ impl Placement {
         let rest = placement.place_low(requests);
         placement.place_rest(rest, (size / 10).clamp(32, 4096));
         let map = &mut placement.map;
-        map.end = map.end.max(layouts.largest_mark() + 1).max(lowest_frame);
-        if map.end > options.memory {
-            return Err(Error::Memory { needed: map.end, available: options.memory });
+        map.end = map.end.max(layouts.lowest_transient_address(memory)).max(lowest_frame);
+        if map.end > memory {
+            return Err(Error::Memory { needed: map.end, available: memory });
         }
         Ok(placement)
     }
@@ -94,9 +94,10 @@ impl Placement {
             let (object, data) = (Object::at(index), &program.objects[index]);
             let layout = layouts.of_object(object).layout;
             let cells = layout.extent(data.size).max(1);
-            let align = if layout.shows_alignment() { data.align.max(1).into() } else { 1 };
-            let lowest = layout.underrun(cells, memory).max(layout.largest_mark) + 1;
-            if let Some(owner) = data.owner.filter(|&owner| calls.is_recursive(owner)) {
+            let frame = data.owner.filter(|&owner| calls.is_recursive(owner));
+            let align = layout.alignment(usual_alignment(data.size, frame.is_some()).max(data.align.into()));
+            let lowest = layout.lowest_address(cells, memory);
+            if let Some(owner) = frame {
                 self.homes[index] = Home::Frame { cell: program[owner].frame_cells, align };
                 program[owner].frame_cells += cells + align - 1;
                 lowest_frame = lowest_frame.max(lowest);
@@ -165,6 +166,16 @@ impl Placement {
             }
             self.place(request);
         }
+    }
+}
+
+/// What gcc gives an array beyond its type's alignment, and programs rely on. In a frame, each use pays for it.
+fn usual_alignment(size: u64, is_in_frame: bool) -> u64 {
+    match (size, is_in_frame) {
+        (32.., false) => 32,
+        (16.., false) => 16,
+        (16.., true) | (4.., false) => 4,
+        _ => 1,
     }
 }
 

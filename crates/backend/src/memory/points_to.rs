@@ -2,7 +2,8 @@
 //!
 //! Integers have classes as pointers do, so a pointer that is copied as an integer or byte by byte is followed like any
 //! other. Arithmetic is not followed. Instead, once some dereferenced pointer comes out of arithmetic, it joins every
-//! object whose address has gone into arithmetic, at stride 1.
+//! object whose address has gone into arithmetic, at stride 1. Objects whose distance is taken share a class, since
+//! that distance may lead from one to the other.
 //!
 //! The allocator is analysed apart from its callers. It touches only the headers between blocks, so each call can
 //! stand for an object of its own.
@@ -11,7 +12,6 @@ use super::choices::Choices;
 use super::classes::{Classes, Node, Traits};
 use super::multiples::Multiples;
 use super::scan::Scan;
-use crate::Error;
 use crate::analysis::CallGraph;
 use crate::ir::*;
 
@@ -20,20 +20,19 @@ pub struct Span {
     pub address: Node,
     /// Zero if it varies, as a multiple of the stride.
     pub size: u64,
-    /// The value, if this is a load.
-    pub loaded: Option<Node>,
+    pub is_load: bool,
 }
 
 /// A fact about a class that is folded into its layout.
 pub enum Fact {
-    /// Some access, object or constant step starts and ends on multiples of this power of two, and maybe of no greater one.
-    Grain(u64),
     /// A variable index is multiplied by this.
     Scale(u64),
     /// A pointer steps back by this many bytes.
     BackStep(u64),
     /// This number must not be the address of anything.
     Mark(u64),
+    /// A pointer to a member this many bytes into a struct is kept, and the struct's may be null.
+    NullMember(u64),
 }
 
 pub struct PointsTo {
@@ -50,23 +49,32 @@ pub struct PointsTo {
     pub in_allocator: Vec<bool>,
     /// A block as the allocator sees it.
     pub block: Node,
-    /// Pointers that are subtracted or compared as integers.
-    pub measured: Vec<(Node, Node)>,
+    pub multiples: Multiples,
+    /// Pointers that are subtracted as integers, and those that are compared so.
+    pub subtracted: Vec<(Node, Node)>,
+    pub compared: Vec<(Node, Node)>,
+    /// Integers, each with one that it leads to by arithmetic from which an address could be recovered.
+    pub sums: Vec<(Node, Node)>,
+    /// Indices, each with the pointer that it moves.
+    pub indices: Vec<(Node, Node)>,
     /// The address, distance, size and contents of each slot.
     slots: Vec<(Node, i64, u64, Node)>,
 }
 
 impl PointsTo {
-    pub fn new(program: &Program, calls: &CallGraph) -> Result<PointsTo, Error> {
+    pub fn new(program: &Program, calls: &CallGraph) -> PointsTo {
         let mut classes = Classes::default();
         classes.add(program.objects.len());
         let mut points_to = PointsTo {
             first_values: program.functions.iter().map(|function| classes.add(function.value_count())).collect(),
             first_results: program.functions.iter().map(|function| classes.add(function.result_widths.len())).collect(),
             in_allocator: calls.reached_from(|id| program[id].allocator.is_some()),
-            heap_is_reused: calls
-                .callees_first()
-                .any(|id| matches!(program[id].allocator, Some(Allocator::Free | Allocator::Reallocate))),
+            heap_is_reused: calls.callees_first().any(|id| {
+                matches!(
+                    program[id].allocator,
+                    Some(Allocator::Free | Allocator::Reallocate | Allocator::AllocateAligned)
+                )
+            }),
             is_shared: shared_objects(program),
             block: classes.add(1),
             classes,
@@ -74,14 +82,17 @@ impl PointsTo {
             slots: Vec::new(),
             spans: Vec::new(),
             facts: Vec::new(),
-            measured: Vec::new(),
+            multiples: Multiples::new(program, calls),
+            subtracted: Vec::new(),
+            compared: Vec::new(),
+            sums: Vec::new(),
+            indices: Vec::new(),
         };
-        let multiples = Multiples::new(program, calls);
         for id in calls.callees_first() {
-            Scan::new(&mut points_to, program, &multiples, id).run()?;
+            Scan::new(&mut points_to, program, calls, id).run();
         }
         points_to.solve();
-        Ok(points_to)
+        points_to
     }
 
     pub fn object(&self, object: Object) -> Node {
@@ -110,17 +121,47 @@ impl PointsTo {
                 self.classes.keep(address, distance + displacement, size, contents);
             }
         }
+        for &(a, b) in &self.subtracted {
+            if self.classes.class(a) != self.classes.class(b) {
+                self.classes.unify(a, b);
+                // With a choice of offsets, neither can stand for the other.
+                let steps = [a, b].map(|end| self.choices.displacements(end).len());
+                self.classes.allow_step(a, u64::from(steps != [1, 1]));
+            }
+            self.classes.mark(a, Traits::MEASURED);
+        }
         self.classes.settle();
-        for &(a, b) in &self.measured {
+        for &(a, b) in &self.compared {
             let same = self.classes.class(a) == self.classes.class(b);
-            let traits = if same { Traits::MEASURED } else { Traits::READ_AS_INTEGER };
+            let traits = if same { Traits::ORDERED } else { Traits::READ_AS_INTEGER };
             self.classes.mark(a, traits);
             self.classes.mark(b, traits);
         }
+        self.mark_moves_between_objects();
         while self.join_forged_pointers() {
             self.classes.settle();
+            self.mark_moves_between_objects();
         }
         self.choices.reduce(&self.classes);
+    }
+
+    /// A pointer that is moved by an integer made from addresses, its own among them, may arrive in any other object.
+    fn mark_moves_between_objects(&mut self) {
+        let classes = &mut self.classes;
+        let mut sums: Vec<_> = self.sums.iter().map(|&(from, to)| (classes.class(from), classes.class(to))).collect();
+        sums.sort_unstable();
+        let mut pending: Vec<_> = sums.iter().filter(|sum| classes.traits(sum.0).any(Traits::FROM_ADDRESS)).collect();
+        while let Some(&(_, to)) = pending.pop() {
+            if !classes.traits(to).any(Traits::FROM_ADDRESS) {
+                classes.mark(to, Traits::FROM_ADDRESS);
+                pending.extend(sums[sums.partition_point(|sum| sum.0 < to)..].iter().take_while(|sum| sum.0 == to));
+            }
+        }
+        for &(index, pointer) in &self.indices {
+            if classes.traits(index).any(Traits::FROM_ADDRESS) && classes.traits(pointer).any(Traits::READ_AS_INTEGER) {
+                classes.mark(pointer, Traits::MADE_FROM_INTEGER);
+            }
+        }
     }
 
     /// Lets pointers that come out of arithmetic reach every address that goes into it. Says whether that is news.
@@ -153,4 +194,28 @@ fn shared_objects(program: &Program) -> Vec<bool> {
         }
     }
     is_shared
+}
+
+/// Which functions each pointer may point to.
+pub struct FunctionReach {
+    points_to: PointsTo,
+    is_reached: Vec<bool>,
+}
+
+impl FunctionReach {
+    pub fn new(program: &Program) -> FunctionReach {
+        let calls = CallGraph::new(program);
+        FunctionReach {
+            points_to: PointsTo::new(program, &calls),
+            is_reached: calls.reached_from(|id| id == program.entry),
+        }
+    }
+
+    pub fn may_hold(&self, id: FuncId, pointer: Value, function: Object) -> bool {
+        let classes = &self.points_to.classes;
+        let (pointer, function) = (self.points_to.value(id, pointer), self.points_to.object(function));
+        let is_forged = classes.traits(pointer).any(Traits::MADE_FROM_INTEGER)
+            && classes.traits(function).any(Traits::READ_AS_INTEGER);
+        self.is_reached[id.index()] && (is_forged || classes.class(pointer) == classes.class(function))
+    }
 }

@@ -10,13 +10,21 @@ use super::placement::{Home, Placement};
 use super::routines::Routines;
 use super::scan::constant_step;
 use super::shared::{self, PortFields};
-use super::underruns::Underruns;
-use crate::Options;
+use super::stale::NewObjects;
+use super::strays::Strays;
+use crate::Level;
 use crate::analysis::CallGraph;
 use crate::int::{IntExt, mask};
 use crate::ir::*;
 
-pub fn rewrite(program: &mut Program, calls: &CallGraph, layouts: &Layouts, placement: &Placement, options: &Options) {
+pub fn rewrite(
+    program: &mut Program,
+    calls: &CallGraph,
+    layouts: &Layouts,
+    placement: &Placement,
+    (strays, new): (&[Strays], &[NewObjects]),
+    level: Level,
+) {
     let mut routines = Routines::new(program, layouts.raw_width);
     let roles: Vec<_> = program.functions.iter().map(|function| function.allocator).collect();
     let allocas_field = Field::at(program.fields.len());
@@ -35,13 +43,14 @@ pub fn rewrite(program: &mut Program, calls: &CallGraph, layouts: &Layouts, plac
             port_fields: port_fields.unwrap_or_default(),
             id,
             pointer_width: program.pointer_width,
-            for_size: options.level.for_size(),
+            for_size: level.for_size(),
             allocas_field,
             differences: pointer_differences(function),
-            unreduced: unreduced_offsets(function),
-            strays: Underruns::new(function).strays,
+            unreduced: unreduced_offsets(function, &strays[id.index()]),
+            accessed: accessed_only(function),
+            strays: &strays[id.index()],
             pieces: FxHashMap::default(),
-            frame_objects: Vec::new(),
+            new: &new[id.index()],
             has_allocas: false,
         };
         function.rewrite(|builder, inst| rewriter.inst(builder, inst));
@@ -69,11 +78,12 @@ pub struct Rewriter<'a> {
     pub pointer_width: u32,
     pub for_size: bool,
     pub allocas_field: Field,
-    pub frame_objects: Vec<Object>,
+    pub new: &'a NewObjects,
     pub has_allocas: bool,
     differences: FxHashMap<Value, (Value, Value)>,
     unreduced: FxHashSet<Value>,
-    strays: FxHashSet<Value>,
+    accessed: FxHashSet<Value>,
+    strays: &'a Strays,
     /// The cells that loaded values were joined from, by value, distance and size.
     pieces: FxHashMap<(Value, u64, u64), Value>,
 }
@@ -86,18 +96,13 @@ impl<'a> Rewriter<'a> {
     fn inst(&mut self, builder: &mut Builder, inst: &Inst) -> Option<Values> {
         let args = inst.args.as_slice();
         let result = match inst.op {
-            Op::Address(object) => {
-                if matches!(self.placement.homes[object.index()], Home::Frame { .. }) {
-                    self.frame_objects.push(object);
-                }
-                self.address(builder, object)
-            }
+            Op::Address(object) => self.address(builder, object),
             Op::Offset { scale, promises } => self.offset(builder, inst, scale, promises)?,
             Op::Compare(predicate) => self.compare_stray(builder, predicate, args)?,
             Op::IntToPtr => args[0],
-            Op::PtrToInt => multiply(builder, args[0], self.position(args[0]).layout.scale, Promises::NONE),
+            Op::PtrToInt => multiply(builder, args[0], self.position(args[0]).layout.scale),
             Op::Binary(op, _) => self.distance(builder, op, inst)?,
-            Op::Load { .. } => self.load(builder, args[0], inst.results[0]),
+            Op::Load => self.load(builder, args[0], inst.results[0]),
             Op::Alloca { align } => self.alloca(builder, args[0], align, inst.results[0]),
             Op::StackSave => self.allocas_top(builder),
             Op::Call(callee) => match self.services[callee.index()] {
@@ -112,9 +117,9 @@ impl<'a> Rewriter<'a> {
     /// Says whether the operation was replaced.
     fn effect(&mut self, builder: &mut Builder, op: &Op, args: &[Value]) -> bool {
         match *op {
-            Op::Store { .. } => self.store(builder, args[0], args[1]),
+            Op::Store => self.store(builder, args[0], args[1]),
             Op::Copy { may_overlap, .. } => self.copy(builder, args, may_overlap),
-            Op::Fill { .. } => self.fill(builder, args[0], args[1], args[2]),
+            Op::Fill => self.fill(builder, args[0], args[1], args[2]),
             Op::Blind(op) => self.blind(builder, op, args),
             Op::StackRestore => self.set_allocas_top(builder, args[0]),
             _ => return false,
@@ -135,30 +140,30 @@ impl<'a> Rewriter<'a> {
 
     fn offset(&self, builder: &mut Builder, inst: &Inst, scale: i64, promises: Promises) -> Option<Value> {
         let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
-        let layout = self.position(result).layout;
-        let (unit, is_rebased) = (layout.scale as i64, layout.traits.any(Traits::REBASED));
-        let is_stray = self.strays.contains(&result);
-        let crosses_zero = is_rebased || is_stray || self.strays.contains(&base);
-        if unit == 1 && !crosses_zero {
+        let (unit, wraps) = (self.position(result).layout.scale as i64, self.strays.wrapping.contains(&result));
+        if unit == 1 && !wraps {
             return None;
         }
         let (index, scale) = match constant_step(builder.function, index, scale) {
             Some(step) => (builder.constant_like(index, step / unit), 1),
             None => (index, scale / unit),
         };
-        let op = Op::Offset { scale, promises: if crosses_zero { Promises::NONE } else { promises } };
+        let op = Op::Offset { scale, promises: if wraps { Promises::NONE } else { promises } };
         let address = builder.value(op, &[base, index], self.pointer_width);
-        // Where the address in bytes would wrap, this one must too.
-        let may_wrap = promises == Promises::NONE || is_rebased;
-        if !may_wrap || unit % 2 != 0 || self.unreduced.contains(&result) {
+        let spare_bits = unit.trailing_zeros();
+        if spare_bits == 0 || !self.strays.in_bytes.contains(&result) || self.unreduced.contains(&result) {
             return Some(address);
         }
-        let spare_bits = unit.trailing_zeros();
-        if is_stray {
+        // Where the address in bytes would wrap, this one must too.
+        if self.is_signed(result) && !self.accessed.contains(&result) {
             let raised = builder.with(BinaryOp::Shl, address, spare_bits);
             return Some(builder.with(BinaryOp::AShr, raised, spare_bits));
         }
         Some(builder.with(BinaryOp::And, address, mask(self.pointer_width - spare_bits)))
+    }
+
+    fn is_signed(&self, pointer: Value) -> bool {
+        self.strays.signed.contains(&pointer) || self.position(pointer).layout.traits.any(Traits::REBASED)
     }
 
     /// A pointer that has gone below address 0 is less than its bound.
@@ -168,7 +173,9 @@ impl<'a> Rewriter<'a> {
             Predicate::LessOrEqual(View::Unsigned) => Predicate::LessOrEqual(View::Signed),
             _ => return None,
         };
-        args.iter().any(|arg| self.strays.contains(arg)).then(|| builder.compare(signed, args[0], args[1]))
+        // A constant is a mark, such as `(void *)-1`, and keeps its place above all addresses.
+        let is_mark = args.iter().any(|&arg| builder.function.is_constant(arg));
+        (!is_mark && args.iter().any(|&arg| self.is_signed(arg))).then(|| builder.compare(signed, args[0], args[1]))
     }
 
     /// Takes the difference of two scaled pointers in cells, and cancels a division by the size of an element.
@@ -183,13 +190,13 @@ impl<'a> Rewriter<'a> {
         let &(a, b) = self.differences.get(&difference)?;
         let scale = self.position(a).layout.scale;
         (scale > 1 && scale.is_multiple_of(divisor)).then(|| {
-            let cells = builder.promised(BinaryOp::Sub, Promises::SIGNED, a, b);
-            multiply(builder, cells, scale / divisor, Promises::SIGNED)
+            let cells = builder.binary(BinaryOp::Sub, a, b);
+            multiply(builder, cells, scale / divisor)
         })
     }
 
     pub fn load_cell(&self, builder: &mut Builder, layout: &Layout, address: Value, cell: Cell) -> Value {
-        if layout.is_untrusted() {
+        if layout.is_untrusted {
             let raw = builder.value(Op::LoadCell(Field::ANY), &[address], self.layouts.raw_width);
             return builder.resize(raw, cell.width(), View::Unsigned);
         }
@@ -224,12 +231,11 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-fn multiply(builder: &mut Builder, value: Value, factor: u64, promises: Promises) -> Value {
+fn multiply(builder: &mut Builder, value: Value, factor: u64) -> Value {
     if factor == 1 {
         return value;
     }
-    let factor = builder.constant_like(value, factor);
-    builder.promised(BinaryOp::Mul, promises, value, factor)
+    builder.with(BinaryOp::Mul, value, factor)
 }
 
 pub fn align_up(builder: &mut Builder, address: Value, align: u64) -> Value {
@@ -248,13 +254,24 @@ fn pointer_differences(function: &Function) -> FxHashMap<Value, (Value, Value)> 
     subtractions.filter_map(|inst| Some((inst.results[0], (pointer(inst.args[0])?, pointer(inst.args[1])?)))).collect()
 }
 
-/// The values that serve only as bases of offsets that may wrap, and so can leave the wrapping to those.
-fn unreduced_offsets(function: &Function) -> FxHashSet<Value> {
+/// The values that serve only as bases of offsets that wrap in bytes, and so can leave the wrapping to those.
+fn unreduced_offsets(function: &Function, strays: &Strays) -> FxHashSet<Value> {
+    first_operands_only(function, |inst| {
+        matches!(inst.op, Op::Offset { .. }) && strays.in_bytes.contains(&inst.results[0])
+    })
+}
+
+/// The values that serve only as addresses, and so are never negative.
+fn accessed_only(function: &Function) -> FxHashSet<Value> {
+    first_operands_only(function, |inst| matches!(inst.op, Op::Load | Op::Store | Op::Check(_)))
+}
+
+/// The values whose every use is as the first operand of one of these instructions.
+fn first_operands_only(function: &Function, is_one: impl Fn(&&Inst) -> bool) -> FxHashSet<Value> {
     let mut uses = function.use_counts();
-    let wrapping = function.insts().filter(|inst| matches!(inst.op, Op::Offset { promises: Promises::NONE, .. }));
-    let is_last_use = |base: &Value| {
-        uses[base.index()] -= 1;
-        uses[base.index()] == 0
+    let is_last_use = |value: &Value| {
+        uses[value.index()] -= 1;
+        uses[value.index()] == 0
     };
-    wrapping.map(|inst| inst.args[0]).filter(is_last_use).collect()
+    function.insts().filter(is_one).map(|inst| inst.args[0]).filter(is_last_use).collect()
 }

@@ -4,20 +4,17 @@ use rustc_hash::FxHashMap;
 
 use super::choices::FewValues;
 use super::classes::{Node, Traits};
-use super::multiples::{Multiples, power_of_two_in};
+use super::multiples::power_of_two_in;
 use super::points_to::{Fact, PointsTo, Span};
 use super::shared::PIXEL_BYTES;
-use super::underruns::Underruns;
-use crate::Error;
-use crate::analysis::Cfg;
+use crate::analysis::{CallGraph, Cfg};
 use crate::int::{Int, IntExt};
 use crate::ir::*;
 
-const HEAP_ALIGNMENT: u64 = 16;
 /// Numbers below this may stand in a pointer as marks, and masks below it test alignment.
 const SMALL: u64 = 1024;
 /// Steps from this size up may wrap round the address space.
-const HUGE_STEP: u64 = 1 << 28;
+pub const HUGE_STEP: u64 = 1 << 28;
 
 /// The distance in bytes that an `Offset` covers, if its index is a constant.
 pub fn constant_step(function: &Function, index: Value, scale: i64) -> Option<i64> {
@@ -27,7 +24,7 @@ pub fn constant_step(function: &Function, index: Value, scale: i64) -> Option<i6
 pub struct Scan<'a> {
     out: &'a mut PointsTo,
     program: &'a Program,
-    multiples: &'a Multiples,
+    calls: &'a CallGraph,
     id: FuncId,
     function: &'a Function,
     definitions: Vec<Option<&'a Inst>>,
@@ -43,29 +40,28 @@ pub struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(out: &'a mut PointsTo, program: &'a Program, multiples: &'a Multiples, id: FuncId) -> Scan<'a> {
+    pub fn new(out: &'a mut PointsTo, program: &'a Program, calls: &'a CallGraph, id: FuncId) -> Scan<'a> {
         let function = &program[id];
         let mut other_uses = function.use_counts();
-        let stores = function.insts().filter(|inst| matches!(inst.op, Op::Store { .. }));
+        let stores = function.insts().filter(|inst| matches!(inst.op, Op::Store));
         stores.for_each(|store| other_uses[store.args[1].index()] -= 1);
         let (addresses, words, definitions) = (FxHashMap::default(), FxHashMap::default(), function.definitions());
         let (few_values, origins) = (FewValues::new(function), FxHashMap::default());
-        Scan { out, program, multiples, id, function, definitions, few_values, origins, addresses, other_uses, words }
+        Scan { out, program, calls, id, function, definitions, few_values, origins, addresses, other_uses, words }
     }
 
-    pub fn run(mut self) -> Result<(), Error> {
+    pub fn run(mut self) {
         let function = self.function;
         for &block in &Cfg::new(function).order {
             for inst in &function[block].insts {
                 if !self.measures_addresses(inst) {
                     self.expose(&inst.args);
+                    self.follow_sum(inst);
                 }
-                self.inst(inst)?;
+                self.inst(inst);
             }
             self.exit(&function[block].exit);
         }
-        Underruns::new(function).traits.into_iter().for_each(|(pointer, traits)| self.mark(&[pointer], traits));
-        Ok(())
     }
 
     fn node(&self, value: Value) -> Node {
@@ -113,9 +109,13 @@ impl<'a> Scan<'a> {
         let &[a, b] = inst.args.as_slice() else { return false };
         let Some(&pointer) = self.addresses.get(&a) else { return false };
         match (&inst.op, self.addresses.get(&b)) {
-            (Op::Binary(BinaryOp::Sub, _) | Op::Compare(_), Some(&other)) => self.out.measured.push((pointer, other)),
+            (Op::Binary(BinaryOp::Sub, _), Some(&other)) => {
+                self.out.subtracted.push((pointer, other));
+            }
+            (Op::Compare(_), Some(&other)) => self.out.compared.push((pointer, other)),
             (Op::Binary(BinaryOp::Add | BinaryOp::Sub, _), None) if self.function.is_constant(b) => {
                 self.addresses.insert(inst.results[0], pointer);
+                self.follow_sum(inst);
             }
             (Op::Binary(BinaryOp::And, _), None) if self.number(b).is_some_and(|mask| mask < SMALL) => {
                 self.out.classes.mark(pointer, Traits::ALIGNMENT_SEEN);
@@ -134,7 +134,7 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn inst(&mut self, inst: &Inst) -> Result<(), Error> {
+    fn inst(&mut self, inst: &Inst) {
         let (args, results) = (inst.args.as_slice(), inst.results.as_slice());
         match inst.op {
             Op::Select => args[1..].iter().for_each(|&arg| self.flow(arg, self.node(results[0]))),
@@ -149,79 +149,73 @@ impl<'a> Scan<'a> {
             Op::Address(object) => {
                 let data = &self.program.objects[object.index()];
                 self.out.classes.unify(self.node(results[0]), self.out.object(object));
-                let traits = match (self.out.is_shared[object.index()], data.owner) {
-                    (true, _) => Traits::HOLDS_SHARED,
-                    (false, Some(_)) => Traits::ZEROED,
-                    (false, None) => Traits::default(),
+                let traits = match data.owner {
+                    _ if data.is_function => return,
+                    _ if self.out.is_shared[object.index()] => Traits::HOLDS_SHARED,
+                    Some(owner) if self.calls.is_recursive(owner) => Traits::ZEROED | Traits::HOLDS_TRANSIENT,
+                    Some(_) => Traits::ZEROED,
+                    None => Traits::default(),
                 };
-                self.new_object(results[0], data.align.into(), traits);
+                self.new_object(results[0], traits);
             }
-            Op::Alloca { align } => {
+            Op::Alloca { .. } => {
                 self.mark(args, Traits::READ_AS_INTEGER);
-                self.new_object(results[0], align.into(), Traits::ZEROED);
+                self.new_object(results[0], Traits::ZEROED | Traits::HOLDS_TRANSIENT);
             }
             Op::Boundary(_) => {
-                self.new_object(results[0], HEAP_ALIGNMENT, Traits::ZEROED | Traits::HOLDS_HEAP);
+                self.new_object(results[0], Traits::ZEROED | Traits::HOLDS_TRANSIENT | Traits::HOLDS_HEAP);
                 let heap = self.node(results[0]);
                 self.out.classes.unify(heap, self.out.block);
                 self.out.classes.allow_step(heap, 1);
             }
             Op::PtrToInt => {
                 self.addresses.insert(results[0], self.node(args[0]));
-                self.mark(results, Traits::MADE_FROM_INTEGER);
+                self.mark(results, Traits::MADE_FROM_INTEGER | Traits::FROM_ADDRESS);
             }
             Op::IntToPtr if self.function.is_constant(args[0]) => self.meet_number(self.node(results[0]), args[0]),
-            Op::Load { align } => self.access(args[0], results[0], align, true),
-            Op::Store { align } => self.access(args[0], args[1], align, false),
-            Op::Copy { align, .. } => {
+            Op::Load => self.access(args[0], results[0], true),
+            Op::Store => self.access(args[0], args[1], false),
+            Op::Copy { .. } => {
                 self.match_up(args[0], args[1]);
-                self.bulk(args[0], args[2], align);
+                self.bulk(args[0], args[2]);
             }
-            Op::Fill { align } => {
+            Op::Fill => {
                 self.mark(&args[1..2], Traits::READ_AS_INTEGER);
                 self.mark(&args[..1], Traits::ZEROED);
-                self.bulk(args[0], args[2], align);
+                self.bulk(args[0], args[2]);
             }
             Op::Blind(op) => self.blind(op, args),
             Op::Call(callee) => match self.program[callee].service {
                 Some(service) => self.service(service, args, results),
                 None => self.call(callee, args, results),
             },
-            Op::StackSave | Op::StackRestore => {}
-            Op::SetJump | Op::LongJump => {
-                return Err(Error::Internal(format!("`{}` is left in `{}`", inst.op, self.function.name)));
-            }
+            Op::StackSave | Op::StackRestore | Op::SetJump | Op::LongJump => {}
+            _ if self.function.is_dispatcher && args.first() == self.function.params().last() => {}
             _ => self.arithmetic(inst),
         }
-        Ok(())
     }
 
     fn arithmetic(&mut self, inst: &Inst) {
         self.mark(&inst.args, Traits::READ_AS_INTEGER);
         self.mark(&inst.results, Traits::MADE_FROM_INTEGER);
-        match inst.op {
-            Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _) => {
-                self.mark(&inst.args, Traits::BITS_READ);
-                self.mark(&inst.results, Traits::BITS_WRITTEN);
-                // Setting or clearing some bits is an update, wherever the result goes.
-                let width = self.function.width(inst.args[1]);
-                let updates = |mask: &Int| op == BinaryOp::Or || op == BinaryOp::And && mask.bits() == width;
-                if self.function.constant(inst.args[1]).is_some_and(updates) {
-                    self.mark(&inst.args, Traits::BITS_WRITTEN);
-                }
-            }
-            // This is how an `or` of disjoint bits arrives.
-            Op::Binary(BinaryOp::Add, promises) if promises.no_unsigned_wrap => {
-                self.mark(&inst.results, Traits::BITS_WRITTEN);
-            }
-            _ => {}
+    }
+
+    /// Masks and remainders make hashes and paddings, which lead to no other object.
+    fn follow_sum(&mut self, inst: &Inst) {
+        use BinaryOp::*;
+        if matches!(
+            inst.op,
+            Op::Binary(Add | Sub | Xor | Mul | Shl | SDiv | UDiv | AShr, _) | Op::ZExt | Op::SExt | Op::Trunc
+        ) {
+            let result = self.node(inst.results[0]);
+            let terms: Vec<_> = inst.args.iter().map(|&arg| (self.node(arg), result)).collect();
+            self.out.sums.extend(terms);
         }
     }
 
-    fn new_object(&mut self, address: Value, align: u64, traits: Traits) {
+    fn new_object(&mut self, address: Value, traits: Traits) {
         let home = if traits.any(Traits::HOLDS_SHARED) { Traits::HOLDS_SHARED } else { Traits::HOLDS_PRIVATE };
         self.mark(&[address], Traits::HOLDS_OBJECT | home | traits);
-        self.out.facts.push((self.node(address), Fact::Grain(align)));
     }
 
     fn offset(&mut self, args: &[Value], result: Value, scale: i64) {
@@ -229,14 +223,11 @@ impl<'a> Scan<'a> {
         let (base, index, result) = (self.node(args[0]), args[1], self.node(result));
         let (step, size) = (constant_step(self.function, index, scale), scale.unsigned_abs());
         match step {
-            Some(0) => {}
-            Some(step) => {
-                // Programs cast `buffer + 1` to a word, and so claim an alignment that it lacks.
-                self.out.facts.push((base, Fact::Grain(power_of_two_in(step.unsigned_abs()))));
-                self.out.facts.extend((step < 0).then_some((base, Fact::BackStep(step.unsigned_abs()))));
-            }
+            Some(0..) => {}
+            Some(step) => self.out.facts.push((base, Fact::BackStep(step.unsigned_abs()))),
             None => {
                 self.mark(&[index], Traits::READ_AS_INTEGER);
+                self.out.indices.push((self.node(index), base));
                 self.out.facts.extend([(base, Fact::Scale(size)), (base, Fact::BackStep(size))]);
             }
         }
@@ -245,7 +236,7 @@ impl<'a> Scan<'a> {
             self.out.classes.unify_at(result, base, steps[0]);
             return self.out.choices.derive(base, result, displacements);
         }
-        let stride = match (step, size.saturating_mul(self.multiples.of(self.id, index))) {
+        let stride = match (step, size.saturating_mul(self.out.multiples.of(self.id, index))) {
             (Some(step), _) => power_of_two_in(step.unsigned_abs()),
             (None, HUGE_STEP..) => power_of_two_in(size),
             (None, stride) => stride,
@@ -270,11 +261,10 @@ impl<'a> Scan<'a> {
         self.node(address)
     }
 
-    fn access(&mut self, address: Value, value: Value, align: u32, is_load: bool) {
+    fn access(&mut self, address: Value, value: Value, is_load: bool) {
         let (address, contents) = (self.dereference(address), self.node(value));
         let (size, word) = (u64::from(self.function.width(value) / 8), u64::from(self.program.pointer_width / 8));
-        self.out.spans.push(Span { address, size, loaded: is_load.then_some(contents) });
-        self.out.facts.push((address, Fact::Grain(power_of_two_in(size).min(align.into()))));
+        self.out.spans.push(Span { address, size, is_load });
         // LLVM copies a small struct as one wide integer, which must not mix up the pointers in it.
         if is_load && size > word && size.is_multiple_of(word) && self.other_uses[value.index()] == 0 {
             self.words.insert(value, self.out.classes.add((size / word) as usize));
@@ -289,7 +279,7 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn bulk(&mut self, address: Value, length: Value, align: u32) {
+    fn bulk(&mut self, address: Value, length: Value) {
         let address = self.dereference(address);
         self.out.choices.pin(address);
         let size = self.number(length).map(|size| size.min(u32::MAX.into()));
@@ -299,8 +289,7 @@ impl<'a> Scan<'a> {
             self.out.classes.allow_step(address, factor);
         }
         if factor != 0 {
-            self.out.spans.push(Span { address, size: size.unwrap_or(0), loaded: None });
-            self.out.facts.push((address, Fact::Grain(power_of_two_in(factor).min(align.into()))));
+            self.out.spans.push(Span { address, size: size.unwrap_or(0), is_load: false });
         }
     }
 
@@ -308,13 +297,15 @@ impl<'a> Scan<'a> {
     fn factor_of_length(&self, length: Value) -> u64 {
         let product = self.definitions[length.index()].filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Mul, _)));
         let element = product.and_then(|inst| self.number(inst.args[1])).filter(|&size| size < 1 << 16);
-        self.multiples.of(self.id, length).max(element.unwrap_or(0))
+        self.out.multiples.of(self.id, length).max(element.unwrap_or(0))
     }
 
     fn blind(&mut self, op: BlindOp, args: &[Value]) {
         let address = self.dereference(args[0]);
         self.out.choices.pin(address);
         self.mark(&args[args.len() - 1..], Traits::READ_AS_INTEGER);
+        // Cells then move whole, and each to a place of its own kind.
+        self.out.classes.allow_step(address, self.factor_of_length(args[args.len() - 1]));
         match op {
             BlindOp::Clear => self.out.classes.mark(address, Traits::ZEROED),
             BlindOp::Copy | BlindOp::Swap => self.match_up(args[0], args[1]),
@@ -333,8 +324,7 @@ impl<'a> Scan<'a> {
         let (address, contents) = (self.dereference(args[0]), self.out.classes.add(1));
         self.out.classes.mark(contents, Traits::MADE_FROM_INTEGER | Traits::READ_AS_INTEGER);
         self.out.keep(address, 0, size, contents);
-        self.out.spans.push(Span { address, size, loaded: Some(contents) });
-        self.out.facts.push((address, Fact::Grain(size.min((self.program.pointer_width / 8).into()))));
+        self.out.spans.push(Span { address, size, is_load: true });
         if service == Service::Show {
             self.out.classes.allow_step(address, PIXEL_BYTES);
         }
@@ -356,7 +346,7 @@ impl<'a> Scan<'a> {
         match (role, results) {
             (Some(_), &[block]) => {
                 self.out.classes.unify(first_result, self.out.block);
-                self.new_object(block, HEAP_ALIGNMENT, Traits::ZEROED);
+                self.new_object(block, Traits::ZEROED | Traits::HOLDS_TRANSIENT);
                 if role == Some(Allocator::Reallocate) {
                     self.mark(results, Traits::REALLOCATED);
                     if !self.function.is_constant(args[0]) {
@@ -378,6 +368,7 @@ impl<'a> Scan<'a> {
             match exit.kind {
                 ExitKind::Jump => self.flow(arg, self.node(self.function[exit.targets[0]].params[index])),
                 ExitKind::Return => self.flow(arg, self.out.first_results[self.id.index()].plus(index)),
+                _ if self.function.is_dispatcher => {}
                 _ => self.mark(&[arg], Traits::READ_AS_INTEGER),
             }
         }

@@ -15,8 +15,7 @@ pub struct Access<'a> {
     pub offset: i64,
     pub displacements: &'a [i64],
     pub size: u64,
-    /// The value, if this is a load.
-    pub loaded: Option<Node>,
+    pub is_load: bool,
 }
 
 impl Access<'_> {
@@ -30,7 +29,7 @@ fn reduce(offset: i64, stride: i64) -> i64 {
     offset.checked_rem_euclid(stride).unwrap_or(offset)
 }
 
-pub fn new_field(next_field: &mut Field) -> Field {
+fn new_field(next_field: &mut Field) -> Field {
     next_field.0 += 1;
     Field(next_field.0 - 1)
 }
@@ -62,7 +61,7 @@ fn needed_segments(accesses: &[Access], alike: &BTreeSet<Vec<i64>>, stride: i64)
     let mut cuts = BTreeMap::<i64, i64>::new();
     let mut open = 0;
     for access in accesses {
-        let need = i64::from(access.loaded.is_some() || access.displacements.len() > 1);
+        let need = i64::from(access.is_load || access.displacements.len() > 1);
         for start in access.places(0, stride) {
             let end = start + access.size as i64;
             *cuts.entry(start).or_default() += need;

@@ -33,20 +33,20 @@ pub fn is_parallel(program: &Program) -> bool {
 pub fn split_wide_accesses(function: &mut Function) {
     let words = |width: u32| (0..width).step_by(CELL_WIDTH as usize).map(move |bit| (bit, CELL_WIDTH.min(width - bit)));
     function.rewrite(|builder, inst| match inst.op {
-        Op::Load { align } if builder.width(inst.results[0]) > CELL_WIDTH => {
+        Op::Load if builder.width(inst.results[0]) > CELL_WIDTH => {
             let width = builder.width(inst.results[0]);
             let load = |(bit, width): (u32, u32)| {
                 let address = builder.offset(inst.args[0], (bit / 8).into());
-                builder.value(Op::Load { align: align.min(CELL_WIDTH / 8) }, &[address], width)
+                builder.load(address, width)
             };
             let parts: Values = words(width).map(load).collect();
             Some(smallvec![builder.concatenate(&parts, width)])
         }
-        Op::Store { align } if builder.width(inst.args[1]) > CELL_WIDTH => {
+        Op::Store if builder.width(inst.args[1]) > CELL_WIDTH => {
             for (bit, width) in words(builder.width(inst.args[1])) {
                 let address = builder.offset(inst.args[0], (bit / 8).into());
                 let part = builder.extract_bits(inst.args[1], bit, width);
-                builder.effect(Op::Store { align: align.min(CELL_WIDTH / 8) }, &[address, part]);
+                builder.effect(Op::Store, &[address, part]);
             }
             Some(Values::new())
         }
@@ -132,7 +132,6 @@ impl Rewriter<'_> {
         let ports = &mut Ports { builder, pointer_width: self.pointer_width };
         match service {
             Service::Share => {}
-            Service::DemandPrivate => self.demand_private(ports.builder, args[0]),
             Service::Core => return smallvec![ports.load(PORT_CORE, self.port_fields.core, 32)],
             Service::Cores => return smallvec![ports.load(PORT_CORES, self.port_fields.cores, 32)],
             Service::Barrier => ports.barrier(),
@@ -164,31 +163,13 @@ impl Rewriter<'_> {
     /// Tests at run time a pointer whose class has private members too.
     fn demand_shared(&self, builder: &mut Builder, pointer: Value, reason: &str) {
         if self.position(pointer).layout.traits.any(Traits::HOLDS_PRIVATE) {
-            let [private, shared] = branch_by_memory(builder, pointer);
-            abort_in(builder, private, reason, shared);
+            let is_private = builder.compare_with(Predicate::Less(View::Unsigned), pointer, SHARED_START);
+            let [private, shared] = builder.branch(is_private);
+            builder.block = private;
+            builder.exit(ExitKind::Abort(Some(reason.into())), &[], &[]);
+            builder.block = shared;
         }
     }
-
-    fn demand_private(&self, builder: &mut Builder, pointer: Value) {
-        if self.position(pointer).layout.traits.any(Traits::HOLDS_SHARED) {
-            let [private, shared] = branch_by_memory(builder, pointer);
-            let reason = "shared memory cannot be sorted in place, nor have one bit-field or vector element assigned \
-                          (use a private copy)";
-            abort_in(builder, shared, reason, private);
-        }
-    }
-}
-
-/// Gives the blocks for a private pointer and for a shared one.
-fn branch_by_memory(builder: &mut Builder, pointer: Value) -> [Block; 2] {
-    let is_private = builder.compare_with(Predicate::Less(View::Unsigned), pointer, SHARED_START);
-    builder.branch(is_private)
-}
-
-fn abort_in(builder: &mut Builder, block: Block, reason: &str, otherwise: Block) {
-    builder.block = block;
-    builder.exit(ExitKind::Abort(Some(reason.into())), &[], &[]);
-    builder.block = otherwise;
 }
 
 /// Before the entry calls the program, it checks that the machine has cores, and core 0 fills shared memory.

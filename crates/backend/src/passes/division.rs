@@ -5,9 +5,13 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
+use topdeck_machine::assembly::{Bounds, Trap};
 
-use crate::int::IntExt;
+use crate::int::{IntExt, pow2};
 use crate::ir::{BinaryOp, Builder, Function, Op, Value, Values};
+
+/// On a 32-bit x86, narrower integers are promoted and wider ones divided in software, so their quotients wrap.
+const TRAPPING_WIDTH: u32 = 32;
 
 pub fn expand_signed_division(function: &mut Function) {
     let homes = function.homes();
@@ -33,7 +37,16 @@ fn divide(builder: &mut Builder, dividend: Value, divisor: Value) -> Values {
     let negative = builder.is_negative(divisor);
     let magnitude = builder.negate_if(negative, divisor);
     let results = by_magnitude(builder, dividend, magnitude);
-    smallvec![builder.negate_if(negative, results[0]), results[1]]
+    let negated = |builder: &mut Builder| {
+        if width == TRAPPING_WIDTH {
+            // The quotient so far is the least integer only if the dividend is, and the divisor is -1.
+            let above_least = builder.with(BinaryOp::Add, results[0], pow2(width - 1));
+            builder
+                .effect(Op::Check(Bounds { least: 1, most: u64::MAX, trap: Trap::DivisionOverflow }), &[above_least]);
+        }
+        smallvec![builder.negate(results[0])]
+    };
+    smallvec![builder.either(negative, negated, |_| smallvec![results[0]])[0], results[1]]
 }
 
 fn by_magnitude(builder: &mut Builder, dividend: Value, magnitude: Value) -> Values {

@@ -1,17 +1,6 @@
-//! Adds to and takes from what the program promises about overflow.
+//! Adds to what the program promises about overflow.
 
 use crate::ir::{Function, Op, Promises, View};
-
-/// Without optimisation, programs expect signed overflow to wrap, as it does on a processor.
-pub fn let_sums_wrap(function: &mut Function) {
-    for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
-        if let Op::Binary(_, promises) = &mut inst.op
-            && promises.no_signed_wrap
-        {
-            *promises = Promises::NONE;
-        }
-    }
-}
 
 /// An index from the very start of an object cannot be negative if the place that it gives is read or written.
 pub fn promise_forward_indices(function: &mut Function) {
@@ -20,7 +9,7 @@ pub fn promise_forward_indices(function: &mut Function) {
     for inst in function.insts() {
         match inst.op {
             Op::Address(_) => is_start[inst.results[0].index()] = true,
-            Op::Load { .. } | Op::Store { .. } => other_uses[inst.args[0].index()] -= 1,
+            Op::Load | Op::Store => other_uses[inst.args[0].index()] -= 1,
             _ => {}
         }
     }

@@ -155,8 +155,13 @@ fn demote(program: &mut Program, id: FuncId) {
     for &block in &cfg.order {
         for value in program[id][block].uses().filter(|&value| is_stranded(value, block)).collect::<Vec<_>>() {
             let (name, size) = (format!("{}.kept", program[id].name), program[id].width(value).div_ceil(8));
-            let data =
-                ObjectData { name, size: size.into(), align: alignment(8 * size), bytes: Vec::new(), owner: Some(id) };
+            let data = ObjectData {
+                name,
+                size: size.into(),
+                align: alignment(8 * size),
+                owner: Some(id),
+                ..ObjectData::default()
+            };
             variables.entry(value).or_insert_with(|| program.add_object(data));
         }
     }
@@ -209,9 +214,9 @@ fn alignment(width: u32) -> u32 {
 }
 
 fn load(b: &mut Builder, address: Value, width: u32) -> Value {
-    b.value(Op::Load { align: alignment(width) }, &[address], width)
+    b.value(Op::Load, &[address], width)
 }
 
 fn store(b: &mut Builder, address: Value, value: Value) {
-    b.effect(Op::Store { align: alignment(b.width(value)) }, &[address, value]);
+    b.effect(Op::Store, &[address, value]);
 }

@@ -242,6 +242,7 @@ fn known_values(function: &Function) -> Vec<Option<Known>> {
         if let Op::Boundary(boundary) = inst.op {
             known[inst.results[0].index()] = Some(Known::Address(match boundary {
                 Boundary::AllocasStart => Late::AllocasStart,
+                Boundary::AllocasEnd => Late::AllocasEnd,
                 Boundary::HeapStart => Late::HeapStart,
                 Boundary::HeapEnd => Late::HeapEnd,
             }));

@@ -15,7 +15,7 @@ use random::Shape;
 const INSTRUCTION_LIMIT: u64 = 30_000;
 
 fn empty_map() -> MemoryMap {
-    MemoryMap { end: random::CELLS, ..MemoryMap::default() }
+    MemoryMap { size: 1 << 22, end: random::CELLS, ..MemoryMap::default() }
 }
 
 /// False if the program runs too long to be compared.

@@ -6,11 +6,13 @@ use std::marker::PhantomData;
 use inkwell::llvm_sys::comdat::LLVMSetComdat;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMVisibility};
-use inkwell::values::{InstructionValue, PointerValue};
+use inkwell::values::{AsValueRef, BasicValueEnum, InstructionValue, PointerValue};
 
 use super::versions::as_plain_data;
 use super::*;
 use crate::int::{Int, IntExt};
+
+const GEP_NO_UNSIGNED_WRAP: u32 = 0b100;
 
 /// Any LLVM value, blocks included.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,9 +54,9 @@ macro_rules! kinds {
 
 /// Defines methods that assert what LLVM requires of the value, and then ask it.
 macro_rules! queries {
-    ($($(#[$doc:meta])* fn $name:ident($this:ident $(, $arg:ident: $kind:ty)*) -> $result:ty, if $guard:expr => $body:expr;)*) => {$(
+    ($($(#[$doc:meta])* fn $name:ident$(<$life:lifetime>)?($this:ident $(, $arg:ident: $kind:ty)*) -> $result:ty, if $guard:expr => $body:expr;)*) => {$(
         $(#[$doc])*
-        pub fn $name($this $(, $arg: $kind)*) -> $result {
+        pub fn $name$(<$life>)?($this $(, $arg: $kind)*) -> $result {
             assert!($guard);
             // SAFETY: the assertion is the precondition of the calls in the body.
             unsafe { $body }
@@ -97,6 +99,7 @@ impl<'m> Node<'m> {
     fn has_alignment(self) -> bool {
         use Opcode::*;
         self.is_variable()
+            || self.is_function()
             || matches!(self.opcode(), Some(LLVMAlloca | LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg))
     }
 
@@ -109,6 +112,11 @@ impl<'m> Node<'m> {
                 self.is_expression().then(|| LLVMGetConstOpcode(self.0))
             }
         }
+    }
+
+    pub fn is_poison(self) -> bool {
+        // SAFETY: any value may be asked.
+        unsafe { LLVMIsPoison(self.0) != 0 }
     }
 
     pub fn ty(self) -> Type<'m> {
@@ -179,7 +187,7 @@ impl<'m> Node<'m> {
         /// Whether the address is computed without signed wrap, and without unsigned wrap.
         fn address_flags(self) -> (bool, bool), if self.is(Opcode::LLVMGetElementPtr) => {
             let flags = LLVMGEPGetNoWrapFlags(self.0);
-            (flags & 0b011 != 0, flags & 0b100 != 0)
+            (flags & 0b011 != 0, flags & GEP_NO_UNSIGNED_WRAP != 0)
         };
         fn member_path(self) -> Vec<u32>, if self.is(Opcode::LLVMExtractValue) || self.is(Opcode::LLVMInsertValue) =>
             std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize).to_vec();
@@ -197,10 +205,6 @@ impl<'m> Node<'m> {
         /// The constant for each successor but the first, which is the default.
         fn case_values(self) -> Vec<Node<'m>>, if self.is(Opcode::LLVMSwitch) =>
             (1..LLVMGetNumSuccessors(self.0)).map(|index| present(versions::case_value(self.0, index))).collect();
-        fn column(self) -> Option<u32>, if self.is_instruction() => {
-            let location = LLVMInstructionGetDebugLoc(self.0);
-            (!location.is_null()).then(|| LLVMDILocationGetColumn(location))
-        };
         fn location(self) -> Option<(Scope<'m>, u32)>, if self.is_instruction() => {
             let location = LLVMInstructionGetDebugLoc(self.0);
             (!location.is_null()).then(|| (Scope(LLVMDILocationGetScope(location), self), LLVMDILocationGetLine(location)))
@@ -217,6 +221,8 @@ impl<'m> Node<'m> {
             let attribute = LLVMGetCallSiteEnumAttribute(self.0, index as u32 + 1, attribute_kind("align"));
             (!attribute.is_null()).then(|| LLVMGetEnumAttributeValue(attribute) as u32)
         };
+        fn is_sign_extended(self, index: usize) -> bool, if self.is_call() =>
+            !LLVMGetCallSiteEnumAttribute(self.0, index as u32 + 1, attribute_kind("signext")).is_null();
         /// The type that an argument points to, if it is passed by value.
         fn by_value_type(self, index: usize) -> Option<Type<'m>>, if self.is_call() => {
             let attribute = LLVMGetCallSiteEnumAttribute(self.0, index as u32 + 1, attribute_kind("byval"));
@@ -264,6 +270,8 @@ impl<'m> Node<'m> {
         fn as_pointer(self) -> PointerValue<'m>, if self.ty().kind() == TypeKind::LLVMPointerTypeKind =>
             PointerValue::new(self.0);
         fn as_instruction(self) -> InstructionValue<'m>, if self.is_instruction() => InstructionValue::new(self.0);
+        /// The value may go into any function of its module, so its lifetime is that of the context.
+        fn as_value<'c>(self) -> BasicValueEnum<'c>, if self.ty().is_sized() => BasicValueEnum::new(self.0);
         fn section(self) -> String, if self.is_variable() => {
             let name = LLVMGetSection(self.0);
             if name.is_null() { String::new() } else { CStr::from_ptr(name).to_string_lossy().into_owned() }
@@ -282,6 +290,14 @@ impl<'m> Node<'m> {
                 LLVMSetComdat(self.0, ptr::null_mut());
             }
         };
+        fn clear_wrap_flags(self) -> (), if self.can_wrap() => {
+            LLVMSetNSW(self.0, 0);
+            LLVMSetNUW(self.0, 0);
+        };
+        fn allow_negative_offset(self) -> (), if self.is_instruction() && self.is(Opcode::LLVMGetElementPtr) =>
+            LLVMGEPSetNoWrapFlags(self.0, LLVMGEPGetNoWrapFlags(self.0) & !GEP_NO_UNSIGNED_WRAP);
+        fn replace_uses(self, new: BasicValueEnum) -> (), if present(new.as_value_ref()).ty() == self.ty() =>
+            LLVMReplaceAllUsesWith(self.0, new.as_value_ref());
         fn set_name(self, name: &str) -> (), if self.is_symbol() =>
             LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len());
         fn add_attribute(self, name: &str) -> (), if self.is_function() => {

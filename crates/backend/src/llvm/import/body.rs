@@ -15,6 +15,7 @@ pub struct Body<'a, 'i, 'm> {
     pub pointer_width: u32,
     /// The address of the variable arguments.
     pub varargs: Option<Value>,
+    pub frozen: FxHashSet<Node<'m>>,
     values: FxHashMap<Node<'m>, Values>,
     blocks: FxHashMap<Node<'m>, Block>,
     waiting: VecDeque<Node<'m>>,
@@ -31,6 +32,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
             b: Builder::new(function, Block::ENTRY),
             id,
             varargs: None,
+            frozen: FxHashSet::default(),
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
             waiting: VecDeque::new(),
@@ -55,6 +57,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
             self.b.function[Block::ENTRY].params.extend(self.varargs);
         }
         let Some(&entry) = source.blocks().first() else { return self.wrap_primitive(&source.name()) };
+        self.frozen = instructions::frozen_values(source);
         self.blocks.insert(entry, Block::ENTRY);
         self.waiting.push_back(entry);
         while let Some(block) = self.waiting.pop_front() {
@@ -111,11 +114,6 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         self.blocks.insert(source, block);
         self.waiting.push_back(source);
         Ok(block)
-    }
-
-    /// Of two instructions whose blocks are on one path of the dominator tree, whether the first is in a higher block.
-    pub fn is_in_earlier_block(&self, first: Node<'m>, second: Node<'m>) -> bool {
-        self.blocks.get(&first.block()) < self.blocks.get(&second.block())
     }
 
     fn is_fixed_alloca(&self, node: Node<'m>) -> bool {

@@ -1,11 +1,21 @@
 //! Calls: direct, through a pointer, and of inline assembly.
 
+use topdeck_machine::assembly::{Bounds, Trap};
+
 use super::constants::{is_absent, literal, resolve_aliases};
-use super::dispatch::{Signature, fit};
 use super::primitives::Primitive;
 use super::*;
-use crate::llvm::divisions;
 use crate::llvm::door::Type;
+use crate::llvm::{distances, divisions, undefined};
+
+/// Resizes values to these widths, dropping those left over and making up the rest with zeros.
+pub fn fit(b: &mut Builder, values: &[Value], widths: &[u32]) -> Values {
+    let fit_one = |(index, &width): (usize, &u32)| match values.get(index) {
+        Some(&value) => b.resize(value, width, View::Unsigned),
+        None => b.constant(width, 0),
+    };
+    widths.iter().enumerate().map(fit_one).collect()
+}
 
 impl<'m> Body<'_, '_, 'm> {
     /// Gives `None` if the call does not return.
@@ -19,7 +29,7 @@ impl<'m> Body<'_, '_, 'm> {
         } else if !callee.is_declaration() {
             // Old C may call a function with other arguments than it takes. The definition decides.
             let signature = self.signature(callee.content_type())?;
-            let arguments = self.arguments(call, callee.content_type(), &signature)?;
+            let (arguments, _) = self.arguments(call, callee.content_type(), &signature)?;
             Some(self.b.emit(Op::Call(self.unit.function_id(callee)), &arguments, &signature.results))
         } else if callee.name().starts_with("llvm.") {
             return self.intrinsic(call, &callee.name());
@@ -27,7 +37,7 @@ impl<'m> Body<'_, '_, 'm> {
             self.external_call(call, callee)?
         };
         let widths = self.widths(call.ty())?;
-        Ok(results.map(|results| fit(&mut self.b, &results, &widths)))
+        Ok(results.map(|results| self.pass(&results, &[], &widths)))
     }
 
     fn external_call(&mut self, call: Node<'m>, callee: Node<'m>) -> Result<Option<Values>> {
@@ -39,6 +49,14 @@ impl<'m> Body<'_, '_, 'm> {
                 Some(is_zero) if !is_zero.is_zero() => (Primitive::Abort(Some("division by zero".into())), Vec::new()),
                 _ => return Ok(Some(Values::new())),
             },
+            None if name == distances::HIDE => return self.values(arguments[0]).map(Some),
+            None if name == divisions::SIGNED_CHECK => return self.check_quotient(&arguments).map(Some),
+            None if name.starts_with(undefined::TO_SIGNED) => {
+                return self.hidden_conversion(call, View::Signed).map(Some);
+            }
+            None if name.starts_with(undefined::TO_UNSIGNED) => {
+                return self.hidden_conversion(call, View::Unsigned).map(Some);
+            }
             None if is_absent(callee) => (Primitive::Abort(Some(format!("`{name}` is not defined"))), Vec::new()),
             None => return Err(self.undefined(&name)),
         };
@@ -46,15 +64,27 @@ impl<'m> Body<'_, '_, 'm> {
         Ok(self.primitive(primitive, &arguments, &widths))
     }
 
+    /// Where LLVM knows that the divisor is -1, no division is left to notice that the dividend is the least integer.
+    fn check_quotient(&mut self, arguments: &[Node<'m>]) -> Result<Values> {
+        if arguments[0].number().is_some_and(|is_minus_one| is_minus_one.is_one()) {
+            let overflows = self.scalar(arguments[1])?;
+            self.b.effect(Op::Check(Bounds { least: 0, most: 0, trap: Trap::DivisionOverflow }), &[overflows]);
+        }
+        Ok(Values::new())
+    }
+
     fn indirect_call(&mut self, call: Node<'m>, callee: Node<'m>) -> Result<Values> {
         let mut signature = self.signature(call.called_type())?;
         if call.users().next().is_none() {
             signature.results.clear();
         }
-        let mut arguments = self.arguments(call, call.called_type(), &signature)?;
+        let (mut arguments, shape) = self.arguments(call, call.called_type(), &signature)?;
         arguments.push(self.scalar(callee)?);
-        let Importer { dispatch, program, .. } = &mut *self.unit.importer;
-        Ok(self.b.emit(Op::Call(dispatch.dispatcher(program, &signature)), &arguments, &signature.results))
+        let program = &mut self.unit.importer.program;
+        let known = program.indirect.dispatchers.get(&shape).copied();
+        let dispatcher = known.unwrap_or_else(|| program.add_function(Function::default()));
+        program.indirect.dispatchers.insert(shape, dispatcher);
+        Ok(self.b.emit(Op::Call(dispatcher), &arguments, &signature.results))
     }
 
     pub fn signature(&self, function: Type<'m>) -> Result<Signature> {
@@ -63,35 +93,58 @@ impl<'m> Body<'_, '_, 'm> {
         Ok(Signature { parameters: parameters.concat(), is_variadic: function.is_variadic(), results })
     }
 
-    pub fn function_address(&mut self, function: Node<'m>) -> Result<usize> {
+    /// The object that stands for a function's address.
+    pub fn function_object(&mut self, function: Node<'m>) -> Result<Object> {
         if function.is_declaration() && Primitive::named(&function.name()).is_none() {
             return Err(self.undefined(&function.name()));
         }
         let (signature, id) = (self.signature(function.content_type())?, self.unit.function_id(function));
-        Ok(self.unit.importer.dispatch.address(id, signature))
+        let program = &mut self.unit.importer.program;
+        if !program.indirect.targets.contains_key(&id) {
+            let data = ObjectData { name: function.name(), align: function.alignment(), ..ObjectData::default() };
+            let object = program.add_object(ObjectData { is_function: true, ..data });
+            program.indirect.targets.insert(id, Target { object, signature });
+        }
+        Ok(program.indirect.targets[&id].object)
     }
 
-    fn arguments(&mut self, call: Node<'m>, callee: Type<'m>, signature: &Signature) -> Result<Values> {
+    /// What a callee of this type is given, and the shape of that.
+    fn arguments(&mut self, call: Node<'m>, callee: Type<'m>, signature: &Signature) -> Result<(Values, CallShape)> {
         let given = call.arguments();
         let fixed = if signature.is_variadic { callee.parameters().len().min(given.len()) } else { given.len() };
-        let mut values = Values::new();
+        let (mut values, mut shape) =
+            (Values::new(), CallShape { signature: signature.clone(), ..CallShape::default() });
         for (index, &argument) in given[..fixed].iter().enumerate() {
+            if call.is_sign_extended(index) {
+                shape.signed.push(values.len());
+            }
             match call.by_value_type(index) {
                 None => values.extend(self.values(argument)?),
                 Some(of) => {
                     let (size, align) = (self.layout.size(of), call.argument_alignment(index).unwrap_or(1));
                     let from = self.scalar(argument)?;
                     let copy = self.temporary("argument", size, align.max(self.layout.align(of)));
-                    self.copy(copy, from, size, align);
+                    self.copy(copy, from, size);
                     values.push(copy);
                 }
             }
         }
-        let mut values = fit(&mut self.b, &values, &signature.parameters);
+        let mut values = self.pass(&values, &shape.signed, &signature.parameters);
         if signature.is_variadic {
-            values.push(self.pack_varargs(call, fixed)?);
+            let (start, words) = self.pack_varargs(call, fixed)?;
+            values.push(start);
+            shape.variable_words = words;
         }
-        Ok(values)
+        Ok((values, shape))
+    }
+
+    /// What the other side of a call finds, where it expects values of these widths.
+    fn pass(&mut self, values: &[Value], signed: &[usize], widths: &[u32]) -> Values {
+        if self.b.function.widths(values) == widths {
+            return values.into();
+        }
+        let words = self.b.split_into_words(values, signed, self.pointer_width);
+        self.b.join_words(&mut words.into_iter(), widths, self.pointer_width)
     }
 
     /// Empty assembly is a barrier to the optimiser. All it does is pass each tied input to its output.
@@ -131,7 +184,7 @@ impl<'m> Body<'_, '_, 'm> {
                 }
                 Some(&Output::Memory(address)) => {
                     let (address, values) = (self.scalar(address)?, self.values(argument)?);
-                    self.store(address, argument.ty(), &values, 1)?;
+                    self.store(address, argument.ty(), &values)?;
                 }
                 None => {}
             }

@@ -43,8 +43,8 @@ impl<'m> Body<'_, '_, 'm> {
             let object = self.global(node)?;
             self.address(object)
         } else if node.is_function() {
-            let address = self.function_address(node)?;
-            self.b.constant(self.pointer_width, address)
+            let object = self.function_object(node)?;
+            self.address(object)
         } else if node.is_block_address() {
             let label = self.unit.label(node.addressed_block());
             self.b.constant(self.pointer_width, label)
@@ -92,10 +92,9 @@ impl<'m> Body<'_, '_, 'm> {
             let bytes = little_endian(number, width / 8);
             self.set_bytes(object, offset, &bytes);
         } else {
-            let align = memory::alignment_at(self.unit.importer.program.objects[object.index()].align, offset);
             let start = self.address(object);
             let address = self.b.offset(start, offset);
-            self.b.effect(Op::Store { align }, &[address, value]);
+            self.b.effect(Op::Store, &[address, value]);
         }
         Ok(())
     }

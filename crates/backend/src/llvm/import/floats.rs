@@ -4,7 +4,7 @@
 use smallvec::smallvec;
 
 use super::*;
-use crate::int::{Int, mask, pow2};
+use crate::int::{Int, IntExt, mask, pow2};
 
 const BELOW: Predicate = Predicate::Less(View::Unsigned);
 
@@ -130,12 +130,25 @@ impl<'m> Body<'_, '_, 'm> {
         self.float_helper(width, &format!("from_{name}"), &[x], width)
     }
 
+    /// As x86 converts: what does not fit becomes the least signed integer of 32 bits or more. An unsigned or narrower
+    /// result is the low bits of a wider signed one.
+    pub fn truncate_float(&mut self, x: Value, width: u32, view: View) -> Result<Value> {
+        let (name, wide) = match (width + u32::from(view == View::Unsigned), width) {
+            (..=32, _) => ("i32", 32),
+            (..=64, _) => ("i64", 64),
+            (_, 64) => ("u64", 64),
+            _ => return self.saturate_float(x, width, view),
+        };
+        let integer = self.float_helper(self.b.width(x), &format!("truncate_to_{name}"), &[x], wide)?;
+        Ok(self.b.resize(integer, width, view))
+    }
+
     /// The helpers saturate at their own width.
-    pub fn float_to_integer(&mut self, x: Value, width: u32, view: View, saturates: bool) -> Result<Value> {
+    fn saturate_float(&mut self, x: Value, width: u32, view: View) -> Result<Value> {
         let (name, wide) = self.helper_integer(width, view)?;
         let mut integer = self.float_helper(self.b.width(x), &format!("to_{name}"), &[x], wide)?;
         let b = &mut self.b;
-        if saturates && width < wide {
+        if width < wide {
             let greatest = b.constant(wide, mask(width - u32::from(view == View::Signed)));
             integer = arithmetic::minimum(b, view, integer, greatest);
             if view == View::Signed {
@@ -144,6 +157,22 @@ impl<'m> Body<'_, '_, 'm> {
             }
         }
         Ok(b.resize(integer, width, view))
+    }
+
+    /// A conversion that has been hidden from LLVM, which would have folded it if its operand is known and in range.
+    pub fn hidden_conversion(&mut self, call: Node<'m>, view: View) -> Result<Values> {
+        self.lanewise(call.arguments(), call.ty(), |this, args, width| {
+            let known = this.b.function.constant(args[0]).and_then(IntExt::to_u64);
+            let known = known.and_then(|bits| match this.b.width(args[0]) {
+                32 => Some(f32::from_bits(bits as u32).into()),
+                64 => Some(f64::from_bits(bits)),
+                _ => None,
+            });
+            match known.filter(|float: &f64| (0.0..=i32::MAX.into()).contains(float)) {
+                Some(float) => Ok(this.b.constant(width, float as i32)),
+                None => this.truncate_float(args[0], width, view),
+            }
+        })
     }
 
     /// The intrinsic of this name, for one lane.
@@ -160,8 +189,8 @@ impl<'m> Body<'_, '_, 'm> {
                 let product = self.float_arithmetic("mul", x, y)?;
                 self.float_arithmetic("add", product, z)?
             }
-            ("fptosi.sat", &[x]) => self.float_to_integer(x, width, View::Signed, true)?,
-            ("fptoui.sat", &[x]) => self.float_to_integer(x, width, View::Unsigned, true)?,
+            ("fptosi.sat", &[x]) => self.saturate_float(x, width, View::Signed)?,
+            ("fptoui.sat", &[x]) => self.saturate_float(x, width, View::Unsigned)?,
             ("minnum" | "minimumnum", _) => self.math("fmin", args)?,
             ("maxnum" | "maximumnum", _) => self.math("fmax", args)?,
             ("minimum" | "maximum", &[x, y]) => self.extreme(name == "minimum", x, y)?,
@@ -192,7 +221,7 @@ impl<'m> Body<'_, '_, 'm> {
         let width = if name == "frexp" { 32 } else { self.b.width(x) };
         let second = self.temporary(name, u64::from(width / 8), width / 8);
         let first = self.math(name, &[x, second])?;
-        Ok((first, self.b.value(Op::Load { align: width / 8 }, &[second], width)))
+        Ok((first, self.b.value(Op::Load, &[second], width)))
     }
 
     fn float_constant(&mut self, width: u32, number: f32) -> Value {

@@ -1,11 +1,7 @@
 //! The instructions that neither call nor jump, and the constant expressions that look like them.
 
 use super::*;
-use crate::int::IntExt;
 use crate::llvm::door::{IntPredicate, Opcode, Type};
-
-/// The largest constant that is taken for a counter's step, and not for part of a hash.
-const LARGEST_STEP: u32 = 1 << 8;
 
 impl<'m> Body<'_, '_, 'm> {
     pub fn operation(&mut self, inst: Node<'m>) -> Result<Values> {
@@ -16,11 +12,11 @@ impl<'m> Body<'_, '_, 'm> {
             LLVMGetElementPtr => self.element_address(inst),
             LLVMLoad => {
                 let address = self.scalar(inst.operand(0))?;
-                self.load(address, inst.ty(), inst.alignment())
+                self.load(address, inst.ty())
             }
             LLVMStore => {
                 let (values, address) = (self.values(inst.operand(0))?, self.scalar(inst.operand(1))?);
-                self.store(address, inst.operand(0).ty(), &values, inst.alignment()).map(|()| Values::new())
+                self.store(address, inst.operand(0).ty(), &values).map(|()| Values::new())
             }
             LLVMAtomicCmpXchg => self.compare_and_exchange(inst),
             LLVMAtomicRMW => self.read_and_modify(inst),
@@ -55,9 +51,11 @@ impl<'m> Body<'_, '_, 'm> {
     fn lane(&mut self, inst: Node<'m>, opcode: Opcode, args: &[Value], width: u32) -> Result<Value> {
         use Opcode::*;
         if let Some(op) = binary_op(opcode) {
+            let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr);
+            let args = [args[0], if is_shift { self.shift_count(inst, args[1])? } else { args[1] }];
             return Ok(match op {
-                BinaryOp::Or if inst.is_disjoint() => self.b.join(args[0], args[1]),
-                _ => self.b.promised(op, self.promises(inst, op), args[0], args[1]),
+                BinaryOp::Or if inst.is_disjoint() && !self.frozen.contains(&inst) => self.b.join(args[0], args[1]),
+                _ => self.b.promised(op, self.promises(inst), args[0], args[1]),
             });
         }
         Ok(match opcode {
@@ -80,44 +78,27 @@ impl<'m> Body<'_, '_, 'm> {
             LLVMFRem => self.math("fmod", args)?,
             LLVMFCmp => self.compare_floats(inst.float_predicate(), args[0], args[1])?,
             LLVMFPExt | LLVMFPTrunc => self.resize_float(args[0], width)?,
-            LLVMFPToSI => self.float_to_integer(args[0], width, View::Signed, false)?,
-            LLVMFPToUI => self.float_to_integer(args[0], width, View::Unsigned, false)?,
+            LLVMFPToSI => self.truncate_float(args[0], width, View::Signed)?,
+            LLVMFPToUI => self.truncate_float(args[0], width, View::Unsigned)?,
             LLVMSIToFP => self.integer_to_float(args[0], width, View::Signed)?,
             LLVMUIToFP => self.integer_to_float(args[0], width, View::Unsigned)?,
             _ => return Err(self.unsupported(format!("the instruction `{}`", inst.text().trim()))),
         })
     }
 
-    /// A promise lets a reduction be skipped. Real programs overflow signed hashes and checksums and expect them to
-    /// wrap, so `nsw`, and the `nuw` that LLVM may have derived from it, are believed only of what looks like a counter.
-    fn promises(&self, inst: Node<'m>, op: BinaryOp) -> Promises {
-        let (no_unsigned_wrap, no_signed_wrap) = (inst.has_nuw(), inst.has_nsw());
-        match op {
-            BinaryOp::Add | BinaryOp::Sub if no_signed_wrap && self.is_counter(inst) => {
-                Promises { no_unsigned_wrap, no_signed_wrap }
-            }
-            BinaryOp::Add => Promises { no_unsigned_wrap: no_unsigned_wrap && !no_signed_wrap, no_signed_wrap: false },
-            BinaryOp::Sub => Promises { no_unsigned_wrap, no_signed_wrap: false },
-            _ => Promises::NONE,
-        }
+    /// Our shifts take their counts modulo the width themselves.
+    fn shift_count(&mut self, shift: Node<'m>, count: Value) -> Result<Value> {
+        let (source, width) = (shift.operand(1), self.b.width(count));
+        let is_by = |number: u32| source.operand(1).number() == Some(number.into());
+        let is_reduced = source.is(Opcode::LLVMURem) && is_by(width)
+            || source.is(Opcode::LLVMAnd) && width.is_power_of_two() && is_by(width - 1);
+        if is_reduced { self.scalar(source.operand(0)) } else { Ok(count) }
     }
 
-    /// Whether a sum adds a small constant, or steps the variable of a loop by an amount fixed before the loop.
-    fn is_counter(&self, sum: Node<'m>) -> bool {
-        let is_small = |node: Node| {
-            node.number()
-                .zip(node.ty().bits())
-                .is_some_and(|(number, width)| number.signed(width).magnitude() <= LARGEST_STEP.into())
-        };
-        let is_compared = |node: Node| node.users().any(|user| user.is(Opcode::LLVMICmp));
-        let steps = |variable: Node<'m>, step: Node<'m>| {
-            variable.is(Opcode::LLVMPHI)
-                && variable.operands().any(|next| next == sum)
-                && (!step.is_instruction() || self.is_in_earlier_block(step, variable))
-                && (is_compared(variable) || is_compared(sum))
-        };
-        let (a, b) = (sum.operand(0), sum.operand(1));
-        is_small(a) || is_small(b) || steps(a, b) || steps(b, a)
+    /// Poison that is frozen must still be a number of its type, so what leads to a `freeze` promises nothing.
+    fn promises(&self, inst: Node<'m>) -> Promises {
+        let is_frozen = self.frozen.contains(&inst);
+        Promises { no_unsigned_wrap: inst.has_nuw() && !is_frozen, no_signed_wrap: inst.has_nsw() && !is_frozen }
     }
 
     /// How many scalars come before a member of an aggregate.
@@ -152,6 +133,19 @@ impl<'m> Body<'_, '_, 'm> {
         lanes.iter_mut().enumerate().for_each(|(lane, old)| *old = pick(&mut self.b, lane, new, *old));
         Ok(lanes)
     }
+}
+
+/// The instructions from which poison could reach a `freeze`.
+pub fn frozen_values<'m>(function: Node<'m>) -> FxHashSet<Node<'m>> {
+    let instructions = function.blocks().into_iter().flat_map(Node::instructions);
+    let mut pending: Vec<_> = instructions.filter(|inst| inst.is(Opcode::LLVMFreeze)).collect();
+    let mut frozen = FxHashSet::default();
+    while let Some(inst) = pending.pop() {
+        if inst.is_instruction() && !inst.is(Opcode::LLVMLoad) && !inst.is_call() && frozen.insert(inst) {
+            pending.extend(inst.operands());
+        }
+    }
+    frozen
 }
 
 fn binary_op(opcode: Opcode) -> Option<BinaryOp> {

@@ -127,7 +127,7 @@ impl<'m> Body<'_, '_, 'm> {
         })?;
         results.extend(seconds);
         let widths = self.widths(call.ty())?;
-        Ok(dispatch::fit(&mut self.b, &results, &widths))
+        Ok(calls::fit(&mut self.b, &results, &widths))
     }
 
     fn reduce(&mut self, call: Node<'m>, name: &str, full_name: &str) -> Result<Values> {
@@ -150,10 +150,9 @@ impl<'m> Body<'_, '_, 'm> {
     fn block_operation(&mut self, call: Node<'m>, name: &str) -> Result<Values> {
         let operands = self.all_values(call.operands().take(3))?;
         let length = self.b.resize(operands[2], self.pointer_width, View::Unsigned);
-        let [to, from] = [0, 1].map(|index| call.argument_alignment(index).unwrap_or(1));
         let op = match name {
-            "memset" | "memset.inline" => Op::Fill { align: to },
-            _ => Op::Copy { align: to.min(from), may_overlap: name == "memmove" },
+            "memset" | "memset.inline" => Op::Fill,
+            _ => Op::Copy { may_overlap: name == "memmove" },
         };
         Ok(self.b.emit(op, &[operands[0], operands[1], length], &[]))
     }
@@ -176,7 +175,7 @@ impl<'m> Body<'_, '_, 'm> {
         let (width, table, offset) = (self.pointer_width, self.scalar(table)?, self.scalar(offset)?);
         let offset = self.b.resize(offset, width, View::Signed);
         let entry = self.b.value(Op::Offset { scale: 1, promises: Promises::SIGNED }, &[table, offset], width);
-        let distance = self.b.value(Op::Load { align: 4 }, &[entry], 32);
+        let distance = self.b.value(Op::Load, &[entry], 32);
         let (start, distance) = (self.pointer_to_integer(table, width), self.b.resize(distance, width, View::Signed));
         let target = self.b.binary(BinaryOp::Add, start, distance);
         Ok(smallvec![self.integer_to_pointer(target)])

@@ -11,11 +11,6 @@ pub fn has_packed_lanes(of: Type) -> bool {
     of.is_vector() && of.part(0).bits().is_some_and(|width| width < 8 || !width.is_power_of_two())
 }
 
-/// What is known of the alignment at a distance from an aligned address.
-pub fn alignment_at(align: u32, offset: u64) -> u32 {
-    1 << (u64::from(align.max(1)) | offset).trailing_zeros()
-}
-
 /// Scalars that are loaded and stored as one: a single scalar, or packed lanes.
 struct Piece {
     offset: u64,
@@ -41,7 +36,13 @@ impl<'m> Body<'_, '_, 'm> {
 
     fn add_local(&mut self, name: &str, size: u64, align: u32) -> Object {
         let name = format!("{}.{name}", self.b.function.name);
-        self.unit.importer.program.add_object(ObjectData { name, size, align, bytes: Vec::new(), owner: Some(self.id) })
+        self.unit.importer.program.add_object(ObjectData {
+            name,
+            size,
+            align,
+            owner: Some(self.id),
+            ..ObjectData::default()
+        })
     }
 
     /// The address of a new local variable.
@@ -75,33 +76,33 @@ impl<'m> Body<'_, '_, 'm> {
         }
     }
 
-    pub fn load(&mut self, address: Value, of: Type<'m>, align: u32) -> Result<Values> {
+    pub fn load(&mut self, address: Value, of: Type<'m>) -> Result<Values> {
         let (mut pieces, mut values) = (Vec::new(), Values::new());
         self.pieces(of, 0, &mut pieces)?;
         for piece in pieces {
-            let (at, align) = (self.b.offset(address, piece.offset), alignment_at(align, piece.offset));
-            let whole = self.b.value(Op::Load { align }, &[at], piece.stored_width());
+            let at = self.b.offset(address, piece.offset);
+            let whole = self.b.value(Op::Load, &[at], piece.stored_width());
             values.extend(arithmetic::split(&mut self.b, whole, &piece.widths));
         }
         Ok(values)
     }
 
-    pub fn store(&mut self, address: Value, of: Type<'m>, mut values: &[Value], align: u32) -> Result<()> {
+    pub fn store(&mut self, address: Value, of: Type<'m>, mut values: &[Value]) -> Result<()> {
         let mut pieces = Vec::new();
         self.pieces(of, 0, &mut pieces)?;
         for piece in pieces {
             let (own, rest) = values.split_at(piece.widths.len());
             let whole = self.b.concatenate(own, piece.stored_width());
             let at = self.b.offset(address, piece.offset);
-            self.b.effect(Op::Store { align: alignment_at(align, piece.offset) }, &[at, whole]);
+            self.b.effect(Op::Store, &[at, whole]);
             values = rest;
         }
         Ok(())
     }
 
-    pub fn copy(&mut self, to: Value, from: Value, size: u64, align: u32) {
+    pub fn copy(&mut self, to: Value, from: Value, size: u64) {
         let size = self.b.constant(self.pointer_width, size);
-        self.b.effect(Op::Copy { align, may_overlap: false }, &[to, from, size]);
+        self.b.effect(Op::Copy { may_overlap: false }, &[to, from, size]);
     }
 
     pub fn pointer_to_integer(&mut self, pointer: Value, width: u32) -> Value {
@@ -124,8 +125,8 @@ impl<'m> Body<'_, '_, 'm> {
         let indices =
             steps.iter().filter_map(|step| if let Step::Scaled(index, ..) = step { Some(*index) } else { None });
         self.lanewise([inst.operand(0)].into_iter().chain(indices), inst.ty(), |this, operands, width| {
-            // An offset from null, or from a function, is an integer in disguise.
-            let is_integer = this.b.function.is_constant(operands[0]);
+            // An offset from null is an integer in disguise, unless it claims to find an element.
+            let is_integer = this.b.function.is_constant(operands[0]) && (!no_signed_wrap || operands.len() == 1);
             let (mut address, mut next) = (operands[0], 0);
             for step in &steps {
                 let (index, scale, promises) = match *step {
@@ -139,7 +140,7 @@ impl<'m> Body<'_, '_, 'm> {
                     let distance = this.b.with(BinaryOp::Mul, index, scale);
                     this.b.binary(BinaryOp::Add, address, distance)
                 } else {
-                    this.b.value(Op::Offset { scale, promises }, &[address, index], width)
+                    this.b.emit(Op::Offset { scale, promises }, &[address, index], &[width])[0]
                 };
             }
             Ok(if is_integer { this.integer_to_pointer(address) } else { address })
@@ -184,7 +185,10 @@ impl<'m> Body<'_, '_, 'm> {
             let width = index.ty().bits().filter(|&width| index.is_instruction() && width <= self.pointer_width)?;
             let is_exact =
                 index.has_nsw() || (index.has_nuw() && promises.no_unsigned_wrap && width == self.pointer_width);
-            let operand = (is_exact && promises.no_signed_wrap).then(|| index.operand(1))?.number()?.signed(width);
+            let operand = (is_exact && promises.no_signed_wrap && !self.frozen.contains(&index))
+                .then(|| index.operand(1))?
+                .number()?
+                .signed(width);
             let factor = match index.opcode()? {
                 Opcode::LLVMMul => operand,
                 Opcode::LLVMShl => pow2(operand.to_u64().filter(|&count| count < 31)? as u32),
@@ -197,13 +201,13 @@ impl<'m> Body<'_, '_, 'm> {
 
     /// `cmpxchg`. With one thread, nothing can come between the load and the store.
     pub fn compare_and_exchange(&mut self, inst: Node<'m>) -> Result<Values> {
-        let (of, align) = (inst.operand(1).ty(), inst.alignment());
+        let of = inst.operand(1).ty();
         let [address, expected, new] = [0, 1, 2].map(|index| self.scalar(inst.operand(index)));
         let address = address?;
-        let old = self.load(address, of, align)?[0];
+        let old = self.load(address, of)?[0];
         let is_expected = self.b.compare(Predicate::Equal, old, expected?);
         let stored = self.b.select(is_expected, new?, old);
-        self.store(address, of, &[stored], align)?;
+        self.store(address, of, &[stored])?;
         Ok(smallvec![old, is_expected])
     }
 
@@ -211,7 +215,7 @@ impl<'m> Body<'_, '_, 'm> {
     pub fn read_and_modify(&mut self, inst: Node<'m>) -> Result<Values> {
         use AtomicOp::*;
         let (address, operand) = (self.scalar(inst.operand(0))?, self.scalar(inst.operand(1))?);
-        let old = self.load(address, inst.ty(), inst.alignment())?[0];
+        let old = self.load(address, inst.ty())?[0];
         let b = &mut self.b;
         let new = match inst.atomic_op() {
             LLVMAtomicRMWBinOpXchg => operand,
@@ -234,7 +238,7 @@ impl<'m> Body<'_, '_, 'm> {
             LLVMAtomicRMWBinOpFMin => self.math("fmin", &[old, operand])?,
             _ => return Err(self.unsupported(format!("the instruction `{}`", inst.text().trim()))),
         };
-        self.store(address, inst.ty(), &[new], inst.alignment())?;
+        self.store(address, inst.ty(), &[new])?;
         Ok(smallvec![old])
     }
 }

@@ -7,7 +7,6 @@ mod arithmetic;
 mod body;
 mod calls;
 mod constants;
-mod dispatch;
 mod floats;
 mod helpers;
 mod instructions;
@@ -20,7 +19,7 @@ mod varargs;
 use std::collections::{BTreeMap, VecDeque};
 
 use inkwell::module::Module;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use topdeck_machine::assembly::Origin;
 
 use super::door::{Layout, Node, Scope, symbols};
@@ -28,7 +27,6 @@ use super::link::{Allocators, START};
 use crate::error::Error;
 use crate::ir::*;
 use body::Body;
-use dispatch::Dispatch;
 use helpers::Helper;
 use varargs::Convention;
 
@@ -39,7 +37,6 @@ pub struct Importer {
     program: Program,
     convention: Convention,
     places: FxHashMap<Origin, Place>,
-    dispatch: Dispatch,
     helpers: BTreeMap<String, Helper>,
     start: FuncId,
 }
@@ -53,7 +50,6 @@ impl Importer {
             program,
             convention: Convention::of(triple),
             places: FxHashMap::default(),
-            dispatch: Dispatch::default(),
             helpers: BTreeMap::new(),
         }
     }
@@ -72,7 +68,6 @@ impl Importer {
     }
 
     pub fn finish(mut self) -> Program {
-        self.dispatch.define_dispatchers(&mut self.program);
         let entry = self.program.entry;
         Builder::new(&mut self.program[entry], Block::ENTRY).effect(Op::Call(self.start), &[]);
         self.program

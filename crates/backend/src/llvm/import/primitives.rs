@@ -3,7 +3,7 @@
 
 use topdeck_machine::Question;
 
-use super::dispatch::fit;
+use super::calls::fit;
 use super::*;
 
 pub enum Primitive {

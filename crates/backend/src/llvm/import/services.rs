@@ -1,8 +1,8 @@
 //! What `<topdeck.h>` offers to many cores. Each service is a call of an empty function until memory has its cells.
 
-use super::dispatch::fit;
+use super::calls::fit;
 use super::*;
-use crate::llvm::sharing::{BARRIER, DEMAND_PRIVATE};
+use crate::llvm::sharing::BARRIER;
 
 /// `<topdeck.h>` calls this for an atomic add to any other type.
 pub const OTHER_ADD: &str = "__topdeck_add_other";
@@ -17,7 +17,6 @@ pub fn named(name: &str) -> Option<Service> {
         "__topdeck_fetch_add32" => Service::Add { width: 32, fetches: true },
         "__topdeck_fetch_add64" => Service::Add { width: 64, fetches: true },
         "__topdeck_show" => Service::Show,
-        DEMAND_PRIVATE => Service::DemandPrivate,
         _ => return None,
     })
 }
@@ -26,7 +25,7 @@ impl Body<'_, '_, '_> {
     pub fn service(&mut self, service: Service, args: &[Value]) -> Values {
         let pointer = self.pointer_width;
         let (parameters, results) = match service {
-            Service::Share | Service::DemandPrivate => (vec![pointer], vec![]),
+            Service::Share => (vec![pointer], vec![]),
             Service::Core | Service::Cores => (vec![], vec![32]),
             Service::Barrier => (vec![], vec![]),
             Service::Add { width, fetches } => (vec![pointer, width], Vec::from_iter(fetches.then_some(width))),

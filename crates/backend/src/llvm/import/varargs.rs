@@ -4,7 +4,6 @@
 //! address last. The front end has already expanded `va_arg` for that processor, so `va_start` must make its kind of
 //! `va_list`: where that has registers, one that says they are all used up.
 
-use super::memory::alignment_at;
 use super::*;
 use crate::llvm::door::{Type, TypeKind};
 
@@ -57,8 +56,8 @@ impl<'m> Body<'_, '_, 'm> {
         }
     }
 
-    /// The address of a copy of the arguments after the fixed ones.
-    pub fn pack_varargs(&mut self, call: Node<'m>, fixed: usize) -> Result<Value> {
+    /// The address of a copy of the arguments after the fixed ones, and its size in words.
+    pub fn pack_varargs(&mut self, call: Node<'m>, fixed: usize) -> Result<(Value, u64)> {
         let (mut slots, mut end, mut align) = (Vec::new(), 0u64, self.word());
         for (index, argument) in call.arguments().into_iter().enumerate().skip(fixed) {
             if self.is_wide_long_double(argument.ty()) {
@@ -72,18 +71,18 @@ impl<'m> Body<'_, '_, 'm> {
             (end, align) = (offset + size, align.max(slot_align));
         }
         if slots.is_empty() {
-            return Ok(self.b.constant(self.pointer_width, 0));
+            return Ok((self.b.constant(self.pointer_width, 0), 0));
         }
         let start = self.temporary("varargs", end, align);
         for (argument, by_value, offset) in slots {
-            let (values, align) = (self.values(argument)?, alignment_at(align, offset));
+            let values = self.values(argument)?;
             let address = self.b.offset(start, offset);
             match by_value {
-                Some((of, from)) => self.copy(address, values[0], self.layout.size(of), align.min(from.unwrap_or(1))),
-                None => self.store(address, argument.ty(), &values, align)?,
+                Some((of, _)) => self.copy(address, values[0], self.layout.size(of)),
+                None => self.store(address, argument.ty(), &values)?,
             }
         }
-        Ok(start)
+        Ok((start, end / u64::from(self.word())))
     }
 
     /// The offset and width of the pointer in a `va_list`, and then of its two offsets if it has them.
@@ -98,16 +97,16 @@ impl<'m> Body<'_, '_, 'm> {
     fn set_list(&mut self, list: Value, pointer: Value) -> Values {
         let used = if self.unit.importer.convention == Convention::X86_64 { USED_REGISTERS } else { [0, 0] };
         let values = [pointer, self.b.constant(32, used[0]), self.b.constant(32, used[1])];
-        for ((offset, width), value) in self.list_fields().into_iter().zip(values) {
+        for ((offset, _), value) in self.list_fields().into_iter().zip(values) {
             let address = self.b.offset(list, offset);
-            self.b.effect(Op::Store { align: width / 8 }, &[address, value]);
+            self.b.effect(Op::Store, &[address, value]);
         }
         Values::new()
     }
 
     fn list_pointer(&mut self, list: Value) -> Value {
         let address = self.b.offset(list, self.list_fields()[0].0);
-        self.b.value(Op::Load { align: self.word() }, &[address], self.pointer_width)
+        self.b.value(Op::Load, &[address], self.pointer_width)
     }
 
     pub fn start_varargs(&mut self, list: Node<'m>) -> Result<Values> {
@@ -136,6 +135,6 @@ impl<'m> Body<'_, '_, 'm> {
         }
         let next = self.b.offset(pointer, size);
         self.set_list(list, next);
-        self.load(pointer, inst.ty(), align)
+        self.load(pointer, inst.ty())
     }
 }

@@ -3,20 +3,20 @@ mod random;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::Level;
 use crate::int::{Int, IntExt};
 use crate::ir::interpret::{Run, run};
 use crate::ir::verify::verify;
 use crate::ir::*;
 
 const WORD: u32 = 32;
+const MEMORY: u64 = 1 << 22;
 const LIMIT: u64 = 1_000_000;
 
 /// Adds a `malloc` and a `free` for blocks that are freed in reverse order, and returns their names.
 fn add_allocator(program: &mut Program) -> [FuncId; 2] {
     let used = program.add_variable("used");
-    let mut malloc = Function::new("malloc", &[WORD], &[WORD]);
-    malloc.allocator = Some(Allocator::Allocate(0));
+    let mut malloc = Function::new("malloc", &[WORD, 1], &[WORD]);
+    malloc.allocator = Some(Allocator::Allocate);
     let b = &mut Builder::new(&mut malloc, Block::ENTRY);
     let (size, counter) = (b.enter(Block::ENTRY)[0], b.value(Op::Address(used), &[], WORD));
     let (heap, before) = (b.value(Op::Boundary(Boundary::HeapStart), &[], WORD), b.load(counter, WORD));
@@ -26,7 +26,9 @@ fn add_allocator(program: &mut Program) -> [FuncId; 2] {
     let grains = b.with(BinaryOp::Add, grains, 2);
     let after = b.binary(BinaryOp::Add, before, grains);
     b.store(counter, after);
-    let block = b.offset(header, 16);
+    let (block, clears) = (b.offset(header, 16), b.function.params()[1]);
+    let clear = |b: &mut Builder| b.emit(Op::Blind(BlindOp::Clear), &[block, size], &[]);
+    b.either(clears, clear, |_| Values::new());
     b.exit(ExitKind::Return, &[block], &[]);
 
     let mut free = Function::new("free", &[WORD], &[]);
@@ -38,6 +40,11 @@ fn add_allocator(program: &mut Program) -> [FuncId; 2] {
     b.store(counter, before);
     b.exit(ExitKind::Return, &[], &[]);
     [malloc, free].map(|function| program.add_function(function))
+}
+
+fn allocate(b: &mut Builder, malloc: FuncId, size: Value) -> Value {
+    let clears = b.constant(1, 1);
+    b.value(Op::Call(malloc), &[size, clears], WORD)
 }
 
 /// Runs a program on cells, and checks that each load sees only what its field promises.
@@ -83,7 +90,7 @@ fn random_programs_print_the_same_on_cells() {
         verify(&program).unwrap();
         let expected = run(&program, &input, LIMIT, &mut |_, _, _| {}).unwrap();
         let level = if seed % 2 == 0 { Level::O2 } else { Level::Oz };
-        assign_cells(&mut program, &Options { level, ..Options::default() }).unwrap();
+        assign_cells(&mut program, MEMORY, level).unwrap();
         verify(&program).unwrap();
         assert!(!program.insts().any(|inst| is_on_bytes(&inst.op)), "seed {seed}");
         assert!(run_on_cells(&program, &input) == expected, "seed {seed}");
@@ -107,7 +114,7 @@ fn small_program(sizes: &[u64], body: impl FnOnce(&mut Builder, &[Value], [FuncI
 fn print_element(b: &mut Builder, array: Value, scale: i64) {
     let index = b.value(Op::Input(Source::Alice), &[], WORD);
     let address = b.value(Op::Offset { scale, promises: Promises::BOTH }, &[array, index], WORD);
-    let value = b.value(Op::Load { align: 4 }, &[address], WORD);
+    let value = b.value(Op::Load, &[address], WORD);
     b.effect(Op::Output { error: false }, &[value]);
 }
 
@@ -118,16 +125,16 @@ fn count_loads(program: &Program) -> usize {
 #[test]
 fn an_array_of_words_takes_a_cell_for_each() {
     let mut program = small_program(&[400], |b, arrays, _| print_element(b, arrays[0], 4));
-    let map = assign_cells(&mut program, &Options::default()).unwrap();
+    let map = assign_cells(&mut program, MEMORY, Level::O2).unwrap();
     assert_eq!(map.end, map.spare_cells.len() as u64 + 100);
     assert_eq!(count_loads(&program), 1);
 }
 
 #[test]
-fn aligned_words_stay_whole_when_indexed_by_bytes() {
+fn words_that_are_indexed_by_bytes_may_be_unaligned() {
     let mut program = small_program(&[400], |b, arrays, _| print_element(b, arrays[0], 1));
-    assign_cells(&mut program, &Options::default()).unwrap();
-    assert_eq!(count_loads(&program), 1);
+    assign_cells(&mut program, MEMORY, Level::O2).unwrap();
+    assert_eq!(count_loads(&program), 4);
 }
 
 #[test]
@@ -140,7 +147,7 @@ fn a_choice_of_links_leaves_the_other_members_apart() {
         b.load(left, WORD);
         b.load(count, 8);
     });
-    assign_cells(&mut program, &Options::default()).unwrap();
+    assign_cells(&mut program, MEMORY, Level::O2).unwrap();
     assert_eq!(count_loads(&program), 2);
 }
 
@@ -151,7 +158,7 @@ fn an_address_in_an_initialiser_goes_into_the_image() {
         let array = b.load(objects[0], WORD);
         print_element(b, array, 4);
     });
-    assign_cells(&mut program, &Options::default()).unwrap();
+    assign_cells(&mut program, MEMORY, Level::O2).unwrap();
     assert_eq!(program.image.len(), 1);
     assert!(!program[program.entry].insts().any(|inst| matches!(inst.op, Op::StoreCell(_))));
     assert_eq!(run_on_cells(&program, &[Int::ONE]).output, [Int::ZERO]);
@@ -161,18 +168,18 @@ fn an_address_in_an_initialiser_goes_into_the_image() {
 fn a_reused_block_does_not_spoil_a_load_of_several_cells() {
     let mut program = small_program(&[], |b, _, [malloc, free]| {
         let (size, large, small) = (b.constant(WORD, 4), b.constant(WORD, 0x1234_5678), b.constant(8, 7));
-        let first = b.value(Op::Call(malloc), &[size], WORD);
+        let first = allocate(b, malloc, size);
         b.store(first, large);
         b.load(first, WORD);
         b.effect(Op::Call(free), &[first]);
-        let second = b.value(Op::Call(malloc), &[size], WORD);
+        let second = allocate(b, malloc, size);
         let high = b.offset(second, 1);
         b.store(high, small);
         let both = b.load(second, 16);
         let byte = b.extract_bits(both, 8, 8);
         b.effect(Op::Output { error: false }, &[byte]);
     });
-    assign_cells(&mut program, &Options::default()).unwrap();
+    assign_cells(&mut program, MEMORY, Level::O2).unwrap();
     assert_eq!(run_on_cells(&program, &[]).output, [Int::from(7)]);
 }
 
@@ -183,7 +190,7 @@ fn no_object_lies_in_the_spread_table() {
         b.with(BinaryOp::Xor, input, 0x5555);
         print_element(b, arrays[0], 4);
     });
-    let map = assign_cells(&mut program, &Options::default()).unwrap();
+    let map = assign_cells(&mut program, MEMORY, Level::O2).unwrap();
     assert!(map.spread_table_is_free);
     assert_eq!(map.end, SPREAD_TABLE.end + 1000);
 }
@@ -191,6 +198,6 @@ fn no_object_lies_in_the_spread_table() {
 #[test]
 fn too_little_memory_is_an_error() {
     let mut program = small_program(&[4000], |b, arrays, _| print_element(b, arrays[0], 4));
-    let result = assign_cells(&mut program, &Options { memory: 1000, ..Options::default() });
+    let result = assign_cells(&mut program, 1000, Level::O2);
     assert!(matches!(result, Err(Error::Memory { needed: 1024, available: 1000 })));
 }

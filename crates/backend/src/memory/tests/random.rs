@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{WORD, add_allocator};
+use super::{WORD, add_allocator, allocate};
 use crate::ir::*;
 
 const RECORDS: u64 = 8;
@@ -113,7 +113,7 @@ impl Generator {
         let (size, align) = (self.kinds[kind].size * RECORDS, self.kinds[kind].align);
         let initialised = if owner.is_some() { 0 } else { self.rng.random_range(0..=size) };
         let bytes = (0..initialised).map(|_| self.rng.random()).collect();
-        self.objects.push(ObjectData { name: String::new(), size, align, bytes, owner });
+        self.objects.push(ObjectData { name: String::new(), size, align, bytes, owner, is_function: false });
         Object::at(self.objects.len() - 1)
     }
 
@@ -160,10 +160,13 @@ impl Generator {
             1 => Op::Alloca { align: 4 },
             _ => Op::Call(MALLOC),
         };
-        let args = if matches!(op, Op::Address(_)) { vec![] } else { vec![size] };
-        let array = b.value(op.clone(), &args, WORD);
+        let array = match op {
+            Op::Address(_) => b.value(op.clone(), &[], WORD),
+            Op::Call(malloc) => allocate(b, malloc, size),
+            _ => b.value(op.clone(), &[size], WORD),
+        };
         let zero = b.constant(8, 0);
-        b.effect(Op::Fill { align: self.kinds[kind].align }, &[array, zero, size]);
+        b.effect(Op::Fill, &[array, zero, size]);
         self.set_links(b, kind, array);
         self.arrays[kind].push(array);
         (0..8).for_each(|_| self.statement(b));
@@ -178,11 +181,11 @@ impl Generator {
     }
 
     fn set_links(&mut self, b: &mut Builder, kind: usize, array: Value) {
-        let Kind { size, data_size, align, link: Some(link), .. } = self.kinds[kind] else { return };
+        let Kind { size, data_size, link: Some(link), .. } = self.kinds[kind] else { return };
         for index in 0..RECORDS {
             let target = b.offset(self.arrays[link][0], self.kinds[link].size * self.rng.random_range(0..RECORDS));
             let slot = b.offset(array, index * size + data_size);
-            b.effect(Op::Store { align }, &[slot, target]);
+            b.effect(Op::Store, &[slot, target]);
         }
     }
 
@@ -194,8 +197,8 @@ impl Generator {
     }
 
     fn print_member(&mut self, b: &mut Builder, kind: usize, record: Value) {
-        let (address, width, align) = self.member(b, kind, record);
-        let value = b.value(Op::Load { align }, &[address], width);
+        let (address, width) = self.member(b, kind, record);
+        let value = b.value(Op::Load, &[address], width);
         b.effect(Op::Output { error: false }, &[value]);
     }
 
@@ -243,18 +246,17 @@ impl Generator {
         b.value(Op::IntToPtr, &[number], WORD)
     }
 
-    /// The address, width and alignment of an integer in the record.
-    fn member(&mut self, b: &mut Builder, kind: usize, record: Value) -> (Value, u32, u32) {
+    /// The address and width of an integer in the record.
+    fn member(&mut self, b: &mut Builder, kind: usize, record: Value) -> (Value, u32) {
         let (mut offset, mut size) = *self.kinds[kind].members.choose(&mut self.rng).unwrap();
         if self.sometimes(Feature::Punning) && self.rng.random_bool(0.2) {
             offset = self.rng.random_range(0..self.kinds[kind].data_size);
             size = self.rng.random_range(1..=self.kinds[kind].data_size - offset);
         }
-        let Kind { ref members, data_size, align, .. } = self.kinds[kind];
+        let Kind { ref members, data_size, .. } = self.kinds[kind];
         let other = members.choose(&mut self.rng).unwrap().0;
-        let align = |offset: u64| 1 << (offset | u64::from(align)).trailing_zeros();
         if !self.sometimes(Feature::MemberChoices) || other + size > data_size {
-            return (b.offset(record, offset), size as u32 * 8, align(offset));
+            return (b.offset(record, offset), size as u32 * 8);
         }
         let coin = b.value(Op::Input(Source::Alice), &[], 1);
         let address = if self.rng.random() {
@@ -265,21 +267,21 @@ impl Generator {
             let index = b.select(coin, offsets[0], offsets[1]);
             b.value(Op::Offset { scale: 1, promises: Promises::BOTH }, &[record, index], WORD)
         };
-        (address, size as u32 * 8, align(offset | other))
+        (address, size as u32 * 8)
     }
 
     fn statement(&mut self, b: &mut Builder) {
         let kind = self.rng.random_range(0..KINDS);
-        let Kind { size, data_size, align, link, .. } = self.kinds[kind];
+        let Kind { size, data_size, link, .. } = self.kinds[kind];
         let (first, second) = (self.record(b, kind), self.record(b, kind));
         match (self.rng.random_range(0..10), link) {
             (0, _) if self.has(Feature::Copies) => {
                 let [to, from] = [(); 2].map(|()| self.array(kind)).map(|array| self.element(b, kind, array, 2));
                 let length = self.length(b, size);
-                b.effect(Op::Copy { align, may_overlap: true }, &[to, from, length]);
+                b.effect(Op::Copy { may_overlap: true }, &[to, from, length]);
             }
-            (1, _) if self.has(Feature::Copies) => copy_by_pieces(b, first, second, size, size, align),
-            (2, _) if self.has(Feature::BytewiseCopies) => copy_by_pieces(b, first, second, size, 1, 1),
+            (1, _) if self.has(Feature::Copies) => copy_by_pieces(b, first, second, size, size),
+            (2, _) if self.has(Feature::BytewiseCopies) => copy_by_pieces(b, first, second, size, 1),
             (3, _) if self.has(Feature::Fills) => {
                 let byte = self.index(b, 2);
                 let byte = b.with(BinaryOp::Mul, byte, 0xa7);
@@ -288,11 +290,11 @@ impl Generator {
                     Some(_) => (first, b.constant(WORD, self.rng.random_range(0..=data_size))),
                     None => (self.array(kind), self.length(b, size)),
                 };
-                b.effect(Op::Fill { align }, &[to, byte, length]);
+                b.effect(Op::Fill, &[to, byte, length]);
             }
             (4, Some(link)) => {
                 let slot = b.offset(first, data_size);
-                let target = b.value(Op::Load { align }, &[slot], WORD);
+                let target = b.value(Op::Load, &[slot], WORD);
                 self.update(b, link, target);
             }
             (5, _) if self.has(Feature::Distances) => {
@@ -325,17 +327,17 @@ impl Generator {
 
     fn update(&mut self, b: &mut Builder, kind: usize, record: Value) {
         self.print_member(b, kind, record);
-        let (address, width, align) = self.member(b, kind, record);
-        let old = b.value(Op::Load { align }, &[address], width);
+        let (address, width) = self.member(b, kind, record);
+        let old = b.value(Op::Load, &[address], width);
         let new = b.with(BinaryOp::Add, old, self.rng.random::<u64>());
-        b.effect(Op::Store { align }, &[address, new]);
+        b.effect(Op::Store, &[address, new]);
     }
 }
 
-fn copy_by_pieces(b: &mut Builder, to: Value, from: Value, size: u64, piece: u64, align: u32) {
+fn copy_by_pieces(b: &mut Builder, to: Value, from: Value, size: u64, piece: u64) {
     for offset in (0..size).step_by(piece as usize) {
         let (to, from) = (b.offset(to, offset), b.offset(from, offset));
-        let value = b.value(Op::Load { align }, &[from], piece as u32 * 8);
-        b.effect(Op::Store { align }, &[to, value]);
+        let value = b.value(Op::Load, &[from], piece as u32 * 8);
+        b.effect(Op::Store, &[to, value]);
     }
 }

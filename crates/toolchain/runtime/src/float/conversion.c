@@ -1,5 +1,5 @@
-/* Rounding to a float, and conversions among floats and integers. A conversion to an integer truncates and
- * saturates, and a NaN gives 0, as Rust asks; C leaves those cases undefined. */
+/* Rounding to a float, and conversions among floats and integers. A conversion to an integer drops the fraction. What
+ * does not fit saturates, with 0 for a NaN, as Rust asks; or in the `truncate_to` forms gives what x86 gives. */
 
 #include "float/format.h"
 
@@ -82,6 +82,30 @@ INLINE uint64_t float_from_i128(float_format f, __int128 value) {
 
 TO_INTEGERS(64, uint64_t)
 TO_INTEGERS(128, uint128)
+
+/* What does not fit a signed integer of `width` bits gives the least one. */
+INLINE uint64_t truncate_as_x86(float_format f, uint64_t bits, unsigned width) {
+  unsigned field = field_of(f, bits), point = bias(f) + f;
+  if (field < bias(f)) return 0;
+  if (field >= bias(f) + width - 1) return 1ULL << (width - 1);
+  uint64_t significand = bits % hidden_bit(f) + hidden_bit(f);
+  uint64_t magnitude = field < point ? significand >> (point - field) : significand << (field - point);
+  return is_negative(f, bits) ? -magnitude : magnitude;
+}
+
+/* From 2^63 up, x86 converts what lies above that, and then flips the top bit. */
+INLINE uint64_t truncate_as_x86_unsigned(float_format f, uint64_t bits) {
+  unsigned field = field_of(f, bits);
+  if (field < bias(f) + 63 || is_negative(f, bits) || is_nan(f, bits)) return truncate_as_x86(f, bits, 64);
+  return field == bias(f) + 63 ? (bits % hidden_bit(f) + hidden_bit(f)) << (63 - f) : 0;
+}
+
+uint32_t __topdeck_f32_truncate_to_i32(uint32_t bits) { return (uint32_t)truncate_as_x86(F32, bits, 32); }
+uint64_t __topdeck_f32_truncate_to_i64(uint32_t bits) { return truncate_as_x86(F32, bits, 64); }
+uint64_t __topdeck_f32_truncate_to_u64(uint32_t bits) { return truncate_as_x86_unsigned(F32, bits); }
+uint32_t __topdeck_f64_truncate_to_i32(uint64_t bits) { return (uint32_t)truncate_as_x86(F64, bits, 32); }
+uint64_t __topdeck_f64_truncate_to_i64(uint64_t bits) { return truncate_as_x86(F64, bits, 64); }
+uint64_t __topdeck_f64_truncate_to_u64(uint64_t bits) { return truncate_as_x86_unsigned(F64, bits); }
 
 uint32_t __topdeck_f32_from_i64(int64_t value) { return (uint32_t)float_from_i64(F32, value); }
 uint32_t __topdeck_f32_from_u64(uint64_t value) { return (uint32_t)nearest_float(F32, false, value, 0); }

@@ -5,7 +5,8 @@
  * otherwise have to grow and enough has been freed to pay for it, so malloc and free are usually a push or a pop.
  *
  * The back end lays out each block's payload as it likes. So the allocator keeps its records in headers alone, and
- * touches payloads only through the cell primitives. */
+ * touches payloads only through the cell primitives. A cell that another layout left may hold any number, so a block
+ * that is used again is cleared. */
 
 #include <errno.h>
 #include <stdbool.h>
@@ -92,6 +93,7 @@ static bool grow_heap(size_t bytes) {
 static size_t block_size_for(size_t bytes) { return (bytes + HEADER + GRAIN - 1) / GRAIN * GRAIN; }
 
 static void *out_of_memory(void) {
+  __topdeck_tell_heap_refusal(0);
   errno = ENOMEM;
   return NULL;
 }
@@ -122,7 +124,23 @@ static void deallocate(struct block *block) {
   release_block(block, block->size);
 }
 
-void *malloc(size_t bytes) { return allocate(bytes); }
+/* Clears the part of a block from `start` to `end`, unless it lies above all that had been written. */
+static void clear_part(struct block *block, size_t start, size_t end, size_t untouched) {
+  struct block *part = block_after(block, start);
+  if (part < block_at(untouched)) __topdeck_clear_cells(part, end - start);
+}
+
+static void *allocate_clean(size_t bytes, bool clears) {
+  size_t untouched = heap_untouched;
+  struct block *payload = allocate(bytes);
+  if (payload && clears) clear_part(payload - 1, HEADER, block_size_for(bytes), untouched);
+  return payload;
+}
+
+/* Where the back end knows better, it passes false. */
+__attribute__((malloc)) void *__topdeck_allocate(size_t bytes, bool clears) { return allocate_clean(bytes, clears); }
+
+void *malloc(size_t bytes) { return __topdeck_allocate(bytes, true); }
 
 void free(void *payload) {
   if (payload) deallocate(block_in_use(payload));
@@ -131,14 +149,11 @@ void free(void *payload) {
 void *calloc(size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes)) return out_of_memory();
-  void *untouched = block_at(heap_untouched);
-  void *payload = allocate(bytes);
-  if (payload && payload < untouched) __topdeck_clear_cells(payload, bytes);
-  return payload;
+  return allocate_clean(bytes, true);
 }
 
 void *realloc(void *payload, size_t bytes) {
-  if (!payload) return allocate(bytes);
+  if (!payload) return allocate_clean(bytes, true);
   struct block *block = block_in_use(payload);
   if (bytes == 0) {
     deallocate(block);
@@ -146,26 +161,27 @@ void *realloc(void *payload, size_t bytes) {
   }
   if (bytes > SIZE_MAX / 2) return out_of_memory();
 
-  size_t size = block_size_for(bytes), old_size = block->size;
+  size_t size = block_size_for(bytes), old_size = block->size / GRAIN * GRAIN, untouched = heap_untouched;
   if (size < old_size) {
     struct block *tail = block_after(block, size);
     tail->size = old_size - size;
     deallocate(tail);
   } else if (size > old_size && !(block_after(block, old_size) == block_at(heap_top) && grow_heap(size - old_size))) {
-    void *moved = allocate(bytes);
+    struct block *moved = allocate(bytes);
     if (!moved) return NULL;
     __topdeck_copy_cells(moved, payload, old_size - HEADER);
     deallocate(block);
-    return moved;
+    block = moved - 1;
   }
+  if (size > old_size) clear_part(block, old_size, size, untouched);
   block->size = size;
-  return payload;
+  return block + 1;
 }
 
 void *aligned_alloc(size_t alignment, size_t bytes) {
-  if (alignment <= GRAIN) return allocate(bytes);
+  if (alignment <= GRAIN) return allocate_clean(bytes, true);
   if (alignment > SIZE_MAX / 4 || bytes > SIZE_MAX / 4) return out_of_memory();
-  void *payload = allocate(bytes + alignment);
+  void *payload = allocate_clean(bytes + alignment, true);
   if (!payload) return NULL;
 
   struct block *skipped = (struct block *)payload - 1;

@@ -1,0 +1,142 @@
+//! Gives what C leaves undefined the meaning that it has on x86, before LLVM's optimiser can assume it away.
+//!
+//! Afterwards no operation of the program makes poison. So every promise that LLVM adds later is one that it has
+//! proved, and the import may believe it.
+
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::builder::{Builder, BuilderError};
+use inkwell::module::Module;
+use inkwell::types::{BasicType, BasicTypeEnum, VectorType};
+use inkwell::values::{BasicValueEnum, FunctionValue};
+
+use super::door::{Node, Opcode::*, symbols};
+use crate::int::{IntExt, mask};
+
+type Result<T> = std::result::Result<T, BuilderError>;
+
+/// The names of the functions that stand for `fptosi` and `fptoui` start so. LLVM cannot see into them.
+pub const TO_SIGNED: &str = "__topdeck_fptosi.";
+pub const TO_UNSIGNED: &str = "__topdeck_fptoui.";
+
+/// The second argument of each says whether some first one gives poison.
+const POISONING_INTRINSICS: [&str; 3] = ["llvm.abs.", "llvm.ctlz.", "llvm.cttz."];
+
+pub fn define(module: &Module) -> Result<()> {
+    let builder = module.get_context().create_builder();
+    for function in symbols(module).into_iter().filter(|symbol| symbol.is_function() && !symbol.is_declaration()) {
+        // Or LLVM would remove an access through a null pointer, and the tests that follow one.
+        function.add_attribute("null_pointer_is_valid");
+        for inst in function.blocks().into_iter().flat_map(Node::instructions) {
+            replace_poison(inst);
+            // What is replaced stays behind, with no user.
+            match inst.opcode() {
+                Some(LLVMAdd | LLVMSub | LLVMMul) => let_wrap(inst),
+                Some(LLVMShl | LLVMLShr | LLVMAShr) => {
+                    let_wrap(inst);
+                    reduce_count(&builder, inst)?;
+                }
+                Some(LLVMSDiv | LLVMSRem) if is_minus_one(inst.operand(1)) => {
+                    inst.replace_uses(negate(&builder, inst)?);
+                    inst.as_instruction().set_operand(0, inst.operand(1).as_value());
+                }
+                Some(LLVMFPToSI | LLVMFPToUI) => inst.replace_uses(hide_conversion(module, &builder, inst)?),
+                Some(LLVMCall) if POISONING_INTRINSICS.iter().any(|name| inst.callee().name().starts_with(name)) => {
+                    inst.as_instruction().set_operand(1, module.get_context().bool_type().const_zero());
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+/// An unsigned index that is a difference may be meant to wrap, and lead backwards. The import guards the others.
+pub fn let_differences_lead_back(module: &Module) {
+    let is_difference = |index: Node| {
+        let is_negative = |term: Node| term.number().zip(term.ty().bits()).is_some_and(|(n, width)| n.bits() == width);
+        is_negative(index) || index.is(LLVMSub) || index.is(LLVMAdd) && index.operands().any(is_negative)
+    };
+    for function in symbols(module).into_iter().filter(|symbol| symbol.is_function()) {
+        for inst in function.blocks().into_iter().flat_map(Node::instructions) {
+            if inst.is(LLVMGetElementPtr) && inst.operands().skip(1).any(is_difference) {
+                inst.allow_negative_offset();
+            }
+        }
+    }
+}
+
+/// In IR that has been optimised already, a `nuw` may have been derived from the `nsw` beside it.
+fn let_wrap(inst: Node) {
+    if inst.has_nsw() {
+        inst.clear_wrap_flags();
+    }
+}
+
+/// A shift takes its count modulo the width.
+fn reduce_count(builder: &Builder, shift: Node) -> Result<()> {
+    let (count, of) = (shift.operand(1), shift.ty());
+    let Some(width) = of.bits().or_else(|| of.part(0).bits()) else { return Ok(()) };
+    if count.number().is_some_and(|count| count < width.into()) {
+        return Ok(());
+    }
+    builder.position_before(&shift.as_instruction());
+    let reduced: BasicValueEnum = match count.as_value() {
+        BasicValueEnum::IntValue(count) => {
+            builder.build_int_unsigned_rem(count, count.get_type().const_int(width.into(), false), "")?.into()
+        }
+        BasicValueEnum::VectorValue(counts) => {
+            let width = counts.get_type().get_element_type().into_int_type().const_int(width.into(), false);
+            let widths = VectorType::const_vector(&vec![width; counts.get_type().get_size() as usize]);
+            builder.build_int_unsigned_rem(counts, widths, "")?.into()
+        }
+        _ => return Ok(()),
+    };
+    shift.as_instruction().set_operand(1, reduced);
+    Ok(())
+}
+
+fn is_minus_one(value: Node) -> bool {
+    value.number().zip(value.ty().bits()).is_some_and(|(number, width)| number.unsigned(width) == mask(width))
+}
+
+/// What a division by -1, or its remainder, comes to. LLVM would promise that the negation does not wrap.
+fn negate<'c>(builder: &Builder<'c>, division: Node) -> Result<BasicValueEnum<'c>> {
+    let dividend = division.operand(0).as_value().into_int_value();
+    builder.position_before(&division.as_instruction());
+    Ok(if division.is(LLVMSRem) { dividend.get_type().const_zero() } else { builder.build_int_neg(dividend, "")? }
+        .into())
+}
+
+fn hide_conversion<'c>(module: &Module<'c>, builder: &Builder<'c>, conversion: Node) -> Result<BasicValueEnum<'c>> {
+    let (float, result) = (conversion.operand(0).as_value(), conversion.as_value().get_type());
+    let prefix = if conversion.is(LLVMFPToSI) { TO_SIGNED } else { TO_UNSIGNED };
+    let name = format!("{prefix}{}.{}", conversion.operand(0).ty().text(), conversion.ty().text());
+    let function = module.get_function(&name).unwrap_or_else(|| declare_pure(module, &name, float.get_type(), result));
+    builder.position_before(&conversion.as_instruction());
+    Ok(builder.build_call(function, &[float.into()], "")?.try_as_basic_value().unwrap_basic())
+}
+
+pub fn declare_pure<'c>(
+    module: &Module<'c>,
+    name: &str,
+    from: BasicTypeEnum<'c>,
+    to: BasicTypeEnum<'c>,
+) -> FunctionValue<'c> {
+    let (context, function) =
+        (module.get_context(), module.add_function(name, to.fn_type(&[from.into()], false), None));
+    for name in ["memory", "nounwind", "willreturn", "nocallback", "nofree", "nosync"] {
+        let attribute = context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
+        function.add_attribute(AttributeLoc::Function, attribute);
+    }
+    function.add_attribute(AttributeLoc::Function, context.create_string_attribute("call-inline-cost", "0"));
+    function
+}
+
+/// A front end folds `1 << 40` and `(int)1e20` to poison itself.
+fn replace_poison(inst: Node) {
+    for (index, operand) in (0..).zip(inst.operands()) {
+        if operand.is_poison() && operand.ty().bits().is_some() {
+            inst.as_instruction().set_operand(index, operand.as_value().get_type().const_zero());
+        }
+    }
+}

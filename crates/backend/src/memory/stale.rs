@@ -1,0 +1,181 @@
+//! Keeps what an earlier object left in a cell from reaching the program.
+//!
+//! Such a number may be wider than a load expects, or outside the range that its field is known to hold. So a new
+//! object in a frame or on the heap is cleared, but for what the program stores before it could load. Where clearing
+//! large objects would cost more, the class is *untrusted* instead, and each load reduces what it finds.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::classes::{Node, Traits};
+use super::layout::Layouts;
+use super::scan::constant_step;
+use crate::analysis::{CallGraph, Cfg, Loops};
+use crate::int::{Int, IntExt};
+use crate::ir::*;
+
+/// The steps to clear a cell, and to reduce a load.
+const CLEARING: f32 = 2.5;
+const REDUCING: f32 = 3.0;
+/// An object of up to this many cells is always cleared, and a block that small by its caller.
+pub const FEW_CELLS: usize = 64;
+
+/// The bytes of a new object that are stored before any could be loaded.
+#[derive(Default)]
+pub struct Stored(Vec<Range<u64>>);
+
+impl Stored {
+    pub fn covers(&self, bytes: Range<u64>) -> bool {
+        let reach =
+            |reached: u64, range: &Range<u64>| if range.start <= reached { reached.max(range.end) } else { reached };
+        self.0.iter().fold(bytes.start, reach) >= bytes.end
+    }
+}
+
+/// The objects that come into being in one function.
+#[derive(Default)]
+pub struct NewObjects {
+    /// Those of the frame, each with the block at whose start it is cleared.
+    pub variables: Vec<(Object, Block, Stored)>,
+    /// Those of the heap, by the result of their call.
+    pub blocks: FxHashMap<Value, Stored>,
+}
+
+impl NewObjects {
+    pub fn of(program: &Program, calls: &CallGraph, id: FuncId) -> NewObjects {
+        let (function, cfg) = (&program[id], Cfg::new(&program[id]));
+        let (mut found, mut first_uses) = (NewObjects::default(), FxHashMap::<Object, Block>::default());
+        for &block in &cfg.order {
+            for (index, inst) in function[block].insts.iter().enumerate() {
+                match inst.op {
+                    Op::Address(object) if program.objects[object.index()].owner.is_some() => {
+                        let first = first_uses.entry(object).or_insert(block);
+                        *first = cfg.common_dominator(*first, block);
+                    }
+                    Op::Call(callee) if program[callee].allocator == Some(Allocator::Allocate) => {
+                        let stored = first_stores(function, block, index, |it| std::ptr::eq(it, inst));
+                        found.blocks.insert(inst.results[0], stored);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        // The variables of other functions have cells of their own.
+        if calls.is_recursive(id) {
+            let may_repeat = blocks_on_cycles(function, &cfg);
+            for (object, first) in first_uses {
+                let mut block = first;
+                while may_repeat[cfg.rank(block) as usize] {
+                    block = cfg.parent(block);
+                }
+                let start = function[first].insts.iter().position(|inst| inst.op == Op::Address(object));
+                let stored = start.map(|start| first_stores(function, first, start, |it| it.op == Op::Address(object)));
+                found.variables.push((object, block, stored.unwrap_or_default()));
+            }
+            found.variables.sort_by_key(|variable| variable.0);
+        }
+        found
+    }
+}
+
+/// By rank, whether some edge leads back over a block. Every block on a cycle has one.
+fn blocks_on_cycles(function: &Function, cfg: &Cfg) -> Vec<bool> {
+    let mut lowest_target = u32::MAX;
+    let is_spanned = |&block: &Block| {
+        lowest_target =
+            function[block].exit.targets.iter().map(|&target| cfg.rank(target)).fold(lowest_target, u32::min);
+        lowest_target <= cfg.rank(block)
+    };
+    let mut spanned: Vec<bool> = cfg.order.iter().rev().map(is_spanned).collect();
+    spanned.reverse();
+    spanned
+}
+
+/// Follows straight code from an instruction, and past a test for null, until something might load from the object.
+fn first_stores(function: &Function, block: Block, start: usize, gives_address: impl Fn(&Inst) -> bool) -> Stored {
+    /// Objects are filled soon if at all, and this keeps the search linear.
+    const REACH: usize = 256;
+    let (mut stored, mut offsets) = (Vec::new(), FxHashMap::<Value, u64>::default());
+    let (mut block, mut start, mut has_escaped) = (block, start, false);
+    'straight: loop {
+        let mut successor = None;
+        for (count, inst) in function[block].insts[start..].iter().enumerate() {
+            let offset = |index: usize| inst.args.get(index).and_then(|arg| offsets.get(arg)).copied();
+            let length = || function.constant(inst.args[2]).and_then(Int::to_u64);
+            match (&inst.op, offset(0)) {
+                _ if count == REACH => break 'straight,
+                _ if gives_address(inst) => _ = offsets.insert(inst.results[0], 0),
+                (&Op::Offset { scale, .. }, Some(from)) => {
+                    match constant_step(function, inst.args[1], scale).and_then(|step| from.checked_add_signed(step)) {
+                        Some(to) => _ = offsets.insert(inst.results[0], to),
+                        None => has_escaped = true,
+                    }
+                }
+                (Op::Store, Some(at)) => {
+                    has_escaped |= offset(1).is_some();
+                    stored.push(at..at + u64::from(function.width(inst.args[1]) / 8));
+                }
+                (Op::Fill | Op::Copy { .. }, Some(at)) if offset(1).is_none() && !has_escaped => {
+                    stored.extend(length().map(|length| at..at.saturating_add(length)));
+                }
+                (&Op::Compare(test @ (Predicate::Equal | Predicate::NotEqual)), Some(0))
+                    if function.constant(inst.args[1]).is_some_and(Int::is_zero) =>
+                {
+                    let exit = &function[block].exit;
+                    if exit.kind == ExitKind::Branch && exit.args[0] == inst.results[0] {
+                        successor = Some(exit.targets[usize::from(test == Predicate::Equal)]);
+                    }
+                }
+                (op, _) => {
+                    has_escaped |= inst.args.iter().any(|arg| offsets.contains_key(arg));
+                    if has_escaped && !op.is_pure() && *op != Op::Store {
+                        break 'straight;
+                    }
+                }
+            }
+        }
+        let Some(next) = successor else { break };
+        (block, start) = (next, 0);
+    }
+    stored.sort_by_key(|range| range.start);
+    Stored(stored)
+}
+
+/// The classes in which reducing every load is thought to cost less than clearing their large objects.
+pub fn untrusted_classes(program: &Program, calls: &CallGraph, layouts: &Layouts, new: &[NewObjects]) -> Vec<Node> {
+    let (points_to, frequencies) = (layouts.points_to, calls.frequencies(program));
+    let mut savings = FxHashMap::<Node, f32>::default();
+    let mut save = |node: Node, steps: f32| *savings.entry(points_to.classes.class(node)).or_default() += steps;
+    for id in calls.callees_first() {
+        let (function, new) = (&program[id], &new[id.index()]);
+        let loops = Loops::new(function, &Cfg::new(function));
+        let frequency = |block: Block| frequencies[id.index()] * loops.frequency(block);
+        let clearing = |node: Node, bytes: u64, stored: &Stored| {
+            let cells = layouts.of_node(node).count_cells(bytes);
+            if cells > FEW_CELLS as u64 && !stored.covers(0..bytes) { CLEARING * cells as f32 } else { 0.0 }
+        };
+        for (object, block, stored) in &new.variables {
+            let node = points_to.object(*object);
+            save(node, frequency(*block) * clearing(node, program.objects[object.index()].size, stored));
+        }
+        for (block, inst) in function.block_ids().flat_map(|id| function[id].insts.iter().map(move |inst| (id, inst))) {
+            if inst.op == Op::Load {
+                let node = points_to.value(id, inst.args[0]);
+                let cells = layouts.of_node(node).count_cells((function.width(inst.results[0]) / 8).into());
+                save(node, -frequency(block) * REDUCING * cells as f32);
+            } else if let Some(stored) = inst.results.first().and_then(|result| new.blocks.get(result))
+                && let Some(bytes) = function.constant(inst.args[0]).and_then(Int::to_u64)
+                // The allocator clears only a block that is used again, which one that is made once seldom is.
+                && points_to.heap_is_reused
+                && frequency(block) > 1.0
+            {
+                let node = points_to.value(id, inst.results[0]);
+                save(node, frequency(block) * clearing(node, bytes, stored));
+            }
+        }
+    }
+    // A copy must not bring a stale number of more than 64 bits into shared memory.
+    let is_private = |class: Node| !points_to.classes.traits(class).any(Traits::HOLDS_SHARED);
+    savings.into_iter().filter(|&(class, steps)| steps > 0.0 && is_private(class)).map(|(class, _)| class).collect()
+}

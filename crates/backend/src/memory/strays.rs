@@ -1,0 +1,204 @@
+//! Finds the pointers that are meant to leave their array, and lets them wrap.
+//!
+//! C forbids such pointers, but programs make them, and elsewhere they work. Here arrays lie so close to address 0
+//! that one may be negative, and wrapping costs steps. So an offset wraps only where the program shows the intent:
+//! it leads back and is then compared or indexed, or it leads back from the very start of an object, which makes its
+//! whole class *rebased*. Any other offset is promised not to wrap, and lowering has a simulator check that.
+
+use rustc_hash::FxHashSet;
+
+use super::classes::Traits;
+use super::flow::Flow;
+use super::points_to::{Fact, PointsTo};
+use super::scan::{HUGE_STEP, constant_step};
+use crate::analysis::{CallGraph, Cfg};
+use crate::int::{Int, IntExt};
+use crate::ir::*;
+
+/// Objects are placed high enough for a pointer to go this many bytes before them.
+pub const NEAR_STEP: u64 = 256;
+
+/// The pointers of one function that may have wrapped.
+#[derive(Default)]
+pub struct Strays {
+    pub wrapping: FxHashSet<Value>,
+    /// Those of them that are read as signed, so that they compare as less than their array.
+    pub signed: FxHashSet<Value>,
+    /// Those of them that wrap in bytes, and so in fewer bits if their class is scaled.
+    pub in_bytes: FxHashSet<Value>,
+}
+
+/// Gives the strays of each function, and tells their classes what they need.
+pub fn find(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow: &Flow) -> Vec<Strays> {
+    let mut all: Vec<Strays> = program.functions.iter().map(|_| Strays::default()).collect();
+    for id in calls.callees_first() {
+        all[id.index()] = Seeds { function: &program[id], id, points_to, flow }.find();
+    }
+    // Only now is it known which classes are rebased.
+    for id in calls.callees_first() {
+        let (function, strays) = (&program[id], &mut all[id.index()]);
+        for result in offsets(function).map(|(inst, ..)| inst.results[0]) {
+            let traits = points_to.classes.traits(points_to.value(id, result));
+            // With no object to point to, a pointer is an integer in disguise.
+            if traits.any(Traits::REBASED) || !traits.any(Traits::HOLDS_OBJECT) {
+                strays.in_bytes.insert(result);
+            }
+        }
+        strays.spread(function);
+        strays.in_bytes.iter().for_each(|&value| points_to.classes.mark(points_to.value(id, value), Traits::WRAPS));
+    }
+    all
+}
+
+fn offsets(function: &Function) -> impl Iterator<Item = (&Inst, i64, Promises)> {
+    function.insts().filter_map(|inst| match inst.op {
+        Op::Offset { scale, promises } => Some((inst, scale, promises)),
+        _ => None,
+    })
+}
+
+/// Pairs of a value and the block parameter or the select that it may become.
+fn merges(function: &Function) -> impl Iterator<Item = (Value, Value)> {
+    let jumps = function.blocks.iter().map(|block| &block.exit).filter(|exit| exit.kind == ExitKind::Jump);
+    let passed = jumps.flat_map(|exit| exit.args.iter().copied().zip(function[exit.targets[0]].params.iter().copied()));
+    let selects = function.insts().filter(|inst| inst.op == Op::Select);
+    passed.chain(selects.flat_map(|select| select.args[1..].iter().map(|&arg| (arg, select.results[0]))))
+}
+
+impl Strays {
+    /// What is made from a stray is one too. Only a signed one goes on through a merge: others are checked there.
+    fn spread(&mut self, function: &Function) {
+        let steps: Vec<_> = offsets(function).map(|(inst, ..)| (inst.args[0], inst.results[0])).collect();
+        let merges: Vec<_> = merges(function).collect();
+        let selects: FxHashSet<_> = function.insts().filter(|it| it.op == Op::Select).map(|it| it.results[0]).collect();
+        self.wrapping.extend(self.signed.iter().chain(&self.in_bytes));
+        let size = |strays: &Strays| strays.wrapping.len() + strays.signed.len() + strays.in_bytes.len();
+        loop {
+            let before = size(self);
+            for (from, to) in &steps {
+                for set in [&mut self.wrapping, &mut self.signed, &mut self.in_bytes] {
+                    set.extend(set.contains(from).then_some(*to));
+                }
+            }
+            for (from, to) in &merges {
+                if self.signed.contains(from) || self.wrapping.contains(from) && selects.contains(to) {
+                    self.wrapping.insert(*to);
+                    self.signed.extend(self.signed.contains(from).then_some(*to));
+                    self.in_bytes.extend(self.in_bytes.contains(from).then_some(*to));
+                }
+                if self.signed.contains(to) && self.wrapping.contains(from) {
+                    self.signed.insert(*from);
+                }
+            }
+            if size(self) == before {
+                return;
+            }
+        }
+    }
+}
+
+struct Seeds<'a> {
+    function: &'a Function,
+    id: FuncId,
+    points_to: &'a mut PointsTo,
+    flow: &'a Flow,
+}
+
+impl Seeds<'_> {
+    fn find(mut self) -> Strays {
+        let function = self.function;
+        let (definitions, kept, ordered) = (function.definitions(), kept_values(function), ordered_values(function));
+        let passed: FxHashSet<(Value, Value)> = merges(function).collect();
+        let (mut strays, onward) = (Strays::default(), onward_steps(function));
+        for (inst, scale, promises) in offsets(function) {
+            let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
+            let step = constant_step(function, index, scale);
+            let is_back = leads_back(function, &definitions, index, scale);
+            let is_near = step.is_some_and(|step| step.unsigned_abs() <= NEAR_STEP);
+            let is_tested = ordered.contains(&result);
+            let walks = passed.contains(&(result, base)) && (is_tested || ordered.contains(&base));
+            if promises == Promises::NONE {
+                strays.in_bytes.insert(result);
+            }
+            if step.is_some_and(|step| step.unsigned_abs() >= HUGE_STEP) {
+                self.mark(result, Traits::REBASED);
+            } else if is_back && !is_near {
+                if is_tested || walks {
+                    strays.signed.insert(result);
+                } else if kept.contains(&result) && !self.flow.may_be_interior(self.points_to.value(self.id, base)) {
+                    self.mark(result, Traits::REBASED);
+                }
+                match onward[result.index()] {
+                    0 => {}
+                    bytes @ ..=NEAR_STEP => {
+                        self.points_to.facts.push((self.points_to.value(self.id, base), Fact::BackStep(bytes)));
+                    }
+                    _ => _ = strays.wrapping.insert(result),
+                }
+            } else if walks && step.is_none() && !promises.no_unsigned_wrap {
+                self.mark(result, Traits::WALKED);
+            }
+        }
+        // A step back that ends up where a signed pointer does is tested there.
+        let leads_back = |value: Value| {
+            matches!(definitions[value.index()], Some(Inst { op: Op::Offset { scale, .. }, args, .. })
+                if leads_back(function, &definitions, args[1], *scale))
+        };
+        strays.spread(function);
+        let feeding: Vec<_> = passed.iter().filter(|(from, to)| strays.signed.contains(to) && leads_back(*from)).collect();
+        strays.signed.extend(feeding.into_iter().map(|(from, _)| *from));
+        strays
+    }
+
+    fn mark(&mut self, pointer: Value, traits: Traits) {
+        self.points_to.classes.mark(self.points_to.value(self.id, pointer), traits);
+    }
+}
+
+/// Whether an offset is evidently backward: by a negative constant, or by `-x` or `c - x`, or a multiple of that.
+pub fn leads_back(function: &Function, definitions: &[Option<&Inst>], index: Value, scale: i64) -> bool {
+    match constant_step(function, index, scale) {
+        Some(step) => step < 0,
+        None => is_negated(function, definitions, index) != (scale < 0),
+    }
+}
+
+fn is_negated(function: &Function, definitions: &[Option<&Inst>], value: Value) -> bool {
+    let Some(Inst { op, args, .. }) = definitions[value.index()] else { return false };
+    let is_negative = |number: &Int| number.signed(function.width(value)).is_negative();
+    match op {
+        Op::Binary(BinaryOp::Sub, _) => function.is_constant(args[0]),
+        Op::Binary(BinaryOp::Mul | BinaryOp::Xor, _) if function.constant(args[1]).is_some_and(is_negative) => true,
+        Op::Binary(BinaryOp::Mul | BinaryOp::Shl, _) | Op::SExt => is_negated(function, definitions, args[0]),
+        _ => false,
+    }
+}
+
+/// For each pointer, how many bytes forward further offsets may take it. A variable one may go any distance.
+fn onward_steps(function: &Function) -> Vec<u64> {
+    let mut onward = vec![0u64; function.value_count()];
+    for inst in Cfg::new(function).order.iter().rev().flat_map(|&block| function[block].insts.iter().rev()) {
+        if let Op::Offset { scale, .. } = inst.op {
+            let step = constant_step(function, inst.args[1], scale).map_or(u64::MAX, |step| step.max(0) as u64);
+            let whole = step.saturating_add(onward[inst.results[0].index()]);
+            onward[inst.args[0].index()] = whole.max(onward[inst.args[0].index()]);
+        }
+    }
+    onward
+}
+
+/// The pointers that are used, themselves or after more offsets, other than as the address of a load or store.
+pub fn kept_values(function: &Function) -> FxHashSet<Value> {
+    let mut kept: FxHashSet<Value> = function.blocks.iter().flat_map(|block| &block.exit.args).copied().collect();
+    for inst in Cfg::new(function).order.iter().rev().flat_map(|&block| function[block].insts.iter().rev()) {
+        let passes_on = matches!(inst.op, Op::Offset { .. }) && !kept.contains(&inst.results[0]);
+        kept.extend(&inst.args[usize::from(passes_on || matches!(inst.op, Op::Load | Op::Store))..]);
+    }
+    kept
+}
+
+/// The operands of `<` and `<=`.
+fn ordered_values(function: &Function) -> FxHashSet<Value> {
+    let is_ordering = |inst: &&Inst| matches!(inst.op, Op::Compare(Predicate::Less(_) | Predicate::LessOrEqual(_)));
+    function.insts().filter(is_ordering).flat_map(|inst| &inst.args).copied().collect()
+}

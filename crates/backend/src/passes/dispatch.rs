@@ -1,0 +1,200 @@
+//! Calls through pointers.
+//!
+//! The machine calls only fixed addresses. So a function's address is a number above all data, and a call through a
+//! pointer calls a *dispatcher*, which switches on that number among the functions that have the call's signature.
+//!
+//! Where a function of another type may arrive, as the points-to analysis finds, the call goes on to the *loose*
+//! dispatcher. That takes the arguments as the words of a processor's stack, and gives each callee what lies there.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use smallvec::smallvec;
+
+use crate::ir::*;
+use crate::memory;
+
+/// As gcc aligns functions.
+const LEAST_ALIGNMENT: u32 = 16;
+/// Above the ports of many cores.
+const LOWEST_ADDRESS: u64 = 1 << 27;
+/// Up to this many callees are compared one by one. More have their addresses divided down to a table's.
+const FEW_CALLEES: usize = 4;
+const NAME: &str = "call through a pointer";
+
+/// `memory` is the number of cells that data may take.
+pub fn define_dispatchers(program: &mut Program, memory: u64) {
+    let IndirectCalls { targets, dispatchers } = std::mem::take(&mut program.indirect);
+    let alignments = targets.values().map(|target| program.objects[target.object.index()].align);
+    let pitch = u64::from(alignments.fold(LEAST_ALIGNMENT, u32::max));
+    let first = memory.max(LOWEST_ADDRESS.min(1 << (program.pointer_width.min(64) - 2))).next_multiple_of(pitch);
+    let addresses = targets.keys().copied().zip((first..).step_by(pitch as usize)).collect();
+    let mut dispatch = Dispatch { targets, addresses, pitch, loose: Loose::default() };
+    loop {
+        dispatch.define(program, &dispatchers);
+        if !dispatch.find_loose_calls(program, &dispatchers) {
+            break;
+        }
+    }
+    let numbers: BTreeMap<_, _> = dispatch.targets.iter().map(|(id, it)| (it.object, dispatch.addresses[id])).collect();
+    let width = program.pointer_width;
+    for function in &mut program.functions {
+        function.rewrite(|b, inst| match inst.op {
+            Op::Address(object) => Some(smallvec![b.constant(width, *numbers.get(&object)?)]),
+            _ => None,
+        });
+    }
+}
+
+fn suits(call: &Signature, callee: &Signature) -> bool {
+    (&call.parameters, call.is_variadic) == (&callee.parameters, callee.is_variadic)
+        && (call.results.is_empty() || call.results == callee.results)
+}
+
+#[derive(Default)]
+struct Loose {
+    id: Option<FuncId>,
+    callers: BTreeSet<FuncId>,
+    callees: BTreeSet<FuncId>,
+}
+
+struct Dispatch {
+    targets: BTreeMap<FuncId, Target>,
+    addresses: BTreeMap<FuncId, u64>,
+    pitch: u64,
+    loose: Loose,
+}
+
+impl Dispatch {
+    /// Says whether it found any more. Each may let further functions reach further calls.
+    fn find_loose_calls(&mut self, program: &Program, dispatchers: &BTreeMap<CallShape, FuncId>) -> bool {
+        let is_mismatched = |call: &CallShape| self.targets.values().any(|it| !suits(&call.signature, &it.signature));
+        if !dispatchers.keys().any(is_mismatched) {
+            return false;
+        }
+        let reach = memory::FunctionReach::new(program);
+        let mut is_news = false;
+        for (call, &id) in dispatchers {
+            let pointer = *program[id].params().last().expect("a dispatcher takes the pointer");
+            for (&callee, target) in &self.targets {
+                if !suits(&call.signature, &target.signature) && reach.may_hold(id, pointer, target.object) {
+                    is_news |= self.loose.callers.insert(id) | self.loose.callees.insert(callee);
+                }
+            }
+        }
+        is_news
+    }
+
+    fn define(&mut self, program: &mut Program, dispatchers: &BTreeMap<CallShape, FuncId>) {
+        let word = program.pointer_width;
+        let count = |widths: &[u32]| widths.iter().map(|width| width.div_ceil(word) as usize).sum::<usize>();
+        let loose_calls = || dispatchers.iter().filter(|(_, id)| self.loose.callers.contains(id)).map(|(call, _)| call);
+        let arguments =
+            loose_calls().map(|call| count(&call.signature.parameters) + call.variable_words as usize).max();
+        let results = vec![word; loose_calls().map(|call| count(&call.signature.results)).max().unwrap_or(0)];
+        if let Some(arguments) = arguments {
+            let id = *self.loose.id.get_or_insert_with(|| program.add_function(Function::default()));
+            program[id] = self.loose_dispatcher(program, id, arguments, &results);
+        }
+        for (call, &id) in dispatchers {
+            let mut parameters = call.signature.parameters.clone();
+            parameters.resize(parameters.len() + usize::from(call.signature.is_variadic) + 1, word);
+            let mut function = Function::new(NAME, &parameters, &call.signature.results);
+            let b = &mut Builder::new(&mut function, Block::ENTRY);
+            let suited = self.targets.iter().filter(|(_, target)| suits(&call.signature, &target.signature));
+            self.switch(b, suited.map(|(&callee, _)| callee).collect(), |b, callee, given| {
+                let mut results = b.emit(Op::Call(callee), given, &self.targets[&callee].signature.results);
+                results.truncate(call.signature.results.len());
+                results
+            });
+            match self.loose.id.filter(|_| self.loose.callers.contains(&id)) {
+                Some(loose) => call_loosely(b, call, (loose, &program[loose]), word),
+                None => refuse(b),
+            }
+            program[id] = function;
+        }
+    }
+
+    fn loose_dispatcher(&self, program: &mut Program, id: FuncId, arguments: usize, results: &[u32]) -> Function {
+        let word = program.pointer_width;
+        let mut function = Function::new(NAME, &vec![word; arguments + 1], results);
+        let b = &mut Builder::new(&mut function, Block::ENTRY);
+        self.switch(b, self.loose.callees.iter().copied().collect(), |b, callee, given| {
+            let (signature, mut words) = (&self.targets[&callee].signature, given.iter().copied());
+            let mut arguments = b.join_words(&mut words, &signature.parameters, word);
+            if signature.is_variadic {
+                let (name, bytes) = (format!("{NAME}.varargs"), word / 8);
+                let size = words.len() as u64 * u64::from(bytes);
+                let rest = program.add_object(ObjectData {
+                    name,
+                    size,
+                    align: bytes,
+                    owner: Some(id),
+                    ..ObjectData::default()
+                });
+                let rest = b.value(Op::Address(rest), &[], word);
+                for (offset, value) in (0..).step_by(bytes as usize).zip(words) {
+                    let address = b.offset(rest, offset);
+                    b.store(address, value);
+                }
+                arguments.push(rest);
+            }
+            let returned = b.emit(Op::Call(callee), &arguments, &signature.results);
+            let returned = b.split_into_words(&returned, &[], word);
+            b.join_words(&mut returned.into_iter(), results, word)
+        });
+        refuse(b);
+        function
+    }
+
+    /// Returns what `call` gives for the callee that the last parameter points to. Goes on where it points to none.
+    fn switch(
+        &self,
+        b: &mut Builder,
+        callees: Vec<FuncId>,
+        mut call: impl FnMut(&mut Builder, FuncId, &[Value]) -> Values,
+    ) {
+        let params = b.function.params().to_vec();
+        let (&pointer, given) = params.split_last().expect("a dispatcher takes the pointer");
+        b.function.is_dispatcher = true;
+        let otherwise = b.function.add_block(&[]);
+        let (mut number, mut unit) = (pointer, 1);
+        if callees.len() > FEW_CALLEES {
+            let [quotient, excess] = [BinaryOp::UDiv, BinaryOp::URem].map(|op| b.with(op, pointer, self.pitch));
+            let is_aligned = b.compare_with(Predicate::Equal, excess, 0);
+            let [aligned, misaligned] = b.branch(is_aligned);
+            b.block = misaligned;
+            b.jump(otherwise, &[]);
+            (b.block, number, unit) = (aligned, quotient, self.pitch);
+        }
+        let blocks: Vec<_> = (0..=callees.len()).map(|_| b.function.add_block(&[])).collect();
+        let cases = callees.iter().zip(1..).map(|(callee, index)| ((self.addresses[callee] / unit).into(), index));
+        b.exit(ExitKind::Switch(cases.collect()), &[number], &blocks);
+        for (&block, callee) in blocks[1..].iter().zip(callees) {
+            b.block = block;
+            let results = call(b, callee, given);
+            b.exit(ExitKind::Return, &results, &[]);
+        }
+        b.block = blocks[0];
+        b.jump(otherwise, &[]);
+        b.block = otherwise;
+    }
+}
+
+fn call_loosely(b: &mut Builder, call: &CallShape, (id, loose): (FuncId, &Function), word: u32) {
+    let params = b.function.params().to_vec();
+    let (fixed, rest) = params.split_at(call.signature.parameters.len());
+    let mut words = b.split_into_words(fixed, &call.signed, word);
+    for index in 0..call.variable_words {
+        let address = b.offset(rest[0], index * u64::from(word / 8));
+        words.push(b.load(address, word));
+    }
+    words.resize(loose.params().len() - 1, b.constant(word, 0));
+    words.extend(rest.last().copied());
+    let returned = b.emit(Op::Call(id), &words, &loose.result_widths);
+    let results = b.join_words(&mut returned.into_iter(), &call.signature.results, word);
+    b.exit(ExitKind::Return, &results, &[]);
+}
+
+fn refuse(b: &mut Builder) {
+    b.exit(ExitKind::Abort(Some("the pointer called is null, or points to no function".into())), &[], &[]);
+}
