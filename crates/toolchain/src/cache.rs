@@ -1,11 +1,16 @@
-//! The cache on disk. An entry is made under a temporary name and renamed when whole, and never changes afterwards,
-//! so builds that run at once need no lock: at worst both make the same entry.
+//! The cache on disk. A file is made under a temporary name and renamed when whole, so builds that run at once need no
+//! lock: at worst both make the same file. Nothing is trusted unchecked, and what is damaged is made again.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs};
 
-use tempfile::{NamedTempFile, TempDir};
+const DRAFT_PREFIX: &str = ".tmp";
+
+/// A draft of this age belongs to a build that was killed.
+const ABANDONED: Duration = Duration::from_secs(60);
 
 /// Where the cache lives: `TOPDECK_CACHE`, or the platform's usual place.
 pub fn root() -> Option<PathBuf> {
@@ -18,23 +23,43 @@ pub fn root() -> Option<PathBuf> {
     })
 }
 
-/// Makes the folder `parent/name` with `fill`, unless it is there already.
-pub fn folder(parent: &Path, name: &str, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
-    let path = parent.join(name);
-    if !path.is_dir() {
-        fs::create_dir_all(parent)?;
-        let draft = TempDir::new_in(parent)?;
-        fill(draft.path())?;
-        // The rename fails when another build got there first.
-        fs::rename(draft.path(), &path).or_else(|error| if path.is_dir() { Ok(()) } else { Err(error) })?;
+/// Makes sure that the file `folder/name` has these contents.
+pub fn keep(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
+    let path = folder.join(name);
+    if fs::read(&path).is_ok_and(|found| found == contents) {
+        return Ok(());
     }
-    Ok(path)
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    remove_abandoned_drafts(folder);
+    let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(folder)?;
+    draft.write_all(contents)?;
+    draft.persist(path)?;
+    Ok(())
 }
 
+/// Stores what takes too long to make for [`keep`] to compare it. A checksum follows the bytes.
 pub fn store(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
-    let mut draft = NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(folder.join(name))?;
-    Ok(())
+    keep(folder, name, &[bytes, &checksum(name, bytes)].concat())
+}
+
+/// What [`store`] was given, if it is still whole.
+pub fn load(folder: &Path, name: &str) -> Option<Vec<u8>> {
+    let contents = fs::read(folder.join(name)).ok()?;
+    let (bytes, sum) = contents.split_last_chunk()?;
+    (*sum == checksum(name, bytes)).then(|| bytes.into())
+}
+
+fn checksum(name: &str, bytes: &[u8]) -> [u8; 8] {
+    let mut hasher = DefaultHasher::new();
+    (name, bytes).hash(&mut hasher);
+    hasher.finish().to_le_bytes()
+}
+
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) && age().is_some_and(|age| age > ABANDONED) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
 }

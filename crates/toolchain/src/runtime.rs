@@ -2,8 +2,8 @@
 //! its own, and is compiled into the cache on first use.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use tempfile::TempDir;
 use topdeck_backend::Input;
@@ -29,7 +29,7 @@ pub struct Runtime {
 impl Runtime {
     pub fn unpack() -> Result<Runtime, Error> {
         let name = format!("runtime-{SOURCE_HASH:016x}");
-        if let Some(Ok(folder)) = cache::root().map(|root| cache::folder(&root, &name, write_sources)) {
+        if let Some(folder) = cache::root().map(|root| root.join(name)).filter(|folder| write_sources(folder).is_ok()) {
             return Ok(Runtime { folder, _temporary: None });
         }
         let temporary = tempfile::tempdir().map_err(Error::Temporary)?;
@@ -46,9 +46,9 @@ impl Runtime {
         (&clang.version, clang::target_arguments(triple), ARGUMENTS).hash(&mut hasher);
         let name = format!("{:016x}.bc", hasher.finish());
 
-        let bytes = match fs::read(self.folder.join(&name)) {
-            Ok(bytes) => bytes,
-            Err(_) => {
+        let bytes = match cache::load(&self.folder, &name) {
+            Some(bytes) => bytes,
+            None => {
                 // Relative paths keep the cache's place out of the bitcode.
                 let mut command = clang.command(triple, Path::new("include"));
                 command.args(ARGUMENTS).current_dir(&self.folder);
@@ -62,15 +62,14 @@ impl Runtime {
     }
 }
 
+/// Writes those that are missing or altered.
 fn write_sources(folder: &Path) -> io::Result<()> {
     let mut unity = String::new();
     for (name, text) in FILES {
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, text)?;
+        cache::keep(folder, name, text.as_bytes())?;
         if name.ends_with(".c") {
             unity += &format!("#include \"{name}\"\n");
         }
     }
-    fs::write(folder.join(UNITY_FILE), unity)
+    cache::keep(folder, UNITY_FILE, unity.as_bytes())
 }
