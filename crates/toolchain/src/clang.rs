@@ -73,6 +73,9 @@ const OLD_STYLE_C: &[&str] = &[
     "-Wno-error=return-mismatch",
 ];
 
+/// LLVM's own versions of these give other results than the C library's when a float is out of range.
+const NOT_BUILT_IN: &[&str] = &["lround", "lroundf", "lroundl", "lrint", "lrintf", "lrintl"];
+
 const FREESTANDING_CPP: &[&str] = &["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"];
 
 pub struct Clang {
@@ -136,13 +139,13 @@ pub fn target_arguments(triple: &str) -> Vec<String> {
 }
 
 /// The arguments for one of the user's files.
-pub fn program_arguments(language: Language, flags: &Flags, level: Level) -> Vec<OsString> {
+pub fn program_arguments(language: Language, flags: &Flags, level: Level, math_errno: bool) -> Vec<OsString> {
     let is_cpp = language == Language::Cpp;
     let mut arguments: Vec<OsString> = vec!["-x".into(), if is_cpp { "c++" } else { "c" }.into()];
     arguments.extend(if is_cpp { FREESTANDING_CPP } else { OLD_STYLE_C }.iter().map(OsString::from));
     arguments.extend(FORGIVING_CONTROL.iter().map(OsString::from));
-    // Without types for alias analysis, only names tell a shared bit-field from a mask written out.
-    arguments.push("-fno-discard-value-names".into());
+    arguments.extend(NOT_BUILT_IN.iter().map(|name| format!("-fno-builtin-{name}").into()));
+    arguments.extend(math_errno.then(|| "-fmath-errno".into()));
     arguments.push(format!("-fbracket-depth={MAX_NESTING}").into());
     if level == Level::O0 {
         arguments.push("-U__OPTIMIZE__".into());
@@ -158,6 +161,12 @@ pub fn program_arguments(language: Language, flags: &Flags, level: Level) -> Vec
     }
     arguments.extend(flags.others.iter().map(OsString::from));
     arguments
+}
+
+/// Whether a module may look at `errno`. If none does, math functions can be moved and merged like arithmetic.
+/// Bitcode has the names of its symbols as plain text.
+pub fn may_read_errno(module: &[u8]) -> bool {
+    ["__errno_location", "perror"].iter().any(|name| module.windows(name.len()).any(|text| text == name.as_bytes()))
 }
 
 pub fn compile(command: Command, file: &Path, warnings: &mut Vec<String>) -> Result<Vec<u8>, Error> {

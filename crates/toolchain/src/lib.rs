@@ -77,14 +77,23 @@ fn build(sources: &[Source], flags: &Flags, options: &Options) -> Result<(Compil
         (inputs, _) => topdeck_backend::target(inputs)?.triple,
     };
 
-    for source in sources.iter().filter(|source| matches!(source.language, Language::C | Language::Cpp)) {
-        let command = || {
-            let mut command = clang.command(&triple, &runtime.headers());
-            command.args(clang::program_arguments(source.language, flags, options.level));
-            command
+    let compile_c = |math_errno, warnings: &mut Vec<String>| {
+        let compile = |source: &Source| {
+            let command = || {
+                let mut command = clang.command(&triple, &runtime.headers());
+                command.args(clang::program_arguments(source.language, flags, options.level, math_errno));
+                command
+            };
+            Ok(input(source, headers::compile(command, source, &runtime.headers(), warnings)?))
         };
-        inputs.push(input(source, headers::compile(command, source, &runtime.headers(), &mut warnings)?));
+        let sources = sources.iter().filter(|source| matches!(source.language, Language::C | Language::Cpp));
+        sources.map(compile).collect::<Result<Vec<_>, Error>>()
+    };
+    let mut modules = compile_c(false, &mut warnings)?;
+    if inputs.iter().chain(&modules).any(|module| clang::may_read_errno(&module.bytes)) {
+        modules = compile_c(true, &mut Vec::new())?;
     }
+    inputs.append(&mut modules);
 
     let library = runtime.bitcode(&clang, &triple)?;
     let (mut compiled, footprint) = topdeck_backend::compile_with_footprint(&inputs, &library, options)?;

@@ -7,7 +7,8 @@
 #define assert(...) ((void)0)
 #else
 /* The message costs no cards: the simulator prints it, with the function and line, when it runs from source. */
-#define assert(...) ((__VA_ARGS__) ? (void)0 : __topdeck_abort("assertion failed: " #__VA_ARGS__))
+#define assert(...) \
+  ((__VA_ARGS__) ? (void)0 : (__topdeck_raise_abort(), __topdeck_abort("assertion failed: " #__VA_ARGS__)))
 #endif
 
 #if !defined __cplusplus && __STDC_VERSION__ >= 201112L && __STDC_VERSION__ < 202311L
@@ -15,5 +16,6 @@
 #endif
 
 __BEGIN_DECLS
+void __topdeck_raise_abort(void);
 __NORETURN void __topdeck_abort(const char *);
 __END_DECLS

@@ -20,6 +20,11 @@ int isxdigit(int);
 int tolower(int);
 int toupper(int);
 
+#ifndef __cplusplus
+/* The function gives 1, as compilers assume, and glibc's macro gives the bit of the class. */
+#define isdigit(c) ((isdigit)(c) ? 0x800 : 0)
+#endif
+
 #ifdef __TOPDECK_POSIX
 int isascii(int);
 int toascii(int);

@@ -22,6 +22,7 @@ int *__errno_location(void) __attribute__((__const__));
 #define EBUSY 16
 #define EEXIST 17
 #define EINVAL 22
+#define ENOTTY 25
 #define ENOSPC 28
 #define ESPIPE 29
 #define EPIPE 32

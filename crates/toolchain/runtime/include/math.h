@@ -22,10 +22,9 @@ typedef double double_t;
 #define FP_ILOGB0 (-__INT_MAX__ - 1)
 #define FP_ILOGBNAN FP_ILOGB0
 
-/* Errors show in the result alone, as a NaN or an infinity. */
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
-#define math_errhandling 0
+#define math_errhandling MATH_ERRNO
 
 #ifdef __TOPDECK_POSIX
 #define M_E 2.71828182845904523536

@@ -13,10 +13,12 @@ __NORETURN void longjmp(jmp_buf, int);
 __NORETURN void _longjmp(jmp_buf, int);
 
 #ifdef __TOPDECK_POSIX
-/* There are no signals, so there is no mask to save. */
 typedef jmp_buf sigjmp_buf;
-#define sigsetjmp(buffer, save_mask) setjmp(buffer)
-#define siglongjmp longjmp
+void **__topdeck_save_signals(sigjmp_buf, int);
+void **__topdeck_restore_signals(sigjmp_buf);
+__NORETURN void siglongjmp(sigjmp_buf, int);
+#define sigsetjmp(buffer, saves_mask) setjmp(__topdeck_save_signals(buffer, saves_mask))
+#define siglongjmp(buffer, result) longjmp(__topdeck_restore_signals(buffer), result)
 #endif
 
 __END_DECLS

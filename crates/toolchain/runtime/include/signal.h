@@ -5,7 +5,7 @@
 
 __BEGIN_DECLS
 
-/* Nothing outside the game can send a signal: a handler runs only when the program calls raise. */
+/* Nothing outside the game can send a signal: a handler runs only when the program calls raise or abort. */
 
 typedef int sig_atomic_t;
 
@@ -20,7 +20,13 @@ typedef int sig_atomic_t;
 #define SIGSEGV 11
 #define SIGTERM 15
 
+#if (defined __STRICT_ANSI__ || defined _POSIX_SOURCE || defined _POSIX_C_SOURCE || defined _XOPEN_SOURCE) && \
+    !defined __cplusplus && !defined _DEFAULT_SOURCE && !defined _GNU_SOURCE && !defined _BSD_SOURCE
+/* As with glibc, a program that asks for a strict standard gets handlers that serve only once. */
+void (*signal(int, void (*)(int)))(int) __asm__("__sysv_signal");
+#else
 void (*signal(int, void (*)(int)))(int);
+#endif
 int raise(int);
 
 __END_DECLS

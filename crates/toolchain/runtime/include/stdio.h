@@ -66,13 +66,14 @@ int fclose(FILE *);
 void setbuf(FILE *__restrict, char *__restrict);
 int setvbuf(FILE *__restrict, char *__restrict, int, size_t);
 
-/* There are no files: these fail and set errno. */
+/* There are no files: these find none, and stop the run if they would make one. */
 FILE *fopen(const char *__restrict, const char *__restrict);
 FILE *freopen(const char *__restrict, const char *__restrict, FILE *__restrict);
 FILE *tmpfile(void);
 char *tmpnam(char *);
 int remove(const char *);
 int rename(const char *, const char *);
+
 int fseek(FILE *, long, int);
 long ftell(FILE *);
 void rewind(FILE *);

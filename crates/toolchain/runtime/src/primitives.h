@@ -8,15 +8,34 @@ void __topdeck_output(unsigned value);
 /* The same instruction, but sent to standard error when the program is run from source. */
 void __topdeck_output_error(unsigned value);
 int __topdeck_input_a(void);
+unsigned __topdeck_rand20(void);
 
 /* Questions for the host, numbered as `Question` numbers them. Each gives the host's answer, or its own argument where
  * there is none, as on a table. They cost no step. */
 #define QUESTION(name, number) unsigned long long name(unsigned long long) __asm__("__topdeck_ask_" #number)
 QUESTION(__topdeck_tell_heap_refusal, 0);
+QUESTION(__topdeck_tell_flush, 1);
+QUESTION(__topdeck_tell_unbuffer, 2);
+QUESTION(__topdeck_tell_close, 3);
+QUESTION(__topdeck_ask_stream_kind, 4);
+QUESTION(__topdeck_ask_input_ready, 5);
+QUESTION(__topdeck_ask_input_position, 6);
+QUESTION(__topdeck_ask_input_length, 7);
+QUESTION(__topdeck_tell_seek_input, 8);
+QUESTION(__topdeck_ask_start_time, 9);
+QUESTION(__topdeck_ask_elapsed_time, 10);
+QUESTION(__topdeck_ask_busy_time, 11);
+QUESTION(__topdeck_tell_sleep, 12);
+QUESTION(__topdeck_tell_seed, 13);
+
+/* As `StreamKind` numbers them. */
+enum { STREAM_TERMINAL = 3, STREAM_PIPE = 4, STREAM_FILE = 5 };
 
 __NORETURN void __topdeck_exit(int status);
 /* `reason` is a string literal or null. It costs no cards. */
 __NORETURN void __topdeck_abort(const char *reason);
+/* Not the back end's: runs the handler of SIGABRT, if there is one, ahead of an abort that the program asked for. */
+void __topdeck_raise_abort(void);
 
 void __topdeck_run_constructors(void);
 int __topdeck_main(int argc, char **argv);

@@ -30,13 +30,15 @@ pub fn plan(site: &Call) -> Option<Vec<Piece>> {
 fn conversion(format: &mut Format, arguments: &mut Arguments, pointer_bits: u32) -> Option<Vec<Piece>> {
     let target = if format.accept(b"*") { Operand::Null } else { arguments.pointer()? };
     let (width, length) = (Operand::Int(format.number()?), format.length());
-    let integer = |base| (length.bits(pointer_bits), "__topdeck_scan_integer", base);
+    let integer_reader = if length.bits(pointer_bits) == 64 { "__topdeck_scan_64" } else { "__topdeck_scan_long" };
+    let integer = |base| (length.bits(pointer_bits), integer_reader, base);
     // A float's format is named by the bits of its fraction.
-    let (bits, reader, parameter) = match format.byte()?.to_ascii_lowercase() {
-        b'd' | b'u' => integer(10),
+    let (bits, reader, parameter) = match format.byte()? {
+        b'd' => integer(-10),
+        b'u' => integer(10),
         b'i' => integer(0),
         b'o' => integer(8),
-        b'x' => integer(16),
+        b'x' | b'X' => integer(16),
         b'a' | b'e' | b'f' | b'g' if length == Length::None => (32, "__topdeck_scan_float", 23),
         b'a' | b'e' | b'f' | b'g' => (64, "__topdeck_scan_float", 52),
         _ if length != Length::None => return None,

@@ -12,6 +12,10 @@ struct timeval {
   long tv_usec;
 };
 
+struct timezone {
+  int tz_minuteswest, tz_dsttime;
+};
+
 int gettimeofday(struct timeval *__restrict, void *__restrict);
 
 __END_DECLS

@@ -2,8 +2,10 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "math/real.h"
+#include "string/characters.h"
 
 enum direction { DOWN, UP, TOWARD_ZERO, TIES_AWAY, TIES_TO_EVEN };
 
@@ -43,20 +45,28 @@ double modf(double x, double *whole) {
 
 double fabs(double x) { return signed_as(false, x); }
 double copysign(double x, double y) { return signed_as(has_sign(y), x); }
-double fdim(double x, double y) { return x <= y ? 0 : x - y; }
 double fmax(double x, double y) { return !is_number(x) || y > x ? y : x; }
 double fmin(double x, double y) { return !is_number(x) || y < x ? y : x; }
 
-double nan(const char *payload) {
-  (void)payload;
-  return NAN;
+double fdim(double x, double y) {
+  double excess = x <= y ? 0 : x - y;
+  return is_infinite(F64, bits_of(excess)) && is_ordinary(x) && is_ordinary(y) ? range_error(excess) : excess;
 }
+
+INLINE uint64_t nan_with(float_format f, const char *payload) {
+  char *end;
+  uint64_t number = is_digit(*payload) ? strtoull(payload, &end, 0) : 0;
+  return quiet(f, infinity(f) + (number && !*end ? number % hidden_bit(f) : 0));
+}
+
+double nan(const char *payload) { return double_of(nan_with(F64, payload)); }
+float nanf(const char *payload) { return float_of(nan_with(F32, payload)); }
 
 static double scale_by(double x, long doublings) {
   if (!is_ordinary(x)) return x;
   enum { FAR = 5000 };
   int exponent = exponent_of(F64, bits_of(x)) + (int)(doublings > FAR ? FAR : doublings < -FAR ? -FAR : doublings);
-  return double_of(nearest_float(F64, has_sign(x), significand_of(F64, bits_of(x)), exponent));
+  return range_checked(double_of(nearest_float(F64, has_sign(x), significand_of(F64, bits_of(x)), exponent)));
 }
 
 double ldexp(double x, int doublings) { return scale_by(x, doublings); }
@@ -74,7 +84,7 @@ static double split_exponent(double x, int *exponent) {
 double frexp(double x, int *exponent) { return split_exponent(x, exponent); }
 
 int ilogb(double x) {
-  if (!is_ordinary(x)) return is_infinite(F64, bits_of(x)) ? INT_MAX : FP_ILOGB0;
+  if (!is_ordinary(x)) return errno = EDOM, is_infinite(F64, bits_of(x)) ? INT_MAX : FP_ILOGB0;
   int exponent;
   split_exponent(x, &exponent);
   return exponent - 1;
@@ -84,7 +94,9 @@ double logb(double x) { return is_ordinary(x) ? ilogb(x) : size_of(x) ? signed_a
 
 INLINE uint64_t neighbour(float_format f, uint64_t bits, bool downward) {
   if (is_zero(f, bits)) return with_sign(f, downward, 1);
-  return is_negative(f, bits) == downward ? bits + 1 : bits - 1;
+  uint64_t next = is_negative(f, bits) == downward ? bits + 1 : bits - 1;
+  if (field_of(f, next) == 0 || is_infinite(f, next)) errno = ERANGE;
+  return next;
 }
 
 double nextafter(double x, double toward) {
@@ -97,11 +109,15 @@ float nextafterf(float x, float toward) {
   return float_of(neighbour(F32, bits_of_float(x), toward < x));
 }
 
+INLINE bool has_no_remainder(double x, double y) {
+  return size_of(y) == 0 ? is_number(x) : is_infinite(F64, bits_of(x)) && is_number(y);
+}
+
 /* Long division. Gives the remainder, and the low bits of the quotient's size, which is rounded to even or down. */
 static double divide_exactly(double x, double y, bool to_nearest, unsigned *quotient) {
   *quotient = 0;
+  if (has_no_remainder(x, y)) return DOMAIN_ERROR;
   if (!is_number(x) || !is_number(y)) return is_number(x) ? y : x;
-  if (size_of(y) == 0 || is_infinite(F64, bits_of(x))) return DOMAIN_ERROR;
   int exponent = exponent_of(F64, bits_of(y)), distance = exponent_of(F64, bits_of(x)) - exponent;
   if (distance < -1 || !is_ordinary(y)) return x;
 
@@ -122,6 +138,8 @@ double fmod(double x, double y) { return divide_exactly(x, y, false, &(unsigned)
 double remainder(double x, double y) { return divide_exactly(x, y, true, &(unsigned){0}); }
 
 double remquo(double x, double y, int *quotient) {
+  /* Unlike its two kin, it leaves errno alone in glibc. */
+  if (has_no_remainder(x, y)) return *quotient = 0, double_of(invalid(F64));
   unsigned low_bits;
   double rest = divide_exactly(x, y, true, &low_bits);
   *quotient = has_sign(x) != has_sign(y) ? -(int)(low_bits % 8) : (int)(low_bits % 8);

@@ -53,19 +53,21 @@ double expm1(double x) {
   return real_to_double(real_expm1(real_of(x)));
 }
 
-static double logarithm(real log_base, double x) {
-  if (size_of(x) == 0) return -INFINITE;
-  if (has_sign(x) && is_number(x)) return DOMAIN_ERROR;
+static double logarithm(real log_base, double x, double of_negative) {
+  if (size_of(x) == 0) return range_error(-INFINITE);
+  if (has_sign(x) && is_number(x)) return domain_error_giving(of_negative);
   if (!is_ordinary(x)) return x;
   return bits_of(x) == bits_of(1) ? 0 : real_to_double(real_divide(real_log(real_of(x)), log_base));
 }
 
-double log(double x) { return logarithm(REAL_ONE, x); }
-double log2(double x) { return logarithm(REAL_LN_2, x); }
-double log10(double x) { return logarithm(REAL_LN_10, x); }
+/* The NaNs have the signs that glibc gives them, which printf shows. */
+double log(double x) { return logarithm(REAL_ONE, x, -NAN); }
+double log2(double x) { return logarithm(REAL_LN_2, x, -NAN); }
+double log10(double x) { return logarithm(REAL_LN_10, x, NAN); }
 
 double log1p(double x) {
-  if (is_number(x) && bits_of(x) >= bits_of(-1)) return bits_of(x) == bits_of(-1) ? -INFINITE : DOMAIN_ERROR;
+  if (is_number(x) && bits_of(x) >= bits_of(-1))
+    return bits_of(x) == bits_of(-1) ? range_error(-INFINITE) : DOMAIN_ERROR;
   return is_ordinary(x) ? real_to_double(real_log1p(real_of(x))) : x;
 }
 
@@ -86,6 +88,7 @@ double pow(double x, double y) {
   bool negative = has_sign(x) && parity == ODD;
   if (has_sign(x) && is_ordinary(x) && parity == FRACTIONAL) return DOMAIN_ERROR;
   if (size_of(x) == size_of(1)) return signed_as(negative, 1);
+  if (size_of(x) == 0 && has_sign(y) && is_ordinary(y)) errno = ERANGE;
   if (!is_ordinary(x) || !is_ordinary(y))
     return signed_as(negative, (size_of(x) > size_of(1)) != has_sign(y) ? INFINITE : 0);
 
@@ -140,7 +143,8 @@ double acosh(double x) {
 
 double atanh(double x) {
   if (!is_number(x) || size_of(x) == 0) return x;
-  if (size_of(x) >= size_of(1)) return size_of(x) == size_of(1) ? signed_as(has_sign(x), INFINITE) : DOMAIN_ERROR;
+  if (size_of(x) >= size_of(1))
+    return size_of(x) == size_of(1) ? range_error(signed_as(has_sign(x), INFINITE)) : DOMAIN_ERROR;
   real magnitude = real_magnitude_of(x);
   real twice = real_log1p(real_divide(real_scale(magnitude, 1), real_subtract(REAL_ONE, magnitude)));
   return real_to_double(real_signed(real_scale(twice, -1), has_sign(x)));

@@ -33,7 +33,8 @@ static real real_of_int(int value) {
 static double real_to_double(real x) {
   enum { DROPPED = FIXED_BITS - 60 };
   uint64_t significand = with_sticky((uint64_t)(x.mantissa >> DROPPED), x.mantissa % (1 << DROPPED) != 0);
-  return double_of(nearest_float(F64, x.negative, significand, x.exponent - FIXED_BITS + DROPPED));
+  double result = double_of(nearest_float(F64, x.negative, significand, x.exponent - FIXED_BITS + DROPPED));
+  return x.mantissa ? range_checked(result) : result;
 }
 
 static real real_add(real a, real b) {

@@ -6,6 +6,8 @@
 
 #pragma once
 
+#include <errno.h>
+
 #include "float/format.h"
 
 enum { FIXED_BITS = 80 };
@@ -67,4 +69,11 @@ INLINE bool is_ordinary(double x) { return size_of(x) != 0 && is_finite(F64, bit
 INLINE double signed_as(bool negative, double x) { return double_of(with_sign(F64, negative, size_of(x))); }
 
 #define INFINITE __builtin_inf()
-#define DOMAIN_ERROR double_of(invalid(F64))
+
+/* In a program that never reads errno, the optimiser drops these stores and the tests that lead to them. */
+INLINE double domain_error_giving(double result) { return errno = EDOM, result; }
+INLINE double range_error(double result) { return errno = ERANGE, result; }
+/* For a result that is finite and not zero until it is rounded. */
+INLINE double range_checked(double result) { return is_ordinary(result) ? result : range_error(result); }
+
+#define DOMAIN_ERROR domain_error_giving(double_of(invalid(F64)))

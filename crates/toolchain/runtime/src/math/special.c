@@ -75,7 +75,7 @@ static real log_gamma(double x, bool *negative) {
 
 double tgamma(double x) {
   if (!is_number(x) || bits_of(x) == bits_of(INFINITE)) return x;
-  if (is_pole_of_gamma(x)) return size_of(x) ? NAN : signed_as(has_sign(x), INFINITE);
+  if (is_pole_of_gamma(x)) return size_of(x) ? domain_error_giving(NAN) : range_error(signed_as(has_sign(x), INFINITE));
   bool negative;
   real logarithm = log_gamma(x, &negative);
   return real_to_double(real_signed(real_exp(logarithm), negative));
@@ -83,7 +83,8 @@ double tgamma(double x) {
 
 double lgamma(double x) {
   if (!is_number(x)) return x;
-  if (!is_ordinary(x) || is_pole_of_gamma(x)) return INFINITE;
+  if (is_infinite(F64, bits_of(x))) return INFINITE;
+  if (is_pole_of_gamma(x)) return range_error(INFINITE);
 
   /* Beside the zeros at 1 and 2 the general formula cancels, and Taylor's series at 1 is short. */
   for (int zero = 1; zero <= 2; zero++) {

@@ -99,6 +99,7 @@ static real real_of_coordinate(double x) {
 
 double atan2(double y, double x) {
   if (!is_number(x) || !is_number(y)) return is_number(x) ? y : x;
+  if (bits_of(x) == bits_of(INFINITE) && is_finite(F64, bits_of(y))) return signed_as(has_sign(y), 0);
   return angle_of(real_of_coordinate(y), real_of_coordinate(x));
 }
 
@@ -110,11 +111,11 @@ static real other_leg(real x) {
 }
 
 double asin(double x) {
-  if (size_of(x) > size_of(1)) return is_number(x) ? NAN : x;
+  if (size_of(x) > size_of(1)) return is_number(x) ? domain_error_giving(NAN) : x;
   return angle_of(real_of(x), other_leg(real_of(x)));
 }
 
 double acos(double x) {
-  if (size_of(x) > size_of(1)) return is_number(x) ? NAN : x;
+  if (size_of(x) > size_of(1)) return is_number(x) ? domain_error_giving(NAN) : x;
   return angle_of(other_leg(real_of(x)), real_of(x));
 }

@@ -2,11 +2,16 @@
 
 #include <math.h>
 
-#include "float/format.h"
+#include "math/real.h"
 
 /* On the bits, so that LLVM cannot turn (float)floor((double)x) back into a call of floorf. */
 INLINE double widen(float x) { return double_of(__topdeck_f32_to_f64(bits_of_float(x))); }
-INLINE float narrow(double x) { return float_of(__topdeck_f64_to_f32(bits_of(x))); }
+
+INLINE float narrow(double x) {
+  uint32_t bits = __topdeck_f64_to_f32(bits_of(x));
+  if (is_ordinary(x) && (is_zero(F32, bits) || is_infinite(F32, bits))) errno = ERANGE;
+  return float_of(bits);
+}
 
 #define FLOAT_UNARY(name) \
   float name##f(float x) { return narrow(name(widen(x))); }
@@ -19,7 +24,6 @@ INLINE float narrow(double x) { return float_of(__topdeck_f64_to_f32(bits_of(x))
 
 __MATH_FUNCTIONS(FLOAT_UNARY, FLOAT_BINARY, FLOAT_WITH, FLOAT_TO)
 
-float nanf(const char *payload) { return narrow(nan(payload)); }
 float remquof(float x, float y, int *quotient) { return narrow(remquo(widen(x), widen(y), quotient)); }
 
 float modff(float x, float *whole) {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "primitives.h"
 #include "string/characters.h"
 
 /* The body of a variadic function whose last named parameter is `format`. */
@@ -18,7 +19,10 @@
 
 static inline int read_format_number(const unsigned char **format) {
   int number = 0;
-  while (is_digit(**format)) number = number * 10 + (*(*format)++ - '0');
+  while (is_digit(**format)) {
+    if (number >= INT32_MAX / 10) __topdeck_abort("a width or a precision in the format is too large");
+    number = number * 10 + (*(*format)++ - '0');
+  }
   return number;
 }
 
@@ -38,6 +42,12 @@ static inline unsigned read_format_length(const unsigned char **format) {
     case 'z': return sizeof(size_t);
     default: --*format; return sizeof(int);
   }
+}
+
+/* Upper case varies a conversion of these letters alone. With the others it means wide characters, or nothing. */
+static inline int conversion_family(int conversion) {
+  int lower = lower_case(conversion);
+  return lower == 'a' || lower == 'b' || is_between(lower, 'e', 'g') || lower == 'x' ? lower : conversion;
 }
 
 static inline void store_integer(void *target, unsigned size, uint64_t value) {

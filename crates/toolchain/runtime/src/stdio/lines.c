@@ -67,7 +67,7 @@ static ssize_t read_growing(char **line, size_t *capacity, int delimiter, FILE *
   size_t length = 0;
   for (int c = EOF; c != (unsigned char)delimiter && (c = read_stream(stream)) != EOF;) {
     if (length + 2 > *capacity) {
-      size_t larger = 2 * *capacity + 120;
+      size_t larger = *capacity > 1 ? 2 * *capacity : 120;
       char *moved = realloc(*line, larger);
       if (!moved) return -1;
       *line = moved;

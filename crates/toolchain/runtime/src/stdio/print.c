@@ -14,14 +14,19 @@ static FILE *print_stream;
 static char *print_buffer;
 static size_t print_buffer_size, print_count;
 
-void __topdeck_print_to_stream(FILE *stream) {
+static void redirect_printing(FILE *stream) {
   print_is_redirected = true;
   print_stream = stream;
   print_count = 0;
 }
 
+void __topdeck_print_to_stream(FILE *stream) {
+  descriptor_of(stream);
+  redirect_printing(stream);
+}
+
 void __topdeck_print_to_buffer(char *buffer, size_t size) {
-  __topdeck_print_to_stream(NULL);
+  redirect_printing(NULL);
   print_buffer = buffer;
   print_buffer_size = size;
 }
@@ -146,6 +151,7 @@ void __topdeck_print_unsigned_field(uint64_t value, int conversion, unsigned fla
 }
 
 void __topdeck_print_pointer_field(const void *pointer, unsigned flags, int width) {
-  if (pointer) print_integer_field((uintptr_t)pointer, 0, 'x', flags | FLAG_ALTERNATE, width, -1);
+  int sign = sign_character(false, flags);
+  if (pointer) print_integer_field((uintptr_t)pointer, sign, 'x', flags | FLAG_ALTERNATE, width, -1);
   else __topdeck_print_string_field("(nil)", flags, width, -1);
 }

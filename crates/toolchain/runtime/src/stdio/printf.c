@@ -57,11 +57,11 @@ static const unsigned char *print_conversion(const unsigned char *format, va_lis
   unsigned size = read_format_length(&format);
   int conversion = *format;
 
-  switch (lower_case(conversion)) {
+  switch (conversion_family(conversion)) {
     case '%': __topdeck_print_char('%'); break;
     case 'c':
     case 's':
-      if (is_wide || is_upper(conversion)) __topdeck_abort("printf has no wide characters");
+      if (is_wide) __topdeck_abort("printf has no wide characters");
       if (conversion == 'c') __topdeck_print_char_field(va_arg(*arguments, int), flags, width);
       else __topdeck_print_string_field(va_arg(*arguments, char *), flags, width, precision);
       break;

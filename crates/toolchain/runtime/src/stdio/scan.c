@@ -2,6 +2,9 @@
 
 #include "stdio/scan.h"
 
+#include <errno.h>
+#include <limits.h>
+
 #include "stdio/streams.h"
 #include "string/characters.h"
 
@@ -24,7 +27,9 @@ void __topdeck_scan_from_input(void) {
 
 void __topdeck_scan_from_stream(FILE *stream) {
   __topdeck_scan_from_input();
-  if (stream != stdin) scan_state = INPUT_ENDED;
+  if (stream == stdin) return;
+  wrong_direction(stream);
+  scan_state = INPUT_ENDED;
 }
 
 void __topdeck_scan_from_string(const char *text) {
@@ -137,23 +142,31 @@ void __topdeck_scan_set(char *target, unsigned width, const char *set) {
   if (scan_open_field(width)) scan_run(target, MEMBERS, set);
 }
 
-/* A number too large for its type wraps: C leaves that case undefined. */
-uint64_t __topdeck_scan_integer(unsigned width, unsigned base) {
+static uint64_t scan_integer(unsigned width, int signed_base, uint64_t largest_unsigned) {
   if (!scan_open_word(width)) return 0;
+  unsigned base = (unsigned)(signed_base < 0 ? -signed_base : signed_base);
   bool negative = scan_sign(), has_digits = false;
   if (base == 0 || base == 16) {
     has_digits = scan_accept('0');
     if (has_digits && scan_accept('x')) base = 16;
     else if (base == 0) base = has_digits ? 8 : 10;
   }
-  uint64_t magnitude = 0;
+  unsigned _BitInt(69) magnitude = 0;
   for (unsigned digit; (digit = digit_value(scan_peek())) < base; scan_advance()) {
-    magnitude = magnitude * base + digit;
+    if (magnitude <= largest_unsigned) magnitude = magnitude * base + digit;
     has_digits = true;
   }
   scan_close_field(has_digits);
-  return negative ? -magnitude : magnitude;
+  uint64_t limit = signed_base > 0 ? largest_unsigned : largest_unsigned / 2 + negative;
+  if (magnitude > limit) {
+    errno = ERANGE;
+    return limit;
+  }
+  return negative ? -(uint64_t)magnitude : (uint64_t)magnitude;
 }
+
+uint64_t __topdeck_scan_long(unsigned width, int base) { return scan_integer(width, base, ULONG_MAX); }
+uint64_t __topdeck_scan_64(unsigned width, int base) { return scan_integer(width, base, UINT64_MAX); }
 
 /* One for each size, so that the back end sees every target written in its own type alone. */
 #define ASSIGN(WIDTH)                                                        \

@@ -24,8 +24,10 @@ void __topdeck_scan_word(char *target, unsigned width);
 /* `set` is the text after the `[`. */
 void __topdeck_scan_set(char *target, unsigned width, const char *set);
 
-/* These give the bits of a number, for one of the four below to assign. */
-uint64_t __topdeck_scan_integer(unsigned width, unsigned base);
+/* These give the bits of a number, for one of the four below to assign. An integer is read as a long or in 64
+ * bits, and stops at that type's limits. It is signed if the base is negative, or is 0 and so left to its prefix. */
+uint64_t __topdeck_scan_long(unsigned width, int base);
+uint64_t __topdeck_scan_64(unsigned width, int base);
 uint64_t __topdeck_scan_float(unsigned width, float_format format);
 void __topdeck_scan_assign_8(uint8_t *target, uint64_t bits);
 void __topdeck_scan_assign_16(uint16_t *target, uint64_t bits);

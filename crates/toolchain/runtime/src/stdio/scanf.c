@@ -10,6 +10,10 @@ static void assign_number(void *target, unsigned size, uint64_t bits) {
   if (target && scan_assigns()) store_integer(target, size, bits);
 }
 
+static void assign_integer(void *target, unsigned size, unsigned width, int base) {
+  assign_number(target, size, size == 8 ? __topdeck_scan_64(width, base) : __topdeck_scan_long(width, base));
+}
+
 /* Returns the address of the `]` that ends a set. */
 static const unsigned char *end_of_set(const unsigned char *set) {
   if (*set == '^') set++;
@@ -27,7 +31,7 @@ static const unsigned char *scan_conversion(const unsigned char *format, va_list
   unsigned width = (unsigned)read_format_number(&format);
   bool is_long = lower_case(*format) == 'l';
   unsigned size = read_format_length(&format);
-  int conversion = lower_case(*format);
+  int conversion = conversion_family(*format);
   if (is_long && (conversion == 'c' || conversion == 's' || conversion == '['))
     __topdeck_abort("scanf has no wide characters");
 
@@ -44,12 +48,12 @@ static const unsigned char *scan_conversion(const unsigned char *format, va_list
       __topdeck_scan_set(target, width, set);
       break;
     }
-    case 'd':
-    case 'u': assign_number(target, size, __topdeck_scan_integer(width, 10)); break;
-    case 'i': assign_number(target, size, __topdeck_scan_integer(width, 0)); break;
-    case 'o': assign_number(target, size, __topdeck_scan_integer(width, 8)); break;
-    case 'x': assign_number(target, size, __topdeck_scan_integer(width, 16)); break;
-    case 'p': assign_number(target, sizeof(void *), __topdeck_scan_integer(width, 16)); break;
+    case 'd': assign_integer(target, size, width, -10); break;
+    case 'i': assign_integer(target, size, width, 0); break;
+    case 'o': assign_integer(target, size, width, 8); break;
+    case 'u': assign_integer(target, size, width, 10); break;
+    case 'x': assign_integer(target, size, width, 16); break;
+    case 'p': assign_integer(target, sizeof(void *), width, 16); break;
     case 'a':
     case 'e':
     case 'f':

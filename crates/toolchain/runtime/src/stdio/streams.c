@@ -20,9 +20,15 @@ FILE *const stdin = &input_stream, *const stdout = &output_stream, *const stderr
 static bool input_has_ended;
 static bool has_pushed_back;
 static unsigned pushed_back_count;
-static unsigned char pushed_back[8];
+static unsigned char pushed_back[64];
+
+static int descriptor_of(FILE *stream) {
+  if (!stream) __topdeck_abort("a null pointer was given as a FILE");
+  return stream == &input_stream ? 0 : stream == &output_stream ? 1 : 2;
+}
 
 static int wrong_direction(FILE *stream) {
+  descriptor_of(stream);
   stream->has_failed = true;
   errno = EBADF;
   return EOF;
@@ -64,19 +70,58 @@ int putc_unlocked(int c, FILE *stream) { return write_stream(c, stream); }
 int fputc(int c, FILE *stream) { return write_stream(c, stream); }
 
 static int unread_input(int c) {
-  if (c == EOF || pushed_back_count == sizeof pushed_back) return EOF;
+  if (c == EOF) return EOF;
   has_pushed_back = true;
   input_has_ended = false;
   return pushed_back[pushed_back_count++] = (unsigned char)c;
 }
 
-int ungetc(int c, FILE *stream) { return stream == &input_stream ? unread_input(c) : EOF; }
+static unsigned unread_count(void) { return has_pushed_back ? pushed_back_count : 0; }
 
-int feof(FILE *stream) { return stream == &input_stream && input_has_ended; }
-int ferror(FILE *stream) { return stream->has_failed; }
-int fileno(FILE *stream) { return stream == &input_stream ? 0 : stream == &output_stream ? 1 : 2; }
+static void restart_input(void) {
+  has_pushed_back = input_has_ended = false;
+  pushed_back_count = 0;
+}
+
+int ungetc(int c, FILE *stream) {
+  if (pushed_back_count == sizeof pushed_back) __topdeck_abort("ungetc has no room for another character");
+  return descriptor_of(stream) == 0 ? unread_input(c) : EOF;
+}
+
+int feof(FILE *stream) { return descriptor_of(stream) == 0 && input_has_ended; }
+int fileno(FILE *stream) { return descriptor_of(stream); }
+
+int ferror(FILE *stream) {
+  descriptor_of(stream);
+  return stream->has_failed;
+}
 
 void clearerr(FILE *stream) {
+  if (descriptor_of(stream) == 0) input_has_ended = false;
   stream->has_failed = false;
-  if (stream == &input_stream) input_has_ended = false;
+}
+
+/* The library has no buffers, but the host may have one. */
+int fflush(FILE *stream) {
+  if (stream != &input_stream) __topdeck_tell_flush(0);
+  return 0;
+}
+
+int fclose(FILE *stream) {
+  __topdeck_tell_close((unsigned)descriptor_of(stream));
+  if (stream == &input_stream) restart_input();
+  return 0;
+}
+
+static int set_buffering(FILE *stream, int mode) {
+  if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF) return EOF;
+  if (descriptor_of(stream) == 1 && mode != _IOFBF) __topdeck_tell_unbuffer(0);
+  return 0;
+}
+
+void setbuf(FILE *restrict stream, char *restrict buffer) { set_buffering(stream, buffer ? _IOFBF : _IONBF); }
+
+int setvbuf(FILE *restrict stream, char *restrict buffer, int mode, size_t size) {
+  (void)buffer, (void)size;
+  return set_buffering(stream, mode);
 }

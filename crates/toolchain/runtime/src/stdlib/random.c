@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "primitives.h"
+
 /* An additive generator: each number is the sum of those 31 and 3 places before it. */
 enum { LONG_LAG = 31, SHORT_LAG = 3, WARM_UP = 10 * LONG_LAG };
 
@@ -37,14 +39,21 @@ static int next_random(void) {
 
 int rand(void) { return next_random(); }
 long random(void) { return next_random(); }
-void srand(unsigned seed) { seed_lagged(seed); }
-void srandom(unsigned seed) { seed_lagged(seed); }
+
+/* The host is told, so that it can keep the next run from taking the same seed from the clock. */
+static unsigned told_seed(unsigned seed) {
+  __topdeck_tell_seed(seed);
+  return seed;
+}
+
+void srand(unsigned seed) { seed_lagged(told_seed(seed)); }
+void srandom(unsigned seed) { seed_lagged(told_seed(seed)); }
 
 /* The 48-bit generator, with the constants that POSIX fixes. */
 static uint64_t congruential;
 
 static uint64_t next_congruential(void) { return congruential = (congruential * 0x5DEECE66D + 11) % (1ULL << 48); }
 
-void srand48(long seed) { congruential = (uint64_t)(uint32_t)seed * 0x10000 + 0x330E; }
+void srand48(long seed) { congruential = (uint64_t)told_seed((uint32_t)seed) * 0x10000 + 0x330E; }
 long lrand48(void) { return (long)(next_congruential() >> 17); }
 double drand48(void) { return (double)next_congruential() * 0x1p-48; }

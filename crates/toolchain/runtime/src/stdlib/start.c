@@ -69,8 +69,12 @@ void quick_exit(int status) {
   __topdeck_exit(status);
 }
 
+void abort(void) {
+  __topdeck_raise_abort();
+  __topdeck_abort(NULL);
+}
+
 void _Exit(int status) { __topdeck_exit(status); }
 void _exit(int status) { __topdeck_exit(status); }
-void abort(void) { __topdeck_abort(NULL); }
 void topdeck_halt_draw(void) { __topdeck_exit(0); }
 void topdeck_halt_bob(void) { __topdeck_exit(1); }

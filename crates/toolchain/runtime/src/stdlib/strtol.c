@@ -9,11 +9,11 @@
 
 /* Gives the bits of a value of the type whose largest value is `largest`, or that type's nearest limit. */
 static uint64_t parse_integer(const char *text, char **end, int requested_base, uint64_t largest, bool is_signed) {
-  if (end) *end = (char *)text;
   if (requested_base < 0 || requested_base == 1 || requested_base > 36) {
     errno = EINVAL;
     return 0;
   }
+  if (end) *end = (char *)text;
   const unsigned char *next = (const unsigned char *)text;
   while (is_space(*next)) next++;
   bool negative = *next == '-';

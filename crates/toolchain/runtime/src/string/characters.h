@@ -14,6 +14,9 @@ static inline bool is_upper(int c) { return is_between(c, 'A', 'Z'); }
 static inline bool is_space(int c) { return c == ' ' || is_between(c, '\t', '\r'); }
 static inline int lower_case(int c) { return is_upper(c) ? c + ('a' - 'A') : c; }
 
+/* What strcmp and its kin give. The 32-bit glibc mostly gives just the sign, and programs come to test for -1. */
+static inline int order_of(int a, int b) { return sizeof(long) == 8 ? a - b : a == b ? 0 : a < b ? -1 : 1; }
+
 enum { NOT_A_DIGIT = 99 };
 
 /* A digit's value in any base up to 36. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "string/characters.h"
+
 /* The back end expands these three by the layout of the objects. The bodies serve calls through pointers. */
 void *memcpy(void *restrict to, const void *restrict from, size_t size) { return __builtin_memcpy(to, from, size); }
 void *memmove(void *to, const void *from, size_t size) { return __builtin_memmove(to, from, size); }
@@ -17,7 +19,7 @@ void *mempcpy(void *restrict to, const void *restrict from, size_t size) {
 int memcmp(const void *left, const void *right, size_t size) {
   const unsigned char *a = left, *b = right;
   for (size_t i = 0; i < size; i++)
-    if (a[i] != b[i]) return a[i] - b[i];
+    if (a[i] != b[i]) return order_of(a[i], b[i]);
   return 0;
 }
 

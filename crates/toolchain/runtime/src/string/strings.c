@@ -82,20 +82,20 @@ char *strndup(const char *text, size_t limit) { return duplicate(text, bounded_l
 int strcmp(const char *left, const char *right) {
   const unsigned char *a = (const unsigned char *)left, *b = (const unsigned char *)right;
   while (*a && *a == *b) a++, b++;
-  return *a - *b;
+  return order_of(*a, *b);
 }
 
 int strncmp(const char *left, const char *right, size_t limit) {
   const unsigned char *a = (const unsigned char *)left, *b = (const unsigned char *)right;
   for (; limit; limit--, a++, b++)
-    if (!*a || *a != *b) return *a - *b;
+    if (!*a || *a != *b) return order_of(*a, *b);
   return 0;
 }
 
 static int compare_ignoring_case(const char *left, const char *right, size_t limit) {
   for (; limit; limit--) {
     int a = lower_case((unsigned char)*left++), b = lower_case((unsigned char)*right++);
-    if (!a || a != b) return a - b;
+    if (!a || a != b) return order_of(a, b);
   }
   return 0;
 }

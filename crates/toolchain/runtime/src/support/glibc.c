@@ -11,6 +11,7 @@ void __stack_chk_fail(void) { __topdeck_abort("the stack was overwritten"); }
 
 void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
   (void)condition, (void)file, (void)line, (void)function;
+  __topdeck_raise_abort();
   __topdeck_abort("assertion failed");
 }
 
@@ -62,8 +63,9 @@ C23_STRTO(unsigned long long, strtoull)
    0x8 * ALNUM(c) + 0x100 * UPPER(c) + 0x200 * LOWER(c) + 0x400 * (UPPER(c) || LOWER(c)) + 0x800 * DIGIT(c) + \
    0x1000 * (DIGIT(c) || IN(c, 'A', 'F') || IN(c, 'a', 'f')) + 0x2000 * ((c) == ' ' || IN(c, '\t', '\r')) +  \
    0x4000 * IN(c, ' ', '~') + 0x8000 * GRAPH(c))
-#define TO_LOWER(c) ((c) + UPPER(c) * ('a' - 'A'))
-#define TO_UPPER(c) ((c) - LOWER(c) * ('a' - 'A'))
+#define AS_UNSIGNED(c) ((c) + 256 * ((c) < EOF))
+#define TO_LOWER(c) (AS_UNSIGNED(c) + UPPER(c) * ('a' - 'A'))
+#define TO_UPPER(c) (AS_UNSIGNED(c) - LOWER(c) * ('a' - 'A'))
 
 CHARACTER_TABLE(__ctype_b_loc, unsigned short, CLASSES)
 CHARACTER_TABLE(__ctype_tolower_loc, int, TO_LOWER)

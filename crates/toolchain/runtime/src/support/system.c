@@ -1,10 +1,14 @@
-/* What programs ask of an operating system. There is none: no files, buffers, environment or shell. */
+/* What programs ask of an operating system. There is none, so they see no files and an empty environment, and what
+ * would have an effect outside the game stops it. */
 
 #include <errno.h>
 #include <locale.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "primitives.h"
 #include "stdio/streams.h"
 
 /* Most of these give the same answer whatever they are asked. */
@@ -16,49 +20,56 @@ static int fail_with(int number) {
   return -1;
 }
 
-static FILE *no_such_file(void) {
-  errno = ENOENT;
+FILE *fopen(const char *restrict name, const char *restrict mode) {
+  if (*mode == 'w' || *mode == 'a') __topdeck_abort("fopen cannot create a file: the card machine has none");
+  if (name && !strncmp(name, "/dev/", 5)) __topdeck_abort("fopen cannot open a device: the card machine has none");
+  errno = *mode == 'r' ? ENOENT : EINVAL;
   return NULL;
 }
 
-FILE *fopen(const char *restrict name, const char *restrict mode) { return no_such_file(); }
-FILE *freopen(const char *restrict name, const char *restrict mode, FILE *restrict stream) { return no_such_file(); }
-FILE *tmpfile(void) { return no_such_file(); }
-char *tmpnam(char *name) { return NULL; }
+FILE *freopen(const char *restrict name, const char *restrict mode, FILE *restrict stream) {
+  if (name) __topdeck_abort("freopen cannot open a file: redirect the stream with < or > instead");
+  if ((*mode == 'r') != (descriptor_of(stream) == STDIN_FILENO)) __topdeck_abort("freopen cannot turn a stream round");
+  return stream;
+}
+
+FILE *tmpfile(void) { __topdeck_abort("tmpfile cannot create a file: the card machine has none"); }
+char *tmpnam(char *name) { __topdeck_abort("tmpnam cannot name a file: the card machine has none"); }
 int remove(const char *name) { return fail_with(ENOENT); }
 int rename(const char *from, const char *to) { return fail_with(ENOENT); }
 
-int fseek(FILE *stream, long offset, int origin) { return fail_with(ESPIPE); }
-long ftell(FILE *stream) { return fail_with(ESPIPE); }
-int fgetpos(FILE *restrict stream, fpos_t *restrict position) { return fail_with(ESPIPE); }
-int fsetpos(FILE *stream, const fpos_t *position) { return fail_with(ESPIPE); }
-void rewind(FILE *stream) { clearerr(stream); }
-
-int fflush(FILE *stream) { return 0; }
-int fclose(FILE *stream) { return 0; }
-void setbuf(FILE *restrict stream, char *restrict buffer) {}
-int setvbuf(FILE *restrict stream, char *restrict buffer, int mode, size_t size) { return 0; }
-
 char *getenv(const char *name) { return NULL; }
-int system(const char *command) { return command ? fail_with(ENOSYS) : 0; }
-int isatty(int descriptor) { return 0; }
 
-/* The machine has no clock, so every wait is over at once. */
-unsigned sleep(unsigned seconds) { return 0; }
-int usleep(unsigned microseconds) { return 0; }
+int system(const char *command) {
+  if (command) __topdeck_abort("system cannot run a command: the card machine has no shell");
+  return 0;
+}
 
 char *setlocale(int category, const char *name) {
-  return !name || !name[0] || (name[0] == 'C' && !name[1]) ? "C" : NULL;
+  if (category < 0 || category > 12) return fail_with(EINVAL), NULL;
+  return !name || !name[0] || !strcmp(name, "C") || !strcmp(name, "POSIX") ? "C" : NULL;
 }
 
 #pragma clang diagnostic pop
 
-/* Stops after a line, as a terminal does, so that a game can answer it. */
+int isatty(int descriptor) {
+  bool is_open = descriptor >= 0 && descriptor <= STDERR_FILENO;
+  if (is_open && __topdeck_ask_stream_kind((unsigned)descriptor) == STREAM_TERMINAL) return 1;
+  errno = is_open ? ENOTTY : EBADF;
+  return 0;
+}
+
+/* Waits for one byte, and then takes all that are ready. With no host to say how many those are, it fills the block. */
 ssize_t read(int descriptor, void *block, size_t size) {
   if (descriptor != STDIN_FILENO) return fail_with(EBADF);
   unsigned char *bytes = block;
   size_t length = 0;
-  for (int c = 0; length < size && c != '\n' && (c = read_input()) != EOF;) bytes[length++] = (unsigned char)c;
+  for (size_t ready = size != 0; ready;) {
+    int c = read_input();
+    if (c == EOF) break;
+    bytes[length++] = (unsigned char)c;
+    if (--ready == 0 && length < size) ready = (size_t)__topdeck_ask_input_ready(size - length);
+  }
   return (ssize_t)length;
 }
 
@@ -66,5 +77,6 @@ ssize_t write(int descriptor, const void *block, size_t size) {
   if (descriptor != STDOUT_FILENO && descriptor != STDERR_FILENO) return fail_with(EBADF);
   const unsigned char *bytes = block;
   for (size_t i = 0; i < size; i++) write_stream(bytes[i], descriptor == STDOUT_FILENO ? stdout : stderr);
+  __topdeck_tell_flush(0);
   return (ssize_t)size;
 }
