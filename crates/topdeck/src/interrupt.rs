@@ -1,51 +1,79 @@
-//! Stopping a run from outside, by Ctrl-C or by closing the pipe that it writes to.
+//! Stopping a run from outside: by Ctrl-C, SIGTERM or SIGHUP, or by closing the pipe that it writes to.
 //!
-//! Engines ask [`requested`] now and then, and stop as at a limit on steps. Until a run starts, Ctrl-C has its
-//! usual effect, so that it still ends a compilation at once.
+//! Engines ask [`requested`] now and then, and stop as at a limit on steps. Until a run starts, the signals have their
+//! usual effect, so that they still end a compilation at once.
 
 use crate::failure::Failure;
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
+use std::ffi::c_int;
 use std::fmt::Display;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-/// How long to wait for anything before looking for Ctrl-C again.
+/// How long to wait for anything before looking for a signal again.
 pub const POLL: Duration = Duration::from_millis(50);
 
-/// After this long, another Ctrl-C ends the process whatever it is doing. `timeout` sends two at once.
+/// After this long, another signal ends the process whatever it is doing. `timeout` sends two at once.
 const GRACE: Duration = Duration::from_millis(500);
 
-static CTRL_C: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+/// Whoever sends SIGTERM or SIGHUP may send no second one, so the process ends this much later in any case.
+const LAST_CHANCE: Duration = Duration::from_secs(3);
+
+/// The number of the signal that came last, or 0.
+static SIGNAL: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 static PIPE_CLOSED: AtomicBool = AtomicBool::new(false);
 
 #[inline]
 pub fn requested() -> bool {
-    CTRL_C.get_or_init(catch_ctrl_c).load(Relaxed) || is_pipe_closed()
+    SIGNAL.get_or_init(catch_signals).load(Relaxed) != 0 || is_pipe_closed()
 }
 
-/// From now on, Ctrl-C lets the command finish what it is doing.
+/// From now on, a signal lets the command finish what it is doing.
 pub fn postpone() {
-    CTRL_C.get_or_init(catch_ctrl_c);
+    SIGNAL.get_or_init(catch_signals);
 }
 
-fn catch_ctrl_c() -> Arc<AtomicBool> {
-    let [pressed, impatient] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
-    // Where the signal cannot be caught, it keeps its usual effect.
-    flag::register_conditional_default(SIGINT, Arc::clone(&impatient)).ok();
-    flag::register(SIGINT, Arc::clone(&pressed)).ok();
-    let watched = Arc::clone(&pressed);
+fn catch_signals() -> Arc<AtomicUsize> {
+    let (caught, impatient) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
+        // Where a signal cannot be caught, it keeps its usual effect.
+        flag::register_conditional_default(signal, Arc::clone(&impatient)).ok();
+        flag::register_usize(signal, Arc::clone(&caught), signal as usize).ok();
+    }
     thread::spawn(move || {
-        while !watched.load(Relaxed) {
+        while caught_signal().is_none() {
             thread::sleep(POLL);
         }
         thread::sleep(GRACE);
         impatient.store(true, Relaxed);
+        if let Some(signal) = caught_signal().filter(|&signal| signal != SIGINT) {
+            thread::sleep(LAST_CHANCE);
+            low_level::emulate_default_handler(signal).ok();
+        }
     });
-    pressed
+    caught
+}
+
+/// SIGHUP, if it is known not to be ignored. Catching it would otherwise undo `nohup`.
+#[cfg(target_os = "linux")]
+fn hang_up() -> Option<c_int> {
+    use signal_hook::consts::SIGHUP;
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    (u128::from_str_radix(ignored.trim(), 16).ok()? & (1 << (SIGHUP - 1)) == 0).then_some(SIGHUP)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn hang_up() -> Option<c_int> {
+    None
+}
+
+fn caught_signal() -> Option<c_int> {
+    SIGNAL.get().map(|signal| signal.load(Relaxed) as c_int).filter(|&signal| signal != 0)
 }
 
 pub fn note_closed_pipe() {
@@ -57,7 +85,7 @@ pub fn is_pipe_closed() -> bool {
 }
 
 pub fn was_ctrl_c_pressed() -> bool {
-    CTRL_C.get().is_some_and(|pressed| pressed.load(Relaxed))
+    caught_signal() == Some(SIGINT)
 }
 
 /// `place` is words like "at line 3, column 1", or empty.
@@ -68,8 +96,8 @@ pub fn failure(steps: u64, place: impl Display) -> Failure {
 
 /// Dies of the signal that stopped the run, if one did, so that a shell ends its loop or script too.
 pub fn pass_on(code: ExitCode) -> ExitCode {
-    if was_ctrl_c_pressed() {
-        low_level::emulate_default_handler(SIGINT).ok();
+    if let Some(signal) = caught_signal() {
+        low_level::emulate_default_handler(signal).ok();
     }
     #[cfg(unix)]
     if is_pipe_closed() {

@@ -1,7 +1,7 @@
-//! Ctrl-C and closed pipes, in every engine.
+//! Ctrl-C, other signals and closed pipes, in every engine.
 
 use crate::{Folder, PATIENCE, Ran, checkout, text};
-use signal_hook::consts::{SIGINT, SIGPIPE};
+use signal_hook::consts::{SIGINT, SIGPIPE, SIGTERM};
 use std::io::{self, Read};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Output, Stdio};
@@ -30,8 +30,8 @@ fn start(folder: &Folder, arguments: &str) -> Child {
     child
 }
 
-fn press_ctrl_c(child: &Child) {
-    assert!(Command::new("bash").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
+fn send(signal: i32, child: &Child) {
+    assert!(Command::new("bash").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap().success());
 }
 
 fn finish(mut child: Child) -> Output {
@@ -45,16 +45,21 @@ fn finish(mut child: Child) -> Output {
     child.wait_with_output().unwrap()
 }
 
-/// Gives the steps, and how many bytes were printed.
 #[track_caller]
 fn interrupt(folder: &Folder, arguments: &str, place: &str) -> (u64, u64) {
+    stop_with(SIGINT, folder, arguments, place)
+}
+
+/// Gives the steps, and how many bytes were printed.
+#[track_caller]
+fn stop_with(signal: i32, folder: &Folder, arguments: &str, place: &str) -> (u64, u64) {
     let mut child = start(folder, arguments);
     let mut printed = child.stdout.take().unwrap();
     let count = thread::spawn(move || 1 + io::copy(&mut printed, &mut io::sink()).unwrap());
-    press_ctrl_c(&child);
+    send(signal, &child);
     let (ended, report) = (finish(child), folder.json("r.json"));
     let (said, steps) = (text(&ended.stderr), report["steps"].as_u64().unwrap());
-    assert_eq!(ended.status.signal(), Some(SIGINT), "{arguments}: {said}");
+    assert_eq!(ended.status.signal(), Some(signal), "{arguments}: {said}");
     assert!(said.starts_with(&format!("error: interrupted after {steps} step")), "{arguments}: {said}");
     assert!(said.contains(place), "{arguments}: {said}");
     assert!(report["outcome"] == "limit" && report["interrupted"] == true, "{arguments}: {report}");
@@ -121,10 +126,56 @@ fn a_second_ctrl_c_ends_a_run_whose_output_nobody_takes() {
     let mut child = start(&folder, "a.b");
     let deadline = Instant::now() + PATIENCE;
     while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
-        press_ctrl_c(&child);
+        send(SIGINT, &child);
         thread::sleep(Duration::from_millis(200));
     }
     assert_eq!(finish(child).status.signal(), Some(SIGINT));
+}
+
+#[test]
+fn nothing_printed_is_lost_on_sigterm() {
+    for engine in DECK_ENGINES {
+        let (steps, bytes) = stop_with(SIGTERM, &Folder::with("a.s", PRINT_FOR_EVER), &format!("a.s {engine}"), "");
+        assert_eq!(bytes, (steps - 1) / 2, "{engine}");
+    }
+}
+
+#[test]
+fn one_sigterm_ends_a_run_whose_output_nobody_takes() {
+    let folder = Folder::with("a.b", "+[.]");
+    let child = start(&folder, "a.b");
+    // By now the pipe is full.
+    thread::sleep(Duration::from_millis(200));
+    send(SIGTERM, &child);
+    assert_eq!(finish(child).status.signal(), Some(SIGTERM));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn sighup_stops_a_run_unless_it_is_ignored() {
+    use signal_hook::consts::SIGHUP;
+    let folder = Folder::with("a.s", PRINT_AND_WAIT);
+    for (wish, stopped_by) in [("--default-signal=HUP", Some(SIGHUP)), ("--ignore-signal=HUP", None)] {
+        let mut command = Command::new("env");
+        command.current_dir(&folder.0).args([wish, crate::TOPDECK, "run", "a.s"]);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        send(SIGHUP, &child);
+        let ended = child.wait_with_output().unwrap();
+        assert_eq!(ended.status.signal(), stopped_by);
+        assert_eq!(text(&ended.stderr).starts_with("error: interrupted"), stopped_by.is_some());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_killed_write_leaves_nothing_behind() {
+    let folder = Folder::with("a.s", "Output r1\n".repeat(1000));
+    let mut command = Command::new("bash");
+    // A file that outgrows this limit kills its writer.
+    command.current_dir(&folder.0).args(["-c", "ulimit -c 0 -f 1; exec \"$0\" build a.s -o a.cards", crate::TOPDECK]);
+    assert_eq!(command.output().unwrap().status.signal(), Some(signal_hook::consts::SIGXFSZ));
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 1);
 }
 
 #[test]
