@@ -1,32 +1,76 @@
 //! The standard streams, made so that Ctrl-C ends a wait for input and a closed pipe ends the run.
 
 use crate::interrupt;
-use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, ErrorKind, IsTerminal, Read, Seek, SeekFrom, Write};
+#[cfg(unix)]
+use std::os::fd::AsFd as Stream;
+#[cfg(windows)]
+use std::os::windows::io::AsHandle as Stream;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
+use std::time::{Duration, Instant};
+use topdeck_machine::StreamKind;
+
+/// How long a pipe may be empty before its writer is taken to be waiting for an answer.
+const PIPE_PATIENCE: Duration = Duration::from_millis(100);
 
 /// Standard input. It reads nothing until asked, and fails once [`interrupt::requested`].
 pub struct Input {
     reader: Option<Reader>,
     bytes: Vec<u8>,
     taken: usize,
+    /// How long to wait when reading ahead. A file is always worth the wait.
+    patience: Option<Duration>,
 }
 
 /// A read cannot be called off, so another thread makes it.
 struct Reader {
     requests: Sender<()>,
     answers: Receiver<io::Result<Vec<u8>>>,
+    is_reading: bool,
 }
 
 impl Input {
     pub fn new() -> Input {
         interrupt::postpone();
-        Input { reader: None, bytes: Vec::new(), taken: 0 }
+        let patience = (kind_of(io::stdin()) != StreamKind::File).then_some(PIPE_PATIENCE);
+        Input { reader: None, bytes: Vec::new(), taken: 0, patience }
     }
 
     /// What can be read without waiting.
     pub fn buffer(&self) -> &[u8] {
         &self.bytes[self.taken..]
+    }
+
+    /// Fills an empty buffer if more is on its way. A writer that once fell silent is in a dialogue, and is not waited
+    /// for again.
+    pub fn read_ahead(&mut self) -> io::Result<()> {
+        if self.buffer().is_empty() && !self.refill(self.patience)? {
+            self.patience = Some(Duration::ZERO);
+        }
+        Ok(())
+    }
+
+    /// Says whether the read came back in time.
+    fn refill(&mut self, patience: Option<Duration>) -> io::Result<bool> {
+        let Some(bytes) = self.reader.get_or_insert_with(Reader::start).read(patience)? else { return Ok(false) };
+        (self.bytes, self.taken) = (bytes, 0);
+        Ok(true)
+    }
+
+    pub fn position(&self) -> io::Result<u64> {
+        Ok(as_file(io::stdin())?.stream_position()?.saturating_sub(self.buffer().len() as u64))
+    }
+
+    pub fn length(&self) -> io::Result<u64> {
+        Ok(as_file(io::stdin())?.metadata()?.len())
+    }
+
+    pub fn seek(&mut self, position: u64) -> io::Result<()> {
+        as_file(io::stdin())?.seek(SeekFrom::Start(position))?;
+        self.taken = self.bytes.len();
+        Ok(())
     }
 }
 
@@ -34,17 +78,26 @@ impl Reader {
     fn start() -> Reader {
         let ((requests, asked), (answer, answers)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || asked.iter().try_for_each(|()| answer.send(read_some())));
-        Reader { requests, answers }
+        Reader { requests, answers, is_reading: false }
     }
 
-    fn read(&self) -> io::Result<Vec<u8>> {
-        self.requests.send(()).map_err(io::Error::other)?;
+    /// A read that outlasts the patience goes on, and a later call gives its bytes.
+    fn read(&mut self, patience: Option<Duration>) -> io::Result<Option<Vec<u8>>> {
+        if !std::mem::replace(&mut self.is_reading, true) {
+            self.requests.send(()).map_err(io::Error::other)?;
+        }
+        let start = Instant::now();
         while !interrupt::requested() {
-            match self.answers.recv_timeout(interrupt::POLL) {
+            let left = patience.map_or(Duration::MAX, |patience| patience.saturating_sub(start.elapsed()));
+            match self.answers.recv_timeout(left.min(interrupt::POLL)) {
+                Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
                 // Ctrl-C also ends whatever feeds the pipe, which is not the end of the input.
                 _ if interrupt::requested() => break,
-                answer => return answer.map_err(io::Error::other)?,
+                answer => {
+                    self.is_reading = false;
+                    return answer.map_err(io::Error::other)?.map(Some);
+                }
             }
         }
         // Callers would retry an error of the kind `Interrupted`.
@@ -52,6 +105,7 @@ impl Reader {
     }
 }
 
+/// The buffer is larger than that of `Stdin`, which therefore stays empty and never hides the file's position.
 fn read_some() -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; 1 << 16];
     loop {
@@ -69,7 +123,7 @@ impl BufRead for Input {
     #[inline]
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.buffer().is_empty() {
-            (self.bytes, self.taken) = (self.reader.get_or_insert_with(Reader::start).read()?, 0);
+            self.refill(None)?;
         }
         Ok(self.buffer())
     }
@@ -86,6 +140,39 @@ impl Read for Input {
         self.consume(count);
         Ok(count)
     }
+}
+
+/// The kind of the standard stream that has this number in C.
+pub fn kind(stream: u64) -> Option<StreamKind> {
+    match stream {
+        0 => Some(kind_of(io::stdin())),
+        1 => Some(kind_of(io::stdout())),
+        2 => Some(kind_of(io::stderr())),
+        _ => None,
+    }
+}
+
+fn kind_of(stream: impl Stream + IsTerminal) -> StreamKind {
+    // On Windows, even a pipe claims a position.
+    let has_position = |mut file: File| {
+        if cfg!(unix) { file.stream_position().is_ok() } else { file.metadata().is_ok_and(|file| file.is_file()) }
+    };
+    if stream.is_terminal() {
+        StreamKind::Terminal
+    } else if as_file(stream).is_ok_and(has_position) {
+        StreamKind::File
+    } else {
+        StreamKind::Pipe
+    }
+}
+
+/// The file shares its position with the stream.
+fn as_file(stream: impl Stream) -> io::Result<File> {
+    #[cfg(unix)]
+    let borrowed = stream.as_fd();
+    #[cfg(windows)]
+    let borrowed = stream.as_handle();
+    borrowed.try_clone_to_owned().map(File::from)
 }
 
 /// Standard output.

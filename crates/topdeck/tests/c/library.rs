@@ -1,13 +1,16 @@
 //! The C library against the host's, on seeded random values and edge values.
 
+mod host;
+
 use crate::support::{assert_lines_agree, fixture, native_output, output_of, topdeck};
 
 const INPUT: &str = "10 20\nword 2.5\nthe rest\n7";
 
 fn compare(name: &str, flags: &[&str], agree: impl Fn(&str, &str) -> bool) {
     let source = fixture(&format!("library/{name}.c"));
+    let defines: Vec<_> = flags.iter().copied().filter(|flag| flag.starts_with("-D")).collect();
     let ours = output_of(topdeck("run").args(flags).arg("--max-number-bits=128").arg(&source).write_stdin(INPUT));
-    assert_lines_agree(&ours, &native_output(&source, &[], INPUT), name, agree);
+    assert_lines_agree(&ours, &native_output(&source, &defines, INPUT), name, agree);
 }
 
 fn same(ours: &str, native: &str) -> bool {
@@ -37,6 +40,11 @@ fn math_functions_are_within_two_ulp() {
 }
 
 #[test]
+fn math_functions_set_errno_as_the_host_does() {
+    compare("math_errors", &[], same);
+}
+
+#[test]
 fn complex_functions_hold_at_the_edges_of_their_range() {
     compare("complex", &[], same);
 }
@@ -59,6 +67,22 @@ fn numbers_are_parsed_as_the_host_parses_them() {
 #[test]
 fn strings_sorting_and_calendars_match_the_host() {
     compare("strings", &[], same);
+}
+
+#[test]
+fn strftime_prints_what_the_host_prints() {
+    compare("calendar", &[], same);
+}
+
+#[test]
+fn handlers_of_signals_run_as_on_the_host() {
+    compare("signals", &[], same);
+    compare("signals", &["-O0", "-D_POSIX_C_SOURCE=200809L"], same);
+}
+
+#[test]
+fn what_the_standard_leaves_open_matches_the_host() {
+    compare("edges", &[], same);
 }
 
 #[test]
