@@ -8,7 +8,7 @@ mod question;
 pub use dice::Dice;
 pub use interpreter::Interpreter;
 pub use io::{END_OF_INPUT, Io, Player, Script, Stream};
-pub use question::Question;
+pub use question::{Question, StreamKind};
 
 use crate::assembly::Trap;
 use crate::{Program, Reg, Triple};
@@ -71,6 +71,8 @@ pub enum Cause {
     StepLimit(u64),
     #[error("the deck's memory takes more than {} MiB", .0 >> 20)]
     MemoryLimit(u64),
+    #[error("this computer has no more memory for the deck's cells")]
+    OutOfMemory,
     #[error("a number has grown past {0} bits")]
     NumberLimit(u64),
     #[error("stack exhausted: calls are nested more than {0} deep")]

@@ -3,6 +3,7 @@
 //! Native code is specialised on these notes and checks every one that it relies on. So they decide only how fast a
 //! game is played, never how it goes.
 
+use crate::memory::Reach;
 use crate::word::{Registers, Word};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -18,7 +19,8 @@ pub struct Site {
     /// `None` if undefined.
     pub instruction: Option<Instruction>,
     pub traits: Traits,
-    pub is_watched: bool,
+    /// Which of [`Code::watches`] it has, or 0 for none.
+    pub watches: u32,
     /// Whether native code must leave it alone, whatever it is.
     pub is_interpreted: bool,
     /// How often the interpreter has played it.
@@ -28,6 +30,8 @@ pub struct Site {
     pub wide_result: bool,
     /// Whether a subtraction has ever found too little to take from.
     pub has_refused: bool,
+    /// The most that a load or store has needed.
+    pub reach: Option<Reach>,
     /// The latest divisor, or operand of a jump, call or return.
     pub operand: Option<Word>,
     pub operand_varies: bool,
@@ -39,6 +43,7 @@ pub struct Site {
 pub struct Code<'a> {
     pub program: &'a Program,
     pub sites: Vec<Site>,
+    watches: Vec<&'a [Watch]>,
     /// For each jump, call and return whose operand has varied, the operands seen.
     operands: FxHashMap<usize, BTreeSet<u64>>,
 }
@@ -58,10 +63,12 @@ impl<'a> Code<'a> {
         };
         let mut sites: Vec<Site> = program.deck.ring().into_iter().map(Triple::decode).map(site).collect();
         assert!(u32::try_from(2 * sites.len()).is_ok(), "a return stack entry must fit 32 bits");
-        for (&address, _) in program.watches.range(..sites.len()) {
-            sites[address].is_watched = true;
+        let mut watches: Vec<&[Watch]> = vec![&[]];
+        for (&address, list) in program.watches.range(..sites.len()) {
+            sites[address].watches = watches.len() as u32;
+            watches.push(list);
         }
-        Code { program, sites, operands: FxHashMap::default() }
+        Code { program, sites, watches, operands: FxHashMap::default() }
     }
 
     #[inline]
@@ -69,8 +76,9 @@ impl<'a> Code<'a> {
         if address + 1 == self.sites.len() { 0 } else { address + 1 }
     }
 
+    #[inline]
     pub fn watches(&self, address: usize) -> &'a [Watch] {
-        if self.sites[address].is_watched { self.program.watches_at(address) } else { &[] }
+        self.watches[self.sites[address].watches as usize]
     }
 
     /// The operand of a return is what its length leaves of the popped entry. `None` means an undefined call.
@@ -93,6 +101,12 @@ impl<'a> Code<'a> {
             target: if target < n { target } else { target % n },
             pushes: pushes.map(|entry| entry as u32),
         })
+    }
+
+    #[inline]
+    pub fn note_reach(&mut self, address: usize, reach: Reach) {
+        let site = &mut self.sites[address];
+        site.reach = Some(site.reach.map_or(reach, |known| known.with(reach)));
     }
 
     #[inline]

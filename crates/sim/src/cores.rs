@@ -9,9 +9,6 @@ use std::mem::swap;
 use topdeck_machine::cores::{Bus, Cores, Fault, Pause, Reason, Sizes};
 use topdeck_machine::{Dice, Instruction, Io, Limits, Program, Reg, State};
 
-/// The cells that native code reaches directly, over all cores.
-const DENSE_CELLS: u64 = 1 << 24;
-
 pub struct FastCores<'a> {
     simulator: Simulator<'a>,
     /// The entry of the seated core is a spare.
@@ -23,13 +20,12 @@ pub struct FastCores<'a> {
 impl<'a> FastCores<'a> {
     pub fn new(program: &'a Program, sizes: Sizes, limits: Limits, seed: u64, tuning: Tuning) -> FastCores<'a> {
         // Native code must leave to the interpreter all that may concern the bus, or depend on the core.
-        let dense_cells = tuning.dense_cells.min(sizes.private_cells.into()).min(DENSE_CELLS / u64::from(sizes.cores));
-        let mut simulator = Simulator::new(program, limits, Dice::for_core(seed, 0), Tuning { dense_cells, ..tuning });
+        let tuning = Tuning { paged_cells: tuning.paged_cells.min(sizes.private_cells.into()), ..tuning };
+        let mut simulator = Simulator::new(program, limits, Dice::for_core(seed, 0), tuning);
         for site in &mut simulator.game.code.sites {
             site.is_interpreted = matches!(site.instruction, Some(Instruction::Output(_)));
         }
-        let seat =
-            |core| Box::new(Seat::new(Dice::for_core(seed, core), Memory::new(dense_cells, limits.memory_bytes)));
+        let seat = |core| Box::new(Seat::new(Dice::for_core(seed, core), Memory::new(tuning, limits.memory_bytes)));
         FastCores { simulator, seats: (0..sizes.cores).map(seat).collect(), seated: 0 }
     }
 
@@ -100,8 +96,10 @@ impl Seat {
     }
 
     fn exchange(&mut self, game: &mut Interpreter) {
-        // Native code is made for one shape, so all cores come to have the same.
-        self.memory.shape.has_wide |= game.memory.shape.has_wide;
+        // Native code is made for one shape, so all cores come to have the same. A failure only costs speed.
+        if game.memory.shape().has_wide && !self.memory.shape().has_wide {
+            self.memory.widen().ok();
+        }
         swap(&mut self.registers, &mut game.frame.registers);
         swap(&mut self.big, &mut game.big);
         swap(&mut self.wide, &mut game.wide);
@@ -134,7 +132,6 @@ impl Outside for Link<'_> {
             Instruction::Load(to, address) if !self.bus.is_private(word(address)) => {
                 let value = self.bus.load(self.core, word(address))?;
                 game.set(to, value.into());
-                self.pause = self.bus.take_stale_cell().map(Pause::ReadStale);
             }
             Instruction::Store(address, value) if !self.bus.is_private(word(address)) => {
                 self.pause = self.bus.store(self.core, word(address), word(value))?.map(Pause::Waiting);

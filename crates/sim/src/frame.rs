@@ -14,6 +14,8 @@ pub struct Frame {
     pub depth: u64,
     pub stack_room: u64,
     pub output_count: u64,
+    /// Always 0. It stands in for a half whose page is not there.
+    pub blank: u64,
     /// 0 or 1.
     pub flag: u8,
     /// Dividend and divisor for [`divide`], which replaces them with quotient and remainder.
@@ -30,6 +32,7 @@ impl Default for Frame {
             depth: 0,
             stack_room: 0,
             output_count: 0,
+            blank: 0,
             flag: 0,
             division: [0; 2],
             output: [0; OUTPUT_CAPACITY],

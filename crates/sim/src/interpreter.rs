@@ -1,5 +1,6 @@
 //! The quick interpreter. It plays any instruction on words where it can, and takes notes for the compiler.
 
+use crate::Tuning;
 use crate::code::{Code, Site};
 use crate::frame::Frame;
 use crate::memory::Memory;
@@ -54,11 +55,11 @@ impl Outside for Nothing {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(program: &'a Program, limits: Limits, dice: Dice, dense_cells: u64) -> Interpreter<'a> {
+    pub fn new(program: &'a Program, limits: Limits, dice: Dice, tuning: Tuning) -> Interpreter<'a> {
         Interpreter {
             code: Code::new(program),
             frame: Frame::default(),
-            memory: Memory::new(dense_cells, limits.memory_bytes),
+            memory: Memory::new(tuning, limits.memory_bytes),
             stack: Vec::new(),
             big: Default::default(),
             wide: Registers::default(),
@@ -85,8 +86,8 @@ impl<'a> Interpreter<'a> {
         loop {
             let site = &mut self.code.sites[address];
             site.wide_inputs = site.wide_inputs.with(self.wide);
-            let Site { instruction, is_watched, traits, .. } = *site;
-            let stream = if is_watched { self.watch(io)? } else { Stream::Output };
+            let Site { instruction, watches, traits, .. } = *site;
+            let stream = if watches == 0 || self.only_passes_checks() { Stream::Output } else { self.watch(io)? };
             let Some(instruction) = instruction else { return Err(self.undefined().into()) };
 
             let mut outcome = None;
@@ -161,8 +162,16 @@ impl<'a> Interpreter<'a> {
                 );
             }
             NumBuild(digit) => self.set(Reg::R0, digit.into()),
-            Load(a, address) => self.set(a, small(self.memory.load(r(address)?))?),
-            Store(address, a) => self.memory.store(r(address)?, r(a)?).ok()?,
+            Load(a, address) => {
+                let address = r(address)?;
+                self.code.note_reach(self.address, self.memory.reach(address));
+                self.set(a, small(self.memory.load(address))?);
+            }
+            Store(address, a) => {
+                let address = r(address)?;
+                self.memory.store(address, r(a)?).ok()?;
+                self.code.note_reach(self.address, self.memory.reach(address));
+            }
             FLess(a, b) => self.write_flag(r(a)? < self.word(b)),
             FIsZero(a) => self.write_flag(self.word(a) == 0),
             SetF(a) => self.set(a, self.flag().into()),
@@ -221,12 +230,22 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
+    /// Whether the instruction's watches have nothing to do. Most loads and stores of a compiled deck have one.
+    #[inline(always)]
+    fn only_passes_checks(&self) -> bool {
+        self.code.watches(self.address).iter().all(|watch| match *watch {
+            Watch::StackLimit { register, limit } => self.word(register) <= limit.into(),
+            Watch::Bounds { register, bounds } => bounds.admits(self.saturated(register)),
+            _ => false,
+        })
+    }
+
     #[cold]
     fn watch(&mut self, io: &mut dyn Io) -> Result<Stream, Cause> {
         let mut stream = Stream::Output;
-        for index in 0..self.code.watches(self.address).len() {
-            match self.code.watches(self.address)[index] {
-                Watch::StackLimit { register, limit } if self.word(register) > limit.into() => {
+        for watch in self.code.watches(self.address) {
+            match *watch {
+                Watch::StackLimit { register, limit } if self.saturated(register) > limit => {
                     return Err(Cause::StackExhausted);
                 }
                 Watch::Bounds { register, bounds } if !bounds.admits(self.saturated(register)) => {
@@ -238,13 +257,18 @@ impl<'a> Interpreter<'a> {
                         self.set_any(register, answer.into());
                     }
                 }
-                Watch::Abort(ref reason) => io.abort(reason, self.address),
+                Watch::Abort(ref reason) => io.abort(reason, self.address, &self.return_stack()),
                 Watch::ErrorOutput => stream = Stream::Error,
             }
         }
         Ok(stream)
     }
 
+    pub fn return_stack(&self) -> Vec<usize> {
+        self.stack[..self.frame.depth as usize].iter().map(|&entry| entry as usize).collect()
+    }
+
+    #[inline(always)]
     fn saturated(&self, register: Reg) -> u64 {
         self.word(register).try_into().unwrap_or(u64::MAX)
     }

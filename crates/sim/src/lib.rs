@@ -10,6 +10,7 @@ mod frame;
 mod interpreter;
 mod memory;
 mod native;
+mod plane;
 mod region;
 mod schedule;
 mod translate;
@@ -38,7 +39,7 @@ pub struct Simulator<'a> {
 
 impl<'a> Simulator<'a> {
     pub fn new(program: &'a Program, limits: Limits, dice: Dice, tuning: Tuning) -> Simulator<'a> {
-        let game = Interpreter::new(program, limits, dice, tuning.dense_cells);
+        let game = Interpreter::new(program, limits, dice, tuning);
         Simulator { game, schedule: Schedule::new(tuning), native: None }
     }
 
@@ -84,7 +85,7 @@ impl<'a> Simulator<'a> {
     #[cold]
     fn compile(&mut self) {
         let Some(budget) = self.schedule.budget(&self.game.code.sites[self.game.address]) else { return };
-        if self.native.is_none() && self.game.memory.shape.cells > 0 {
+        if self.native.is_none() && self.game.memory.shape().extent.near > 0 {
             self.native = Native::new();
         }
         match self.native.as_mut().and_then(|native| native.compile(&mut self.game, budget)) {
@@ -111,12 +112,16 @@ impl<'a> Simulator<'a> {
         self.game.memory.cells()
     }
 
+    pub fn return_stack(&self) -> Vec<usize> {
+        self.game.return_stack()
+    }
+
     pub fn state(&self) -> State {
         let game = &self.game;
         State {
             registers: self.registers(),
             memory: self.cells().collect(),
-            return_stack: game.stack[..game.frame.depth as usize].iter().map(|&entry| entry as usize).collect(),
+            return_stack: game.return_stack(),
             flag: game.flag(),
             combining: game.combining,
             chaining: game.chaining,

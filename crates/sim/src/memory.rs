@@ -1,32 +1,59 @@
-//! The cells: an array for low addresses, small pages for the others, and a map for what is no word.
+//! The cells: whole pages that native code reaches, scraps for scattered cells, and a map for what is no word.
 
+use crate::Tuning;
+use crate::plane::{Extent, PAGE_BYTES, PAGE_CELLS, Plane};
 use crate::word::{BIG, Word, is_wide, to_word};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use topdeck_machine::Cause;
 
-/// Small, because a deck that leaves the low addresses often scatters its cells.
-const PAGE_CELLS: Word = 16;
-type Page = [Word; PAGE_CELLS as usize];
+const SCRAP_CELLS: Word = 16;
+type Scrap = [Word; SCRAP_CELLS as usize];
 /// A generous guess at what a map spends on one entry.
 const ENTRY_BYTES: u64 = 96;
-/// Native code reaches a cell's high half with a 32-bit displacement.
-const MOST_DENSE_CELLS: u64 = 1 << 27;
+const SCRAP_BYTES: u64 = size_of::<Scrap>() as u64 + ENTRY_BYTES;
+/// The stores outside its scraps that show a page to be worth having whole, when memory is short.
+const STORES_FOR_A_PAGE: u8 = 16;
+/// Native code does not say which cells of an array it touches, so they are free. This keeps each to 1/64 of the limit.
+const LIMIT_BYTES_FOR_AN_ARRAY_CELL: u64 = 64 * size_of::<u64>() as u64;
+/// Native code reaches the table with a 32-bit displacement.
+const MOST_ARRAY_CELLS: u64 = 1 << 26;
 
-/// What native code may assume about the dense cells.
+/// What native code may assume about the planes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
-    pub cells: usize,
+    pub extent: Extent,
     /// Until a wide number is stored, the high halves are all 0 and need no attention.
     pub has_wide: bool,
 }
 
+/// What it takes to reach some cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Near,
+    Stack,
+    /// Through the table.
+    Far,
+    /// Through the table, to a page in which nothing has been stored.
+    Blank,
+}
+
+impl Reach {
+    /// The cheapest that serves for both.
+    #[inline]
+    pub fn with(self, other: Reach) -> Reach {
+        if self == other { self } else { self.max(other).max(Reach::Far) }
+    }
+}
+
 pub struct Memory {
-    /// The low halves of the dense cells, then their high halves. The system maps its pages when they are touched.
-    pub halves: Box<[u64]>,
-    pub shape: Shape,
-    pages: FxHashMap<Word, Box<Page>>,
+    /// The entry of a page that is not whole counts the stores that missed its scraps.
+    low: Plane,
+    /// A page is whole here only if it is in `low`. Otherwise its high halves are 0.
+    high: Option<Plane>,
+    /// The cells that are in no whole page.
+    scraps: FxHashMap<Word, Box<Scrap>>,
     /// The cells whose address or value is [`BIG`]. Native code may overwrite such a value and leave its entry.
     big: BTreeMap<BigUint, BigUint>,
     bytes: u64,
@@ -34,55 +61,126 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(dense_cells: u64, byte_limit: u64) -> Memory {
-        let cell_bytes = size_of::<Word>() as u64;
-        let cells = dense_cells.min(byte_limit / 2 / cell_bytes).min(MOST_DENSE_CELLS);
-        let cells = cells - cells % PAGE_CELLS as u64;
-        Memory {
-            halves: vec![0; 2 * cells as usize].into(),
-            shape: Shape { cells: cells as usize, has_wide: false },
-            pages: FxHashMap::default(),
-            big: BTreeMap::new(),
-            bytes: cells * cell_bytes,
-            byte_limit,
-        }
+    pub fn new(tuning: Tuning, byte_limit: u64) -> Memory {
+        // A scrap is either wholly in a page or in none.
+        let end = tuning.paged_cells - tuning.paged_cells % SCRAP_CELLS as u64;
+        let plane = |cells: u64| Plane::new(Extent::new(cells.min(tuning.dense_cells), tuning.stack_start, end));
+        let affordable = (byte_limit / LIMIT_BYTES_FOR_AN_ARRAY_CELL).clamp(PAGE_CELLS, MOST_ARRAY_CELLS);
+        // Where addresses are rationed, a small game can still be played.
+        let low = plane(affordable).or_else(|_| plane(PAGE_CELLS));
+        let (scraps, big) = Default::default();
+        Memory { low: low.unwrap_or_default(), high: None, scraps, big, bytes: 0, byte_limit }
     }
 
-    fn dense_index(&self, address: Word) -> Option<usize> {
-        (address < self.shape.cells as Word).then_some(address as usize)
+    pub fn shape(&self) -> Shape {
+        Shape { extent: self.low.extent(), has_wide: self.high.is_some() }
+    }
+
+    /// The first near cell of the low plane and of the high one, for native code.
+    pub fn bases(&mut self) -> (*mut u64, *mut u64) {
+        (self.low.base(), self.high.as_ref().map_or(std::ptr::null_mut(), Plane::base))
+    }
+
+    /// Makes [`Shape::has_wide`] true.
+    pub fn widen(&mut self) -> Result<&mut Plane, Cause> {
+        let high = self.high.take().map_or_else(|| Plane::new(self.low.extent()), Ok);
+        Ok(self.high.insert(high.map_err(|_| Cause::OutOfMemory)?))
+    }
+
+    #[inline]
+    pub fn reach(&self, address: Word) -> Reach {
+        let extent = self.low.extent();
+        match narrowed(address) {
+            address if address < extent.near => Reach::Near,
+            address if address.wrapping_sub(extent.stack_start) < extent.stack_cells => Reach::Stack,
+            address if self.low.entry(address) == Some(0) => Reach::Blank,
+            _ => Reach::Far,
+        }
     }
 
     /// The address must not be [`BIG`].
     #[inline]
     pub fn load(&self, address: Word) -> Word {
-        match self.dense_index(address) {
-            Some(index) if !self.shape.has_wide => self.halves[index].into(),
-            Some(index) => Word::from(self.halves[self.shape.cells + index]) << 64 | Word::from(self.halves[index]),
-            None => self.pages.get(&(address / PAGE_CELLS)).map_or(0, |page| page[(address % PAGE_CELLS) as usize]),
-        }
+        let Some(low) = self.low.get(narrowed(address)) else {
+            return self
+                .scraps
+                .get(&(address / SCRAP_CELLS))
+                .map_or(0, |scrap| scrap[(address % SCRAP_CELLS) as usize]);
+        };
+        let high = self.high.as_ref().and_then(|high| high.get(address as u64)).unwrap_or(0);
+        Word::from(high) << 64 | Word::from(low)
     }
 
     /// The address must not be [`BIG`].
     #[inline]
     pub fn store(&mut self, address: Word, value: Word) -> Result<(), Cause> {
-        let Some(index) = self.dense_index(address) else { return self.store_in_page(address, value) };
-        self.shape.has_wide |= is_wide(value);
-        self.halves[index] = value as u64;
-        if self.shape.has_wide {
-            self.halves[self.shape.cells + index] = (value >> 64) as u64;
+        let Some(low) = self.low.get_mut(narrowed(address)) else { return self.store_outside_pages(address, value) };
+        match self.high.as_mut().and_then(|high| high.get_mut(address as u64)) {
+            Some(high) => *high = (value >> 64) as u64,
+            None if is_wide(value) => return self.store_first_wide(address, value),
+            None => {}
+        }
+        *low = value as u64;
+        Ok(())
+    }
+
+    #[cold]
+    fn store_first_wide(&mut self, address: Word, value: Word) -> Result<(), Cause> {
+        self.add_high_page(address as u64)?;
+        self.store(address, value)
+    }
+
+    fn add_high_page(&mut self, address: u64) -> Result<(), Cause> {
+        if self.widen()?.get(address).is_none() {
+            self.spend(PAGE_BYTES)?;
+            self.widen()?.add_page(address).map_err(|_| Cause::OutOfMemory)?;
         }
         Ok(())
     }
 
-    fn store_in_page(&mut self, address: Word, value: Word) -> Result<(), Cause> {
-        let number = address / PAGE_CELLS;
-        if !self.pages.contains_key(&number) {
-            if value == 0 {
-                return Ok(());
-            }
-            self.spend(size_of::<Page>() as u64 + ENTRY_BYTES)?;
+    /// A page is made whole at its first store while half of the limit is left. After that it must earn it, so that a
+    /// deck which scatters its cells still has room for many.
+    #[inline(never)]
+    fn store_outside_pages(&mut self, address: Word, value: Word) -> Result<(), Cause> {
+        let (number, index) = (address / SCRAP_CELLS, (address % SCRAP_CELLS) as usize);
+        if let Some(scrap) = self.scraps.get_mut(&number) {
+            scrap[index] = value;
+            return Ok(());
         }
-        self.pages.entry(number).or_default()[(address % PAGE_CELLS) as usize] = value;
+        if let Some(stores) = self.low.entry(narrowed(address)) {
+            let stores = (stores as u8).saturating_add(1);
+            let room = if stores < STORES_FOR_A_PAGE { self.byte_limit / 2 } else { self.byte_limit };
+            // Its high halves may need a page too.
+            if self.bytes + 2 * PAGE_BYTES <= room {
+                self.make_whole(address as u64)?;
+                return self.store(address, value);
+            }
+            self.low.mark(address as u64, stores);
+        }
+        if value != 0 {
+            self.spend(SCRAP_BYTES)?;
+            self.scraps.entry(number).or_default()[index] = value;
+        }
+        Ok(())
+    }
+
+    fn make_whole(&mut self, address: u64) -> Result<(), Cause> {
+        let first = Word::from(address - address % PAGE_CELLS) / SCRAP_CELLS;
+        let count = if self.low.entry(address) == Some(0) { 0 } else { Word::from(PAGE_CELLS) / SCRAP_CELLS };
+        let numbers = first..first + count;
+        if numbers.clone().filter_map(|number| self.scraps.get(&number)).any(|scrap| scrap.iter().copied().any(is_wide))
+        {
+            self.add_high_page(address)?;
+        }
+        self.spend(PAGE_BYTES)?;
+        self.low.add_page(address).map_err(|_| Cause::OutOfMemory)?;
+        for number in numbers {
+            let Some(scrap) = self.scraps.remove(&number) else { continue };
+            self.bytes -= SCRAP_BYTES;
+            for (address, value) in (number * SCRAP_CELLS..).zip(*scrap) {
+                self.store(address, value)?;
+            }
+        }
         Ok(())
     }
 
@@ -133,12 +231,20 @@ impl Memory {
 
     /// The cells that are not 0, in no order.
     pub fn cells(&self) -> impl Iterator<Item = (BigUint, BigUint)> {
-        let paged = self.pages.keys().flat_map(|number| (0..PAGE_CELLS).map(move |cell| number * PAGE_CELLS + cell));
-        let words = (0..self.shape.cells as Word).chain(paged).map(|address| (address, self.load(address)));
+        let end = self.low.extent().end;
+        let paged = self.low.whole_pages().flat_map(move |first| first..end.min(first + PAGE_CELLS)).map(Word::from);
+        let scattered = self.scraps.keys().flat_map(|number| (0..SCRAP_CELLS).map(move |at| number * SCRAP_CELLS + at));
+        let words = paged.chain(scattered).map(|address| (address, self.load(address)));
         let words = words.filter(|&(_, value)| value != 0 && value != BIG);
         let big = self.big.iter().filter(|(address, _)| self.is_in_map(address));
         words.map(|(address, value)| (address.into(), value.into())).chain(big.map(|(a, v)| (a.clone(), v.clone())))
     }
+}
+
+/// No plane reaches `u64::MAX`.
+#[inline]
+fn narrowed(address: Word) -> u64 {
+    address.try_into().unwrap_or(u64::MAX)
 }
 
 fn entry_bytes(address: &BigUint, value: &BigUint) -> u64 {

@@ -1,4 +1,4 @@
-//! Compiles regions and enters them. This is the only module with `unsafe` code.
+//! Compiles regions and enters them.
 
 use crate::frame::Frame;
 use crate::interpreter::Interpreter;
@@ -18,7 +18,8 @@ use topdeck_machine::{Cause, Io};
 /// Native code comes back about this often, so that what it wrote is not held up.
 const SLICE_STEPS: u64 = 1 << 22;
 
-type Function = unsafe extern "C" fn(frame: *mut Frame, cells: *mut u64, stack: *mut u32, entrance: u64) -> u64;
+type Function =
+    unsafe extern "C" fn(frame: *mut Frame, low: *mut u64, high: *mut u64, stack: *mut u32, entrance: u64) -> u64;
 
 struct Compiled {
     function: Function,
@@ -66,9 +67,9 @@ impl Native {
     pub fn compile(&mut self, game: &mut Interpreter, budget: usize) -> Option<usize> {
         let region = Region::grow(&game.code, Start { address: game.address, combining: game.combining }, budget);
         let (mut context, mut scratch) = (self.module.make_context(), FunctionBuilderContext::new());
-        context.func.signature.params = vec![AbiParam::new(I64); 4];
+        context.func.signature.params = vec![AbiParam::new(I64); 5];
         context.func.signature.returns = vec![AbiParam::new(I64)];
-        let (shape, target) = (game.memory.shape, self.module.target_config());
+        let (shape, target) = (game.memory.shape(), self.module.target_config());
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
         let (entrances, exits) = translate(&game.code, &region, shape, builder, |builder| builder.finalize(target));
 
@@ -102,7 +103,7 @@ impl Native {
     pub fn play(&self, entry: NonZeroU32, game: &mut Interpreter, steps: u64, io: &mut dyn Io) -> Result<bool, Cause> {
         let entry = &self.entries[entry.get() as usize - 1];
         let compiled = &self.compiled[entry.compiled];
-        if compiled.shape != game.memory.shape {
+        if compiled.shape != game.memory.shape() {
             game.code.sites[game.address].entries = [None; 2];
             return Ok(false);
         }
@@ -111,10 +112,11 @@ impl Native {
         }
         let fuel = (steps - compiled.overrun).min(SLICE_STEPS) as i64;
         (game.frame.fuel, game.frame.stack_room) = (fuel, game.stack.len() as u64);
-        let (cells, stack) = (game.memory.halves.as_mut_ptr(), game.stack.as_mut_ptr());
+        let ((low, high), stack) = (game.memory.bases(), game.stack.as_mut_ptr());
         // SAFETY: the code lives as long as `self`. It touches the frame, the cells after checking the address against
-        // the shape that was compared above, and the stack below `stack_room`. All three are borrowed for the call.
-        let exit = unsafe { (compiled.function)(&raw mut game.frame, cells, stack, entry.entrance) };
+        // the shape that was compared above and finding its page whole, and the stack below `stack_room`. All three
+        // are borrowed for the call.
+        let exit = unsafe { (compiled.function)(&raw mut game.frame, low, high, stack, entry.entrance) };
 
         let exit = compiled.exits[exit as usize];
         let played = (fuel - game.frame.fuel) as u64 + u64::from(exit.steps);

@@ -161,7 +161,7 @@ fn scan(code: &Code, start: Start) -> (Block, Onward) {
 
 fn may_be_native(code: &Code, address: usize) -> bool {
     !code.sites[address].is_interpreted
-        && code.watches(address).iter().all(|watch| matches!(watch, Watch::StackLimit { .. }))
+        && code.watches(address).iter().all(|watch| matches!(watch, Watch::StackLimit { .. } | Watch::Bounds { .. }))
 }
 
 /// The registers read and written, or `None` for an instruction that is left to the interpreter.

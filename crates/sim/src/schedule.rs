@@ -14,13 +14,24 @@ pub struct Tuning {
     pub compile_cost: u64,
     /// The most instructions to compile at a time.
     pub region_size: usize,
-    /// How many of the lowest cells native code reaches without help.
+    /// How many of the lowest cells native code reaches as an array, and how many from `stack_start`.
     pub dense_cells: u64,
+    /// Where a compiled deck's stack starts, if that is known.
+    pub stack_start: Option<u64>,
+    /// How many of the lowest cells it reaches at all. The others are left to the interpreter.
+    pub paged_cells: u64,
 }
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { warm_up: Some(300_000), compile_cost: 4000, region_size: 4000, dense_cells: 1 << 22 }
+        Tuning {
+            warm_up: Some(300_000),
+            compile_cost: 4000,
+            region_size: 4000,
+            dense_cells: 1 << 22,
+            stack_start: None,
+            paged_cells: 1 << 32,
+        }
     }
 }
 

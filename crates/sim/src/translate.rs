@@ -7,6 +7,7 @@
 //! and a join takes as parameters just the low halves of the registers that will be read.
 
 mod arithmetic;
+mod cells;
 mod control;
 mod instructions;
 mod path;
@@ -42,7 +43,7 @@ pub struct Exit {
     pub between_blocks: bool,
 }
 
-/// The function's parameters are the frame, the dense cells, the return stack and the entrance.
+/// The function's parameters are the frame, the low and the high plane, the return stack and the entrance.
 pub fn translate(
     code: &Code,
     region: &Region,
@@ -53,7 +54,9 @@ pub fn translate(
     let first = builder.create_block();
     builder.append_block_params_for_function_params(first);
     builder.switch_to_block(first);
-    let &[frame, cells, stack, entrance] = builder.block_params(first) else { unreachable!("the signature is fixed") };
+    let &[frame, low, high, stack, entrance] = builder.block_params(first) else {
+        unreachable!("the signature is fixed")
+    };
     let fuel = builder.ins().load(I64, MemFlagsData::trusted(), frame, offset_of!(Frame, fuel) as i32);
     let mut translator = Translator {
         builder,
@@ -61,7 +64,8 @@ pub fn translate(
         region,
         shape,
         frame,
-        cells,
+        low,
+        high,
         stack,
         joins: vec![None; region.blocks.len()],
         path: Path::at(region.blocks[0].start, Registers::default(), fuel),
@@ -88,7 +92,8 @@ struct Translator<'a, 'b> {
     region: &'a Region,
     shape: Shape,
     frame: Value,
-    cells: Value,
+    low: Value,
+    high: Value,
     stack: Value,
     /// For each block of the region that is a join.
     joins: Vec<Option<Block>>,
@@ -169,7 +174,7 @@ impl Translator<'_, '_> {
         for _ in 0..block.length {
             self.guard_exit = None;
             let instruction = self.site().instruction.expect("a block holds only defined instructions");
-            self.check_stack_limits();
+            self.check_watches();
             if self.transfer(instruction) {
                 return;
             }

@@ -4,16 +4,46 @@ use num_bigint::BigUint;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use topdeck_machine::assembly::{Watch, assemble, parse};
+use topdeck_machine::assembly::{Bounds, Trap, Watch, assemble, parse};
 use topdeck_machine::*;
 use topdeck_sim::{Simulator, Tuning};
 
 /// Compiles early, so that native code meets cases that it was not made for.
-const EAGER: Tuning = Tuning { warm_up: Some(150), compile_cost: 2, region_size: 400, dense_cells: 64 };
+const EAGER: Tuning = Tuning {
+    warm_up: Some(150),
+    compile_cost: 2,
+    region_size: 400,
+    dense_cells: 64,
+    stack_start: Some(1 << 28),
+    paged_cells: 1 << 33,
+};
 
 /// `|` stands for the end of a line.
 fn program(source: &str) -> Program {
     assemble(&parse(&source.replace('|', "\n"), "test.s").unwrap()).unwrap()
+}
+
+/// Answers some questions, and records all of them and the return stack at each abort.
+#[derive(PartialEq)]
+struct Host(Script);
+
+impl Io for Host {
+    fn input(&mut self, player: Player) -> Result<BigUint, Cause> {
+        self.0.input(player)
+    }
+
+    fn output(&mut self, stream: Stream, value: &BigUint) -> Result<(), Cause> {
+        self.0.output(stream, value)
+    }
+
+    fn abort(&mut self, reason: &str, address: usize, return_stack: &[usize]) {
+        self.0.aborts.push(format!("{reason} at {address} under {return_stack:?}"));
+    }
+
+    fn answer(&mut self, question: Question, number: u64) -> Result<Option<u64>, Cause> {
+        self.0.aborts.push(format!("{question:?} of {number}"));
+        Ok((!number.is_multiple_of(3)).then_some(number / 2))
+    }
 }
 
 struct Played {
@@ -23,7 +53,7 @@ struct Played {
 }
 
 fn agree(program: &Program, inputs: &[BigUint], limits: Limits, tuning: Tuning, name: &str) -> Played {
-    let (mut expected_io, mut actual_io) = (Script::new(inputs.to_vec()), Script::new(inputs.to_vec()));
+    let [mut expected_io, mut actual_io] = [(); 2].map(|()| Host(Script::new(inputs.to_vec())));
     let mut plain = Interpreter::new(program, limits, Dice::new(7));
     let mut fast = Simulator::new(program, limits, Dice::new(7), tuning);
     let (expected, result) = (plain.run(&mut expected_io), fast.run(&mut actual_io));
@@ -67,7 +97,7 @@ fn fragment(random: &mut ChaCha8Rng, most_bits: u64, labels: usize) -> String {
     let pick = |random: &mut ChaCha8Rng, words: &str| {
         (*words.split(' ').collect::<Vec<_>>().choose(random).unwrap()).to_owned()
     };
-    match random.random_range(0..24) {
+    match random.random_range(0..27) {
         0..3 => format!("{} {a}, {b}|", pick(random, "Add SubCond Move FLess")),
         3..6 => format!("{} {a}|", pick(random, "Add1 Sub1Cond Halve FIsZero SetF SetNF Output Output")),
         6..8 => format!("{} {a}|", pick(random, "AInput BInput AInput Rand20 Zero")),
@@ -90,6 +120,13 @@ fn fragment(random: &mut ChaCha8Rng, most_bits: u64, labels: usize) -> String {
         20 => format!("Move r5, {a}|{}Divide r5|JumpTable r5, {x}, {y}, {z}|", build(&3u8.into())),
         21 => "Call leaf|".into(),
         22 => format!("Move r7, {a}|{}Divide r7|Call recursive|", build(&5u8.into())),
+        23..26 => format!(
+            "Move r5, r3|{}Divide r5|{}Mult r5, r0|{}Add r5, r0|{}|",
+            build(&9u8.into()),
+            build(&1500u32.into()),
+            build(&(*[0, 1 << 28, (1u64 << 33) - 5000].choose(random).unwrap()).into()),
+            [format!("Store r5, {a}"), format!("Load {a}, r5")].choose(random).unwrap()
+        ),
         _ => format!("Move r0, {a}|{}|", pick(random, "JumpFwdF JumpBwdNF JumpBwdF")),
     }
 }
@@ -100,10 +137,20 @@ fn random_program(random: &mut ChaCha8Rng, most_bits: u64) -> Program {
     let functions =
         "leaf: Add1 r3|Return leaf|recursive: Sub1Cond r7|JumpF out|Call recursive|Add1 r2|out: Return recursive";
     let mut program = program(&format!("AInput r1|AInput r2|{body}Jump l0|{functions}"));
-    let watches =
-        [Watch::StackLimit { register: Reg::new(3), limit: 1 << 40 }, Watch::ErrorOutput, Watch::Abort("why".into())];
-    if let Some(watch) = watches.get(random.random_range(0..12)) {
-        program.watches.insert(random.random_range(0..program.deck.triples().len()), vec![watch.clone()]);
+    for _ in 0..random.random_range(0..3) {
+        let register = Reg::new(*[0, 1, 2, 3].choose(random).unwrap());
+        let bounds = |least, most| Watch::Bounds { register, bounds: Bounds { least, most, trap: Trap::NullPointer } };
+        let watches = [
+            Watch::StackLimit { register, limit: 1 << 40 },
+            bounds(1, u64::MAX),
+            bounds(0, u64::MAX - 1),
+            bounds(2, 1 << 33),
+            Watch::Ask { register, question: Question::HeapRefusal },
+            Watch::ErrorOutput,
+            Watch::Abort("why".into()),
+        ];
+        let address = random.random_range(0..program.deck.triples().len());
+        program.watches.entry(address).or_default().extend(watches.get(random.random_range(0..12)).cloned());
     }
     program
 }
@@ -221,6 +268,62 @@ fn a_short_game_compiles_nothing_and_a_long_one_is_mostly_native() {
     let tuning = Tuning { dense_cells: 128, ..Tuning::default() };
     assert_eq!(agree(&program, &[], Limits::with_steps(100_000), tuning, "short").native_steps, 0);
     assert!(agree(&program, &[], Limits::with_steps(3_000_000), tuning, "long").native_steps > 2_500_000);
+}
+
+#[test]
+fn bounds_are_checked_in_native_code_to_the_very_step() {
+    for (source, least, most) in [
+        ("NumBuild 20|NumBuild 0|Move r1, r0|top: Sub1Cond r1|Load r2, r1|Jump top", 16, u64::MAX),
+        ("NumBuild 20|Add1 r0|Move r1, r0|top: Add1 r1|Output r1|Jump top", 16, 3000),
+    ] {
+        let (mut program, trap) = (program(source), Trap::NullPointer);
+        program.watches.insert(4, vec![Watch::Bounds { register: Reg::R1, bounds: Bounds { least, most, trap } }]);
+        let played = agree(&program, &[], Limits::with_steps(100_000), EAGER, source);
+        assert_eq!(played.result.unwrap_err().cause, Cause::Trap(trap));
+        assert!(played.native_steps > played.steps * 3 / 4, "{source}");
+    }
+}
+
+/// Runs `body` for `count` addresses in r1, `stride` apart. r2 counts them down, and r4 holds 2^64.
+fn sweep(label: &str, start: u64, stride: u64, count: u64, body: &str) -> String {
+    let [start, stride, count, wide] =
+        [start.into(), stride.into(), count.into(), 1u128 << 64].map(|number| build(&number.into()));
+    format!(
+        "{start}Move r1, r0|{count}Move r2, r0|{wide}Move r4, r0|{stride}Move r5, r0|\
+         {label}: {body}|Add r1, r5|Sub1Cond r2|FIsZero r2|JumpNF {label}|"
+    )
+}
+
+#[test]
+fn far_cells_are_native_whether_written_or_not() {
+    for body in ["Store r1, r2|Load r3, r1", "Load r3, r1", "Store r1, r4|Load r3, r1|Store r5, r3", "Store r1, r3"] {
+        // The last two run off the end of an array.
+        for start in [1 << 31, 1 << 28, 0] {
+            let program = program(&(sweep("top", start, 3, 20_000, body) + "HaltD"));
+            let played = agree(&program, &[], Limits::DEFAULT, Tuning { dense_cells: 10_000, ..EAGER }, body);
+            assert!(played.native_steps > played.steps * 9 / 10, "{body} from {start}");
+        }
+    }
+}
+
+#[test]
+fn the_limit_on_memory_follows_what_is_touched() {
+    let sum = |source: String| {
+        let program = program(&(source + "HaltD"));
+        let limits = Limits { memory_bytes: 4 << 20, ..Limits::DEFAULT };
+        let mut simulator = Simulator::new(&program, limits, Dice::new(0), EAGER);
+        let result = simulator.run(&mut Script::default()).map_err(|stop| stop.cause);
+        result.map(|_| simulator.registers()[7].clone())
+    };
+    let fill_and_add = |stride, count, store: &str| {
+        sum(sweep("fill", 1 << 28, stride, count, store)
+            + &sweep("add", 1 << 28, stride, count, "Load r3, r1|Add r7, r3"))
+    };
+    // A cell takes 8 bytes, or 16 if it is wide. One on its own takes much less than a page.
+    assert_eq!(fill_and_add(1, 500_000, "Store r1, r2"), Ok((500_000u64 * 500_001 / 2).into()));
+    assert_eq!(fill_and_add(1, 540_000, "Store r1, r2"), Err(Cause::MemoryLimit(4 << 20)));
+    assert_eq!(fill_and_add(1, 250_000, "Store r1, r4"), Ok((250_000u128 << 64).into()));
+    assert_eq!(fill_and_add(100_000, 5000, "Store r1, r2"), Ok((5000u64 * 5001 / 2).into()));
 }
 
 /// Something for the bus, and now and then something that it refuses.

@@ -113,7 +113,7 @@ impl<'a> Interpreter<'a> {
                         self.set(*register, answer.into());
                     }
                 }
-                Watch::Abort(reason) => io.abort(reason, self.state.address),
+                Watch::Abort(reason) => io.abort(reason, self.state.address, &self.state.return_stack),
                 Watch::ErrorOutput => stream = Stream::Error,
             }
         }

@@ -12,11 +12,18 @@ use topdeck_machine::assembly::Watch;
 use topdeck_machine::{Instruction, Reg};
 
 impl Translator<'_, '_> {
-    pub(super) fn check_stack_limits(&mut self) {
+    /// The interpreter tells of a check that fails.
+    pub(super) fn check_watches(&mut self) {
         for watch in self.code.watches(self.path.address) {
-            if let Watch::StackLimit { register, limit } = *watch {
-                self.read_at_most(register, limit);
-            }
+            let (register, least, most) = match *watch {
+                Watch::StackLimit { register, limit } => (register, 0, limit),
+                Watch::Bounds { register, bounds } => (register, bounds.least, bounds.most),
+                _ => unreachable!("other watches end a block"),
+            };
+            let value =
+                if most == u64::MAX { self.read(register) } else { Number::narrow(self.read_at_most(register, most)) };
+            let is_too_small = self.less(value, Number::constant(least.into()));
+            self.guard_on(is_too_small, false);
         }
     }
 
@@ -140,7 +147,7 @@ impl Translator<'_, '_> {
         usual
     }
 
-    fn read_at_most(&mut self, register: Reg, max: u64) -> Half {
+    pub(super) fn read_at_most(&mut self, register: Reg, max: u64) -> Half {
         let value = self.read_narrow(register);
         let value = self.guard_at_most(value, max);
         self.path.learn(Slot::Low(register), value);
@@ -152,36 +159,6 @@ impl Translator<'_, '_> {
         let (index, shift) = (self.value(index), self.constant(size.ilog2().into()));
         let offset = self.builder.ins().ishl(index, shift);
         self.builder.ins().iadd(base, offset)
-    }
-
-    /// The place of a dense cell's low half, and the offset from it to the high half.
-    fn cell(&mut self, address: Reg) -> (Value, i32) {
-        let index = self.read_at_most(address, self.shape.cells as u64 - 1);
-        (self.element(self.cells, index, size_of::<u64>()), (self.shape.cells * size_of::<u64>()) as i32)
-    }
-
-    fn load(&mut self, register: Reg, address: Reg) {
-        let (cell, to_high) = self.cell(address);
-        let mut value = Number::narrow(Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), cell, 0)));
-        if self.shape.has_wide {
-            let high = Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), cell, to_high));
-            if self.site().wide_result {
-                value.high = high;
-                self.guard_not_big(value);
-            } else {
-                self.guard_on(high, false);
-            }
-        }
-        self.path.write(register, value);
-    }
-
-    fn store(&mut self, address: Reg, register: Reg) {
-        let (cell, to_high) = self.cell(address);
-        let value = if self.shape.has_wide { self.read(register) } else { Number::narrow(self.read_narrow(register)) };
-        for (half, offset) in [(value.low, 0)].into_iter().chain(self.shape.has_wide.then_some((value.high, to_high))) {
-            let half = self.value(half);
-            self.builder.ins().store(MemFlagsData::trusted(), half, cell, offset);
-        }
     }
 
     fn output(&mut self, register: Reg) {
