@@ -1,7 +1,7 @@
 //! A deck with what its source knew about it.
 
-use crate::Deck;
 use crate::assembly::{Origin, Watch};
+use crate::{Deck, callers};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,14 @@ pub struct Program {
 impl Program {
     pub fn origin(&self, address: usize) -> Option<&Origin> {
         self.origins.range(..=address).next_back().map(|(_, origin)| origin)
+    }
+
+    /// If the instruction has no line of its own, the origin of the innermost call that has one.
+    pub fn caller_with_line(&self, address: usize, return_stack: &[usize]) -> Option<&Origin> {
+        if self.origin(address)?.line > 0 {
+            return None;
+        }
+        callers::find(&self.deck, address, return_stack).filter_map(|call| self.origin(call)).find(|it| it.line > 0)
     }
 
     pub fn watches_at(&self, address: usize) -> &[Watch] {

@@ -98,6 +98,12 @@ pub fn place(program: &Program, address: usize) -> String {
     program.origin(address).map(|origin| format!(" in {origin}")).unwrap_or_default()
 }
 
+/// As [`place`]. Code that has no lines, such as the C library, is followed by its nearest caller that has one.
+pub fn place_and_caller(program: &Program, address: usize, return_stack: &[usize]) -> String {
+    let caller = program.caller_with_line(address, return_stack);
+    place(program, address) + &caller.map(|origin| format!(", called from {origin}")).unwrap_or_default()
+}
+
 fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -144,7 +144,7 @@ impl Io for Bytes<'_> {
         Ok(())
     }
 
-    fn abort(&mut self, reason: &str, _: usize) {
+    fn abort(&mut self, reason: &str, _: usize, _: &[usize]) {
         eprintln!("error: {reason}");
     }
 }
