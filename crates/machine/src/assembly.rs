@@ -9,6 +9,7 @@ mod watch;
 
 pub use assemble::{AssembleError, assemble};
 pub use parse::parse;
+pub(crate) use parse::register;
 pub use print::Listing;
 pub use watch::{Bounds, Trap, Watch};
 

@@ -15,6 +15,11 @@ const TIMES: [char; 3] = ['x', 'X', '×'];
 pub const MAX_CARDS: usize = 60_000_000;
 
 pub(crate) fn read(text: &str) -> Result<Deck, TextError> {
+    read_noting_lines(text, |_, _| {})
+}
+
+/// `note_line` gets the number of each line that has cards, and how many cards lie above it.
+pub(crate) fn read_noting_lines(text: &str, mut note_line: impl FnMut(u32, usize)) -> Result<Deck, TextError> {
     let mut cards = Vec::new();
     let mut last = Piece::START;
     for line in lines(text, &["#", "//"]) {
@@ -24,6 +29,9 @@ pub(crate) fn read(text: &str) -> Result<Deck, TextError> {
         let (count, card) = read_line(line)?;
         if count > MAX_CARDS - cards.len() {
             return Err(line.error(format!("the deck has more than {MAX_CARDS} cards")));
+        }
+        if count > 0 {
+            note_line(line.line, cards.len());
         }
         cards.resize(cards.len() + count, card);
         last = line;

@@ -18,7 +18,7 @@ impl Deck {
         (!triples.is_empty()).then_some(Deck { triples })
     }
 
-    /// Reads one card a line, in the forms that people paste.
+    /// Reads one card a line, in the forms that people paste. [`crate::notes`] reads the comments too.
     pub fn from_cards(text: &str) -> Result<Deck, TextError> {
         card_list::read(text)
     }

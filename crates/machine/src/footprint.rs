@@ -9,11 +9,11 @@ use std::ops::Range;
 pub struct Footprint {
     /// The cells of globals, tables and fixed frames.
     pub fixed: u64,
-    /// The frames of recursive functions.
-    pub stack: Range<u64>,
+    pub heap: Range<u64>,
     /// Variable-length arrays and `alloca`.
     pub arrays: Range<u64>,
-    pub heap: Range<u64>,
+    /// The frames of recursive functions.
+    pub stack: Range<u64>,
     /// The shared cells of a program for many cores, and `None` for any other.
     pub shared: Option<u64>,
 }

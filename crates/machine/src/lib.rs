@@ -11,6 +11,7 @@
 //! ```
 
 pub mod assembly;
+mod callers;
 mod card;
 mod card_list;
 pub mod cores;
@@ -18,6 +19,7 @@ mod deck;
 mod encoding;
 mod footprint;
 mod instruction;
+pub mod notes;
 mod play;
 mod program;
 mod text;
@@ -29,7 +31,7 @@ pub use footprint::Footprint;
 pub use instruction::{Condition, Direction, Instruction, Reg};
 pub use play::{
     Cause, Dice, END_OF_INPUT, Game, Interpreter, Io, Limits, Outcome, Player, Question, Script, State, Stop, Stream,
-    play,
+    StreamKind, play,
 };
 pub use program::Program;
 pub use text::TextError;

@@ -47,15 +47,23 @@ impl<'a> Piece<'a> {
     }
 }
 
-/// The lines of a text, which may end in LF, CRLF or CR, without their comments and outer spaces.
-pub(crate) fn lines<'a>(text: &'a str, comment_marks: &'a [&str]) -> impl Iterator<Item = Piece<'a>> {
+/// The lines of a text, which may end in LF, CRLF or CR, without their outer spaces.
+pub(crate) fn whole_lines(text: &str) -> impl Iterator<Item = Piece<'_>> {
     let whole = Piece { text, line: 1, start: 0 };
     let lines = text.lines().flat_map(|line| line.split('\r'));
-    lines.zip(1..).filter_map(move |(content, line)| {
-        let end = comment_marks.iter().filter_map(|mark| content.find(mark)).min().unwrap_or(content.len());
-        let content = content[..end].trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
-        (!content.is_empty()).then(|| Piece { line, ..whole.narrow(content) })
+    lines.zip(1..).map(move |(content, line)| Piece { line, ..whole.narrow(trimmed(content)) })
+}
+
+/// The lines that hold more than a comment, without it.
+pub(crate) fn lines<'a>(text: &'a str, comment_marks: &'a [&str]) -> impl Iterator<Item = Piece<'a>> {
+    whole_lines(text).filter_map(|line| {
+        let end = comment_marks.iter().filter_map(|mark| line.text.find(mark)).min().unwrap_or(line.text.len());
+        Some(line.narrow(trimmed(&line.text[..end]))).filter(|content| !content.text.is_empty())
     })
+}
+
+fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
 }
 
 /// The candidate that `word` is most likely a misspelling of.

@@ -1,10 +1,12 @@
 //! Assembly to read: with the source's lines as comments, and perhaps the steps spent on each instruction.
 
-use crate::deck::LoadedDeck;
+use crate::deck::{LoadedDeck, Provenance};
 use crate::files;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 use topdeck_machine::assembly::{Item, Listing, Origin};
+use topdeck_machine::notes::{self, Format, Heading};
 
 /// The lines of source files, each file read once.
 #[derive(Default)]
@@ -31,42 +33,53 @@ pub fn short_place(file: &str, line: u32) -> String {
     format!("{}:{line}", Path::new(file).file_name().unwrap_or_default().display())
 }
 
-pub fn assembly(deck: &LoadedDeck) -> String {
-    lines(deck).into_iter().map(|(text, _)| text + "\n").collect()
+/// With a heading, the text has notes.
+pub fn assembly(deck: &LoadedDeck, heading: Option<&Heading>) -> String {
+    render(deck, heading, |text, _| text)
 }
 
 /// The steps stand in comments, so that the text still assembles.
-pub fn annotated(deck: &LoadedDeck, counts: &[u64]) -> String {
+pub fn annotated(deck: &LoadedDeck, heading: Option<&Heading>, counts: &[u64]) -> String {
     let total = counts.iter().sum::<u64>().max(1) as f64;
-    let annotate = |(text, addresses): (String, std::ops::Range<usize>)| {
+    render(deck, heading, |text, addresses| {
         let (steps, size) = (counts[addresses.clone()].iter().sum::<u64>(), addresses.len());
         let long = if size > 1 { format!("  ({size} instructions)") } else { String::new() };
         match steps {
-            0 => text + "\n",
-            _ => format!("{text:<36}; {steps:>11} {:>5.1}%{long}\n", 100.0 * steps as f64 / total),
+            0 => text,
+            _ => format!("{text:<36}; {steps:>11} {:>5.1}%{long}", 100.0 * steps as f64 / total),
         }
-    };
-    lines(deck).into_iter().map(annotate).collect()
+    })
 }
 
-/// Each line with the instructions that it stands for.
-fn lines(deck: &LoadedDeck) -> Vec<(String, std::ops::Range<usize>)> {
+/// `finish` gets each line that is no note, with the instructions that it stands for.
+fn render(deck: &LoadedDeck, heading: Option<&Heading>, finish: impl Fn(String, Range<usize>) -> String) -> String {
     let program = &deck.program;
-    let Some(assembly) = &deck.assembly else {
-        return program.deck.disassemble().lines().zip(0..).map(|(text, at)| (text.into(), at..at + 1)).collect();
+    let mut text = heading.map(|heading| heading.to_text(Format::Assembly)).unwrap_or_default();
+    let mut add = |notes: String, line: Option<String>, addresses| {
+        text.extend(notes.lines().filter(|_| heading.is_some()).flat_map(|note| ["    ", note, "\n"]));
+        text.extend(line.map(|line| finish(line, addresses) + "\n"));
     };
-    let listing = Listing::new(assembly);
-    let mut sources = SourceLines::default();
-    let ends = program.item_addresses.iter().skip(1).copied().chain([program.deck.triples().len()]);
-    let ranges = program.item_addresses.iter().zip(ends).map(|(&start, end)| start..end);
-    let line = |(item, addresses): (&Item, _)| match *item {
-        // What was not compiled is assembly, and quoting it would only say each line twice.
-        Item::Origin(_) if deck.footprint.is_none() => None,
-        Item::Origin(Origin { ref file, line, .. }) if line > 0 => {
-            let comment = format!("{}  {}", short_place(file, line), sources.get(file, line));
-            Some((listing.line(&Item::Comment(comment.trim_end().into())), addresses))
+    if let Some(assembly) = &deck.assembly {
+        let (listing, mut sources) = (Listing::new(assembly), SourceLines::default());
+        let ends = program.item_addresses.iter().skip(1).copied().chain([program.deck.triples().len()]);
+        let ranges = program.item_addresses.iter().zip(ends).map(|(&start, end)| start..end);
+        for ((item, notes), addresses) in assembly.items.iter().zip(notes::for_items(assembly)).zip(ranges) {
+            let line = match *item {
+                // The source of a stored deck may have changed, and quoting assembly would say each line twice.
+                Item::Origin(Origin { ref file, line: line @ 1.., .. }) if deck.provenance == Provenance::Compiled => {
+                    let comment = format!("{}  {}", short_place(file, line), sources.get(file, line));
+                    Some(listing.line(&Item::Comment(comment.trim_end().into())))
+                }
+                Item::Origin(_) | Item::Watch(_) => None,
+                _ => Some(listing.line(item)),
+            };
+            add(notes, line, addresses);
         }
-        _ => Some((listing.line(item), addresses)),
-    };
-    assembly.items.iter().zip(ranges).filter_map(line).collect()
+    } else {
+        let notes = notes::before_instructions(program, Format::Assembly);
+        for (at, (line, notes)) in program.deck.disassemble().lines().zip(notes).enumerate() {
+            add(notes, Some(line.into()), at..at + 1);
+        }
+    }
+    text
 }

@@ -12,6 +12,7 @@ use topdeck_piet::Pixels;
 use topdeck_shader::Picture;
 use topdeck_shader::cartridge::{Cartridge, CartridgeError};
 
+#[expect(clippy::large_enum_variant, reason = "a command holds only a few")]
 pub enum Source {
     Deck(LoadedDeck),
     Brainfuck(LoadedBrainfuck),

@@ -1,7 +1,7 @@
 //! `topdeck table`.
 
 use crate::arguments::ProgramArguments;
-use crate::deck::LoadedDeck;
+use crate::deck::{LoadedDeck, Provenance};
 use crate::failure::{Failure, Result, tell};
 use crate::kind::Kind;
 use crate::source::Source;
@@ -61,7 +61,7 @@ fn load_deck(arguments: &ProgramArguments) -> Result<LoadedDeck> {
              help: `topdeck export web` writes a page that runs it"
         )));
     };
-    if cores::count(&deck, arguments).is_some() {
+    if cores::count(&deck, &deck.flags(arguments)).is_some() {
         return Err(Failure::usage(format!(
             "the table plays one card machine, and cannot play {file} as a program for many cores\n\
              help: `topdeck run` plays it, and `topdeck export web` writes a page that does"
@@ -80,6 +80,9 @@ fn read_sources(deck: &LoadedDeck, inputs: &[PathBuf]) -> BTreeMap<String, Strin
     named.extend(
         inputs.iter().map(PathBuf::as_path).filter(|input| is_source(input) && !real_named.contains(&real(input))),
     );
-    named.retain(|file| files::is_at_hand(file) && (real_inputs.contains(&real(file)) || is_source(&real(file))));
+    // What a stored deck's notes name may have changed since, or be a file that its maker should not get to see.
+    let may_show =
+        |file: &Path| real_inputs.contains(file) || (deck.provenance != Provenance::Noted && is_source(file));
+    named.retain(|file| files::is_at_hand(file) && may_show(&real(file)));
     named.into_iter().filter_map(|file| Some((file.to_string_lossy().into(), files::read_text(file).ok()?))).collect()
 }

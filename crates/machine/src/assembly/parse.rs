@@ -250,7 +250,7 @@ fn is_register_name(word: &str) -> bool {
     word.strip_prefix(['r', 'R']).is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()))
 }
 
-fn register(word: Piece) -> Result<Reg, TextError> {
+pub(crate) fn register(word: Piece) -> Result<Reg, TextError> {
     let index = word.text.strip_prefix(['r', 'R']).unwrap_or(word.text).parse::<u8>().ok();
     let index = index.filter(|&index| usize::from(index) < Reg::COUNT);
     index

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 /// Writes the items of one assembly, for callers that put more on each line.
+#[derive(Default)]
 pub struct Listing {
     names: Vec<String>,
 }

@@ -43,3 +43,16 @@ pub enum Trap {
     #[error("division overflow: the most negative integer is divided by -1")]
     DivisionOverflow,
 }
+
+impl Trap {
+    pub const ALL: [Trap; 3] = [Trap::NullPointer, Trap::StrayPointer, Trap::DivisionOverflow];
+
+    /// What stored decks call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Trap::NullPointer => "null",
+            Trap::StrayPointer => "stray",
+            Trap::DivisionOverflow => "overflow",
+        }
+    }
+}

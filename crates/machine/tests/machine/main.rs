@@ -1,8 +1,10 @@
 mod assembler;
+mod callers;
 mod cards;
 mod cores;
 mod interpreter;
 mod model;
+mod notes;
 mod parser;
 
 use topdeck_machine::assembly::{assemble, parse};

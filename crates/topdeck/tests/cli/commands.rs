@@ -66,7 +66,8 @@ fn a_flag_that_does_nothing_gets_one_warning() {
         ("run a.b --max-memory 9", "--max-memory does nothing to Brainfuck", "A"),
         ("run a.s --stack 9", "--stack does nothing to assembly or cards", "A"),
         ("run a.s --source-memory 99", "--source-memory does nothing to assembly or cards", "A"),
-        ("build a.s --cores 2 -o a.cards", "--cores does nothing to the cards themselves", ""),
+        ("build a.s --work 20 -o a.cards", "--work does nothing to the cards themselves", ""),
+        ("build a.s --cores 2 -o a.txt", "--cores does nothing to a decklist", ""),
         ("build a.b --memory 9 -o a.png", "--memory does nothing to a cartridge", ""),
         ("build a.ppm --bad-roll pop -o a.png", "--bad-roll does nothing to a cartridge", ""),
     ] {

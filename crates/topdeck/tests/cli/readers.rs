@@ -2,9 +2,11 @@
 //!
 //! Each says whether the bytes were taken, so that a test can tell that it reached past the first error.
 
+use std::collections::BTreeMap;
 use topdeck_brainfuck::{self as brainfuck, Engine, Folded, Plain, Settings};
-use topdeck_machine::assembly::{self, Listing};
-use topdeck_machine::{Deck, TextError};
+use topdeck_machine::assembly::{self, Listing, Watch};
+use topdeck_machine::notes::{self, Format, Heading};
+use topdeck_machine::{Deck, Program, TextError};
 use topdeck_shader::cartridge::Cartridge;
 use topdeck_shader::{Picture, cards};
 
@@ -24,25 +26,56 @@ fn deck_of(source: &str) -> Deck {
     assembly::assemble(&parsed).expect("what parses, assembles").deck
 }
 
+/// Notes survive being written as cards, and as assembly.
+fn check_notes(program: &Program, heading: &Heading) {
+    let cards = notes::to_cards(program, heading);
+    let (again, its_heading) = notes::read_cards(&cards).expect("what topdeck writes, it reads");
+    assert_eq!((&again.deck, &again.watches, its_heading.as_ref()), (&program.deck, &program.watches, Some(heading)));
+    assert!((0..program.deck.triples().len()).all(|address| again.origin(address) == program.origin(address)));
+
+    let lines = notes::before_instructions(program, Format::Assembly).zip(program.deck.triples());
+    let source: String = lines.map(|(notes, triple)| format!("{notes}{triple}\n")).collect();
+    assert_eq!(watches_of(heading, &source), program.watches);
+}
+
+fn watches_of(heading: &Heading, source: &str) -> BTreeMap<usize, Vec<Watch>> {
+    let parsed = notes::read_assembly(&(heading.to_text(Format::Assembly) + source), "fuzz.s");
+    assembly::assemble(&parsed.expect("what topdeck writes, it reads").0).expect("what parses, assembles").watches
+}
+
 pub fn assembly(bytes: &[u8]) -> bool {
     let text = text_of(bytes);
-    let Ok(parsed) = assembly::parse(&text, "fuzz.s").inspect_err(|error| check_place(&text, error)) else {
+    let Ok((parsed, heading)) = notes::read_assembly(&text, "fuzz.s").inspect_err(|error| check_place(&text, error))
+    else {
         return false;
     };
-    let deck = assembly::assemble(&parsed).expect("what parses, assembles").deck;
+    let program = assembly::assemble(&parsed).expect("what parses, assembles");
     let listing = Listing::new(&parsed);
-    assert_eq!(deck_of(&parsed.items.iter().map(|item| listing.line(item) + "\n").collect::<String>()), deck);
-    assert_eq!(deck_of(&deck.disassemble()), deck);
+    let lines = parsed.items.iter().zip(notes::for_items(&parsed));
+    let source: String = lines.map(|(item, note)| note + &listing.line(item) + "\n").collect();
+    for source in [&text, &source, &program.deck.disassemble()] {
+        assert_eq!(deck_of(source), program.deck);
+    }
+    if let Some(heading) = heading {
+        assert_eq!(watches_of(&heading, &source), program.watches);
+        check_notes(&program, &heading);
+    }
     true
 }
 
 pub fn cards(bytes: &[u8]) -> bool {
     let text = text_of(bytes);
-    let Ok(deck) = Deck::from_cards(&text).inspect_err(|error| check_place(&text, error)) else { return false };
+    let Ok((program, heading)) = notes::read_cards(&text).inspect_err(|error| check_place(&text, error)) else {
+        return false;
+    };
+    let deck = &program.deck;
     // A short line may count millions of cards.
     if deck.card_count() <= 3000 {
-        assert_eq!(Deck::from_cards(&deck.to_cards()).as_ref(), Ok(&deck));
-        assert_eq!(deck_of(&deck.disassemble()), deck);
+        for text in [&text, &deck.to_cards()] {
+            assert_eq!(Deck::from_cards(text).as_ref(), Ok(deck));
+        }
+        assert_eq!(&deck_of(&deck.disassemble()), deck);
+        heading.inspect(|heading| check_notes(&program, heading));
     }
     true
 }

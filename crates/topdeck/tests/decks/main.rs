@@ -6,6 +6,8 @@ mod compiled;
 #[cfg(all(feature = "compiler", feature = "gpu"))]
 mod on_shader;
 mod run;
+#[cfg(feature = "compiler")]
+mod stored;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use std::fs;
