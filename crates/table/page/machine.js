@@ -100,12 +100,13 @@ export class Machine {
   }
 
   /** @param {import("./program.js").Watches} watches */
-  #watch({ limits, aborts }) {
-    for (const [register, limit] of limits) {
-      if (this.registers[register] > limit) throw new Stop("fault", "stack exhausted");
-    }
-    for (const reason of aborts) {
-      this.transcript.writeText("error", `error: ${this.program.placed(reason, this.address)}\n`);
+  #watch({ inOrder }) {
+    for (const watch of inOrder) {
+      if ("abort" in watch) {
+        this.transcript.writeText("error", `error: ${this.program.placed(watch.abort, this)}\n`);
+      } else if (this.registers[watch.register] < watch.least || this.registers[watch.register] > watch.most) {
+        throw new Stop("fault", watch.cause);
+      }
     }
   }
 

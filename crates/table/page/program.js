@@ -3,7 +3,8 @@
 import { INSTRUCTIONS, LAND_COUNT } from "./instructions.js";
 
 /**
- * @typedef {{ register: number, limit: string } | { abort: string } | { error_output: true }} WatchData
+ * @typedef {{ register: number, least: string, most: string | null, cause: string }} CheckData
+ * @typedef {CheckData | { abort: string } | { error_output: true }} WatchData
  * @typedef {{ name: string, text: string | null }} SourceFile
  *
  * @typedef {object} ProgramData What `data.rs` writes. Each list of pairs is sorted by instruction.
@@ -20,7 +21,8 @@ import { INSTRUCTIONS, LAND_COUNT } from "./instructions.js";
  * @property {[number, number, number | null, number][]} origins Instruction, function, file and line.
  *
  * @typedef {{ functionName: string, file: SourceFile | null, line: number }} Origin
- * @typedef {{ limits: [number, bigint][], aborts: string[], isError: boolean }} Watches
+ * @typedef {{ register: number, least: bigint, most: bigint | number, cause: string }} Check
+ * @typedef {{ inOrder: (Check | { abort: string })[], isError: boolean }} Watches
  */
 
 /** The compiler's name for the code that builds a program's data before `main`. */
@@ -46,10 +48,10 @@ export class Program {
     /** @type {(Watches | null)[]} */
     this.watches = this.ring.map(() => null);
     for (const [address, watch] of data.watches) {
-      const watches = (this.watches[address] ??= { limits: [], aborts: [], isError: false });
-      if ("limit" in watch) watches.limits.push([watch.register, BigInt(watch.limit)]);
-      else if ("abort" in watch) watches.aborts.push(watch.abort);
-      else watches.isError = true;
+      const watches = (this.watches[address] ??= { inOrder: [], isError: false });
+      if ("error_output" in watch) watches.isError = true;
+      else if ("abort" in watch) watches.inOrder.push(watch);
+      else watches.inOrder.push({ ...watch, least: BigInt(watch.least), most: watch.most ? BigInt(watch.most) : Infinity });
     }
   }
 
@@ -65,13 +67,17 @@ export class Program {
   }
 
   /**
-   * A message with the place where it arose, if that is known.
+   * A message with the place where it arose, if that is known. A place with no line, as in the C library, is followed
+   * by its nearest caller that has one.
    * @param {string} message
-   * @param {number} address
+   * @param {import("./machine.js").Machine} machine
    */
-  placed(message, address) {
+  placed(message, { address, stack }) {
     const place = this.place(address);
-    return place ? `${message} in ${place}` : message;
+    if (!place) return message;
+    let call = this.origins[address]?.line ? null : stack;
+    while (call && !this.origins[call.caller]?.line) call = call.below;
+    return `${message} in ${place}${call ? `, called from ${this.place(call.caller)}` : ""}`;
   }
 
   /** @param {number} address */

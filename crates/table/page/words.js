@@ -225,11 +225,12 @@ function describeMove(skipped, length) {
  * @param {Machine} machine
  * @param {import("./machine.js").Ending} ending
  */
-export function readEnding({ program, address, instruction, steps, registers }, ending) {
+export function readEnding(machine, ending) {
+  const { program, address, instruction, steps, registers } = machine;
   if ("cause" in ending) {
     const where = `at instruction ${address} (${instruction.text}) in step ${steps + 1}`;
     const headline = ending.outcome === "limit" ? "Too much for this page" : "The machine has jammed";
-    return { headline, detail: `${program.placed(ending.cause, address)}, ${where}` };
+    return { headline, detail: `${program.placed(ending.cause, machine)}, ${where}` };
   }
   const headline = { draw: "The game is a draw", alice: "Alice wins", bob: "Bob wins" }[ending.outcome];
   const meaning = {

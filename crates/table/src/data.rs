@@ -4,7 +4,7 @@ use crate::Table;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use topdeck_machine::assembly::{Item, Listing, Watch};
-use topdeck_machine::{Card, Program};
+use topdeck_machine::{Card, Cause, Program, Reg};
 
 pub fn program_data(table: &Table) -> Value {
     let program = table.program;
@@ -72,14 +72,22 @@ fn labels_and_notes(table: &Table) -> (Remarks, Remarks) {
 }
 
 fn watches(program: &Program) -> Vec<Value> {
-    let as_json = |watch: &Watch| match watch {
-        Watch::StackLimit { register, limit } => json!({ "register": register.index(), "limit": limit.to_string() }),
-        Watch::Bounds { .. } | Watch::Ask { .. } => json!({}),
-        Watch::Abort(reason) => json!({ "abort": reason }),
-        Watch::ErrorOutput => json!({ "error_output": true }),
+    let check = |register: Reg, least: u64, most: u64, cause: Cause| {
+        let most = (most < u64::MAX).then(|| most.to_string());
+        json!({ "register": register.index(), "least": least.to_string(), "most": most, "cause": cause.to_string() })
+    };
+    let as_json = |watch: &Watch| match *watch {
+        Watch::StackLimit { register, limit } => Some(check(register, 0, limit, Cause::StackExhausted)),
+        Watch::Bounds { register, bounds } => {
+            Some(check(register, bounds.least, bounds.most, Cause::Trap(bounds.trap)))
+        }
+        // The table answers no question.
+        Watch::Ask { .. } => None,
+        Watch::Abort(ref reason) => Some(json!({ "abort": reason })),
+        Watch::ErrorOutput => Some(json!({ "error_output": true })),
     };
     let each = program.watches.iter().flat_map(|(address, all)| all.iter().map(move |watch| (address, watch)));
-    each.map(|(address, watch)| json!([address, as_json(watch)])).collect()
+    each.filter_map(|(address, watch)| Some(json!([address, as_json(watch)?]))).collect()
 }
 
 /// Only as much of each path as tells it from the others, since a page that is shared should not show its maker's

@@ -174,12 +174,16 @@ test("input that is taken back can be given differently", () => {
 test("compiled programs and their watches act as on the command line", () => {
   const failing = `#include <assert.h>
     #include <stdio.h>
+    #include <stdlib.h>
+    char *volatile pointer;
     int dive(volatile int *p) { volatile int a[9] = {*p}; return dive(a) + a[1]; }
     int main(void) {
       int n = getchar() - '0';
       fputs("größer\\n", stderr);
       assert(n != 1);
       if (n == 2) return dive(&n);
+      if (n == 4) return *pointer;
+      if (n == 5) pointer = malloc(9), free(pointer), free(pointer);
       putchar('0' + 9 / n);
       return n;
     }`;
@@ -188,7 +192,7 @@ test("compiled programs and their watches act as on the command line", () => {
   const programs = [
     [
       ["failing.c", "--stack", "500"],
-      ["0", "1", "2", "3"],
+      ["0", "1", "2", "3", "4", "5"],
     ],
     [[example("duel.c"), "--seed", "7"], ["y\nn\n".repeat(40)]],
   ];
@@ -205,12 +209,12 @@ test("compiled programs and their watches act as on the command line", () => {
       if (!ending || !("cause" in ending)) assert.equal(errors, stderr);
       else
         assert.ok(
-          stderr.startsWith(`${errors}error: ${program.placed(ending.cause, address)}, at instruction ${address}`),
+          stderr.startsWith(`${errors}error: ${program.placed(ending.cause, machine)}, at instruction ${address}`),
         );
       return stderr;
     });
   });
-  assert.match(said.join(""), /division by zero in main.*n != 1.*stack exhausted in dive/s);
+  assert.match(said.join(""), /division by zero in main.*n != 1.*stack exhausted in dive.*null pointer.*free, called from main/s);
 });
 
 test("memory lists its cells in order from any place, and copies stay apart", () => {

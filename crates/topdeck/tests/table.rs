@@ -84,7 +84,7 @@ impl Io for Terminal {
         Ok(())
     }
 
-    fn abort(&mut self, reason: &str, _: usize) {
+    fn abort(&mut self, reason: &str, _: usize, _: &[usize]) {
         self.errors.extend(format!("error: {reason}\n").bytes());
     }
 }
@@ -152,6 +152,12 @@ fn random_program(random: &mut StdRng) -> Program {
             0 => Watch::StackLimit { register: Reg::R1, limit: random.random_range(0..200) },
             1 => Watch::Abort(format!("reason {address}")),
             2..20 => Watch::ErrorOutput,
+            20 | 21 => {
+                let (least, most) = (random.random_range(0..2), *[0, 100, u64::MAX].choose(random).unwrap());
+                let bounds = assembly::Bounds { least, most, trap: *assembly::Trap::ALL.choose(random).unwrap() };
+                Watch::Bounds { register: Reg::R1, bounds }
+            }
+            22..30 => Watch::Ask { register: Reg::R1, question: topdeck_machine::Question::HeapRefusal },
             _ => continue,
         };
         program.watches.insert(address, vec![watch]);
