@@ -12,7 +12,7 @@ pub type Result<T> = std::result::Result<T, Failure>;
 
 const USAGE: u8 = 2;
 const LIMIT: u8 = 124;
-const OTHER: u8 = 125;
+pub const OTHER: u8 = 125;
 
 /// An error shows this much of its line on each side of the mistake's start.
 const CONTEXT_BYTES: usize = 2000;

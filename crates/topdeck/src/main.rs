@@ -4,6 +4,7 @@ mod applicable;
 mod arguments;
 mod brainfuck;
 mod build;
+mod clock;
 mod compile_flags;
 mod computer;
 mod console;
@@ -20,6 +21,7 @@ mod interrupt;
 mod kind;
 mod listing;
 mod on_shader;
+mod out_of_memory;
 mod piet;
 mod play;
 mod profile;
@@ -40,8 +42,9 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     #[cfg(all(feature = "gpu", target_os = "linux"))]
     quieten_mesa();
+    out_of_memory::watch();
     let result = match parse().command {
-        Command::Run(arguments) => run::run(&arguments),
+        Command::Run(arguments) => run::run(arguments),
         Command::Build(arguments) => build::build(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Export(arguments) => export::export(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Table(arguments) => table::table(&arguments).map(|()| ExitCode::SUCCESS),

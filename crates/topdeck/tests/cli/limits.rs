@@ -81,6 +81,24 @@ mod unix {
         shell(&folder, "$TOPDECK run a.s --numbers < /dev/zero").fails(125, "must name a whole number");
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn running_out_of_the_computer_s_memory_is_an_error() {
+        // The second stores long numbers, which come from Rust's allocator.
+        let long = "Add1 r1\nAdd1 r1\n".to_owned() + &"Mult r1, r1\n".repeat(19) + "a: Add1 r1\nStore r1, r1\nJump a";
+        for source in ["a: NumBuild 100\nAdd r1, r0\nStore r1, r1\nJump a", &long] {
+            let script = "ulimit -v 500000; $TOPDECK run a.s";
+            shell(&Folder::with("a.s", source), script).fails(125, "this computer has no more memory");
+        }
+    }
+
+    #[cfg(all(target_os = "linux", feature = "compiler"))]
+    #[test]
+    fn so_it_is_in_llvm() {
+        let ir = "@a = global <400000000 x ptr> splat (ptr @main)\ndefine i32 @main() { ret i32 0 }";
+        shell(&Folder::with("a.ll", ir), "ulimit -v 2000000; $TOPDECK run a.ll").fails(125, "has no more memory");
+    }
+
     #[test]
     fn a_named_pipe_needs_a_writer() {
         let folder = Folder::new();
