@@ -96,9 +96,14 @@ impl Cfg {
         self.subtree[block.index()].0
     }
 
+    /// The positions in `tree_order` of the blocks that this one dominates.
+    pub fn dominated_ranks(&self, block: Block) -> std::ops::Range<u32> {
+        let (start, end) = self.subtree[block.index()];
+        start..end
+    }
+
     pub fn dominates(&self, a: Block, b: Block) -> bool {
-        let (start, end) = self.subtree[a.index()];
-        (start..end).contains(&self.tree_rank(b))
+        self.dominated_ranks(a).contains(&self.tree_rank(b))
     }
 
     pub fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {

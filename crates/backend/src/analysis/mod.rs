@@ -6,6 +6,7 @@ mod facts;
 mod loops;
 mod range;
 mod ranges;
+mod scoped;
 mod transfer;
 
 pub use calls::CallGraph;

@@ -115,16 +115,21 @@ impl Liveness {
         let mut liveness = Liveness { on_entry: vec![0; body.blocks.len()], at_return: body.live_out };
         let effects: Vec<_> = body.blocks.iter().map(|block| block_effects(&block.steps, signatures)).collect();
         let predecessors = body.predecessors();
+        // Kept up as targets change, since a table would otherwise gather from all its targets for each of them.
+        let mut at_end: Vec<RegSet> = body.blocks.iter().map(|block| liveness.at_end(block)).collect();
         let mut pending: Vec<usize> = (0..body.blocks.len()).collect();
         let mut is_pending = vec![true; body.blocks.len()];
         while let Some(index) = pending.pop() {
             is_pending[index] = false;
-            let at_end = liveness.at_end(&body.blocks[index]);
-            let live = effects[index].iter().rev().fold(at_end, |live, &step| before(step, live)) & ALL_REGISTERS;
+            let live =
+                effects[index].iter().rev().fold(at_end[index], |live, &step| before(step, live)) & ALL_REGISTERS;
             if std::mem::replace(&mut liveness.on_entry[index], live) != live {
-                let woken =
-                    predecessors[index].iter().filter(|&&block| !std::mem::replace(&mut is_pending[block], true));
-                pending.extend(woken);
+                for &block in &predecessors[index] {
+                    at_end[block] |= live;
+                    if !std::mem::replace(&mut is_pending[block], true) {
+                        pending.push(block);
+                    }
+                }
             }
         }
         liveness

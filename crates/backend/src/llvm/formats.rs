@@ -10,6 +10,7 @@ mod print;
 mod scan;
 
 use inkwell::AddressSpace;
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::module::{Linkage, Module};
 use inkwell::targets::TargetData;
@@ -26,6 +27,9 @@ use plan::{Argument, Call, Operand, Piece};
 /// Text that is long, or that adds this many characters by being repeated, is kept once as data instead.
 const LONGEST_SPELT_TEXT: usize = 64;
 const MOST_REPEATED_CHARACTERS: usize = 24;
+/// A piece with more calls than this is not inlined. Its copies would save few steps for many cards, and LLVM takes
+/// quadratic time over thousands of them in one function.
+const MOST_INLINED_CALLS: usize = 100;
 
 /// Call this on the program, before the C library is linked to it.
 pub fn rewrite(module: &Module) {
@@ -60,7 +64,8 @@ pub fn rewrite(module: &Module) {
         }
     }
 
-    let mut writer = Writer { module, builder: module.get_context().create_builder(), uses: FxHashMap::default() };
+    let builder = module.get_context().create_builder();
+    let mut writer = Writer { module, builder, uses: FxHashMap::default(), calls: Vec::new() };
     for piece in sites.iter().flat_map(|(_, pieces)| pieces) {
         if let Piece::Output(text) = piece {
             *writer.uses.entry(text.clone()).or_default() += 1;
@@ -69,6 +74,7 @@ pub fn rewrite(module: &Module) {
     for (call, pieces) in sites {
         writer.replace(call, &pieces).expect("the builder has a position");
     }
+    writer.keep_common_pieces_whole();
     if !passes_floats {
         writer.leave_out_floats().expect("the builder has a position");
     }
@@ -121,10 +127,12 @@ struct Writer<'a, 'ctx> {
     builder: Builder<'ctx>,
     /// How many pieces send each text to standard output.
     uses: FxHashMap<Vec<u8>, usize>,
+    /// The calls of pieces so far, each with its callee.
+    calls: Vec<(FunctionValue<'ctx>, CallSiteValue<'ctx>)>,
 }
 
 impl<'ctx> Writer<'_, 'ctx> {
-    fn replace(&self, call: InstructionValue<'ctx>, pieces: &[Piece]) -> Result<(), BuilderError> {
+    fn replace(&mut self, call: InstructionValue<'ctx>, pieces: &[Piece]) -> Result<(), BuilderError> {
         // Read only now: an argument may be the result of a call that has since been replaced.
         let arguments: Vec<_> = call.get_operands().flatten().filter_map(|operand| operand.value()).collect();
         self.builder.position_before(&call);
@@ -134,7 +142,8 @@ impl<'ctx> Writer<'_, 'ctx> {
                 Piece::Output(text) => self.output(text)?,
                 Piece::Call { name, operands, result_bits } => {
                     let operands = operands.iter().map(|operand| self.operand(operand, &arguments, result));
-                    result = self.call(name, &operands.collect::<Result<Vec<_>, _>>()?, *result_bits)?;
+                    let operands = operands.collect::<Result<Vec<_>, _>>()?;
+                    result = self.call(name, &operands, *result_bits)?;
                 }
             }
         }
@@ -146,7 +155,7 @@ impl<'ctx> Writer<'_, 'ctx> {
         Ok(())
     }
 
-    fn output(&self, text: &[u8]) -> Result<(), BuilderError> {
+    fn output(&mut self, text: &[u8]) -> Result<(), BuilderError> {
         let repeated = text.len() * (self.uses[text] - 1);
         if text.len() > LONGEST_SPELT_TEXT || (text.len() > 4 && repeated > MOST_REPEATED_CHARACTERS) {
             self.call("__topdeck_print_string", &[self.text(text).into()], None)?;
@@ -210,7 +219,7 @@ impl<'ctx> Writer<'_, 'ctx> {
 
     /// The call carries its own signature, since the program may have declared a primitive with another.
     fn call(
-        &self,
+        &mut self,
         name: &str,
         operands: &[BasicValueEnum<'ctx>],
         result_bits: Option<u32>,
@@ -221,11 +230,23 @@ impl<'ctx> Writer<'_, 'ctx> {
             self.module.get_function(name).unwrap_or_else(|| self.module.add_function(name, signature, None));
         let operands: Vec<BasicMetadataValueEnum> = operands.iter().map(|&operand| operand.into()).collect();
         let callee = function.as_global_value().as_pointer_value();
-        Ok(self.builder.build_indirect_call(signature, callee, &operands, "")?.try_as_basic_value().basic())
+        let call = self.builder.build_indirect_call(signature, callee, &operands, "")?;
+        self.calls.push((function, call));
+        Ok(call.try_as_basic_value().basic())
+    }
+
+    fn keep_common_pieces_whole(&self) {
+        let mut counts: FxHashMap<FunctionValue, usize> = FxHashMap::default();
+        self.calls.iter().for_each(|&(piece, _)| *counts.entry(piece).or_default() += 1);
+        let noinline =
+            self.module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id("noinline"), 0);
+        for (_, call) in self.calls.iter().filter(|(piece, _)| counts[piece] > MOST_INLINED_CALLS) {
+            call.add_attribute(AttributeLoc::Function, noinline);
+        }
     }
 
     /// Overrides the general `printf`'s conversion of floats, in a program that passes none to a variadic function.
-    fn leave_out_floats(&self) -> Result<(), BuilderError> {
+    fn leave_out_floats(&mut self) -> Result<(), BuilderError> {
         let parameters = [64, 32, 32, 32, 32].map(|bits| self.integer(bits).into());
         let function =
             self.module.add_function("__topdeck_print_float_argument", self.signature(&parameters, None), None);
