@@ -27,7 +27,7 @@ pub trait Io {
         values.iter().try_for_each(|&value| self.output(Stream::Output, &value.into()))
     }
     /// The program is about to abort at this instruction. Play goes on to its exit.
-    fn abort(&mut self, reason: &str, address: usize);
+    fn abort(&mut self, reason: &str, address: usize, return_stack: &[usize]);
     /// The answer to a question about this number, if the host has one.
     fn answer(&mut self, _question: Question, _number: u64) -> Result<Option<u64>, Cause> {
         Ok(None)
@@ -74,7 +74,7 @@ impl Io for Script {
         Ok(())
     }
 
-    fn abort(&mut self, reason: &str, _: usize) {
+    fn abort(&mut self, reason: &str, _: usize, _: &[usize]) {
         self.aborts.push(reason.into());
     }
 }
