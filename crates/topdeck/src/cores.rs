@@ -4,7 +4,7 @@ use crate::arguments::{ProgramArguments, RunArguments, SimulatorKind};
 use crate::console::Console;
 use crate::deck::LoadedDeck;
 use crate::failure::{Failure, Result, tell};
-use crate::report::{self, exit_code, place};
+use crate::report::{self, exit_code, place_and_caller};
 use crate::{files, interrupt, play};
 use clap::{Args, value_parser};
 use num_bigint::BigUint;
@@ -12,11 +12,12 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::time::Instant;
 use topdeck_machine::cores::{self, Cores, Ending, Fault, MAX_CORES, PlainCores, Reason, Sizes, Stop, WINDOW_CELLS};
-use topdeck_machine::{Cause, Io, Outcome, Player, Program, State, Stream};
+use topdeck_machine::{Cause, Io, Outcome, Player, Program, Question, State, Stream};
 use topdeck_sim::FastCores;
 
+/// The compiler ends its stack here. The gap above makes an overflow fault before it reaches shared memory.
+const DEFAULT_PRIVATE_CELLS: u64 = WINDOW_CELLS as u64 / 16 * 15;
 /// For a deck whose needs are not known.
-const DEFAULT_PRIVATE_CELLS: u64 = 1 << 22;
 const DEFAULT_SHARED_CELLS: u32 = 1 << 22;
 
 #[derive(Args, Clone, Default, PartialEq)]
@@ -45,13 +46,15 @@ pub fn shared_cells(deck: &LoadedDeck, flags: &ProgramArguments) -> Result<Optio
         ))),
         (given, needed) => {
             let made_for = deck.made_for.filter(|settings| settings.cores.is_some());
-            Ok(given.or(needed).or(made_for.map(|settings| settings.shared_cells.min(WINDOW_CELLS))))
+            Ok(given.or(made_for.map(|settings| settings.shared_cells.min(WINDOW_CELLS))).or(needed))
         }
     }
 }
 
 fn sizes(deck: &LoadedDeck, flags: &ProgramArguments) -> Result<Sizes> {
-    let private = flags.memory.unwrap_or(DEFAULT_PRIVATE_CELLS);
+    // A stored deck may have been built with a larger --memory.
+    let end = deck.footprint.as_ref().map_or(0, |it| it.fixed.max(it.heap.end).max(it.arrays.end).max(it.stack.end));
+    let private = flags.memory.unwrap_or(end.clamp(DEFAULT_PRIVATE_CELLS, WINDOW_CELLS.into()));
     let private_cells = u32::try_from(private).ok().filter(|&cells| cells <= WINDOW_CELLS).ok_or_else(|| {
         Failure::usage(format!("each core can have a --memory of at most {WINDOW_CELLS} cells, not {private}"))
     })?;
@@ -65,17 +68,13 @@ pub fn play(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
     let mut console =
         FirstAbort { console: Console::new(program, deck.uses_numbers(&arguments.program)), has_aborted: false };
     console.console.number_bits = arguments.simulator.max_number_bits;
+    console.console.is_seeded = arguments.seed.is_some();
     let start = Instant::now();
-    let (ending, state, counts) = simulate(program, sizes, arguments, is_profiled, &mut console);
+    let (ending, mut state, counts) = simulate(deck, sizes, arguments, is_profiled, &mut console);
+    let return_stack = std::mem::take(&mut state.return_stack);
     let summary = summary(&ending, state, start);
     let flushed = console.console.flush();
 
-    if let Some((core, cell, next)) = ending.stale_read {
-        tell(format!(
-            "note: core {core} read shared cell {cell}{} after writing it, and got its value as of the last barrier",
-            place(program, next.saturating_sub(1))
-        ));
-    }
     if arguments.stats {
         tell(format!("{}\n{}", summary.stats(&program.deck), stats(&ending, sizes)));
     } else if matches!(ending.outcome, Ok(Outcome::Alice | Outcome::Bob)) && io::stderr().is_terminal() {
@@ -88,19 +87,24 @@ pub fn play(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
         (json["barriers"], json["span"]) = (ending.barriers.into(), ending.span.into());
         files::write_report(file, json)?;
     }
-    let outcome = ending.outcome.as_ref().map_err(|stop| failure(program, stop, ending.steps))?;
+    let outcome = ending.outcome.as_ref().map_err(|stop| {
+        let cause = plain_cause(&stop.reason);
+        let help = play::advice_on_sizes(deck, &arguments.program, &cause, console.console.has_told_of_refusal);
+        failure(program, stop, &return_stack, ending.steps, help)
+    })?;
     flushed.map_err(Failure::other)?;
     Ok(exit_code(*outcome, &summary.registers))
 }
 
 /// Also gives the state of the core that ended the game, and how often each instruction was played.
 fn simulate(
-    program: &Program,
+    deck: &LoadedDeck,
     sizes: Sizes,
     arguments: &RunArguments,
     is_profiled: bool,
     io: &mut dyn Io,
 ) -> (Ending, State, Vec<u64>) {
+    let program = &deck.program;
     let (mut limits, seed) = (play::limits(arguments), arguments.seed.unwrap_or_else(rand::random));
     // These two guard the computer's memory, which all cores share.
     limits.memory_bytes /= u64::from(sizes.cores);
@@ -114,7 +118,7 @@ fn simulate(
     let (ending, state) = if matches!(arguments.simulator.simulator, SimulatorKind::Plain) && !is_profiled {
         run(&mut PlainCores::new(program, sizes, limits, seed))
     } else {
-        let mut cores = FastCores::new(program, sizes, limits, seed, play::tuning(arguments));
+        let mut cores = FastCores::new(program, sizes, limits, seed, play::tuning(deck, arguments));
         let (result, length) = (run(&mut cores), counts.len());
         cores.interpreted_counts().enumerate().for_each(|(address, count)| counts[address % length] += count);
         result
@@ -122,11 +126,16 @@ fn simulate(
     (ending, state, counts)
 }
 
+fn plain_cause(reason: &Reason) -> Cause {
+    if let Reason::Plain(cause) = reason { cause.clone() } else { Cause::Io(reason.to_string()) }
+}
+
 /// The ending as a plain machine would tell it.
 fn summary(ending: &Ending, state: State, start: Instant) -> report::Ending {
-    let result = ending.outcome.clone().map_err(|Stop { reason, address, step, .. }| {
-        let cause = if let Reason::Plain(cause) = reason { cause } else { Cause::Io(reason.to_string()) };
-        topdeck_machine::Stop { cause, address, step }
+    let result = ending.outcome.clone().map_err(|Stop { reason, address, step, .. }| topdeck_machine::Stop {
+        cause: plain_cause(&reason),
+        address,
+        step,
     });
     report::Ending { result, steps: ending.steps, registers: state.registers, cells: None, time: start.elapsed() }
 }
@@ -140,9 +149,11 @@ fn stats(ending: &Ending, sizes: Sizes) -> String {
     )
 }
 
-fn failure(program: &Program, Stop { core, reason, address, step }: &Stop, steps: u64) -> Failure {
+/// `more_help` follows the usual advice.
+fn failure(program: &Program, stop: &Stop, return_stack: &[usize], steps: u64, more_help: &str) -> Failure {
+    let Stop { core, reason, address, step } = stop;
     let triples = program.deck.triples();
-    let (triple, place) = (triples[address % triples.len()], place(program, *address));
+    let (triple, place) = (triples[address % triples.len()], place_and_caller(program, *address, return_stack));
     if interrupt::requested() {
         return interrupt::failure(steps, format!("on core {core}, at instruction {address}{place}"));
     }
@@ -152,7 +163,7 @@ fn failure(program: &Program, Stop { core, reason, address, step }: &Stop, steps
              help: every core must reach each barrier"
         ),
         _ => {
-            let advice = advice(reason);
+            let advice = [advice(reason), more_help].concat();
             format!("core {core}: {reason}{place}, at instruction {address} (`{triple}`) in its step {step}{advice}")
         }
     };
@@ -191,10 +202,14 @@ impl Io for FirstAbort<'_> {
         self.console.output(stream, value)
     }
 
-    fn abort(&mut self, reason: &str, address: usize) {
+    fn abort(&mut self, reason: &str, address: usize, return_stack: &[usize]) {
         if !std::mem::replace(&mut self.has_aborted, true) {
-            self.console.abort(reason, address);
+            self.console.abort(reason, address, return_stack);
         }
+    }
+
+    fn answer(&mut self, question: Question, number: u64) -> std::result::Result<Option<u64>, Cause> {
+        self.console.answer(question, number)
     }
 
     fn is_interrupted(&self) -> bool {

@@ -1,24 +1,25 @@
 //! Keeps LLVM's optimiser from reasoning about shared memory.
 //!
-//! A load of shared memory sees other cores' stores after a barrier, and not even its own core's before one. So every
-//! access that may be to a shared variable becomes volatile before anything is optimised. Addresses are followed
-//! through values, arguments and results. Once one *escapes* into memory, so may be any pointer that comes out of it.
+//! A load of shared memory sees other cores' stores after a barrier, and a store that the program did not make could
+//! undo another core's. So every access that may be to a shared variable becomes volatile before anything is optimised.
+//! Addresses are followed through values, arguments and results. Once one *escapes* into memory, so may be any pointer
+//! that comes out of it.
 
-use inkwell::AddressSpace;
+// inkwell marks `build_gep` unsafe.
+#![allow(unsafe_code)]
+
 use inkwell::builder::BuilderError;
 use inkwell::module::Module;
 use inkwell::values::InstructionValue;
 use rustc_hash::FxHashSet;
 use topdeck_machine::assembly::Origin;
 
-use super::door::{Layout, Node, Opcode, Opcode::*, TypeKind, symbols};
+use super::door::{Layout, Node, Opcode::*, TypeKind, symbols};
 use crate::error::Error;
 
 /// `TOPDECK_SHARED` puts a variable in a section whose name starts so.
 const SECTION: &str = "topdeck_shared";
 pub const BARRIER: &str = "__topdeck_barrier";
-/// Aborts if its argument is a shared address.
-pub const DEMAND_PRIVATE: &str = "__topdeck_demand_private";
 /// The argument of the memory intrinsics that says whether they are volatile.
 const VOLATILE_ARGUMENT: u32 = 3;
 
@@ -34,41 +35,20 @@ pub fn has_shared(module: &Module) -> bool {
 pub fn protect(module: &Module) -> Result<(), Error> {
     let mut flow = Flow::new(module);
     flow.solve();
-    for (function, inst) in flow.instructions() {
-        refuse(function, inst, flow.objection(inst).map(|(_, construct)| construct))?;
-    }
     if flow.has_escaped {
         flow.distrusts_memory = true;
         flow.solve();
     }
     for (function, inst) in flow.instructions() {
-        let is_update = inst.is(LLVMAtomicRMW) || inst.is(LLVMAtomicCmpXchg);
-        let construct = "an atomic operation of C's on what may be shared memory (use topdeck_atomic_fetch_add)";
-        refuse(function, inst, (is_update && flow.may_be_shared(inst.operand(0))).then_some(construct))?;
-        let internal = |cause: BuilderError| Error::Internal(cause.to_string());
-        // Most pointers that come out of memory are private, so these are only tested as the program runs.
-        if let Some((address, _)) = flow.objection(inst) {
-            demand_private(module, inst, address).map_err(internal)?;
+        if (inst.is(LLVMAtomicRMW) || inst.is(LLVMAtomicCmpXchg)) && flow.may_be_shared(inst.operand(0)) {
+            let construct = "an atomic operation of C's on what may be shared memory (use topdeck_atomic_fetch_add)";
+            let (file, line) = inst.location().map(|(scope, line)| (scope.file(), line)).unwrap_or_default();
+            let origin = Origin { function: function.name(), file, line };
+            return Err(Error::Unsupported { construct: construct.into(), origin });
         }
-        flow.make_volatile(module, function, inst).map_err(internal)?;
+        flow.make_volatile(module, function, inst).map_err(|cause| Error::Internal(cause.to_string()))?;
     }
     Ok(())
-}
-
-fn demand_private(module: &Module, inst: Node, address: Node) -> Result<(), BuilderError> {
-    let context = module.get_context();
-    let signature = context.void_type().fn_type(&[context.ptr_type(AddressSpace::default()).into()], false);
-    let test = module.get_function(DEMAND_PRIVATE);
-    let test = test.unwrap_or_else(|| module.add_function(DEMAND_PRIVATE, signature, None));
-    let builder = context.create_builder();
-    builder.position_before(&inst.as_instruction());
-    builder.build_call(test, &[address.as_pointer().into()], "").map(drop)
-}
-
-fn refuse(function: Node, inst: Node, construct: Option<&str>) -> Result<(), Error> {
-    let Some(construct) = construct else { return Ok(()) };
-    let (file, line) = inst.location().map(|(scope, line)| (scope.file(), line)).unwrap_or_default();
-    Err(Error::Unsupported { construct: construct.into(), origin: Origin { function: function.name(), file, line } })
 }
 
 struct Flow<'m> {
@@ -171,22 +151,6 @@ impl<'m> Flow<'m> {
         self.returning.contains(&callee) || !callee.is_function() && self.distrusts_memory && may_hold_address(&call)
     }
 
-    /// What would have to read back its own writes, and the address that it works on.
-    fn objection(&self, inst: Node<'m>) -> Option<(Node<'m>, &'static str)> {
-        let is_store = inst.is(LLVMStore);
-        let (address, construct) = if inst.is_call() && is_sort(inst.callee()) {
-            (*inst.arguments().first()?, "sorting shared memory in place (sort a private copy)")
-        } else if is_store && assigns_bit_field(inst) {
-            (inst.operand(1), "assigning one bit-field of shared memory (assign the whole struct from a private copy)")
-        } else if is_store && assigns_element(inst) {
-            (inst.operand(1), "assigning one element of a shared vector (assign it whole from a private copy)")
-        } else {
-            return None;
-        };
-        (address.ty().kind() == TypeKind::LLVMPointerTypeKind && self.may_be_shared(address))
-            .then_some((address, construct))
-    }
-
     fn make_volatile(&self, module: &Module, function: Node<'m>, inst: Node<'m>) -> Result<(), BuilderError> {
         let address = match inst.opcode() {
             Some(LLVMLoad) => inst.operand(0),
@@ -196,6 +160,7 @@ impl<'m> Flow<'m> {
         };
         if self.may_be_shared(address) {
             inst.as_instruction().set_volatile(true).expect("it accesses memory");
+            narrow_to_element(module, inst)?;
         }
         Ok(())
     }
@@ -241,33 +206,33 @@ fn is_address_taken(function: Node) -> bool {
     function.users().any(|user| !user.is_call() || user.arguments().contains(&function))
 }
 
-fn is_sort(callee: Node) -> bool {
-    callee.is_function() && matches!(&*callee.name(), "qsort" | "qsort_r")
-}
-
-/// Clang assigns a bit-field as `*p = *p & mask | bits`. Unlike the same written out, all of that has the column of
-/// the `=`, and the store has no type for alias analysis. In a macro at `-O0`, only the value's name tells them apart.
-fn assigns_bit_field(store: Node) -> bool {
-    let has_column = |value: Node| value.column().is_some() && value.column() == store.column();
-    if !updates(store, &[LLVMOr, LLVMAnd], has_column) {
-        return false;
+/// Clang assigns one element of a vector by loading the whole, inserting and storing. That would undo what other cores
+/// write to the other elements, so only the one is stored.
+fn narrow_to_element(module: &Module, store: Node) -> Result<(), BuilderError> {
+    let follows = |later: Node, earlier: Node, opcode| {
+        earlier.is_instruction()
+            && earlier.is(opcode)
+            && later.as_instruction().get_previous_instruction() == Some(earlier.as_instruction())
+    };
+    if !store.is(LLVMStore) || !follows(store, store.operand(0), LLVMInsertElement) {
+        return Ok(());
     }
-    let (instruction, name) = (store.as_instruction(), store.operand(0).name());
-    let context = instruction.get_parent().expect("the store is in a block").get_context();
-    (name.is_empty() || name.starts_with("bf.")) && instruction.get_metadata(context.get_kind_id("tbaa")).is_none()
-}
-
-fn assigns_element(store: Node) -> bool {
-    updates(store, &[LLVMInsertElement], |_| true)
-}
-
-/// Whether what is stored comes from the same place, through the first operands of these operations, the last first.
-fn updates(store: Node, operations: &[Opcode], suits: impl Fn(Node) -> bool) -> bool {
-    let source = operations.iter().chain(&[LLVMLoad]).try_fold(store.operand(0), |value, &opcode| {
-        (value.is_instruction() && value.is(opcode) && suits(value)).then(|| value.operand(0))
-    });
-    // Each word of a very wide run of fields has its address worked out twice.
-    let is_offset = |address: Node| address.is_instruction() && address.is(LLVMGetElementPtr);
-    let target = store.operand(1);
-    source.is_some_and(|it| it == target || is_offset(it) && is_offset(target) && it.operands().eq(target.operands()))
+    let (insertion, address) = (store.operand(0), store.operand(1));
+    let load = insertion.operand(0);
+    let has_whole_bytes = insertion.operand(1).ty().bits().is_some_and(|bits| bits >= 8 && bits.is_power_of_two());
+    if !follows(insertion, load, LLVMLoad) || load.operand(0) != address || !has_whole_bytes {
+        return Ok(());
+    }
+    let operand =
+        |index| insertion.as_instruction().get_operand(index).and_then(|it| it.value()).expect("it has three");
+    let (element, index, whole) = (operand(1), operand(2), store.as_instruction());
+    let builder = module.get_context().create_builder();
+    builder.position_before(&whole);
+    // SAFETY: the one index steps over elements, and leads into none.
+    let place = unsafe { builder.build_gep(element.get_type(), address.as_pointer(), &[index.into_int_value()], "")? };
+    whole.set_operand(0, element);
+    whole.set_operand(1, place);
+    let size = Layout::of(module).size(insertion.operand(1).ty()) as u32;
+    whole.set_alignment(whole.get_alignment().map_or(1, |align| align.min(size))).expect("it accesses memory");
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! All that lies outside a core: shared memory, the writes that wait for the barrier, and the ports.
 
 use super::*;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 /// What a store makes its core wait for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,27 @@ struct Addition {
     is_narrow: bool,
 }
 
+/// A cell as one core sees it after writing it.
+#[derive(Clone, Copy)]
+struct View {
+    value: u64,
+    /// If so, the core's later adds count as stores of their sums.
+    has_stored: bool,
+    /// It has made a 32-bit add, and no store.
+    is_narrow: bool,
+}
+
+impl View {
+    fn after(self, Addition { amount, is_narrow, .. }: Addition) -> View {
+        let is_narrow = is_narrow || self.is_narrow;
+        View {
+            value: wrap(self.value.wrapping_add(amount), is_narrow),
+            is_narrow: is_narrow && !self.has_stored,
+            ..self
+        }
+    }
+}
+
 /// What has been written to a cell since the last barrier.
 struct Pending {
     cell: u32,
@@ -25,6 +46,9 @@ struct Pending {
     sum: u64,
     is_narrow: bool,
     last_writer: u32,
+    /// The last writer's.
+    view: View,
+    has_several_writers: bool,
 }
 
 pub struct Bus {
@@ -34,13 +58,13 @@ pub struct Bus {
     pending: Vec<Pending>,
     /// For each cell, 0 or one more than its index in `pending`.
     slots: Vec<u32>,
-    /// Pairs of a core and a cell that it has written, though it is not the last writer.
-    earlier_writers: HashSet<(u32, u32)>,
+    /// By core and cell, the views of cores that are not the last writer. Only one that fetches can still need them.
+    earlier_views: HashMap<(u32, u32), View>,
+    /// For each core, whether its latest wait was for a fetch.
+    is_fetching: Vec<bool>,
     /// In core order, as the cores are played in that order.
     fetches: Vec<(u32, Addition)>,
     fetched: Vec<u64>,
-    stale_cell: Option<u32>,
-    watches_stale_reads: bool,
 }
 
 impl Bus {
@@ -50,11 +74,10 @@ impl Bus {
             shared: vec![0; sizes.shared_cells as usize],
             pending: Vec::new(),
             slots: vec![0; sizes.shared_cells as usize],
-            earlier_writers: HashSet::new(),
+            earlier_views: HashMap::new(),
+            is_fetching: vec![false; sizes.cores as usize],
             fetches: Vec::new(),
             fetched: vec![0; sizes.cores as usize],
-            stale_cell: None,
-            watches_stale_reads: true,
         }
     }
 
@@ -65,15 +88,9 @@ impl Bus {
     }
 
     /// The address must not be private.
-    pub fn load(&mut self, core: u32, address: u128) -> Result<u64, Fault> {
+    pub fn load(&self, core: u32, address: u128) -> Result<u64, Fault> {
         match self.split(address).ok_or(Fault::NoLoad(address))?? {
-            (WINDOW_SHARED, offset) => {
-                let cell = self.cell(offset)?;
-                if self.watches_stale_reads && self.has_written(core, cell) {
-                    (self.stale_cell, self.watches_stale_reads) = (Some(cell), false);
-                }
-                Ok(self.shared[cell as usize])
-            }
+            (WINDOW_SHARED, offset) => Ok(self.view(core, self.cell(offset)?).value),
             (WINDOW_PORTS, PORT_CORE) => Ok(core.into()),
             (WINDOW_PORTS, PORT_CORES) => Ok(self.sizes.cores.into()),
             (WINDOW_PORTS, PORT_FETCHED) => Ok(self.fetched[core as usize]),
@@ -84,32 +101,29 @@ impl Bus {
     /// The address must not be private.
     pub fn store(&mut self, core: u32, address: u128, value: u128) -> Result<Option<Wait>, Fault> {
         let (window, cell) = match self.split(address).ok_or(Fault::NoStore(address))?? {
-            (WINDOW_PORTS, PORT_BARRIER) => return Ok(Some(Wait::Barrier)),
+            (WINDOW_PORTS, PORT_BARRIER) => {
+                self.is_fetching[core as usize] = false;
+                return Ok(Some(Wait::Barrier));
+            }
             (window @ WINDOW_SHARED..=WINDOW_FETCH64, offset) => (window, self.cell(offset)?),
             _ => return Err(Fault::NoStore(address)),
         };
         let amount = u64::try_from(value).map_err(|_| Fault::TooWide(cell))?;
-        let addition = Addition { cell, amount, is_narrow: matches!(window, WINDOW_ADD32 | WINDOW_FETCH32) };
-        match window {
-            WINDOW_SHARED => {
-                let store = &mut self.write(core, cell).store;
-                if store.is_none_or(|(winner, _)| winner <= core) {
-                    *store = Some((core, amount));
-                }
-            }
-            WINDOW_ADD32 | WINDOW_ADD64 => _ = self.add(core, addition),
-            _ => {
-                self.fetches.push((core, addition));
-                return Ok(Some(Wait::Fetch));
-            }
+        if window == WINDOW_SHARED {
+            self.write(core, cell, View { value: amount, has_stored: true, is_narrow: false });
+            return Ok(None);
         }
-        Ok(None)
-    }
-
-    /// Gives, once in a game, a cell that a core has just read after writing it since the last barrier.
-    #[inline]
-    pub fn take_stale_cell(&mut self) -> Option<u32> {
-        self.stale_cell.take()
+        let addition = Addition { cell, amount, is_narrow: matches!(window, WINDOW_ADD32 | WINDOW_FETCH32) };
+        let (before, fetches) = (self.view(core, cell), window >= WINDOW_FETCH32);
+        self.write(core, cell, before.after(addition));
+        match (before.has_stored, fetches) {
+            (true, true) => self.fetched[core as usize] = wrap(before.value, addition.is_narrow),
+            (true, false) => {}
+            (false, true) => self.fetches.push((core, addition)),
+            (false, false) => _ = self.add(addition),
+        }
+        self.is_fetching[core as usize] |= fetches;
+        Ok(fetches.then_some(Wait::Fetch))
     }
 
     /// The window and the offset, unless the address is beyond every window.
@@ -126,31 +140,46 @@ impl Bus {
         if offset < cells { Ok(offset) } else { Err(Fault::PastShared { offset, cells }) }
     }
 
-    fn has_written(&self, core: u32, cell: u32) -> bool {
-        self.slots[cell as usize].checked_sub(1).is_some_and(|index| {
-            self.pending[index as usize].last_writer == core || self.earlier_writers.contains(&(core, cell))
-        })
+    fn view(&self, core: u32, cell: u32) -> View {
+        let own = self.slots[cell as usize].checked_sub(1).and_then(|index| match &self.pending[index as usize] {
+            pending if pending.last_writer == core => Some(pending.view),
+            _ => self.earlier_views.get(&(core, cell)).copied(),
+        });
+        own.unwrap_or(View { value: self.shared[cell as usize], has_stored: false, is_narrow: false })
     }
 
-    fn write(&mut self, core: u32, cell: u32) -> &mut Pending {
+    /// Records what the core now sees, and its store if it has made one.
+    fn write(&mut self, core: u32, cell: u32, view: View) {
         let slot = &mut self.slots[cell as usize];
         if *slot == 0 {
-            self.pending.push(Pending { cell, store: None, sum: 0, is_narrow: false, last_writer: core });
+            let (last_writer, has_several_writers) = (core, false);
+            self.pending.push(Pending {
+                cell,
+                store: None,
+                sum: 0,
+                is_narrow: false,
+                last_writer,
+                view,
+                has_several_writers,
+            });
             *slot = self.pending.len() as u32;
         }
         let pending = &mut self.pending[*slot as usize - 1];
-        // This only serves a hint, which is not worth unbounded memory.
-        const MOST_REMEMBERED: usize = 1 << 16;
-        if pending.last_writer != core && self.earlier_writers.len() < MOST_REMEMBERED {
-            self.earlier_writers.insert((pending.last_writer, cell));
+        if pending.last_writer != core {
+            pending.has_several_writers = true;
+            if self.is_fetching[pending.last_writer as usize] {
+                self.earlier_views.insert((pending.last_writer, cell), pending.view);
+            }
         }
-        pending.last_writer = core;
-        pending
+        (pending.last_writer, pending.view) = (core, view);
+        if view.has_stored && pending.store.is_none_or(|(winner, _)| winner <= core) {
+            pending.store = Some((core, view.value));
+        }
     }
 
-    /// Gives the sum of the earlier additions.
-    fn add(&mut self, core: u32, Addition { cell, amount, is_narrow }: Addition) -> u64 {
-        let pending = self.write(core, cell);
+    /// Gives the sum of the earlier additions. The cell must have been [written](Bus::write).
+    fn add(&mut self, Addition { cell, amount, is_narrow }: Addition) -> u64 {
+        let pending = &mut self.pending[self.slots[cell as usize] as usize - 1];
         let earlier = pending.sum;
         pending.sum = earlier.wrapping_add(amount);
         pending.is_narrow |= is_narrow;
@@ -159,19 +188,20 @@ impl Bus {
 
     pub(super) fn serve_fetches(&mut self) {
         for (core, addition) in std::mem::take(&mut self.fetches) {
-            let earlier = self.add(core, addition);
+            let earlier = self.add(addition);
             let ticket = self.shared[addition.cell as usize].wrapping_add(earlier);
             self.fetched[core as usize] = wrap(ticket, addition.is_narrow);
         }
     }
 
     pub(super) fn commit(&mut self) {
-        for Pending { cell, store, sum, is_narrow, .. } in self.pending.drain(..) {
+        for Pending { cell, store, sum, is_narrow, view, has_several_writers, .. } in self.pending.drain(..) {
             let value = &mut self.shared[cell as usize];
-            *value = wrap(store.map_or(*value, |(_, stored)| stored).wrapping_add(sum), is_narrow);
+            let merged = wrap(store.map_or(*value, |(_, stored)| stored).wrapping_add(sum), is_narrow);
+            *value = if has_several_writers { merged } else { view.value };
             self.slots[cell as usize] = 0;
         }
-        self.earlier_writers.clear();
+        self.earlier_views.clear();
     }
 
     /// Applies every write that was made, those of unserved fetches included.

@@ -26,7 +26,6 @@ impl Cores for PlainCores<'_> {
                 match instruction {
                     Instruction::Load(to, address) if !bus.is_private(word(address)) => {
                         registers[to.index()] = bus.load(core, word(address))?.into();
-                        pause = bus.take_stale_cell().map(Pause::ReadStale);
                     }
                     Instruction::Store(address, value) if !bus.is_private(word(address)) => {
                         pause = bus.store(core, word(address), word(value))?.map(Pause::Waiting);

@@ -1,15 +1,14 @@
 //! Decides what happens whenever no core can run. Every simulator of many cores shares it.
 
 use super::*;
-use crate::Cause;
+use crate::{Cause, Player, Stream};
+use num_bigint::BigUint;
 
 /// Why a core has stopped playing, if nothing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause {
     Halted(Outcome),
     Waiting(Wait),
-    /// It has just read this shared cell, which it had written since the last barrier. It can go on at once.
-    ReadStale(u32),
 }
 
 /// The cores of one simulator.
@@ -34,9 +33,6 @@ pub struct Ending {
     /// How often waiting fetches were served.
     pub fetch_batches: u64,
     pub shared: Vec<u64>,
-    /// The first time that a core read a cell which it had written since the last barrier: the core, the cell, and
-    /// the instruction after the load.
-    pub stale_read: Option<(u32, u32, usize)>,
 }
 
 type Status = Result<Pause, Reason>;
@@ -44,7 +40,7 @@ type Status = Result<Pause, Reason>;
 pub fn run(cores: &mut dyn Cores, sizes: Sizes, io: &mut dyn Io) -> Ending {
     assert!((1..=MAX_CORES).contains(&sizes.cores) && sizes.private_cells.max(sizes.shared_cells) <= WINDOW_CELLS);
     let mut bus = Bus::new(sizes);
-    let (mut steps, mut span, mut barriers, mut fetch_batches, mut stale_read) = (0, 0, 0, 0, None);
+    let (mut steps, mut span, mut barriers, mut fetch_batches) = (0, 0, 0, 0);
     // The start is like the end of a barrier.
     let mut released = Wait::Barrier;
     let mut statuses: Vec<Status> = vec![Ok(Pause::Waiting(released)); sizes.cores as usize];
@@ -52,11 +48,10 @@ pub fn run(cores: &mut dyn Cores, sizes: Sizes, io: &mut dyn Io) -> Ending {
         let mut longest = 0;
         for (core, status) in (0..).zip(&mut statuses).filter(|(_, status)| **status == Ok(Pause::Waiting(released))) {
             let before = cores.position(core).1;
-            *status = cores.play(core, &mut bus, io);
-            if let Ok(Pause::ReadStale(cell)) = *status {
-                stale_read = Some((core, cell, cores.position(core).0));
-                *status = cores.play(core, &mut bus, io);
-            }
+            *status = match core {
+                0 => cores.play(core, &mut bus, io),
+                _ => cores.play(core, &mut bus, &mut Unanswered(io)),
+            };
             let played = cores.position(core).1 - before;
             (steps, longest) = (steps + played, longest.max(played));
         }
@@ -78,7 +73,28 @@ pub fn run(cores: &mut dyn Cores, sizes: Sizes, io: &mut dyn Io) -> Ending {
         let has_halted = matches!(reason, Reason::Barrier { .. });
         Stop { core, reason, address, step: played + u64::from(!has_halted) }
     });
-    Ending { outcome, core, steps, span, barriers, fetch_batches, shared: bus.finish(), stale_read }
+    Ending { outcome, core, steps, span, barriers, fetch_batches, shared: bus.finish() }
+}
+
+/// The host as the cores after the first know it: their questions get no answer.
+struct Unanswered<'a>(&'a mut dyn Io);
+
+impl Io for Unanswered<'_> {
+    fn input(&mut self, player: Player) -> Result<BigUint, Cause> {
+        self.0.input(player)
+    }
+
+    fn output(&mut self, stream: Stream, value: &BigUint) -> Result<(), Cause> {
+        self.0.output(stream, value)
+    }
+
+    fn abort(&mut self, reason: &str, address: usize, return_stack: &[usize]) {
+        self.0.abort(reason, address, return_stack);
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.0.is_interrupted()
+    }
 }
 
 enum Decision {

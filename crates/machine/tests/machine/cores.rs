@@ -39,12 +39,37 @@ fn stop(source: &str) -> (u32, Reason) {
 }
 
 #[test]
-fn a_store_is_seen_only_after_the_barrier_and_the_highest_core_wins() {
+fn a_core_sees_its_own_store_until_the_barrier_and_then_the_highest_core_s() {
     let (write, read) = (store(WINDOW_SHARED, 2, 1), |register| load(register, WINDOW_SHARED, 2));
     let game = run(&format!("{write}Add1 r1|{write}{}{}{}Store r4, r1|HaltA", read(2), barrier(), read(3)));
-    assert_eq!((registers(&game, 2), registers(&game, 3)), (vec![0; 3], vec![3; 3]));
+    assert_eq!((registers(&game, 2), registers(&game, 3)), (vec![1, 2, 3], vec![3; 3]));
     assert_eq!(game.states[1].memory, [(0u8.into(), 2u8.into())].into());
     assert_eq!((game.outcome, game.steps), (Ok(Outcome::Alice), 3 * game.states[0].steps));
+}
+
+#[test]
+fn no_other_core_sees_a_write_before_the_barrier() {
+    let writes = store(WINDOW_SHARED, 0, 2) + &store(WINDOW_ADD32, 1, 2);
+    let reads = load(3, WINDOW_SHARED, 0) + &load(4, WINDOW_SHARED, 1);
+    let game = run(&format!("Add1 r2|FIsZero r1|JumpNF read|{writes}read: {reads}HaltD"));
+    assert_eq!((registers(&game, 3), registers(&game, 4)), (vec![1, 0, 0], vec![1, 0, 0]));
+}
+
+#[test]
+fn a_core_keeps_its_view_while_others_write_during_its_fetch() {
+    let writes = store(WINDOW_SHARED, 0, 1) + &store(WINDOW_ADD64, 1, 1) + &store(WINDOW_FETCH64, 1, 1);
+    let game = run(&format!("Add1 r1|{writes}{}{}HaltD", load(2, WINDOW_SHARED, 0), load(3, WINDOW_SHARED, 1)));
+    assert_eq!((registers(&game, 2), registers(&game, 3)), (vec![1, 2, 3], vec![2, 4, 6]));
+    assert_eq!(game.shared[..2], [3, 12]);
+}
+
+#[test]
+fn a_cell_with_one_writer_is_ordinary_memory() {
+    let write = |window| store(window, 0, 2);
+    let writes = [WINDOW_ADD32, WINDOW_SHARED, WINDOW_ADD32, WINDOW_FETCH32].map(write).concat();
+    let reads = load(3, WINDOW_PORTS, PORT_FETCHED) + &load(4, WINDOW_SHARED, 0);
+    let game = run(&format!("FIsZero r1|JumpNF end|NumBuild 5|Move r2, r0|{writes}{reads}end: HaltD"));
+    assert_eq!((registers(&game, 3)[0], registers(&game, 4)[0], game.shared[0]), (10, 15, 15));
 }
 
 #[test]

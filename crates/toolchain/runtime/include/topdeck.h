@@ -30,15 +30,15 @@ __NORETURN void topdeck_halt_bob(void);
 int topdeck_core(void) __asm__("__topdeck_core") __attribute__((__const__));
 int topdeck_cores(void) __asm__("__topdeck_cores") __attribute__((__const__));
 
-/* Marks a global or static variable that all cores share. Reading it gives its value as of the last barrier, even to a
- * core that has written it since. Of the cores that write it between two barriers, the highest wins. */
+/* Marks a global or static variable that all cores share. A core sees its own writes at once, and other cores' after
+ * the next barrier. Of the cores that store to it between two barriers, the highest wins. */
 #define TOPDECK_SHARED __TOPDECK_SHARED_AT(__LINE__)
 
 /* Waits until every core has called it, and then makes all their writes seen. */
 void topdeck_barrier(void) __asm__("__topdeck_barrier");
 
-/* These add to a shared integer of 32 or 64 bits. No sum is lost, and it is seen after the barrier. The first never
- * waits. The second waits until no core can run, and gives the value that includes every earlier add: a ticket. */
+/* These add to a shared integer of 32 or 64 bits. No sum is lost, and other cores see it after the barrier. The first
+ * never waits. The second waits until no core can run, and gives the value that includes every earlier add: a ticket. */
 #define topdeck_atomic_add(pointer, amount) __TOPDECK_ADDER(__topdeck_add, pointer)(pointer, amount)
 #define topdeck_atomic_fetch_add(pointer, amount) \
   ((__typeof__(+*(pointer)))__TOPDECK_ADDER(__topdeck_fetch_add, pointer)(pointer, amount))

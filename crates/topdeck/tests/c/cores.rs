@@ -54,12 +54,12 @@ fn the_examples_match_native_builds_and_spread_their_work() {
 #[test]
 fn main_sees_what_constructors_wrote() {
     let source = "TOPDECK_SHARED int seed = 4;\nTOPDECK_SHARED long long twice = seed * 2;\n\
-                  int main() { if (!topdeck_core()) printf(\"%lld\", topdeck_atomic_fetch_add(&twice, 1) + twice); }";
-    assert_eq!(text(&run_source("a.cpp", &program(source), &["--cores=3"]).stdout), "16");
+                  int main() { if (!topdeck_core()) printf(\"%lld\", topdeck_atomic_fetch_add(&twice, 1) + seed); }";
+    assert_eq!(text(&run_source("a.cpp", &program(source), &["--cores=3"]).stdout), "12");
 }
 
 #[test]
-fn a_deck_for_cores_needs_no_flag_from_source_and_says_so_from_cards() {
+fn a_deck_for_cores_needs_no_flag_but_as_bare_cards() {
     let folder = Folder::new();
     let source =
         folder.write("a.c", &program("int main(void) { if (!topdeck_core()) printf(\"%d\", topdeck_cores()); }"));
@@ -67,21 +67,31 @@ fn a_deck_for_cores_needs_no_flag_from_source_and_says_so_from_cards() {
     assert_eq!(output_of(topdeck("run").arg(&source)), "1");
     output_of(topdeck("build").arg(&source).arg("-o").arg(&cards));
     assert_eq!(output_of(topdeck("run").arg(&cards).arg("--cores=4096")), "4096");
-    let plain = topdeck("run").arg(&cards).output().unwrap();
+    assert_eq!(output_of(topdeck("run").arg(&cards)), "1");
+    let noted = std::fs::read_to_string(&cards).unwrap();
+    let bare: String = noted.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
+    let plain = topdeck("run").arg(folder.write("bare.cards", &bare)).output().unwrap();
     assert_eq!((plain.status.code(), &*text(&plain.stdout)), (Some(125), "error: this deck needs --cores N\n"));
 }
 
 #[test]
-fn cards_whose_recursion_could_reach_the_heap_come_with_a_warning() {
-    let body = "int down(int n) { volatile int kept = n; return n ? down(n - 1) * kept : 0; }\n\
-                int main(void) { volatile int *p = malloc(400); p[topdeck_core()] = 9; return down(*p); }";
+fn a_stack_that_overflows_reaches_neither_the_heap_nor_shared_memory() {
+    let body = "TOPDECK_SHARED int all;\n\
+                int down(int n) { volatile int kept[999]; kept[n % 999] = n; return down(n + 1) * kept[n % 999]; }\n\
+                int main(void) { volatile int *p = malloc(400); *p = all = 9; return down(*p); }";
     let folder = Folder::new();
-    let source = folder.write("a.c", &program(body));
-    let warns = |flags: &[&str]| {
-        let built = topdeck("build").arg(&source).args(["-o", "-"]).args(flags).output().unwrap();
-        text(&built.stderr).contains("its 512 cells: choose them with --stack")
-    };
-    assert!(warns(&[]) && !warns(&["--stack=512"]));
+    let built = output_of(topdeck("build").arg(folder.write("a.c", &program(body))).args(["-o", "-"]));
+    let bare: String = built.lines().flat_map(|line| [line.split('#').next().unwrap(), "\n"]).collect();
+    let run = topdeck("run").arg(folder.write("a.cards", &bare)).arg("--cores=2").output().unwrap();
+    assert!(text(&run.stderr).contains("past the 15728640 cells of private memory"), "{}", text(&run.stderr));
+}
+
+#[test]
+fn a_core_sees_its_own_writes_and_loses_no_neighbour_s() {
+    for flags in [&["-O0"][..], &["-O2", "--simulator=plain"], &["-Oz", "-g0"], &["-O2", "-m64"]] {
+        let output = output_of(topdeck("run").arg(fixture("cores/own_writes.c")).arg("--cores=4").args(flags));
+        assert_eq!(output, "55\n");
+    }
 }
 
 #[test]
@@ -90,8 +100,8 @@ fn stops_name_their_core_and_place() {
     assert_ends("int main(void) {\n puts(\"hi\"); }", cores, 125, &["core 1: only core 0 may write", "a.c:6"]);
     let skips = "int main(void) { if (topdeck_core() != 3) topdeck_barrier(); }";
     assert_ends(skips, cores, 125, &["barrier can never complete", "core 0 waits", "core 3 has halted"]);
-    let spins = "TOPDECK_SHARED int go;\nint main(void) { go = 1; while (topdeck_core() == 2 && !go) {} }";
-    assert_ends(spins, cores, 124, &["core 2: the game is still going", "note: core 2 read shared cell"]);
+    let spins = "TOPDECK_SHARED int go;\nint main(void) { if (topdeck_core() != 2) go = 1; while (!go) {} }";
+    assert_ends(spins, cores, 124, &["core 2: the game is still going"]);
     let strays = "TOPDECK_SHARED int a[4];\nint main(void) { return a[topdeck_core()]; }";
     assert_ends(strays, cores, 125, &["core 4: cell 7 is past the 7 cells of shared memory"]);
     assert_ends(strays, &["--shared=6"], 2, &["needs 7 cells of shared memory"]);
@@ -108,15 +118,6 @@ fn what_cannot_be_right_is_refused() {
         ("TOPDECK_SHARED double n;", "topdeck_atomic_add(&n, 1);", "integer of 32 or 64 bits"),
         ("TOPDECK_SHARED int n;", "topdeck_atomic_add(&n, 1); return *(char *)&n;", "smaller pieces"),
         ("TOPDECK_SHARED int n;", "return __sync_fetch_and_add(&n, 1);", "use topdeck_atomic_fetch_add"),
-        ("TOPDECK_SHARED int n[9];", "qsort(n, 9, 4, 0);", "sort a private copy"),
-        ("TOPDECK_SHARED struct { int a : 3, b : 3; } n;", "n.b = 0;", "bit-field"),
-        ("TOPDECK_SHARED struct { int a : 3, b : 3; } n[2];", "n[topdeck_core()].b++;", "bit-field"),
-        ("TOPDECK_SHARED int n __attribute__((vector_size(16)));", "n[1] = 2;", "one element"),
-        (
-            "TOPDECK_SHARED struct __attribute__((packed)) { long long a : 63, b : 63, c : 2; } n[2];",
-            "n[topdeck_core()].c = 1;",
-            "bit-field",
-        ),
         ("unsigned n[4];", "topdeck_show(n, 2, 2);", "not TOPDECK_SHARED"),
         ("TOPDECK_SHARED char n[16];", "topdeck_show(n, 2, 2); return n[topdeck_core()];", "whole 32-bit words"),
         ("", "TOPDECK_SHARED int n; return n;", "section"),
@@ -128,16 +129,4 @@ fn what_cannot_be_right_is_refused() {
                   int main(void) { topdeck_atomic_add(topdeck_core() == 1 ? &own : &all, 1); }";
     assert_ends(either, &["--cores=1"], 0, &[]);
     assert_ends(either, &["--cores=2"], 134, &["not TOPDECK_SHARED"]);
-}
-
-#[test]
-fn what_cannot_be_right_aborts_where_the_pointer_comes_out_of_memory() {
-    let variables = "typedef struct { int a : 3, b : 3; } T; TOPDECK_SHARED T all[2]; T own[2], *both[] = {own, all};\n\
-                     #define SET(x) (x = x & ~4 | 4)\n\
-                     TOPDECK_SHARED int mask; int same(const void *a, const void *b) { return 0; }";
-    for (update, level) in [("qsort(p, 2, sizeof *p, same)", "-O2"), ("p->b = 1", "-O2"), ("p->b = 1", "-O0")] {
-        let body = format!("{variables}\nint main(void) {{ T *p = both[topdeck_core()]; SET(mask); {update}; }}");
-        assert_ends(&body, &["--cores=1", level], 0, &[]);
-        assert_ends(&body, &["--cores=2", level], 134, &["use a private copy", "a.c:8"]);
-    }
 }

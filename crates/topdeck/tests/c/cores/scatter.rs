@@ -1,5 +1,7 @@
 //! Random programs that write all over shared memory, against a model in which the cores go in lockstep.
 
+use std::collections::BTreeMap;
+
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
@@ -31,11 +33,12 @@ const ENDING: &str = "  hashes[topdeck_core()] = h;
 }
 ";
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Cell {
     value: u64,
-    /// The core and what it stored.
-    store: Option<(usize, u64)>,
+    /// What each core that has written sees, and whether it has stored.
+    views: BTreeMap<usize, (u64, bool)>,
+    /// By cores that had not stored.
     added: u64,
 }
 
@@ -51,13 +54,17 @@ fn reduce(value: u64, array: usize) -> u64 {
 impl Model {
     fn new(cores: u64) -> Model {
         let array = [1, 2, 0, 0, 0, 0].map(|value| Cell { value, ..Cell::default() });
-        Model { hashes: (1..=cores).collect(), arrays: [array; 3] }
+        Model { hashes: (1..=cores).collect(), arrays: [array.clone(), array.clone(), array] }
     }
 
     fn barrier(&mut self) {
         for (array, cells) in self.arrays.iter_mut().enumerate() {
             for cell in cells {
-                let value = cell.store.map_or(cell.value, |store| store.1).wrapping_add(cell.added);
+                let stored = cell.views.values().rfind(|view| view.1).map_or(cell.value, |view| view.0);
+                let value = match cell.views.first_key_value() {
+                    Some((_, view)) if cell.views.len() == 1 => view.0,
+                    _ => stored.wrapping_add(cell.added),
+                };
                 *cell = Cell { value: reduce(value, array), ..Cell::default() };
             }
         }
@@ -77,15 +84,17 @@ impl Model {
         }
         for (core, hash) in self.hashes.iter_mut().enumerate() {
             let cell = &mut self.arrays[array][fixed.unwrap_or((*hash % LENGTH as u64) as usize)];
+            let (view, has_stored) = cell.views.get(&core).copied().unwrap_or((cell.value, false));
             let mut seen = 0;
             match kind {
-                1..5 => seen = cell.value,
-                5..10 if cell.store.is_some_and(|store| store.0 > core) => {}
-                5..9 => cell.store = Some((core, *hash)),
-                9 => cell.store = Some((core, u64::from_le_bytes([*hash as u8; 8]))),
+                1..5 => seen = reduce(view, array),
+                5..9 => _ = cell.views.insert(core, (*hash, true)),
+                9 => _ = cell.views.insert(core, (u64::from_le_bytes([*hash as u8; 8]), true)),
                 _ => {
-                    seen = if kind < 12 { 0 } else { reduce(cell.value.wrapping_add(cell.added), array) };
-                    cell.added = cell.added.wrapping_add(*hash);
+                    let ticket = if has_stored { view } else { cell.value.wrapping_add(cell.added) };
+                    seen = if kind < 12 { 0 } else { reduce(ticket, array) };
+                    cell.added = cell.added.wrapping_add(if has_stored { 0 } else { *hash });
+                    cell.views.insert(core, (view.wrapping_add(*hash), has_stored));
                 }
             }
             *hash = hash.wrapping_mul(1_000_003).wrapping_add(seen);
@@ -106,7 +115,7 @@ impl Model {
 
     fn output(mut self) -> String {
         self.barrier();
-        let cells = (0..LENGTH).flat_map(|index| self.arrays.map(|array| array[index].value));
+        let cells = (0..LENGTH).flat_map(|index| self.arrays.each_ref().map(|array| array[index].value));
         self.hashes.iter().copied().chain(cells).map(|number| format!("{number} ")).collect()
     }
 }

@@ -35,11 +35,11 @@ static void write_all(int core) {
   card.odds *= core * ratio;
   cards[core] = card;
   top.counters[0] = 50;
-  assert(first_counter(top) == 1);
+  assert(first_counter(top) == 50);
   if (core < 4) word.parts[core] = core + 1;
   sprintf(names[core], "core %d", core);
   line[0] = 0;
-  assert(strlen(line) == 2 && *chosen == 4);
+  assert(strlen(line) == 0 && *chosen == 4);
   chosen = squares + core;
   huge = (unsigned __int128)(core + 1) << 100 | 9;
   (pages + 4)[-core].first = core;
