@@ -1,14 +1,18 @@
 //! The card machine, with one core or many, and its cartridges.
 
 mod cartridge;
+mod code;
 mod fuse;
 mod layout;
 mod mode;
+mod notes;
 mod op;
 mod snapshot;
 mod view;
 
-pub use cartridge::{Settings, cards_cartridge, cartridge, deck_of, holds_deck, program_of};
+pub use cartridge::{
+    Settings, add_footprint, annex_quads, cards_cartridge, cartridge, deck_of, holds_deck, program_of,
+};
 pub use mode::Mode;
 pub use snapshot::{Core, Snapshot};
 
@@ -22,13 +26,17 @@ use crate::{Graph, GraphError, MAX_SIDE, Role};
 /// The most dispatches of a core in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
 pub const MAX_WORK_A_ROUND: u32 = 16_384;
 pub const MAX_ROUNDS: u32 = 64;
-/// A cartridge of this many instructions is as large as any with its operations.
+/// A cartridge of this many instructions and their operations is all but full.
 pub const MAX_INSTRUCTIONS: u32 = 650_000;
+
+/// Of all cores together, unless that leaves each with less than the least.
+const MOST_KEPT_WRITES: u32 = 1 << 16;
+const LEAST_KEPT_WRITES: u32 = 64;
 
 const CORES_A_GROUP: u32 = 64;
 const ROWS_FOR_SMALL_REGIONS: u32 = 24;
 
-const SHADERS: [&str; 7] = [
+const SHADERS: [&str; 9] = [
     include_str!("../wgsl/cards/wide.wgsl"),
     include_str!("../wgsl/cards/core.wgsl"),
     include_str!("../wgsl/cards/tick.wgsl"),
@@ -36,6 +44,8 @@ const SHADERS: [&str; 7] = [
     include_str!("../wgsl/cards/memory.wgsl"),
     include_str!("../wgsl/cards/dice.wgsl"),
     include_str!("../wgsl/cards/numbers.wgsl"),
+    include_str!("../wgsl/cards/watches.wgsl"),
+    include_str!("../wgsl/cards/notices.wgsl"),
 ];
 
 /// The parameters of a card computer. Start from [`Computer::default`] or [`Computer::with_cores`].
@@ -46,12 +56,16 @@ pub struct Computer {
     pub devices: Devices,
     /// The longest deck.
     pub instructions: u32,
+    /// The room for a deck's watches and notices, in units of 16 bytes. [`annex_quads`] tells what a cartridge needs.
+    pub annex_quads: u32,
     /// `None` for the plain machine, which has no shared memory.
     pub cores: Option<u32>,
     /// Of each core.
     pub cells: u32,
     pub call_depth: u32,
     pub shared_cells: u32,
+    /// How many of its shared writes each core keeps by itself, room permitting. Only races depend on it.
+    pub kept_writes: u32,
     /// The most dispatches of each core in a round.
     pub work_a_round: u32,
     /// In a frame.
@@ -65,10 +79,12 @@ impl Default for Computer {
         Self {
             devices: Devices::default(),
             instructions: 16_384,
+            annex_quads: 16_384,
             cores: None,
             cells: 49_152,
             call_depth: 65_536,
             shared_cells: 0,
+            kept_writes: 0,
             work_a_round: MAX_WORK_A_ROUND,
             rounds: 4,
             // With the rest of a core, this makes two tiles of 8×4. Mesa pays for each.
@@ -87,6 +103,7 @@ impl Computer {
             cells,
             call_depth,
             shared_cells,
+            kept_writes: (MOST_KEPT_WRITES / cores.max(1)).max(LEAST_KEPT_WRITES),
             work_a_round,
             rounds,
             cache_cells,
@@ -110,8 +127,19 @@ impl Computer {
 
     /// The cells that count towards [`Computer::max_cells`].
     pub fn all_cells(&self) -> u64 {
-        let own = u64::from(self.cells) + u64::from(self.call_depth.div_ceil(4));
+        let own = u64::from(self.cells) + u64::from(self.call_depth.div_ceil(4) + u32::from(self.cores.is_some()));
         u64::from(self.core_count()) * own + 2 * u64::from(self.shared_cells)
+    }
+
+    /// The cells in which a core keeps its shared writes. One is counted in `all_cells`, and the rest take what is left.
+    fn kept_cells(&self) -> u32 {
+        let spare = u64::from(self.max_cells()).saturating_sub(self.all_cells()) as u32 / self.core_count();
+        self.kept_writes.clamp(1, MOST_KEPT_WRITES).min(1 + spare).min(self.shared_cells)
+    }
+
+    /// Its memory, its return stack and its kept writes.
+    fn cells_a_core(&self) -> u32 {
+        self.cells + self.call_depth.div_ceil(4) + self.kept_cells()
     }
 
     /// The instructions of any source that the devices let in.
@@ -144,16 +172,17 @@ impl Computer {
     /// Adds the regions of many cores, and declares their model.
     fn declare_sharing(&self, builder: &mut Builder, plan: &mut Plan) {
         builder.include(include_str!("../wgsl/cards/together.wgsl"));
+        builder.include(include_str!("../wgsl/cards/sharing.wgsl"));
         builder.include(include_str!("../wgsl/cards/routing.wgsl"));
         builder.include(include_str!("../wgsl/cards/census.wgsl"));
         builder.enumeration("VERDICT", &["RUNNING", "PUBLISH", "SERVE", "OVER", "LIMIT", "DEADLOCK"]);
         builder.constants(&[
             ("CORES_A_GROUP", CORES_A_GROUP),
+            ("KEPT_CELLS", self.kept_cells()),
             ("WINDOW_BITS", cores::WINDOW_BITS),
             ("WINDOW_SHARED", cores::WINDOW_SHARED),
             ("WINDOW_ADD32", cores::WINDOW_ADD32),
             ("WINDOW_FETCH32", cores::WINDOW_FETCH32),
-            ("WINDOW_FETCH64", cores::WINDOW_FETCH64),
             ("WINDOW_PORTS", cores::WINDOW_PORTS),
             ("PORT_CORE", cores::PORT_CORE),
             ("PORT_CORES", cores::PORT_CORES),
@@ -180,6 +209,7 @@ pub fn graph(computer: &Computer) -> Result<Graph, GraphError> {
     require(count_fits, format!("a computer has 1 to {} cores", cores::MAX_CORES))?;
     let deck_fits = (2..=MAX_INSTRUCTIONS).contains(&instructions);
     require(deck_fits, format!("a shader holds a deck of at most {MAX_INSTRUCTIONS} instructions"))?;
+    require(computer.annex_quads <= 1 << 20, "a shader keeps at most 16 MiB of watches and notices")?;
     require(cells > 0 && call_depth > 0, "a core has at least one cell, and room for one call")?;
     require(computer.cores.is_some() == (computer.shared_cells > 0), "many cores have shared cells, and one has none")?;
     let work_fits = (1..=MAX_WORK_A_ROUND).contains(&work_a_round) && (1..=MAX_ROUNDS).contains(&rounds);
@@ -215,7 +245,7 @@ impl Machine for Computer {
     }
 
     fn folded_words(&self) -> u32 {
-        cartridge::FOLDED_HEADER + 4 * self.room()
+        cartridge::FOLDED_HEADER + 4 * self.room() + cartridge::WORDS_AN_ANNEX_QUAD * self.annex_quads
     }
 
     fn panes(&self) -> Panes {
@@ -227,7 +257,8 @@ impl Machine for Computer {
         cartridge::declare_format(builder);
         op::declare_format(builder);
         program.record("deck", 2).device("read_deck", "deck");
-        program.region("code", 2 * self.room()).device("read_code", "code");
+        builder.constants(&[("ANNEX_AT", 2 * self.room()), ("ANNEX_QUADS", self.annex_quads)]);
+        program.region("code", 2 * self.room() + self.annex_quads).device("read_code", "code");
     }
 
     fn add_buffers(&self, builder: &mut Builder, mut plan: Plan) {
@@ -237,6 +268,7 @@ impl Machine for Computer {
         layout.declare(builder);
         builder.constants(&[
             ("CELLS", self.cells),
+            ("CELLS_A_CORE", self.cells_a_core()),
             ("CALL_DEPTH", self.call_depth),
             ("SHARED_CELLS", self.shared_cells),
             ("SHARED_WRITES", self.shared_writes()),
@@ -248,7 +280,7 @@ impl Machine for Computer {
             ("END_OF_INPUT", END_OF_INPUT),
         ]);
         let (width, height) = layout.size();
-        plan.record_grid("core", width, height).region("memory", self.core_count() * layout.cells_with_stack);
+        plan.record_grid("core", width, height).region("memory", self.core_count() * self.cells_a_core());
         plan.region("dice", self.core_count() * (1 + self.dice_words() / 4)).device("shake_dice", "dice");
         match self.cores {
             Some(_) => self.declare_sharing(builder, &mut plan),

@@ -23,6 +23,10 @@ const FIELDS: [&str; 9] = [
     "LIMIT_HIGH",
 ];
 const RING_BYTES: u32 = 1024;
+/// The bits of `CONNECTED`. With the second, a machine turns to another stream only once all its output is taken.
+const READS_OUTPUT: u32 = 1;
+const TELLS_STREAMS: u32 = 2;
+const STREAMS: [&str; 3] = ["OUTPUT", "ERRORS", "NOTICE"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum State {
@@ -59,7 +63,12 @@ pub struct Report {
     /// The source offset of the next command, or of the one that the message is about.
     pub position: Option<usize>,
     pub steps: u64,
+    /// At most one of these three holds anything.
     pub output: Vec<u8>,
+    /// What the program wrote to standard error.
+    pub errors: Vec<u8>,
+    /// What the computer says of an abort or a fault, for a host that does not know the program.
+    pub notice: Vec<u8>,
     /// Whether the terminal has caught up with the output.
     pub all_shown: bool,
 }
@@ -133,7 +142,7 @@ impl Link {
     pub fn picture(&self) -> Picture {
         let limit = self.step_limit.unwrap_or(0);
         let fields: [u32; FIELDS.len()] = [
-            1,
+            READS_OUTPUT | TELLS_STREAMS,
             self.session,
             self.output_taken,
             self.keys.sent(),
@@ -164,7 +173,10 @@ impl Link {
         let ring = &output_region.after_record(output)[..field("output_bytes") as usize / 4];
         let byte = |count: u32| ring[count as usize / 4 % ring.len()].to_le_bytes()[count as usize % 4];
         let fresh = 0..field("written").wrapping_sub(self.output_taken);
-        let output = fresh.map(|index| byte(self.output_taken.wrapping_add(index))).collect();
+        let mut streams = STREAMS.map(|_| Vec::new());
+        streams[field("stream") as usize % STREAMS.len()]
+            .extend(fresh.map(|at| byte(self.output_taken.wrapping_add(at))));
+        let [output, errors, notice] = streams;
         self.output_taken = field("written");
 
         let fill = |text: String, name| text.replace(&format!("{{{name}}}"), &field(name).to_string());
@@ -176,6 +188,8 @@ impl Link {
             position: Some(field("position")).filter(|&position| position != u32::MAX).map(|at| at as usize),
             steps: u64::from(field("steps_high")) << 32 | u64::from(field("steps_low")),
             output,
+            errors,
+            notice,
             all_shown: field("shown") == field("written"),
         }
     }
@@ -185,6 +199,8 @@ impl Link {
 pub(crate) fn declare_layout(builder: &mut Builder) {
     let keys = Link::KEY_RING_WORD;
     builder.enumeration("LINK", &FIELDS);
+    builder.enumeration("STREAM", &STREAMS);
+    builder.constants(&[("LINK_TELLS_STREAMS", TELLS_STREAMS)]);
     builder.enumeration("STATE", &STATES.map(|(_, name)| name));
     builder.constants(&[("LINK_RING_BYTES", RING_BYTES), ("LINK_KEYS", keys), ("LINK_INPUT", keys + RING_BYTES / 4)]);
 }

@@ -42,9 +42,9 @@ impl LoadedDeck {
     }
 
     pub fn from_cartridge(file: &Path, cartridge: &Cartridge) -> Result<LoadedDeck> {
-        let (program, settings) =
+        let (program, settings, footprint) =
             cards::program_of(cartridge).map_err(|cause| Failure::other(format!("{}: {cause}", file.display())))?;
-        Ok(LoadedDeck { made_for: Some(settings), ..LoadedDeck::bare(program) })
+        Ok(LoadedDeck { footprint, made_for: Some(settings), ..LoadedDeck::bare(program) })
     }
 
     pub fn read_assembly(file: &Path) -> Result<LoadedDeck> {

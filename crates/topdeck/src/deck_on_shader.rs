@@ -13,10 +13,12 @@ use std::ops::Range;
 use topdeck_machine::Instruction::{CallBwd, CallBwdR, CallFwd};
 use topdeck_machine::{Footprint, Triple};
 use topdeck_shader::cards::{self, Computer as Design, MAX_INSTRUCTIONS, MAX_ROUNDS, MAX_WORK_A_ROUND, Settings};
+use topdeck_shader::cartridge::Cartridge;
 use topdeck_shader::{Encoding, Picture};
 
 /// Small programs share one size of computer, so that the driver finds its shaders in its cache.
 const LEAST_INSTRUCTIONS: u32 = 1024;
+const LEAST_ANNEX_QUADS: u32 = 2048;
 const LEAST_CELLS: u32 = 4096;
 const LEAST_CELLS_OF_MANY: u32 = 64;
 
@@ -30,7 +32,7 @@ fn settings(deck: &LoadedDeck, flags: &ProgramArguments) -> Result<Settings> {
     let least = if cores.is_some() { LEAST_CELLS_OF_MANY } else { LEAST_CELLS };
     let room = flags.stack.unwrap_or(0).max(usual.cells.into());
     let needed = deck.footprint.as_ref().map(|it| cells_needed(it, room).next_multiple_of(least.into()));
-    let cells = flags.memory.or(needed).or(deck.made_for.map(|it| it.cells.into())).unwrap_or(usual.cells.into());
+    let cells = flags.memory.or(deck.made_for.map(|it| it.cells.into())).or(needed).unwrap_or(usual.cells.into());
     let is_call = |triple: &Triple| matches!(triple.decode(), Some(CallFwd | CallBwd | CallBwdR));
     let call_depth = if deck.program.deck.triples().iter().any(is_call) { usual.call_depth } else { 1 };
     let shared_cells = if cores.is_some() { cores::shared_cells(deck, flags)? } else { None };
@@ -44,8 +46,12 @@ fn settings(deck: &LoadedDeck, flags: &ProgramArguments) -> Result<Settings> {
     })
 }
 
+/// In the order of their addresses.
 fn growing_parts(footprint: &Footprint) -> Vec<&Range<u64>> {
-    [&footprint.stack, &footprint.arrays, &footprint.heap].into_iter().filter(|part| !part.is_empty()).collect()
+    let mut parts = vec![&footprint.heap, &footprint.arrays, &footprint.stack];
+    parts.retain(|part| !part.is_empty());
+    parts.sort_by_key(|part| part.start);
+    parts
 }
 
 /// With `room` cells for each part that grows.
@@ -77,16 +83,38 @@ fn usual_work(design: &Design, purpose: Purpose) -> (u32, u32) {
     }
 }
 
+/// A deck as the shader takes it.
+struct Packed<'a> {
+    deck: &'a LoadedDeck,
+    settings: Settings,
+    cartridge: Cartridge,
+}
+
+impl<'a> Packed<'a> {
+    fn new(deck: &'a LoadedDeck, flags: &ProgramArguments, seed: Option<u64>) -> Result<Packed<'a>> {
+        let settings = settings(deck, flags)?;
+        let mut cartridge = cards::cartridge(&deck.program, settings, seed);
+        if let Some(footprint) = &deck.footprint {
+            cards::add_footprint(&mut cartridge, footprint);
+        }
+        Ok(Packed { deck, settings, cartridge })
+    }
+
+    fn picture(&self) -> Result<Picture> {
+        self.cartridge.to_picture().map_err(Failure::other)
+    }
+}
+
 /// A computer for all of `decks`. One that is exported has room for other cartridges too.
-fn design(decks: &[(&LoadedDeck, Settings)], Fitting { flags, purpose, devices }: Fitting) -> Result<Design> {
-    let cores = decks.iter().filter_map(|(_, settings)| settings.cores).max();
-    if cores.is_some() && decks.iter().any(|(_, settings)| settings.cores.is_none()) {
+fn design(decks: &[Packed], Fitting { flags, purpose, devices }: Fitting) -> Result<Design> {
+    let cores = decks.iter().filter_map(|it| it.settings.cores).max();
+    if cores.is_some() && decks.iter().any(|it| it.settings.cores.is_none()) {
         return Err(Failure::usage("some of these decks are for many cores, and some for one: export them apart"));
     }
     let mut design = cores.map_or_else(Design::default, Design::with_cores);
     let most = |size: fn(&Settings) -> u32, is_given: bool, usual: u32| {
         let spare = if is_given || purpose == Purpose::Run { 0 } else { usual };
-        decks.iter().map(|(_, settings)| size(settings)).fold(spare, u32::max)
+        decks.iter().map(|it| size(&it.settings)).fold(spare, u32::max)
     };
     design.cells = most(|it| it.cells, flags.memory.is_some(), design.cells);
     design.shared_cells = most(|it| it.shared_cells, flags.cores.shared.is_some(), design.shared_cells);
@@ -96,20 +124,23 @@ fn design(decks: &[(&LoadedDeck, Settings)], Fitting { flags, purpose, devices }
         design = design.for_graphics_card();
     }
 
-    let longest = decks.iter().map(|(deck, _)| deck.program.deck.triples().len()).max().unwrap_or(0);
+    let longest = decks.iter().map(|it| it.deck.program.deck.triples().len()).max().unwrap_or(0);
     if longest > MAX_INSTRUCTIONS as usize {
         let message = format!("the deck has {longest} instructions, and a shader holds {MAX_INSTRUCTIONS}");
         return Err(Failure::limit(message));
     }
     let spare = if purpose == Purpose::Run { 0 } else { design.instructions };
     design.instructions = (longest as u32).next_multiple_of(LEAST_INSTRUCTIONS).clamp(spare, MAX_INSTRUCTIONS);
+    let annex = decks.iter().map(|it| cards::annex_quads(&it.cartridge)).fold(1, u32::max);
+    let spare = if purpose == Purpose::Run { 0 } else { design.annex_quads };
+    design.annex_quads = annex.next_multiple_of(LEAST_ANNEX_QUADS).max(spare);
 
     let (usual, fewest_rounds) = usual_work(&design, purpose);
     let work = flags.shader.work.unwrap_or(usual);
     let longest_round = if cores.is_some() { LONGEST_ROUND_OF_MANY } else { MAX_WORK_A_ROUND };
     design.rounds = work.div_ceil(longest_round).clamp(fewest_rounds.min(work), MAX_ROUNDS);
     design.work_a_round = work / design.rounds;
-    if decks.iter().any(|(deck, _)| deck.made_for.is_some()) {
+    if decks.iter().any(|it| it.deck.made_for.is_some()) {
         undo_rounding(&mut design, flags);
     }
     check_memory(&design)?;
@@ -150,18 +181,15 @@ fn check_memory(design: &Design) -> Result<()> {
     }))
 }
 
-fn picture(deck: &LoadedDeck, settings: Settings, seed: Option<u64>) -> Result<Picture> {
-    cards::cartridge(&deck.program, settings, seed).to_picture().map_err(Failure::other)
-}
-
 pub fn cartridge(deck: &LoadedDeck, flags: &ProgramArguments) -> Result<Picture> {
-    picture(deck, settings(deck, flags)?, None)
+    Packed::new(deck, flags, None)?.picture()
 }
 
 pub fn computer(decks: &[&LoadedDeck], fitting: Fitting) -> Result<Computer> {
-    let decks: Vec<_> = decks.iter().map(|&deck| Ok((deck, settings(deck, fitting.flags)?))).collect::<Result<_>>()?;
+    let decks = decks.iter().map(|deck| Packed::new(deck, &deck.flags(fitting.flags), None));
+    let decks: Vec<_> = decks.collect::<Result<_>>()?;
     let design = design(&decks, fitting)?;
-    let cartridges = decks.iter().map(|&(deck, settings)| picture(deck, settings, None)).collect::<Result<_>>()?;
+    let cartridges = decks.iter().map(Packed::picture).collect::<Result<_>>()?;
     let graph = cards::graph(&design).map_err(graph_failure)?;
     Ok(Computer { graph, cartridges, work: design.work_a_round * design.rounds })
 }

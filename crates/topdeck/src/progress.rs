@@ -45,6 +45,16 @@ impl Progress {
         self.output.flush()
     }
 
+    /// The program's own standard error, which shares the line.
+    #[cfg(feature = "gpu")]
+    pub fn write_errors(&mut self, bytes: &[u8]) {
+        if let Some(&last) = bytes.last() {
+            self.hide();
+            (self.mid_line, self.due) = (last != b'\n', Instant::now() + PATIENCE);
+            io::stderr().write_all(bytes).ok();
+        }
+    }
+
     pub fn hide(&mut self) {
         if self.shown > 0 {
             write!(io::stderr(), "\r{}\r", " ".repeat(std::mem::take(&mut self.shown))).ok();

@@ -79,6 +79,16 @@ test("the card machine takes both players' input, and another cartridge", async 
   await page.close();
 });
 
+test("a failed assertion shows its reason and place", async () => {
+  const lines = ["#include <assert.h>", "volatile int lands;", "int main(void) { assert(lands > 0); }"];
+  writeFileSync(join(folder, "fails.c"), lines.join("\n"));
+  const page = await open("fails.c");
+  await shows(page, "status", "BOB WINS");
+  assert.match(await page.locator("#output").evaluate((it) => it.textContent ?? ""), /lands > 0.* in main .*fails.c:3/);
+  await paints(page, "abort", [0x0b0f14]);
+  await page.close();
+});
+
 test("many cores paint the CPU's picture", async () => {
   const program = [inExamples("cores/mandelbrot.c"), "--cores", "16", "-DWIDTH=16", "-DDEPTH=12"];
   const page = await open(...program);

@@ -4,6 +4,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use topdeck_machine::{Card, Deck, Instruction, Program, Reg, Triple};
+use topdeck_shader::cartridge::Cartridge;
 
 /// The NumBuilds that leave `value` in r0.
 pub fn constant(value: u128) -> Vec<Instruction> {
@@ -15,6 +16,15 @@ pub fn constant(value: u128) -> Vec<Instruction> {
 
 pub fn deck_of(instructions: &[Instruction]) -> Program {
     Deck::new(instructions.iter().map(|it| it.encode().unwrap()).collect()).unwrap().into()
+}
+
+/// As the cartridge of a deck that leaves no room for them.
+pub fn without_operations(mut cartridge: Cartridge) -> Cartridge {
+    const COUNT_AT: usize = 13;
+    const HEADER: usize = 18;
+    let count = std::mem::take(&mut cartridge.folded[COUNT_AT]) as usize;
+    cartridge.folded.drain(HEADER..HEADER + 4 * count);
+    cartridge
 }
 
 /// Of any length, and often at the edge of a limb.

@@ -5,3 +5,4 @@ mod decks;
 mod many_cores;
 mod one_core;
 mod rig;
+mod watches;

@@ -45,17 +45,20 @@ fn on_every(divisor: u32, body: Vec<Instruction>) -> Vec<Instruction> {
 }
 
 /// A run of accesses through one window, as many as the core's number decides, to one cell, a few or any.
-fn burst(random: &mut ChaCha8Rng) -> Vec<Instruction> {
+/// With `own_cells`, each core stays within so many cells of its own.
+fn burst(random: &mut ChaCha8Rng, own_cells: Option<u32>) -> Vec<Instruction> {
     let window = *[1, 1, 1, 2, 3, 3, 4, 5].choose(random).unwrap();
     let reads = window == cores::WINDOW_SHARED && random.random_ratio(1, 3);
     let fetches = window >= cores::WINDOW_FETCH32;
-    let span = *[1, 1, 3, 40, SHARED_CELLS].choose(random).unwrap();
-    let first = address(window, random.random_range(0..=(SHARED_CELLS - span).min(4)));
+    let all = own_cells.unwrap_or(SHARED_CELLS);
+    let span = all.min(*[1, 1, 3, 40, SHARED_CELLS].choose(random).unwrap());
+    let first = address(window, random.random_range(0..=(all - span).min(4)));
     let mut body = [
         vec![Rand20(PLACE), Add(VALUE, PLACE), Add(VALUE, CORE)],
         with(random.random::<u64>() | 1, &[Mult(VALUE, R0)]),
         with(1u128 << 64, &[Divide(VALUE), Move(PLACE, VALUE)]),
         with(span, &[Divide(PLACE)]),
+        with(own_cells.unwrap_or(0), &[Mult(R0, CORE), Add(PLACE, R0)]),
         with(first, &[Add(PLACE, R0)]),
         if reads { vec![Load(PLACE, PLACE), Add(SEEN, PLACE)] } else { vec![Store(PLACE, VALUE)] },
     ]
@@ -70,14 +73,14 @@ fn burst(random: &mut ChaCha8Rng) -> Vec<Instruction> {
         .concat()
 }
 
-fn scatter(random: &mut ChaCha8Rng) -> Program {
+fn scatter(random: &mut ChaCha8Rng, own_cells: Option<u32>) -> Program {
     let mut deck = port(cores::PORT_CORE, Load(CORE, R0));
     while deck.len() < 330 {
         let part = match random.random_range(0..9) {
-            0..2 => barrier(),
+            0 => barrier(),
             2 => on_every(1 << 20, vec![AInput(PLACE), Add(SEEN, PLACE), Output(SEEN)]),
-            3 => on_every(random.random_range(2..5), burst(random)),
-            _ => burst(random),
+            3 => on_every(random.random_range(2..5), burst(random, own_cells)),
+            _ => burst(random, own_cells),
         };
         deck.extend(part);
     }
@@ -119,7 +122,7 @@ fn check_scatter(rig: &mut Rig, seeds: std::ops::Range<u64>) {
     for seed in seeds {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let steps = (seed % 4 == 3).then(|| random.random_range(0..2000));
-        assert_agrees(rig, &scatter(&mut random), seed, steps);
+        assert_agrees(rig, &scatter(&mut random, None), seed, steps);
     }
 }
 
@@ -135,6 +138,25 @@ fn they_do_in_bytes_from_garbage_and_in_short_rounds() {
     let (mut rig, mut random) = (Rig::new(design), ChaCha8Rng::seed_from_u64(0));
     rig.computer.host.scramble(|| random.random());
     check_scatter(&mut rig, 16..20);
+}
+
+#[test]
+fn a_core_sees_more_of_its_own_writes_than_it_keeps() {
+    let mut design = computer(7, Encoding::Rgba32Uint);
+    design.kept_writes = 3;
+    let mut rig = Rig::new(design);
+    for seed in 20..36 {
+        assert_agrees(&mut rig, &scatter(&mut ChaCha8Rng::seed_from_u64(seed), Some(12)), seed, None);
+    }
+
+    // Every core writes the same cells. Adds need no view, and a read of a lost one stops.
+    let to_all = |window| (0..20).flat_map(move |cell| with(address(window, cell), &[Store(R0, CORE)]));
+    let start = port(cores::PORT_CORE, Load(CORE, R0));
+    let read = with(address(cores::WINDOW_SHARED, 0), &[Load(SEEN, R0), HaltD]);
+    let adds = to_all(cores::WINDOW_ADD32).chain(to_all(cores::WINDOW_ADD32)).collect();
+    assert_agrees(&mut rig, &deck_of(&[start.clone(), adds, barrier(), read.clone()].concat()), 0, None);
+    rig.play_program(&deck_of(&[start, to_all(cores::WINDOW_SHARED).collect(), read].concat()), b"");
+    assert_eq!((rig.core(0).mode, rig.core(6).state.registers[SEEN.index()].clone()), (Mode::Race, 6u8.into()));
 }
 
 #[test]

@@ -4,13 +4,12 @@ use num_bigint::BigUint;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use topdeck_machine::assembly::Watch;
 use topdeck_machine::{Cause, Dice, Instruction, Interpreter, Limits, Outcome, Program, Reg, Script, Stream};
 use topdeck_shader::cards::{self, Computer, Mode, Settings};
 use topdeck_shader::console::keyboard;
 use topdeck_shader::{Encoding, State};
 
-use crate::decks::{constant, deck_of, random_deck};
+use crate::decks::{constant, deck_of, random_deck, without_operations};
 use crate::rig::{Rig, program, small};
 
 pub fn usual() -> Computer {
@@ -40,7 +39,9 @@ fn expected(
             && state.registers[address.index()] >= design.cells.into()
             && state.steps < steps
         {
-            break Mode::BeyondMemory;
+            // The instruction's watches come first.
+            let state = state.clone();
+            return (interpreter.step(script).map_or_else(|stop| mode_of(&stop.cause), |_| Mode::BeyondMemory), state);
         }
         match interpreter.step(script).map_err(|stop| stop.cause) {
             Ok(None) => {}
@@ -62,6 +63,7 @@ pub fn mode_of(cause: &Cause) -> Mode {
         Cause::Undefined(_) => Mode::Undefined,
         Cause::DivisionByZero => Mode::DivisionByZero,
         Cause::CallDistance => Mode::CallDistance,
+        Cause::Trap(trap) => Mode::Trapped(*trap),
         other => panic!("no deck here can stop for this: {other}"),
     }
 }
@@ -72,6 +74,7 @@ pub fn assert_agrees(rig: &Rig, program: &Program, mut script: Script, seed: u64
     let deck = program.deck.disassemble();
     assert_eq!((rig.core(0).mode, &rig.states()[0]), (mode, &state), "seed {seed}, {steps} steps:\n{deck}");
     assert_eq!((&rig.output, rig.report.steps), (&script.bytes(Stream::Output), state.steps), "seed {seed}:\n{deck}");
+    assert_eq!(rig.errors, script.bytes(Stream::Error), "seed {seed}:\n{deck}");
     mode
 }
 
@@ -84,8 +87,8 @@ fn play_random_decks(rig: &mut Rig, seeds: std::ops::Range<u64>) -> BTreeMap<Str
         let input: Vec<u8> = (0..random.random_range(0..100)).map(|_| random.random()).collect();
         let mut cartridge = cards::cartridge(&program, rig.settings(), Some(seed));
         if seed % 3 == 0 {
-            // Only the header stays, so the shader decodes every instruction itself.
-            cartridge.folded.truncate(13);
+            // The shader then decodes every instruction itself.
+            cartridge = without_operations(cartridge);
         }
         let steps = random.random_range(0..600);
         rig.play(&cartridge, &input, Some(steps));
@@ -141,23 +144,6 @@ fn faults_name_their_cause_and_instruction() {
     ] {
         rig.play_program(&program(deck), b"");
         assert_eq!((rig.report.state, rig.message()), (State::Error, message));
-    }
-}
-
-#[test]
-fn watches_take_no_step_and_stop_an_exhausted_stack() {
-    let mut watched = program("again: NumBuild 1|NumBuild 2|Add r3, r0|Add1 r4|Output r4|Jump again");
-    let limit = |register, limit| Watch::StackLimit { register: Reg::new(register), limit };
-    watched.watches.insert(1, vec![Watch::Abort("why".into())]);
-    watched.watches.insert(4, vec![Watch::ErrorOutput]);
-    let mut rig = Rig::new(usual());
-    for limits in [[1000, 100], [1000, 3]] {
-        watched.watches.insert(3, vec![limit(3, limits[0]), limit(4, limits[1])]);
-        rig.play_program(&watched, b"");
-        let (mode, state) = expected(&rig.design, &watched, &mut Script::default(), 0, 1000);
-        let core = rig.core(0);
-        assert_eq!((core.mode, mode, &core.state), (Mode::StackExhausted, Mode::StackExhausted, &state));
-        assert_eq!((core.abort_at, core.wrote_errors), (Some(1), true));
     }
 }
 
@@ -218,8 +204,9 @@ fn a_small_memory_is_shared_out_among_parts_that_lie_far_apart() {
     // Of 200 cells, 20 are fixed.
     let two = ([20, 1000, 1000, 5000], vec![0..110, 1000..1090]);
     let three = ([20, 1000, 3000, 5000], vec![0..80, 1000..1060, 3000..3060]);
-    let short_stack = ([20, 30, 30, 5000], Vec::from([0..200; 1]));
-    for (parts, runs) in [two, three, short_stack] {
+    let short_first = ([20, 30, 30, 5000], Vec::from([0..200; 1]));
+    let short_last = ([20, 1000, 3000, 3010], vec![0..105, 1000..1085, 3000..3010]);
+    for (parts, runs) in [two, three, short_first, short_last] {
         let edges: Vec<u128> = runs.iter().flat_map(|run| [run.start, run.end - 1]).collect();
         let stores = edges.iter().flat_map(|&edge| [constant(edge), vec![Add1(R1), Store(R0, R1)]].concat());
         let loads = edges.iter().flat_map(|&edge| [constant(edge), vec![Load(R1, R0), Output(R1)]].concat());

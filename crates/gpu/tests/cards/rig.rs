@@ -15,6 +15,7 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap_or_else(|error| 
 pub fn small(mut computer: Computer, encoding: Encoding) -> Computer {
     computer.devices = Devices { encoding, visible: false, input_bytes: 64, output_bytes: 128, ..computer.devices };
     (computer.instructions, computer.cells, computer.call_depth) = (512, 200, 40);
+    computer.annex_quads = 1024;
     computer
 }
 
@@ -29,6 +30,8 @@ pub struct Rig {
     pub report: Report,
     /// Since the machine last started.
     pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+    pub notice: Vec<u8>,
     /// Which buffers each frame runs, given how many there are.
     pub schedule: Box<dyn FnMut(usize) -> Vec<usize>>,
     inserted: u32,
@@ -39,7 +42,8 @@ impl Rig {
         let graph = cards::graph(&design).unwrap_or_else(|error| panic!("{error}"));
         let snapshot = Snapshot::new(&design, &graph);
         let (computer, schedule) = (Running::new(&GPU, graph).unwrap(), Box::new(|count| (0..count).collect()));
-        Self { design, computer, snapshot, report: Report::default(), output: Vec::new(), schedule, inserted: 0 }
+        let (report, output, errors, notice) = Default::default();
+        Self { design, computer, snapshot, report, output, errors, notice, schedule, inserted: 0 }
     }
 
     pub fn settings(&self) -> Settings {
@@ -48,11 +52,17 @@ impl Rig {
 
     pub fn frame(&mut self) {
         let order = (self.schedule)(self.computer.host.graph().buffers.len());
-        let report = self.computer.advance_in_order(1, &order).unwrap();
+        self.frame_in_order(&order);
+    }
+
+    fn frame_in_order(&mut self, order: &[usize]) {
+        let report = self.computer.advance_in_order(1, order).unwrap();
         if report.session != self.report.session {
-            self.output.clear();
+            (self.output, self.errors, self.notice) = Default::default();
         }
         self.output.extend(&report.output);
+        self.errors.extend(&report.errors);
+        self.notice.extend(&report.notice);
         self.report = report;
     }
 
@@ -87,7 +97,7 @@ impl Rig {
         // The report of the old limit may still be on its way.
         for _ in 0..2 {
             let all: Vec<usize> = (0..self.computer.host.graph().buffers.len()).collect();
-            self.output.extend(self.computer.advance_in_order(1, &all).unwrap().output);
+            self.frame_in_order(&all);
         }
         self.until(|rig| matches!(rig.report.state, State::Halted | State::Error | State::Limit));
     }

@@ -1,20 +1,26 @@
-//! Decks as cartridges. The source is a byte for each card, and the folded form the dice's key and the operations.
+//! Decks as cartridges. The source is a byte for each card, and `docs/card-shader.md` lists the folded form.
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use topdeck_machine::{Deck, Program, Triple};
+use topdeck_machine::{Deck, Footprint, Program, Triple};
 
-use super::fuse::fuse;
-use super::op::watches_in;
+use super::code::{Code, NOTICE_OF_ABORT};
+use super::notes;
+use super::op::{Op, watches_in};
 use crate::builder::Builder;
 use crate::cartridge::{self, Cartridge, CartridgeError};
 
 pub(super) const ONE_CORE_ID: [u8; 4] = *b"CARD";
 pub(super) const MANY_CORES_ID: [u8; 4] = *b"CORE";
-/// Raise this with any change to what the four words of an operation mean.
-const FOLDED_VERSION: u32 = 1;
-/// Eight words of key, the four of [`Settings::parts`], and whether the key counts.
-pub(super) const FOLDED_HEADER: u32 = 13;
+/// Raise this with any change to what the words mean. The earlier versions must still be read.
+const FOLDED_VERSION: u32 = 2;
+/// Eight words of key, the four of [`Settings::parts`], and whether the key counts. In version 1 the operations follow.
+const FIRST_HEADER: usize = 13;
+/// The rest of the header: how many operations, watched instructions, chained operations, notices and words of annex.
+const COUNTS: [&str; 5] = ["OPERATIONS", "WATCHED", "CHAINED", "NOTICES", "ANNEX"];
+pub(super) const FOLDED_HEADER: u32 = (FIRST_HEADER + COUNTS.len()) as u32;
+/// For each quad of annex that a computer keeps, a cartridge may bring so many words beside its operations.
+pub(super) const WORDS_AN_ANNEX_QUAD: u32 = 16;
 const NUMBERS: u32 = 1;
 
 /// How a deck is to be played, and the computer that it was made for. A running computer keeps its own sizes.
@@ -41,7 +47,7 @@ impl Settings {
 
     fn of(cartridge: &Cartridge) -> Settings {
         let word = cartridge.settings;
-        let parts = cartridge.folded.get(8..12).filter(|_| cartridge.folded_version == FOLDED_VERSION);
+        let parts = cartridge.folded.get(8..12).filter(|_| (1..=FOLDED_VERSION).contains(&cartridge.folded_version));
         let parts = parts.and_then(|parts| parts.try_into().ok()).unwrap_or_default();
         let size = |shift: u32| 1 << (word >> shift & 31);
         let cores = Some(word >> 1 & 0x7FFF).filter(|&cores| cores > 0);
@@ -63,18 +69,41 @@ pub fn cards_cartridge(deck: &Deck, settings: Settings) -> Cartridge {
     Cartridge { machine, source, settings: settings.to_word(), folded_version: 0, folded: Vec::new() }
 }
 
-/// A cartridge with fused operations and the program's watches too, if there is room for them. With a seed, its dice
-/// roll as the CPU's do.
+/// A cartridge with the program's watches and origins, and with fused operations if there is room for them. With a
+/// seed, its dice roll as the CPU's do.
 pub fn cartridge(program: &Program, settings: Settings, seed: Option<u64>) -> Cartridge {
     let plain = cards_cartridge(&program.deck, settings);
+    let mut code = Code::of(program, settings.cores.is_some());
+    let annex = code.annex();
+    let rest = [code.watched.as_flattened(), &annex, &notes::write(program)].concat();
+    let length = FOLDED_HEADER as usize + 4 * code.operations.len() + rest.len() + notes::FOOTPRINT_WORDS;
+    if cartridge::words_needed(plain.source.len(), length) > cartridge::MAX_WORDS {
+        code.operations.clear();
+    }
     let key = seed.map_or([0; 32], |seed| ChaCha8Rng::seed_from_u64(seed).get_seed());
     let key = key.chunks(4).map(cartridge::word_of);
-    let mut folded: Vec<u32> = key.chain(settings.parts).chain([seed.is_some().into()]).collect();
-    let ops = fuse(program, settings.cores.is_some());
-    if cartridge::words_needed(plain.source.len(), folded.len() + 4 * ops.len()) <= cartridge::MAX_WORDS {
-        folded.extend(ops.iter().flat_map(|op| op.words()));
-    }
+    let counts = [code.operations.len(), code.watched.len(), code.chains.len(), code.notices.len(), annex.len()];
+    let header = key.chain(settings.parts).chain([seed.is_some().into()]).chain(counts.map(|count| count as u32));
+    let folded = header.chain(code.operations.iter().flat_map(Op::words)).chain(rest).collect();
     Cartridge { folded_version: FOLDED_VERSION, folded, ..plain }
+}
+
+/// Lets what [`cartridge`] made give the footprint back too, so that the deck can be stored in another form.
+pub fn add_footprint(cartridge: &mut Cartridge, footprint: &Footprint) {
+    cartridge.folded.extend(notes::write_footprint(footprint).as_flattened());
+}
+
+/// The [`COUNTS`] of a folded form that has them.
+fn counts_of(cartridge: &Cartridge) -> Option<[u64; COUNTS.len()]> {
+    let words = cartridge.folded.get(FIRST_HEADER..).filter(|_| cartridge.folded_version == FOLDED_VERSION)?;
+    words.first_chunk().map(|counts| counts.map(u64::from))
+}
+
+/// The least [`annex_quads`](super::Computer::annex_quads) of a computer that takes the cartridge.
+pub fn annex_quads(cartridge: &Cartridge) -> u32 {
+    let [operations, .., annex] = counts_of(cartridge).unwrap_or_default();
+    let beside_operations = (cartridge.folded.len() as u64).saturating_sub(4 * operations);
+    annex.div_ceil(4).max(beside_operations.div_ceil(WORDS_AN_ANNEX_QUAD.into())) as u32
 }
 
 pub fn holds_deck(cartridge: &Cartridge) -> bool {
@@ -94,20 +123,34 @@ pub fn deck_of(cartridge: &Cartridge) -> Result<(Deck, Settings), CartridgeError
     Ok((deck.ok_or(CartridgeError::Damaged)?, settings))
 }
 
-/// The deck with the watches that its operations hold, so that its stack is checked wherever it goes next.
-pub fn program_of(cartridge: &Cartridge) -> Result<(Program, Settings), CartridgeError> {
+/// The deck with all that the cartridge knows of it.
+pub fn program_of(cartridge: &Cartridge) -> Result<(Program, Settings, Option<Footprint>), CartridgeError> {
     let (deck, settings) = deck_of(cartridge)?;
-    let words = cartridge.folded.get(FOLDED_HEADER as usize..).unwrap_or_default();
-    let has_operations = cartridge.folded_version == FOLDED_VERSION && words.len() == 4 * deck.ring().len();
-    let operations = if has_operations { words.as_chunks().0 } else { &[] };
+    let known = match cartridge.folded_version {
+        1 => Some((with_watches_of_operations(deck, cartridge.folded.get(FIRST_HEADER..).unwrap_or_default()), None)),
+        FOLDED_VERSION => counts_of(cartridge).and_then(|[operations, watched, .., annex]| {
+            let start = u64::from(FOLDED_HEADER) + 4 * operations + 2 * watched + annex;
+            notes::read(cartridge.folded.get(start.try_into().ok()?..)?, deck)
+        }),
+        _ => Some((deck.into(), None)),
+    };
+    let (program, footprint) = known.ok_or(CartridgeError::Damaged)?;
+    Ok((program, settings, footprint))
+}
+
+fn with_watches_of_operations(deck: Deck, words: &[u32]) -> Program {
+    let operations = if words.len() == 4 * deck.ring().len() { words.as_chunks().0 } else { &[] };
     let watches = operations.iter().map(watches_in).enumerate().filter(|(_, watches)| !watches.is_empty()).collect();
-    Ok((Program { watches, ..deck.into() }, settings))
+    Program { watches, ..deck.into() }
 }
 
 pub(super) fn declare_format(builder: &mut Builder) {
     builder.constants(&[
         ("FOLDED_VERSION", FOLDED_VERSION),
         ("FOLDED_HEADER", FOLDED_HEADER),
+        ("FIRST_HEADER", FIRST_HEADER as u32),
+        ("NOTICE_OF_ABORT", NOTICE_OF_ABORT),
         ("SETTING_NUMBERS", NUMBERS),
     ]);
+    builder.enumeration("COUNT", &COUNTS);
 }

@@ -3,49 +3,63 @@
 //! An operation is, each part optional: a constant built in r0 and one Move, in either order; a main instruction; a
 //! comparison; and a jump with the NumBuilds of its distance. It leaves every register as its instructions would, and
 //! counts their steps. Every instruction starts an operation of its own, so a jump into the middle of one needs no care.
+//!
+//! A watch ends an operation, unless a [`Guard`] can stand for it.
 
-use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Direction, Instruction, Program, Reg};
+use topdeck_machine::assembly::{Bounds, Watch};
+use topdeck_machine::{Direction, Instruction, Program, Question, Reg};
 
-use super::op::{self, Kind, MOST_STEPS, Op, ZERO, fits_op, slot};
+use super::op::{self, GUARDED_DISTANCE_BITS, Guard, Kind, MOST_STEPS, Op, ZERO, fits_op, slot};
 
-/// With `stores_may_wait`, nothing is fused after a store, as a core must stand still at a barrier.
-pub fn fuse(program: &Program, stores_may_wait: bool) -> Vec<Op> {
-    let ring: Vec<Option<Instruction>> = program.deck.ring().iter().map(|triple| triple.decode()).collect();
-    let op_at = |start: usize| {
-        let unwatched = (start..ring.len()).take(MOST_STEPS).take_while(|&at| program.watches_at(at).is_empty());
-        let run: Vec<Instruction> = unwatched.map_while(|at| ring[at]).collect();
-        match program.watches_at(start) {
-            [] => Fusion { run: &run, start, ring: ring.len(), stores_may_wait }.longest(),
-            watches => watching(watches),
-        }
-    };
-    (0..ring.len()).map(op_at).collect()
+pub struct Fuser<'a> {
+    program: &'a Program,
+    ring: Vec<Option<Instruction>>,
+    stores_may_wait: bool,
 }
 
-/// The compiler watches two registers at most: the stack pointer, and the end of the allocas.
-fn watching(watches: &[Watch]) -> Op {
-    let mut op = Op { steps: 0, constant: u32::MAX.into(), distance: u32::MAX, ..Op::NOTHING };
-    op.kind = Kind::Watch;
-    for watch in watches {
-        match *watch {
-            Watch::StackLimit { register, limit } if op.a == ZERO || op.a == slot(register) => {
-                (op.a, op.constant) = (slot(register), op.constant.min(limit.into()));
-            }
-            Watch::StackLimit { register, limit } => {
-                (op.b, op.distance) = (slot(register), u32::try_from(limit).unwrap_or(u32::MAX));
-            }
-            Watch::Bounds { .. } | Watch::Ask { .. } => {}
-            Watch::Abort(_) => op.variant |= op::WATCH_ABORT,
-            Watch::ErrorOutput => op.variant |= op::WATCH_ERROR_OUTPUT,
-        }
+impl<'a> Fuser<'a> {
+    /// With `stores_may_wait`, nothing is fused after a store, as a core must stand still at a barrier.
+    pub fn new(program: &'a Program, stores_may_wait: bool) -> Fuser<'a> {
+        let ring = program.deck.ring().iter().map(|triple| triple.decode()).collect();
+        Fuser { program, ring, stores_may_wait }
     }
-    op
+
+    pub fn ring_length(&self) -> usize {
+        self.ring.len()
+    }
+
+    /// `None` if the instruction is undefined, or no guard can stand for its watches.
+    pub fn fused(&self, start: usize) -> Option<Op> {
+        self.longest(start, MOST_STEPS, false)
+    }
+
+    /// For when the instruction's own watches have been played.
+    pub fn fused_after_watches(&self, start: usize) -> Option<Op> {
+        self.longest(start, MOST_STEPS, true)
+    }
+
+    /// The instruction by itself, and without its watches.
+    pub fn alone(&self, start: usize) -> Op {
+        let op = self.ring[start].and_then(Op::of).or_else(|| self.longest(start, 1, true));
+        op.unwrap_or(Op { kind: Kind::Undefined, ..Op::NOTHING })
+    }
+
+    fn longest(&self, start: usize, most_steps: usize, is_start_watched: bool) -> Option<Op> {
+        let run: Vec<Instruction> = self.ring[start..].iter().take(most_steps).map_while(|it| *it).collect();
+        let watched = self.program.watches.range(start..start + run.len());
+        let watches = (watched.filter(|&(&at, _)| at > start || !is_start_watched))
+            .flat_map(|(at, watches)| watches.iter().map(move |watch| (at - start, watch)))
+            .filter(|(_, watch)| !matches!(watch, Watch::Ask { question, .. } if *question != Question::HeapRefusal))
+            .collect();
+        Fusion { run: &run, watches, start, ring: self.ring.len(), stores_may_wait: self.stores_may_wait }.longest()
+    }
 }
 
 struct Fusion<'a> {
     /// The defined instructions from `start` on that one operation may cover.
     run: &'a [Instruction],
+    /// With their places in the run.
+    watches: Vec<(usize, &'a Watch)>,
     start: usize,
     ring: usize,
     stores_may_wait: bool,
@@ -101,17 +115,44 @@ impl Opening {
 }
 
 impl Fusion<'_> {
-    fn longest(&self) -> Op {
+    fn longest(&self) -> Option<Op> {
         let longer = |opening: &Opening| opening.then(*self.run.get(opening.length)?);
-        let candidates = std::iter::successors(Some(Opening::default()), longer).flat_map(|it| self.after(it));
-        let Some(mut op) = candidates.max_by_key(|op| op.steps) else {
-            return Op { kind: Kind::Undefined, ..Op::NOTHING };
-        };
+        let openings: Vec<Opening> = std::iter::successors(Some(Opening::default()), longer).collect();
+        let candidates = openings.iter().flat_map(|&opening| {
+            let so_far = &openings[..=opening.length];
+            self.after(opening).filter_map(move |op| self.guarded(op, so_far))
+        });
+        let mut op = candidates.max_by_key(|op| op.steps)?;
         // Only a constant can be wrong about chaining, and only if its first digit is the first instruction.
         if op.flags & op::SETS_R0 != 0 && matches!(self.run[0], Instruction::NumBuild(_)) {
             op.flags |= op::STARTS_ON_DIGIT;
         }
-        op
+        Some(op)
+    }
+
+    /// `op` with a guard for all the watches that it covers, if there is one. `openings` are the stages of its opening.
+    fn guarded(&self, mut op: Op, openings: &[Opening]) -> Option<Op> {
+        let steps = op.steps as usize;
+        for &(at, watch) in self.watches.iter().take_while(|&&(at, _)| at < steps) {
+            let Watch::Bounds { register, bounds: Bounds { least, most: u64::MAX, .. } } = *watch else { return None };
+            let least = u32::try_from(least).ok().filter(|&least| least <= Guard::GREATEST_LEAST)?;
+            let moved = openings.get(at)?.moved.filter(|&(to, _)| to == register);
+            let source = slot(moved.map_or(register, |(_, from)| from));
+            // An operand sees r0 only as the whole opening leaves it.
+            if source == 0 && op.flags & op::SETS_R0 != 0 && at + 1 < openings.len() {
+                return None;
+            }
+            if op.kind == Kind::Load && op.a != source && op.b == ZERO {
+                op.b = source;
+            }
+            let is_on_b = [op.a, op.b].iter().position(|&operand| operand == source)? == 1;
+            let earlier = op.guard.unwrap_or(Guard { is_on_b, least });
+            if earlier.is_on_b != is_on_b || op.distance >> GUARDED_DISTANCE_BITS != 0 {
+                return None;
+            }
+            op.guard = Some(Guard { is_on_b, least: least.max(earlier.least) });
+        }
+        Some(op)
     }
 
     /// The operations that start with `opening`.

@@ -13,7 +13,6 @@ pub struct Layout {
     cores: u32,
     blocks_a_row: u32,
     block_height: u32,
-    pub cells_with_stack: u32,
 }
 
 impl Layout {
@@ -25,7 +24,6 @@ impl Layout {
             cores,
             blocks_a_row: 1 << (cores.ilog2() / 2),
             block_height: used.div_ceil(BLOCK_WIDTH).next_multiple_of(4),
-            cells_with_stack: computer.cells + computer.call_depth.div_ceil(4),
         }
     }
 
@@ -47,7 +45,6 @@ impl Layout {
             ("BLOCKS_A_ROW", self.blocks_a_row),
             ("BLOCK_WIDTH", BLOCK_WIDTH),
             ("BLOCK_HEIGHT", self.block_height),
-            ("CELLS_WITH_STACK", self.cells_with_stack),
         ]);
     }
 }

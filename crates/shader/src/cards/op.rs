@@ -22,9 +22,17 @@ pub const STARTS_ON_DIGIT: u32 = 8;
 pub const ENDS_ON_DIGIT: u32 = 16;
 /// An FLess follows the main instruction.
 pub const COMPARES: u32 = 32;
+/// It has a [`Guard`], in the bits above its distance.
+const GUARDED: u32 = 64;
+pub const GUARDED_DISTANCE_BITS: u32 = 20;
 
 pub const WATCH_ABORT: u32 = 1;
 pub const WATCH_ERROR_OUTPUT: u32 = 2;
+/// `malloc` refuses a block.
+pub const WATCH_REFUSAL: u32 = 4;
+
+/// A check fails if its operand is less than its bound or, with this variant, greater.
+const CHECK_MOST: u32 = 1;
 
 pub const MOST_STEPS: usize = 31;
 
@@ -55,14 +63,15 @@ pub enum Kind {
     Roll,
     Halt,
     Undefined,
+    Check,
 }
 
 #[rustfmt::skip]
-const KINDS: [&str; Kind::Undefined as usize + 1] = [
+const KINDS: [&str; Kind::Check as usize + 1] = [
     "ADD", "SUBTRACT", "LESS", "HALVE", "FLAG",
     "LOAD", "STORE", "CALL", "RETURN",
     "MULTIPLY", "DIGIT", "DIVIDE", "DIVIDE_UP", "LEAP",
-    "OUTPUT", "INPUT", "WATCH", "ROLL", "HALT", "UNDEFINED",
+    "OUTPUT", "INPUT", "WATCH", "ROLL", "HALT", "UNDEFINED", "CHECK",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,8 +89,20 @@ pub struct Op {
     pub compared: [u32; 2],
     /// Taken after the rest, by the flag that the rest leaves.
     pub jump: Option<(Condition, u32)>,
-    /// A jump's distance, a short return's length, or a watch's limit for operand B.
+    /// A jump's distance, a short return's length, a watch's limit for operand B, or the top of a check's bound.
     pub distance: u32,
+    pub guard: Option<Guard>,
+}
+
+/// The operation applies only if an operand is at least so large. That checks a pointer for null at no dispatch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Guard {
+    pub is_on_b: bool,
+    pub least: u32,
+}
+
+impl Guard {
+    pub const GREATEST_LEAST: u32 = u32::MAX >> (GUARDED_DISTANCE_BITS + 1);
 }
 
 /// Whether a constant is all in one of its four limbs.
@@ -118,7 +139,19 @@ impl Op {
             compared: [0; 2],
             jump: None,
             distance: 0,
+            guard: None,
         }
+    }
+
+    /// Notes the `WATCH_` bits. Its limits, which only the first folded form used, are on no register.
+    pub fn watch(variant: u32) -> Op {
+        Op { steps: 0, ..Op::new(Kind::Watch, SINK, ZERO, ZERO, variant) }
+    }
+
+    /// Stops the core if the register is past the bound. `fault` is 0 for the stack, or one more than a trap's number.
+    pub fn check(register: Reg, bound: u64, is_most: bool, fault: u32) -> Op {
+        let op = Op::new(Kind::Check, SINK, slot(register), ZERO, u32::from(is_most) * CHECK_MOST);
+        Op { steps: 0, constant: (bound as u32).into(), distance: (bound >> 32) as u32, compared: [fault, 0], ..op }
     }
 
     /// An instruction by itself, or `None` for a short jump, which depends on its place.
@@ -169,15 +202,18 @@ impl Op {
 
     pub fn words(&self) -> [u32; 4] {
         let operands = self.destination << 5 | self.a << 9 | self.b << 13;
-        let first = self.kind as u32 | operands | self.variant << 17 | self.steps << 20 | self.flags << 25;
+        let flags = self.flags | self.guard.map_or(0, |_| GUARDED);
+        let first = self.kind as u32 | operands | self.variant << 17 | self.steps << 20 | flags << 25;
+        let guard = self.guard.map_or(0, |guard| guard.least << 1 | u32::from(guard.is_on_b));
+        let last = self.distance | guard << GUARDED_DISTANCE_BITS;
         let limb = limb_of(self.constant);
         let jump = self.jump.map_or(0, |(condition, target)| target | condition_bits(condition) << 28);
         let [left, right] = self.compared;
-        [first, (self.constant >> (32 * limb)) as u32, jump | left << 20 | right << 24 | limb << 30, self.distance]
+        [first, (self.constant >> (32 * limb)) as u32, jump | left << 20 | right << 24 | limb << 30, last]
     }
 }
 
-/// What an operation watches, from its words. They do not hold an abort's reason.
+/// What an operation of the first folded form watches, from its words. They do not hold an abort's reason.
 pub fn watches_in(&[first, constant, _, distance]: &[u32; 4]) -> Vec<Watch> {
     if first & 31 != Kind::Watch as u32 {
         return Vec::new();
@@ -206,7 +242,11 @@ pub fn declare_format(builder: &mut Builder) {
         ("OP_STARTS_ON_DIGIT", STARTS_ON_DIGIT),
         ("OP_ENDS_ON_DIGIT", ENDS_ON_DIGIT),
         ("OP_COMPARES", COMPARES),
+        ("OP_GUARDED", GUARDED),
+        ("GUARDED_DISTANCE_BITS", GUARDED_DISTANCE_BITS),
+        ("CHECK_MOST", CHECK_MOST),
         ("WATCH_ABORT", WATCH_ABORT),
         ("WATCH_ERROR_OUTPUT", WATCH_ERROR_OUTPUT),
+        ("WATCH_REFUSAL", WATCH_REFUSAL),
     ]);
 }

@@ -6,6 +6,9 @@ use super::layout::{Layout, RECORD_QUADS};
 use super::{Computer, Mode};
 use crate::{Graph, Region};
 
+/// As in `core.wgsl`.
+const MARK_REFUSAL: u32 = 2;
+
 /// One core, but for its memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,8 +21,8 @@ pub struct Core {
     pub stalls: u32,
     /// The instruction at which the program began to abort.
     pub abort_at: Option<usize>,
-    /// Whether some of its output was meant for standard error.
-    pub wrote_errors: bool,
+    /// Whether `malloc` has refused a block.
+    pub was_refused: bool,
 }
 
 /// Reads the words of a computer's regions.
@@ -61,24 +64,29 @@ impl Snapshot {
             depth: field("depth"),
             stalls: field("stalls"),
             abort_at: (field("abort_at") as usize).checked_sub(1),
-            wrote_errors: field("wrote_errors") != 0,
+            was_refused: field("marks") & MARK_REFUSAL != 0,
         }
     }
 
     /// The whole state of a core, from the regions `core` and `memory`.
     pub fn state(&self, core_words: &[u32], memory: &[u32], number: u32) -> State {
         let Core { state, depth, .. } = self.core(core_words, number);
-        let own = &memory[(number * self.layout.cells_with_stack) as usize * 4..];
+        let own = &memory[(number * self.computer.cells_a_core()) as usize * 4..];
         let cells = (0..self.computer.cells as usize).map(|address| (address, quad(own, address)));
-        let stack = &own[self.computer.cells as usize * 4..][..depth as usize];
         State {
             memory: cells
                 .filter(|&(_, value)| value != 0)
                 .map(|(address, value)| (address.into(), value.into()))
                 .collect(),
-            return_stack: stack.iter().map(|&entry| entry as usize).collect(),
+            return_stack: self.return_stack(memory, number, depth),
             ..state
         }
+    }
+
+    /// From the region `memory`, given the core's depth.
+    pub fn return_stack(&self, memory: &[u32], number: u32, depth: u32) -> Vec<usize> {
+        let start = (number * self.computer.cells_a_core() + self.computer.cells) as usize * 4;
+        memory[start..][..depth as usize].iter().map(|&entry| entry as usize).collect()
     }
 
     /// The core whose halt or fault ended the game. Only many cores have the region `census`.
@@ -90,9 +98,15 @@ impl Snapshot {
     pub fn shared(&self, words: &[u32]) -> Vec<u64> {
         let pair = |words: &[u32]| u64::from(words[1]) << 32 | u64::from(words[0]);
         let value = |cell: &[u32; 8]| {
-            let [.., storer, narrow] = *cell;
-            let sum = pair(if storer == 0 { cell } else { &cell[4..] }).wrapping_add(pair(&cell[2..]));
-            if narrow == 0 { sum } else { sum & u64::from(u32::MAX) }
+            let [.., marks, writer] = *cell;
+            let (storer, narrow) = (marks & 0xFFFF, marks >> 16);
+            let start = pair(if storer == 0 { cell } else { &cell[4..] });
+            let sum = start.wrapping_add(pair(&cell[2..]));
+            match narrow {
+                _ if storer != 0 && storer == writer => start,
+                0 => sum,
+                _ => sum & u64::from(u32::MAX),
+            }
         };
         words.as_chunks().0.iter().take(self.computer.shared_cells as usize).map(value).collect()
     }

@@ -2,12 +2,19 @@
 
 fn rejoin() {}
 
-fn play_far(stores: bool, address: vec4u, value: vec4u, e: ptr<function, Effect>) {
+fn play_far(stores: bool, address: vec4u, e: ptr<function, Effect>) -> u32 {
     e.stop = MODE_BEYOND_MEMORY;
+    return NOWHERE;
 }
+
+fn play_shared(stores: bool, address: u32, value: vec4u, kept: Cached, e: ptr<function, Effect>) {}
 
 fn own_write() -> vec4u {
     return vec4u();
+}
+
+fn last_core() -> Core {
+    return load_core_record();
 }
 
 fn machine_status() -> Status {

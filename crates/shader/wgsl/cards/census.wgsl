@@ -13,6 +13,8 @@ struct Census {
     // How many of the round's sorted writes are adds, and how many there are in all.
     adds: u32,
     writes: u32,
+    // It changes at every barrier, and starts anywhere.
+    barriers: u32,
 }
 
 const GROUPS = (CORES + CORES_A_GROUP - 1u) / CORES_A_GROUP;
@@ -82,6 +84,7 @@ fn take_census(index: u32) -> vec4u {
     let adds = first_write_from(KEY_OF_STORES, 0u, ALL_WRITES);
     let writes = first_write_from(NOWHERE, adds, ALL_WRITES);
     let granted = current_control().granted;
-    let census = Census(verdict.x, verdict.y, tally.steps.x, tally.steps.y, tally.stalls, granted, tally.lags, adds, writes);
+    let barriers = load_census_record().barriers + u32(verdict.x == VERDICT_PUBLISH);
+    let census = Census(verdict.x, verdict.y, tally.steps.x, tally.steps.y, tally.stalls, granted, tally.lags, adds, writes, barriers);
     return pack_census(census, index);
 }

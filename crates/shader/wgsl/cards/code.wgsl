@@ -1,5 +1,8 @@
 // The deck as operations. Each instruction has two: the one that its own cards spell, decoded here, and one from the
 // cartridge that also plays some of those after it. So a jump may land anywhere. `op.rs` has the format.
+//
+// For an instruction with watches, the start of their chain stands in place of the first. The chains and the notices
+// make the annex, which follows the operations.
 
 struct Op {
     kind: u32,
@@ -17,6 +20,8 @@ struct Op {
     compared: vec2u,
     jump_to: u32,
     distance: u32,
+    // It applies only if operands A and B are at least these.
+    least: vec2u,
 }
 
 // What the cartridge says beside its operations. The key of the dice follows.
@@ -29,10 +34,20 @@ struct Deck {
     middle_start: u32,
     middle_end: u32,
     high_start: u32,
+    // The cartridge's words at which its lists start, and their lengths.
+    operations_at: u32,
+    operations: u32,
+    watched_at: u32,
+    watched: u32,
+    annex_at: u32,
+    annex_words: u32,
+    // A word of the annex.
+    notices_at: u32,
+    notices: u32,
 }
 
-fn load_op(counter: u32, unfused: bool) -> Op {
-    let quad = load_code(counter * 2u + u32(unfused));
+fn unpack_op(quad: vec4u) -> Op {
+    let guard = select(0u, quad.w >> GUARDED_DISTANCE_BITS, ((quad.x >> 25u) & OP_GUARDED) != 0u);
     return Op(
         quad.x & 31u,
         (quad.x >> 5u) & 15u,
@@ -46,8 +61,18 @@ fn load_op(counter: u32, unfused: bool) -> Op {
         quad.z >> 30u,
         vec2u(quad.z >> 20u, quad.z >> 24u) & vec2u(15u),
         quad.z & 0xFFFFFu,
-        quad.w,
+        quad.w - (guard << GUARDED_DISTANCE_BITS),
+        select(vec2u(guard >> 1u, 0u), vec2u(0u, guard >> 1u), (guard & 1u) != 0u),
     );
+}
+
+// What an instruction's cards spell, whatever watches it has.
+fn spelt_op(counter: u32) -> Op {
+    return unpack_op(decode(counter, max(load_deck_record().instructions, 1u), current_control().source_bytes));
+}
+
+fn annex_word(index: u32) -> u32 {
+    return lane(load_code(ANNEX_AT + index / 4u), index);
 }
 
 fn has(op: Op, flag: u32) -> bool {
@@ -141,30 +166,64 @@ fn ring_length(cards: u32) -> u32 {
     return max(cards / 3u, 2u);
 }
 
-// How many words of folded form the cartridge brings, if they are of our version.
+// How many words of folded form the cartridge brings, if we read their version.
 fn folded_length(cartridge: Cartridge) -> u32 {
-    return select(0u, cartridge.words - folded_start(cartridge), cartridge.folded_version == FOLDED_VERSION);
+    return select(0u, cartridge.words - folded_start(cartridge), cartridge.folded_version - 1u < FOLDED_VERSION);
+}
+
+// One of the counts that end the header, or 0. Version 1 has none.
+fn folded_count(cartridge: Cartridge, count: u32) -> u32 {
+    let has_counts = cartridge.folded_version == FOLDED_VERSION && folded_length(cartridge) >= FOLDED_HEADER;
+    return select(0u, cartridge_word(cartridge, folded_start(cartridge) + FIRST_HEADER + count), has_counts);
 }
 
 fn machine_refusal(cartridge: Cartridge) -> vec2u {
+    if folded_count(cartridge, COUNT_ANNEX) > ANNEX_QUADS * 4u {
+        return vec2u(TEXT_ANNEX_TOO_LARGE, ANNEX_QUADS * 16u);
+    }
     let whole = cartridge.source_bytes > 0u && cartridge.source_bytes % 3u == 0u;
     return vec2u(select(TEXT_NO_DECK, 0u, whole), cartridge.source_bytes);
 }
 
-// A compiled deck's stack, arrays and heap start far apart. In a smaller memory than it was compiled for, each gets an
-// equal share, and the addresses between them take no cells. `parts` is their starts and the end of the last.
+// A larger share than `share` for those of the three parts that need more, now that the others leave some of `room`.
+fn fairer_share(lengths: vec3u, room: u32, share: u32) -> u32 {
+    let is_long = vec3u(lengths > vec3u(share));
+    let taken = lengths * (1u - is_long);
+    return (room - taken.x - taken.y - taken.z) / max(is_long.x + is_long.y + is_long.z, 1u);
+}
+
+// A compiled deck's heap, arrays and stack start far apart. In a smaller memory than it was compiled for, each gets an
+// equal share, or its length if that is less, and the addresses between them take no cells. `parts` is their starts
+// and the end of the last.
 fn share_memory(parts: vec4u, record: ptr<function, Deck>) {
     record.low_end = CELLS;
     record.middle_start = NOWHERE;
     record.high_start = NOWHERE;
     let is_in_order = parts.x < parts.y && parts.y <= parts.z && parts.z < parts.w;
     if is_in_order && parts.x < CELLS && CELLS < parts.w {
-        let share = (CELLS - parts.x) / select(3u, 2u, parts.y == parts.z);
+        let lengths = parts.yzw - parts.xyz;
+        let room = CELLS - parts.x;
+        let share = fairer_share(lengths, room, fairer_share(lengths, room, room / 3u));
         record.low_end = min(parts.x + share, parts.y);
         record.middle_start = parts.y;
         record.middle_end = record.low_end + min(share, parts.z - parts.y);
         record.high_start = parts.z;
     }
+}
+
+fn find_lists(cartridge: Cartridge, record: ptr<function, Deck>) {
+    record.operations_at = folded_start(cartridge) + FOLDED_HEADER;
+    record.operations = folded_count(cartridge, COUNT_OPERATIONS);
+    if cartridge.folded_version == 1u {
+        record.operations_at = folded_start(cartridge) + FIRST_HEADER;
+        record.operations = (max(folded_length(cartridge), FIRST_HEADER) - FIRST_HEADER) / 4u;
+    }
+    record.watched_at = record.operations_at + record.operations * 4u;
+    record.watched = folded_count(cartridge, COUNT_WATCHED);
+    record.annex_at = record.watched_at + record.watched * 2u;
+    record.annex_words = folded_count(cartridge, COUNT_ANNEX);
+    record.notices_at = folded_count(cartridge, COUNT_CHAINED) * 4u;
+    record.notices = folded_count(cartridge, COUNT_NOTICES);
 }
 
 fn read_deck(index: u32) -> vec4u {
@@ -173,26 +232,55 @@ fn read_deck(index: u32) -> vec4u {
     if !source_changed(control) {
         return load_deck(index);
     }
-    // The header is the key, the parts, and whether the key counts.
+    // The header is the key, the parts, whether the key counts, and the counts.
     let start = folded_start(cartridge);
-    let has_header = folded_length(cartridge) >= FOLDED_HEADER;
+    let has_header = folded_length(cartridge) >= FIRST_HEADER;
     let quad = cartridge_quad(cartridge, start + select(8u, (index - DECK_RECORD_QUADS) * 4u, index >= DECK_RECORD_QUADS));
     var record = Deck();
     record.instructions = ring_length(control.source_bytes);
     record.has_key = u32(has_header && cartridge_word(cartridge, start + 12u) != 0u);
     share_memory(quad * u32(has_header), &record);
+    find_lists(cartridge, &record);
     return select(quad, pack_deck(record, index), index < DECK_RECORD_QUADS);
+}
+
+// The cartridge's word at which an instruction's chain of watches starts, or NOWHERE.
+fn chain_of(instruction: u32, cartridge: Cartridge, record: Deck) -> u32 {
+    var low = 0u;
+    var high = record.watched;
+    var found = NOWHERE;
+    while low < high {
+        let middle = low + (high - low) / 2u;
+        let watched = cartridge_word(cartridge, record.watched_at + middle * 2u);
+        found = select(found, middle, watched == instruction);
+        low = select(low, middle + 1u, watched < instruction);
+        high = select(middle, high, watched < instruction);
+    }
+    let start = cartridge_word(cartridge, record.watched_at + found * 2u + 1u);
+    return select(record.annex_at + start * 4u, NOWHERE, found == NOWHERE);
 }
 
 fn read_code(index: u32) -> vec4u {
     let control = load_control_record();
-    let instructions = ring_length(control.source_bytes);
-    if !source_changed(control) || index / 2u >= instructions {
+    if !source_changed(control) {
         return load_code(index);
     }
+    let record = load_deck_record();
     let cartridge = load_cartridge_record();
-    if index % 2u == 0u && folded_length(cartridge) == FOLDED_HEADER + instructions * 4u {
-        return cartridge_quad(cartridge, folded_start(cartridge) + FOLDED_HEADER + index * 2u);
+    var first_word = record.annex_at + (index - ANNEX_AT) * 4u;
+    if index >= ANNEX_AT {
+        if (index - ANNEX_AT) * 4u >= record.annex_words {
+            return vec4u();
+        }
+    } else if index / 2u >= record.instructions {
+        return vec4u();
+    } else if index % 2u == 0u && record.operations == record.instructions {
+        first_word = record.operations_at + index * 2u;
+    } else {
+        first_word = chain_of(index / 2u, cartridge, record);
     }
-    return decode(index / 2u, instructions, control.source_bytes);
+    if first_word == NOWHERE {
+        return decode(index / 2u, record.instructions, control.source_bytes);
+    }
+    return cartridge_quad(cartridge, first_word);
 }

@@ -23,12 +23,19 @@ struct Core {
     stalls: u32,
     // Whose input is awaited: 0 for Alice, 1 for Bob.
     player: u32,
-    // A number is partly read.
-    has_digits: u32,
+    marks: u32,
     // One more than the instruction at which the program began to abort, or 0.
     abort_at: u32,
-    wrote_errors: u32,
+    // Of the latest output.
+    stream: u32,
+    // Bytes of the closing notice that are written.
+    told: u32,
 }
+
+// A number is partly read.
+const MARK_DIGITS = 1u;
+// `malloc` has refused a block. `snapshot.rs` reads this one.
+const MARK_REFUSAL = 2u;
 
 const REGISTERS_AT = CORE_RECORD_QUADS;
 // What a waiting core holds on to: a number partly read, or its fetch.
@@ -62,16 +69,16 @@ fn core_record(core: u32) -> Core {
     let c = core_quad(core, 2u);
     let d = core_quad(core, 3u);
     let e = core_quad(core, 4u);
-    return Core(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w, e.x, e.y, e.z);
+    return Core(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, c.w, d.x, d.y, d.z, d.w, e.x, e.y, e.z, e.w);
 }
 
 fn core_register(core: u32, number: u32) -> vec4u {
     return core_quad(core, REGISTERS_AT + number);
 }
 
-// A core's cells are followed by its return stack, four entries to a cell.
+// A core's cells are followed by its return stack, four entries to a cell, and by the shared writes that it keeps.
 fn private_cell(core: u32, address: u32) -> vec4u {
-    return load_memory(core * CELLS_WITH_STACK + address);
+    return load_memory(core * CELLS_A_CORE + address);
 }
 
 fn core_steps(state: Core) -> vec2u {
@@ -93,12 +100,16 @@ fn status_of(first: Core, state: Core, number: u32) -> Status {
     status.position = NOWHERE;
     status.bytes_read = first.bytes_read;
     status.bytes_written = first.bytes_written;
+    status.stream = first.stream;
     status.steps = core_steps(first);
     status.spent = first.spent;
     status.numbers = vec2u(state.counter, number);
     if state.mode == MODE_WANTS_INPUT || state.mode == MODE_READING_NUMBER {
         status.state = STATE_WANTS_INPUT;
         status.state_text = select(TEXT_ALICE_INPUT, TEXT_BOB_INPUT, state.player != 0u);
+    } else if notice_owed(first, state) != NOWHERE {
+        // The game is over, and no limit on steps can stop it now.
+        status.judges_limit = true;
     } else if has_halted(state.mode) {
         status.state = STATE_HALTED;
         status.state_text = lane(vec4u(TEXT_DRAW, TEXT_ALICE, TEXT_BOB, 0u), state.mode - MODE_DRAW);

@@ -7,6 +7,13 @@ const TAG_CLEARS = NOWHERE;
 // One more than each way's address, or 0.
 var<private> tags: array<vec4u, CACHE_SETS>;
 
+struct Cached {
+    cell: vec4u,
+    // In this tick.
+    has_changed: bool,
+    may_change: bool,
+}
+
 // The golden ratio spreads runs of addresses evenly, whatever their stride.
 fn cache_set(address: u32) -> u32 {
     return (((address * 0x9E3779B1u) >> 16u) * CACHE_SETS) >> 16u;
@@ -54,12 +61,15 @@ fn play_stack(op: Op, a: vec4u, cell: vec4u, e: ptr<function, Effect>) {
 fn play_memory(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
     let on_stack = op.kind >= KIND_CALL;
     let own_cell = cell_for(a.x);
-    if !on_stack & !(fits_limb(a) & (own_cell < CELLS)) {
-        play_far(op.kind == KIND_STORE, a, b, e);
-        return;
-    }
+    let is_far = !on_stack & !(fits_limb(a) & (own_cell < CELLS));
     let entry = min(me.depth - u32(op.kind == KIND_RETURN), CALL_DEPTH - 1u);
-    let address = select(own_cell, CELLS + entry / 4u, on_stack);
+    var address = select(own_cell, CELLS + entry / 4u, on_stack);
+    if is_far {
+        address = play_far(op.kind == KIND_STORE, a, e);
+        if address == NOWHERE {
+            return;
+        }
+    }
     let set_number = cache_set(address);
     let ways = tags[set_number];
     let matches = ways == vec4u(address + 1u);
@@ -76,8 +86,10 @@ fn play_memory(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
     e.value = select(cell, b, op.kind == KIND_STORE);
     if on_stack {
         play_stack(op, a, cell, e);
+    } else if is_far {
+        play_shared(op.kind == KIND_STORE, a.x, b, Cached(cell, hit, way < 4u), e);
     }
-    if (e.stop == STOP_NONE) & any(e.value != cell) {
+    if (e.stop == STOP_NONE) & (op.kind != KIND_LOAD) & any(e.value != cell) {
         e.stop = select(STOP_NONE, STOP_STALL, way == 4u);
         e.slot = slot;
         tags[set_number] = select(ways, vec4u(address + 1u), vec4u(way) == vec4u(0u, 1u, 2u, 3u));
@@ -87,8 +99,8 @@ fn play_memory(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
 }
 
 fn commit(index: u32) -> vec4u {
-    let core = min(index / CELLS_WITH_STACK, CORES - 1u);
-    let address = index % CELLS_WITH_STACK;
+    let core = min(index / CELLS_A_CORE, CORES - 1u);
+    let address = index % CELLS_A_CORE;
     let set_number = cache_set(address);
     let ways = core_quad(core, TAGS_AT + set_number);
     let matches = ways == vec4u(address + 1u);

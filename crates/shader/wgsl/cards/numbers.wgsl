@@ -1,5 +1,5 @@
 // Number I/O. Decimals would weigh on every trip of the tick, so core 0 stops at such an instruction, and this pass
-// plays it, once a frame.
+// plays it, once a frame. The same pass prints the closing notice.
 
 const MOST_DIGITS = 39u;
 const BYTES_A_FRAME = 256u;
@@ -24,13 +24,18 @@ fn by_ten(a: vec4u) -> Tenth {
     return Tenth(vec4u(x.x, y.x, z.x, w.x), x.y);
 }
 
+fn room_on(stream: u32) -> u32 {
+    let must_wait = stream != me.stream && host_tells_streams() && taken_by_host(me.session) != me.bytes_written;
+    return select(output_room(me.session, me.bytes_written), 0u, must_wait);
+}
+
 // Returns whether there was room.
 fn write_number(number: vec4u) -> bool {
     var digits = 1u;
     for (var rest = by_ten(number).quotient; !is_zero(rest) && digits < MOST_DIGITS; digits++) {
         rest = by_ten(rest).quotient;
     }
-    if output_room(me.session, me.bytes_written) <= digits {
+    if room_on(STREAM_OUTPUT) <= digits {
         return false;
     }
     own_outbox = with_output(own_outbox, seat.quad, me.bytes_written + digits, NEWLINE);
@@ -40,6 +45,7 @@ fn write_number(number: vec4u) -> bool {
         own_outbox = with_output(own_outbox, seat.quad, me.bytes_written + left - 1u, 0x30u + tenth.digit);
     }
     me.bytes_written += digits + 1u;
+    me.stream = STREAM_OUTPUT;
     return true;
 }
 
@@ -51,7 +57,7 @@ fn read_number() -> bool {
         let byte = input_byte(me.bytes_read);
         me.bytes_read++;
         if byte == 32u || byte - 9u < 5u {
-            whole = me.has_digits != 0u;
+            whole = (me.marks & MARK_DIGITS) != 0u;
             continue;
         }
         let tens = scaled(held, 10u);
@@ -61,7 +67,7 @@ fn read_number() -> bool {
             break;
         }
         held = sum.value;
-        me.has_digits = 1u;
+        me.marks |= MARK_DIGITS;
     }
     return whole || (me.mode == MODE_READING_NUMBER && me.bytes_read == input.received && input.ended != 0u);
 }
@@ -70,13 +76,17 @@ fn converse(index: u32) -> vec4u {
     seat = seat_of(index);
     me = load_core_record();
     let reads = me.mode == MODE_READING_NUMBER;
-    if seat.core != 0u || me.session != current_control().session || !(reads || me.mode == MODE_WRITING_NUMBER) {
+    let notice = notice_owed(me, last_core());
+    let has_work = reads || me.mode == MODE_WRITING_NUMBER || notice != NOWHERE;
+    if seat.core != 0u || me.session != current_control().session || !has_work {
         return load_core(index);
     }
-    let op = load_op(me.counter, true);
+    let op = spelt_op(me.counter);
     held = core_quad(0u, HELD_AT);
     var played = false;
-    if reads {
+    if notice != NOWHERE {
+        tell_notice(notice);
+    } else if reads {
         played = read_number();
     } else {
         played = write_number(core_register(0u, op.a));
@@ -84,10 +94,10 @@ fn converse(index: u32) -> vec4u {
 
     var quad = load_core(index);
     if played {
-        let named = select(wide(END_OF_INPUT), held, me.has_digits != 0u);
+        let named = select(wide(END_OF_INPUT), held, (me.marks & MARK_DIGITS) != 0u);
         quad = select(quad, named, reads && seat.quad == REGISTERS_AT + op.destination);
         held = vec4u();
-        me.has_digits = 0u;
+        me.marks &= ~MARK_DIGITS;
         me.chaining = 0u;
         me.mode = MODE_RUNNING;
         me.counter = skipping(me.counter, 0u, load_deck_record().instructions);

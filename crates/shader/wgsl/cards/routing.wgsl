@@ -3,10 +3,12 @@
 // A write is a quad: its key, a note, and its value. Merge passes sort a round's writes by key, which puts the adds
 // first by cell, then the stores by cell, then the empty places. Merging is stable, so a cell's last store is that of
 // its highest core, whose number is the note. An add holds the sum of the adds up to itself in its run, and its note
-// counts the 32-bit ones among them; merging keeps both true at no cost. So each cell finds all that concerns it by
-// three binary searches, however many cores wrote to it.
+// counts the 32-bit ones among them, below its core's number; merging keeps both true at no cost. So each cell finds
+// all that concerns it by four binary searches, however many cores wrote to it.
 
 const KEY_OF_STORES = 1u << 28u;
+const ADDER_SHIFT = 20u;
+const SEVERAL_WRITERS = NOWHERE;
 const NO_WRITE = vec4u(NOWHERE, 0u, 0u, 0u);
 const ALL_WRITES = CORES * SHARED_WRITES;
 
@@ -19,22 +21,26 @@ struct SharedCell {
     // One more than the core whose store leads, or 0.
     storer: u32,
     narrow: u32,
+    // One more than the only core that has written, or 0, or SEVERAL_WRITERS.
+    writer: u32,
 }
 
 fn shared_cell(offset: u32) -> SharedCell {
     let first = load_shared(offset * 2u);
     let second = load_shared(offset * 2u + 1u);
-    return SharedCell(first.xy, first.zw, second.xy, second.z, second.w);
-}
-
-fn published_value(offset: u32) -> vec2u {
-    return load_shared(offset * 2u).xy;
+    return SharedCell(first.xy, first.zw, second.xy, second.z & 0xFFFFu, second.z >> 16u, second.w);
 }
 
 // What a barrier would make of the cell now.
 fn coming_value(cell: SharedCell) -> vec2u {
     let sum = add_pairs(select(cell.published, cell.stored, cell.storer != 0u), cell.added);
-    return vec2u(sum.x, select(sum.y, 0u, cell.narrow != 0u));
+    let merged = vec2u(sum.x, select(sum.y, 0u, cell.narrow != 0u));
+    return select(merged, cell.stored, (cell.storer != 0u) & (cell.storer == cell.writer));
+}
+
+// A cell's writer, after a round's writes from the lowest to the highest of these cores.
+fn with_writers(writer: u32, lowest: u32, highest: u32) -> u32 {
+    return select(SEVERAL_WRITERS, lowest + 1u, lowest == highest && (writer == 0u || writer == lowest + 1u));
 }
 
 // The writes lie sorted in runs of 2^level.
@@ -49,9 +55,10 @@ fn write_at(level: u32, index: u32) -> vec4u {
     return select(NO_WRITE, write, index < ALL_WRITES);
 }
 
-// The note and the sum of the first `count` writes from `start`, which are adds.
+// The count of 32-bit ones and the sum of the first `count` writes from `start`, which are adds.
 fn totals(level: u32, start: u32, count: u32) -> vec3u {
-    return write_at(level, start + count - 1u).yzw * u32(count > 0u);
+    let last = write_at(level, start + count - 1u);
+    return vec3u(last.y % (1u << ADDER_SHIFT), last.zw) * u32(count > 0u);
 }
 
 fn merge_writes(index: u32, level: u32) -> vec4u {
@@ -101,19 +108,24 @@ fn deliver(index: u32) -> vec4u {
     let first_add = first_write_from(offset, 0u, census.adds);
     if first_add < census.adds && load_writes(first_add).x == offset {
         let before = totals(1u, 0u, first_add);
-        let through = totals(1u, 0u, first_write_from(offset + 1u, first_add, census.adds));
+        let end = first_write_from(offset + 1u, first_add, census.adds);
+        let through = totals(1u, 0u, end);
+        cell.writer = with_writers(cell.writer, load_writes(first_add).y >> ADDER_SHIFT, load_writes(end - 1u).y >> ADDER_SHIFT);
         cell.added = add_pairs(cell.added, subtract_pairs(through.yz, before.yz));
         cell.narrow |= u32(through.x != before.x);
     }
     let store = write_at(1u, first_write_from(KEY_OF_STORES + offset + 1u, census.adds, census.writes) - 1u);
-    if store.x == KEY_OF_STORES + offset && store.y + 1u >= cell.storer {
-        cell.stored = store.zw;
-        cell.storer = store.y + 1u;
+    if store.x == KEY_OF_STORES + offset {
+        let first_store = load_writes(first_write_from(store.x, census.adds, census.writes));
+        cell.writer = with_writers(cell.writer, first_store.y, store.y);
+        cell.stored = select(cell.stored, store.zw, store.y + 1u >= cell.storer);
+        cell.storer = max(cell.storer, store.y + 1u);
     }
 
     if census.verdict == VERDICT_PUBLISH {
-        cell = SharedCell(coming_value(cell), vec2u(), vec2u(), 0u, 0u);
+        cell = SharedCell(coming_value(cell), vec2u(), vec2u(), 0u, 0u, 0u);
     }
-    let quad = select(vec4u(cell.published, cell.added), vec4u(cell.stored, cell.storer, cell.narrow), index % 2u == 1u);
+    let second = vec4u(cell.stored, cell.storer | (cell.narrow << 16u), cell.writer);
+    let quad = select(vec4u(cell.published, cell.added), second, index % 2u == 1u);
     return select(quad, vec4u(), load_core_record().fresh != 0u);
 }

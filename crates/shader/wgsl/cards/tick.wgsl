@@ -9,7 +9,7 @@ const STOP_NONE = MODE_RUNNING;
 const STOP_BUSY = 64u;
 const STOP_UNFUSE = 65u;
 const STOP_STALL = 66u;
-// The outbox is full or the dice are used up.
+// The outbox is full, the host has yet to take another stream, or the dice are used up.
 const STOP_YIELD = 67u;
 
 // What an operation does, if `stop` is STOP_NONE.
@@ -42,6 +42,8 @@ struct Surroundings {
     received: u32,
     input_ended: bool,
     output_end: u32,
+    taken_by_host: u32,
+    host_tells_streams: bool,
     dice_end: u32,
 }
 
@@ -66,21 +68,22 @@ fn play_input(op: Op, around: Surroundings, e: ptr<function, Effect>) {
     me.bytes_read += u32(has_input & (e.stop == STOP_NONE));
 }
 
-fn play_output(a: vec4u, around: Surroundings, e: ptr<function, Effect>) {
-    e.stop = select(STOP_NONE, STOP_YIELD, me.bytes_written == around.output_end);
-    e.stop = select(select(e.stop, MODE_WRITING_NUMBER, around.numbers), MODE_NOT_FIRST_CORE, seat.core != 0u);
-    if e.stop == STOP_NONE {
-        own_outbox = with_output(own_outbox, seat.quad, me.bytes_written, a.x);
-        me.bytes_written++;
-    }
+fn write_byte(stream: u32, byte: u32) {
+    own_outbox = with_output(own_outbox, seat.quad, me.bytes_written, byte);
+    me.bytes_written++;
+    me.stream = stream;
 }
 
-// What the compiler asked to have watched. It takes no step, and the instruction itself follows.
-fn play_watch(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
-    let exhausted = !fits_limb(a | b) | (a.x > op.constant) | (b.x > op.distance);
-    e.stop = select(STOP_UNFUSE, MODE_STACK_EXHAUSTED, exhausted);
-    me.abort_at = select(me.abort_at, me.counter + 1u, (op.variant & WATCH_ABORT) != 0u);
-    me.wrote_errors |= u32((op.variant & WATCH_ERROR_OUTPUT) != 0u);
+// Standard error carries messages, so it is text even when the output is numbers.
+fn play_output(a: vec4u, around: Surroundings, e: ptr<function, Effect>) {
+    let stream = select(STREAM_OUTPUT, STREAM_ERRORS, writes_errors);
+    let must_wait = (stream != me.stream) & around.host_tells_streams & (me.bytes_written != around.taken_by_host);
+    e.stop = select(STOP_NONE, STOP_YIELD, must_wait | (me.bytes_written == around.output_end));
+    e.stop = select(e.stop, MODE_WRITING_NUMBER, around.numbers & !writes_errors);
+    e.stop = select(e.stop, MODE_NOT_FIRST_CORE, seat.core != 0u);
+    if e.stop == STOP_NONE {
+        write_byte(stream, a.x);
+    }
 }
 
 fn play_rare(op: Op, a: vec4u, b: vec4u, around: Surroundings, e: ptr<function, Effect>) {
@@ -90,6 +93,8 @@ fn play_rare(op: Op, a: vec4u, b: vec4u, around: Surroundings, e: ptr<function, 
         play_input(op, around, e);
     } else if op.kind == KIND_WATCH {
         play_watch(op, a, b, e);
+    } else if op.kind == KIND_CHECK {
+        play_check(op, a, e);
     } else if op.kind == KIND_ROLL {
         play_roll(op, around.dice_end, e);
     } else {
@@ -126,7 +131,7 @@ fn play(op: Op, steps_left: u32, around: Surroundings) -> u32 {
     let a = operand(op.a, zeroth);
     let b = operand(op.b, zeroth);
     var e = Effect(STOP_NONE, op.destination, a, false, false, false, 0u, MODE_RUNNING);
-    if (op.steps > steps_left) | (has(op, OP_STARTS_ON_DIGIT) & (me.chaining != 0u)) {
+    if (op.steps > steps_left) | (has(op, OP_STARTS_ON_DIGIT) & (me.chaining != 0u)) | !guard_holds(op, a, b) {
         e.stop = STOP_UNFUSE;
     } else if op.kind <= KIND_FLAG {
         play_simple(op, a, b, &e);
@@ -198,6 +203,8 @@ fn tick(index: u32) -> vec4u {
         input.received,
         input.ended != 0u,
         me.bytes_written + output_room(me.session, me.bytes_written),
+        taken_by_host(me.session),
+        host_tells_streams(),
         dice_end(seat.core, me.session),
     );
     let can_run = me.mode <= MODE_LIMIT && me.fresh == 0u && seat.core < CORES && control.magic == MAGIC;
@@ -205,15 +212,16 @@ fn tick(index: u32) -> vec4u {
     me.mode = select(me.mode, MODE_RUNNING, allowed > 0u);
 
     var done = 0u;
-    var unfused = false;
+    var trying = me.counter * 2u;
     var stop = STOP_NONE;
     var goes_on = allowed > 0u;
     var dispatches = 0u;
     while goes_on {
-        let op = load_op(me.counter, unfused);
+        let op = unpack_op(load_code(trying));
         stop = play(op, allowed - done, around);
         done += select(0u, op.steps, stop == STOP_NONE);
-        unfused = (stop == STOP_UNFUSE) | (unfused & (stop == STOP_BUSY));
+        trying = select(select(me.counter * 2u, trying, stop == STOP_BUSY), next_to_try(op, trying), stop == STOP_UNFUSE);
+        writes_errors = writes_errors & (stop != STOP_NONE);
         stage = select(0u, stage + 1u, stop == STOP_BUSY);
         dispatches++;
         // What is begun is finished, which takes a few trips at most.

@@ -1,13 +1,12 @@
 // A core among many: its accesses past private memory, and its waits. docs/cores.md has the model.
 
-// This pixel's own entry of the tick's shared writes, in the form of `routing.wgsl`, and how many there are.
-var<private> kept_write: vec4u;
-var<private> writes_made: u32;
 var<private> fetched: vec2u;
 
 // Ends the wait that the latest census has settled.
 fn rejoin() {
-    let verdict = load_census_record().verdict;
+    let census = load_census_record();
+    let verdict = census.verdict;
+    barriers = census.barriers;
     let served = verdict == VERDICT_SERVE && me.mode == MODE_FETCHING;
     if served || (verdict == VERDICT_PUBLISH && me.mode == MODE_AT_BARRIER) {
         me.mode = MODE_RUNNING;
@@ -24,24 +23,12 @@ fn play_port(stores: bool, port: u32, e: ptr<function, Effect>) {
     e.stop = select(MODE_NO_SUCH_ADDRESS, STOP_NONE, select(loadable, port == PORT_BARRIER, stores));
 }
 
-fn write_shared(window: u32, offset: u32, value: vec4u, e: ptr<function, Effect>) {
-    e.stop = select(select(STOP_NONE, STOP_STALL, writes_made == SHARED_WRITES), MODE_TOO_WIDE_TO_SHARE, (value.z | value.w) != 0u);
-    if e.stop != STOP_NONE {
-        return;
-    }
-    let narrow = u32((window == WINDOW_ADD32) | (window == WINDOW_FETCH32));
-    let write = vec4u(select(vec2u(offset, narrow), vec2u(offset + KEY_OF_STORES, seat.core), window == WINDOW_SHARED), value.xy);
-    kept_write = select(kept_write, write, seat.quad == WRITES_AT + writes_made);
-    writes_made++;
-    if (window == WINDOW_FETCH32) | (window == WINDOW_FETCH64) {
-        e.mode = MODE_FETCHING;
-        held = vec4u(offset + 1u, narrow, value.xy);
-    }
-}
-
-fn play_far(stores: bool, address: vec4u, value: vec4u, e: ptr<function, Effect>) {
+// For a shared cell, returns the private one that may keep this core's write to it, and `play_shared` goes on. For
+// any other address, makes the effect and returns NOWHERE.
+fn play_far(stores: bool, address: vec4u, e: ptr<function, Effect>) -> u32 {
     let window = select(NOWHERE, address.x >> WINDOW_BITS, fits_limb(address));
     let offset = address.x % (1u << WINDOW_BITS);
+    var keeper = NOWHERE;
     if window == WINDOW_PORTS {
         play_port(stores, offset, e);
     } else if window == 0u {
@@ -50,15 +37,10 @@ fn play_far(stores: bool, address: vec4u, value: vec4u, e: ptr<function, Effect>
         e.stop = MODE_NO_SUCH_ADDRESS;
     } else if offset >= SHARED_CELLS {
         e.stop = MODE_BEYOND_SHARED;
-    } else if stores {
-        write_shared(window, offset, value, e);
     } else {
-        e.value = vec4u(published_value(offset), 0u, 0u);
+        keeper = keeper_of(offset);
     }
-}
-
-fn own_write() -> vec4u {
-    return select(NO_WRITE, kept_write, seat.quad < WRITES_AT + writes_made);
+    return keeper;
 }
 
 // Region `tickets`: what each core's latest fetch gave. The fetches that wait are already among the cell's adds, so a
@@ -66,9 +48,10 @@ fn own_write() -> vec4u {
 fn serve_fetches(core: u32) -> vec4u {
     let request = core_quad(min(core, CORES - 1u), HELD_AT);
     let served = load_census_record().verdict == VERDICT_SERVE && request.x != 0u;
-    let cell = shared_cell(select(0u, request.x - 1u, served));
-    var ticket = add_pairs(cell.published, cell.added);
-    for (var other = core; served && other < CORES; other++) {
+    let is_in_line = served && request.x != HAS_TICKET;
+    let cell = shared_cell(select(0u, request.x - 1u, is_in_line));
+    var ticket = select(request.zw, add_pairs(cell.published, cell.added), is_in_line);
+    for (var other = core; is_in_line && other < CORES; other++) {
         let theirs = core_quad(other, HELD_AT);
         ticket = subtract_pairs(ticket, theirs.zw * u32(theirs.x == request.x));
     }
@@ -76,14 +59,19 @@ fn serve_fetches(core: u32) -> vec4u {
     return select(kept, vec4u(ticket.x, ticket.y * (1u - request.y), 0u, 0u), served);
 }
 
-fn machine_status() -> Status {
+// The core that the census names. It counts as running until the whole game is over.
+fn last_core() -> Core {
     let census = load_census_record();
-    let first = load_core_record();
     var state = core_record(census.named % CORES);
     if census.verdict != VERDICT_OVER && (has_halted(state.mode) || has_failed(state.mode)) {
         state.mode = MODE_RUNNING;
     }
-    var status = status_of(first, state, census.named);
+    return state;
+}
+
+fn machine_status() -> Status {
+    let census = load_census_record();
+    var status = status_of(load_core_record(), last_core(), census.named);
     status.steps = vec2u(census.steps_low, census.steps_high);
     status.spent = census.granted - census.lags;
     status.judges_limit = true;

@@ -27,6 +27,8 @@ struct Status {
     position: u32,
     bytes_read: u32,
     bytes_written: u32,
+    // Of the latest output.
+    stream: u32,
     steps: vec2u,
     // How many of the control's granted steps are used up.
     spent: u32,

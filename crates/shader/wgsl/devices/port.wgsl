@@ -18,6 +18,8 @@ struct Port {
     // The size of the output ring.
     output_bytes: u32,
     state_text: u32,
+    // Of all the output that a host which tells streams apart has yet to take.
+    stream: u32,
 }
 
 fn computer_state(control: Control, status: Status) -> u32 {
@@ -66,6 +68,7 @@ fn report(index: u32) -> vec4u {
     let is_machines = port.state == status.state && (port.state == STATE_WANTS_INPUT || port.state == STATE_HALTED);
     port.state_text = select(0u, status.state_text, is_machines);
     port.written = output_stored(control.session);
+    port.stream = status.stream;
     port.steps_low = status.steps.x;
     port.steps_high = status.steps.y;
     port.input_taken = select(0u, load_input_record().streamed, control.magic == MAGIC);

@@ -1,31 +1,32 @@
 //! Plays a deck on the shader computer, and says how the game ended.
 
-use super::{design, picture, settings};
+use super::{Packed, design};
 use crate::arguments::RunArguments;
 use crate::computer::graph_failure;
-use crate::deck::LoadedDeck;
+use crate::deck::{LoadedDeck, Provenance};
 use crate::failure::{Failure, Result, tell};
 use crate::on_shader::{self, Run};
-use crate::report::{Ending, exit_code, place};
-use crate::{files, interrupt};
+use crate::report::{Ending, exit_code, place_and_caller};
+use crate::{files, interrupt, play};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::time::Instant;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Cause, Outcome, Program, Stop};
+use topdeck_machine::{Cause, Outcome, Stop};
 use topdeck_shader::cards::{self, Core, Mode, Snapshot};
 use topdeck_shader::{Report, State};
 
 pub fn run(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
-    let (program, settings) = (&deck.program, settings(deck, &arguments.program)?);
-    let design = design(&[(deck, settings)], on_shader::fitting(arguments))?;
-    let picture = picture(deck, settings, Some(arguments.seed.unwrap_or_else(rand::random)))?;
+    let program = &deck.program;
+    let packed = [Packed::new(deck, &arguments.program, Some(arguments.seed.unwrap_or_else(rand::random)))?];
+    let design = design(&packed, on_shader::fitting(arguments))?;
+    let picture = packed[0].picture()?;
     let graph = cards::graph(&design).map_err(graph_failure)?;
     let snapshot = Snapshot::new(&design, &graph);
 
     let start = Instant::now();
-    let regions = ["core", if design.cores.is_some() { "census" } else { "port" }];
-    let Run { report, mut counts, ran_on, regions: [blocks, census] } =
+    let regions = ["core", "memory", if design.cores.is_some() { "census" } else { "port" }];
+    let Run { report, mut counts, ran_on, regions: [blocks, memory, census] } =
         on_shader::run(graph, &picture, arguments, 1, regions)?;
     let cores: Vec<Core> = (0..design.cores.unwrap_or(1)).map(|number| snapshot.core(&blocks, number)).collect();
     let named = snapshot.named_core(&census);
@@ -35,7 +36,19 @@ pub fn run(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
     let result = outcome(&report, core.mode).map_err(|cause| Stop { cause, address: core.state.address, step: 0 });
     let registers = core.state.registers.clone();
     let ending = Ending { result, steps: report.steps, registers, cells: None, time: start.elapsed() };
-    tell_of_watches(program, &cores);
+    let place = |number: u32, address| {
+        place_and_caller(program, address, &snapshot.return_stack(&memory, number, cores[number as usize].depth))
+    };
+    if cores.iter().any(|core| core.was_refused) {
+        tell("note: malloc refused a block. A larger --memory, when the program is built, gives it more");
+    }
+    if let Some((number, address)) = (0..).zip(&cores).find_map(|(number, core)| Some((number, core.abort_at?))) {
+        for watch in program.watches_at(address) {
+            if let Watch::Abort(reason) = watch {
+                tell(format!("error: {reason}{}", place(number, address)));
+            }
+        }
+    }
     if arguments.stats {
         let counts: Vec<String> = counts.iter().map(|(name, count)| format!("{count} {name}")).collect();
         tell(format!("{}\nOn {ran_on}: {}", ending.stats(&program.deck), counts.join(", ")));
@@ -50,7 +63,7 @@ pub fn run(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
     }
     match ending.result {
         Ok(outcome) => Ok(exit_code(outcome, &ending.registers)),
-        Err(_) => Err(failure(deck, &report, core, cores.len() > 1)),
+        Err(_) => Err(failure(deck, &report, core, &place(named, core.state.address), cores.len() > 1)),
     }
 }
 
@@ -65,23 +78,9 @@ fn outcome(report: &Report, mode: Mode) -> std::result::Result<Outcome, Cause> {
     }
 }
 
-/// What a run on the CPU would have put on standard error as it went.
-fn tell_of_watches(program: &Program, cores: &[Core]) {
-    if cores.iter().any(|core| core.wrote_errors) {
-        tell("note: a deck has one output, so what the program wrote to standard error is in its standard output");
-    }
-    let Some(address) = cores.iter().find_map(|core| core.abort_at) else { return };
-    for watch in program.watches_at(address) {
-        if let Watch::Abort(reason) = watch {
-            tell(format!("error: {reason}{}", place(program, address)));
-        }
-    }
-}
-
-fn failure(deck: &LoadedDeck, report: &Report, core: &Core, has_many: bool) -> Failure {
-    let program = &deck.program;
-    let (triples, address) = (program.deck.triples(), core.state.address);
-    let there = format!("(`{}`){}", triples[address % triples.len()], place(program, address));
+fn failure(deck: &LoadedDeck, report: &Report, core: &Core, place: &str, has_many: bool) -> Failure {
+    let (triples, address) = (deck.program.deck.triples(), core.state.address);
+    let there = format!("(`{}`){place}", triples[address % triples.len()]);
     let Some(message) = &report.message else {
         if interrupt::requested() {
             return interrupt::failure(report.steps, format!("at instruction {address} {there}"));
@@ -95,14 +94,19 @@ fn failure(deck: &LoadedDeck, report: &Report, core: &Core, has_many: bool) -> F
     let advice = match core.mode {
         Mode::TooWide => "\nhelp: numbers on the CPU have no such limit",
         Mode::BeyondMemory if deck.footprint.is_none() && deck.made_for.is_none() => {
-            "\nhelp: --memory sets its size. A compiled deck needs less as source or a cartridge, which say where its \
-             heap starts"
+            "\nhelp: --memory sets its size. A compiled deck needs less as source, with its notes or as a cartridge, \
+             which say where its stack starts"
+        }
+        Mode::BeyondMemory if deck.provenance == Provenance::Compiled => {
+            "\nhelp: --memory sets its size. If a recursion fills it and does end, raise --stack"
         }
         Mode::BeyondMemory => "\nhelp: --memory sets its size",
         Mode::BeyondShared => "\nhelp: if the index is within its array, raise --shared",
         Mode::TooDeep => "\nhelp: if the recursion does end, raise --call-depth",
         Mode::StackExhausted => "\nhelp: if the recursion does end, raise --stack",
         Mode::NotFirstCore => "\nhelp: every core runs the whole program, so test `topdeck_core() == 0` first",
+        Mode::Race => "\nhelp: put a barrier between the writes and this access",
+        Mode::Trapped(trap) => play::advice(&Cause::Trap(trap)),
         Mode::Draw | Mode::Alice => "\nhelp: every core must reach each barrier",
         _ => "",
     };

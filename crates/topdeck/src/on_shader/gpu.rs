@@ -68,6 +68,7 @@ fn run_to_end(computer: &mut Running, frames_a_look: u32) -> Result<Report> {
 fn serve(computer: &mut Running, report: &Report, input: &mut Input, progress: &mut Progress) -> io::Result<()> {
     progress.write_all(&report.output)?;
     progress.pass_on()?;
+    progress.write_errors(&report.errors);
     // Reading only now leaves alone the input of a program that wants none.
     if report.state == State::WantsInput && computer.link.is_drained() {
         progress.hide();

@@ -81,7 +81,6 @@ fn a_shader_s_limits_say_where_and_what_to_do() {
         ("far.s", "NumBuild 100\nMult r0, r0\nMult r0, r0\nStore r0, r0"),
         ("deep.s", "NumBuild 2\nCallBwdR\nHaltD"),
         ("zero.c", "volatile unsigned zero;\nint main(void) {\n  return 7 / zero;\n}"),
-        ("abort.c", "#include <assert.h>\nvolatile int no;\nint main(void) { assert(no); }"),
     ]);
     desk.fails("run wide.s --on shader", 124, &["128 bits", "instruction 1 (`Mult r0, r0`)", "after 13 steps"]);
     desk.fails("run far.s --on shader", 124, &["beyond the shader's memory", "--memory"]);
@@ -90,8 +89,71 @@ fn a_shader_s_limits_say_where_and_what_to_do() {
     desk.fails("run zero.c --on shader", 125, &["division by zero", "in main (", "zero.c:3)"]);
     desk.fails("run far.s --on shader --memory 5000000", 2, &["5000000 cells", "do not fit"]);
     desk.fails("run far.s --on shader --cores 4096 --memory 5000", 2, &["4096 cores", "do not fit"]);
-    let aborted = desk.topdeck("run abort.c --on shader", "");
-    assert!(aborted.code == 134 && (aborted.out + &aborted.err).contains("abort.c"), "{}", aborted.err);
+}
+
+#[test]
+fn standard_error_reasons_and_checks_are_the_cpu_s_from_source_and_from_a_cartridge() {
+    let source = r#"#include <assert.h>
+        #include <stdio.h>
+        struct node { int key, value; } *volatile none;
+        int main(void) {
+          int choice = getchar();
+          for (int i = 0; i < 3; i++) putchar('a' + i), fputc('A' + i, stderr);
+          assert(choice != 'a');
+          if (choice == 'n') putchar(none->value);
+        }"#;
+    let desk = Desk::with(&[("a.c", source)]);
+    desk.succeeds("build a.c -o a.png", "");
+    for (input, code, words) in [("", 0, ""), ("a", 134, "choice != 'a'"), ("n", 125, "through a null pointer")] {
+        let expected = desk.topdeck("run a.c", input);
+        let place = expected.err.find(" in main (").map_or("", |at| expected.err[at..].split(')').next().unwrap());
+        assert_eq!(place.is_empty(), code == 0, "{}", expected.err);
+        for run in ["run a.png", "run a.c --on shader", "run a.png --on shader"] {
+            let ran = desk.topdeck(run, input);
+            assert_eq!((ran.code, &*ran.out, ran.err.get(..3)), (code, "abc", Some("ABC")), "{run}: {}", ran.err);
+            assert!(ran.err.contains(words) && ran.err.contains(place), "{run}: {}", ran.err);
+            assert!(code == 125 || ran.err == expected.err, "{run}: {}", ran.err);
+        }
+    }
+}
+
+#[test]
+fn a_core_sees_its_own_writes() {
+    let desk = Desk::with(&[("a.c", include_str!("../c/cores/own_writes.c"))]);
+    assert_eq!(same_on_both(&desk, "a.c -DLENGTH=9 --cores 4", ""), "55\n");
+}
+
+#[test]
+fn a_heap_arrays_and_recursion_need_no_flag_until_they_outgrow_the_shader() {
+    let source = "#include <stdio.h>\n#include <stdlib.h>\n#include <topdeck.h>\n\
+        int down(int n) {\n\
+          volatile int kept[40], row[n % 3 + 1];\n\
+          kept[n % 40] = *row = n;\n\
+          return n ? down(n - 1) ^ kept[n % 40] + *row : 0;\n\
+        }\n\
+        int main(void) {\n\
+          if (CORE) return 0;\n\
+          int depth = getchar() == 'd' ? 2000 : 5, size = getchar() == 'h' ? 1 << 20 : 9;\n\
+          volatile int *block = malloc(size * sizeof *block);\n\
+          block[size - 1] = 'a';\n\
+          putchar(down(depth) + block[size - 1]);\n\
+        }";
+    let desk = Desk::with(&[("a.c", source)]);
+    for deck in ["a.c -DCORE=0", "a.c -DCORE=topdeck_core() --cores 2"] {
+        assert_eq!(same_on_both(&desk, deck, ""), "c");
+        for input in ["d", "-h"] {
+            let ran = desk.topdeck(&format!("run {deck} --on shader"), input);
+            assert!(ran.code == 124 && ran.err.contains("--memory") && ran.err.contains("--stack"), "{}", ran.err);
+        }
+    }
+}
+
+#[test]
+fn a_cartridge_of_the_first_folded_form_still_plays() {
+    let desk = Desk::with(&[]);
+    fs::write(desk.path("old.png"), include_bytes!("../../../gpu/tests/cards/first_form.png")).unwrap();
+    assert_eq!(same_on_both(&desk, "old.png", "3"), "0123");
+    assert!(desk.topdeck("run old.png", "z").err.starts_with("!error: stack exhausted"));
 }
 
 #[test]

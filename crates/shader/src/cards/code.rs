@@ -1,0 +1,107 @@
+//! What the shader plays beside the cards: fused operations, the watches of each instruction, and the notices that it
+//! prints when a game has gone wrong.
+
+use std::collections::HashMap;
+
+use topdeck_machine::assembly::Watch;
+use topdeck_machine::{Condition, Program, Question};
+
+use super::fuse::Fuser;
+use super::mode::number_of_trap;
+use super::op::{self, Op};
+use crate::cartridge::word_of;
+
+/// A notice's key is an instruction, with this bit if it is the reason for an abort there.
+pub const NOTICE_OF_ABORT: u32 = 1 << 31;
+
+#[derive(Default)]
+pub struct Code {
+    /// One for each instruction. The rest works without them.
+    pub operations: Vec<Op>,
+    /// The instructions that have watches, in order, each with the start of its chain.
+    pub watched: Vec<[u32; 2]>,
+    /// A chain is an operation for each watch, then perhaps a fused one, and last the instruction by itself.
+    pub chains: Vec<Op>,
+    /// In the order of their keys. Each holds until the next.
+    pub notices: Vec<(u32, String)>,
+}
+
+impl Code {
+    pub fn of(program: &Program, stores_may_wait: bool) -> Code {
+        let fuser = Fuser::new(program, stores_may_wait);
+        let mut code = Code { notices: notices(program), ..Code::default() };
+        for address in 0..fuser.ring_length() {
+            let fused = fuser.fused(address);
+            let first_watch = code.add_chain(&fuser, address, program.watches_at(address), fused.is_none());
+            code.operations.push(fused.or(first_watch).unwrap_or_else(|| fuser.alone(address)));
+        }
+        code
+    }
+
+    /// Gives the chain's first operation, if there is anything to watch.
+    fn add_chain(&mut self, fuser: &Fuser, address: usize, watches: &[Watch], is_usual_way: bool) -> Option<Op> {
+        let start = self.chains.len();
+        for op in watches.iter().flat_map(watching) {
+            let next = self.chains.len() as u32 + 1;
+            self.chains.push(Op { jump: Some((Condition::Always, next)), ..op });
+        }
+        let first = *self.chains.get(start)?;
+        // Standard error is meant for this instruction only.
+        if is_usual_way && !watches.contains(&Watch::ErrorOutput) {
+            self.chains.extend(fuser.fused_after_watches(address).filter(|op| op.steps > 1));
+        }
+        self.chains.push(fuser.alone(address));
+        self.watched.push([address as u32, start as u32]);
+        Some(first)
+    }
+
+    /// What the computer keeps after its operations, the *annex*: the chains; each notice's key and the byte at which its text
+    /// starts in these words; and the texts, each ended by a 0.
+    pub fn annex(&self) -> Vec<u32> {
+        let mut words: Vec<u32> = self.chains.iter().flat_map(Op::words).collect();
+        let texts_start = 4 * (words.len() + 2 * self.notices.len());
+        let (mut texts, mut starts) = (Vec::new(), HashMap::new());
+        for (key, text) in &self.notices {
+            let start = *starts.entry(text).or_insert_with(|| {
+                let start = texts_start + texts.len();
+                texts.extend(text.bytes().filter(|&byte| byte != 0).chain([0]));
+                start
+            });
+            words.extend([*key, start as u32]);
+        }
+        words.extend(texts.chunks(4).map(word_of));
+        words
+    }
+}
+
+/// Questions get no answer here.
+fn watching(watch: &Watch) -> Vec<Op> {
+    let at_most = |register, most, fault| (most < u64::MAX).then(|| Op::check(register, most, true, fault));
+    match *watch {
+        Watch::StackLimit { register, limit } => at_most(register, limit, 0).into_iter().collect(),
+        Watch::Bounds { register, bounds } => {
+            let fault = 1 + number_of_trap(bounds.trap);
+            let at_least = (bounds.least > 0).then(|| Op::check(register, bounds.least, false, fault));
+            at_least.into_iter().chain(at_most(register, bounds.most, fault)).collect()
+        }
+        Watch::Abort(_) => vec![Op::watch(op::WATCH_ABORT)],
+        Watch::ErrorOutput => vec![Op::watch(op::WATCH_ERROR_OUTPUT)],
+        Watch::Ask { question: Question::HeapRefusal, .. } => vec![Op::watch(op::WATCH_REFUSAL)],
+        Watch::Ask { .. } => Vec::new(),
+    }
+}
+
+/// The console has its own words for a fault's cause, so these add only the place.
+fn notices(program: &Program) -> Vec<(u32, String)> {
+    let places = program.origins.iter().map(|(&at, origin)| (at as u32, format!("error: stopped in {origin}\n")));
+    let aborts = program.watches.iter().filter_map(|(&at, watches)| {
+        let place = program.origin(at).map(|origin| format!(" in {origin}")).unwrap_or_default();
+        let line = |watch: &Watch| match watch {
+            Watch::Abort(reason) => Some(format!("error: {reason}{place}\n")),
+            _ => None,
+        };
+        let text: String = watches.iter().filter_map(line).collect();
+        (!text.is_empty()).then_some((NOTICE_OF_ABORT | at as u32, text))
+    });
+    places.chain(aborts).collect()
+}
