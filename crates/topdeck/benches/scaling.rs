@@ -30,6 +30,14 @@ const CASES: &[Case] = &[
     Case { name: "Piet, one snake", arguments: "run a.ppm", size: 1_000_000, input: snake },
     Case { name: "C, data", arguments: "build a.c -o out.cards", size: 30_000, input: c_data },
     Case { name: "C, functions", arguments: "build a.c -o out.cards", size: 500, input: c_functions },
+    Case { name: "C, printfs, -O0", arguments: "build a.c -O0 -o out.cards", size: 500, input: c_printfs },
+    Case { name: "C, printfs, -O2", arguments: "build a.c -O2 -o out.cards", size: 500, input: c_printfs },
+    Case { name: "C, printfs, -Oz", arguments: "build a.c -Oz -o out.cards", size: 500, input: c_printfs },
+    Case { name: "C, dense switch, -O0", arguments: "build a.c -O0 -o out.cards", size: 1_000, input: c_switch::<1> },
+    Case { name: "C, dense switch, -O2", arguments: "build a.c -O2 -o out.cards", size: 1_000, input: c_switch::<1> },
+    Case { name: "C, dense switch, -Oz", arguments: "build a.c -Oz -o out.cards", size: 1_000, input: c_switch::<1> },
+    Case { name: "C, sparse switch", arguments: "build a.c -o out.cards", size: 1_000, input: c_switch::<7919> },
+    Case { name: "C, branching switch, -O0", arguments: "build a.c -O0 -o out.cards", size: 300, input: c_interpreter },
 ];
 
 fn main() -> ExitCode {
@@ -107,4 +115,24 @@ fn c_functions(count: usize) -> Vec<u8> {
     let (functions, names) = (lines(count, function), lines(count, |n| format!("f{n},")));
     let main = "int main(void) { return all[getchar()](getchar()); }";
     format!("int getchar(void);\n{functions}int (*all[])(int) = {{{names}}};\n{main}").into()
+}
+
+fn c_printfs(count: usize) -> Vec<u8> {
+    let calls = lines(count, |n| format!(r#"printf("line {n}: %u %s\n", x + {n}, "s{n}");"#));
+    format!("#include <stdio.h>\nint main(void) {{ unsigned x = getchar();\n{calls}}}").into()
+}
+
+fn c_switch<const GAP: usize>(count: usize) -> Vec<u8> {
+    switch_in_a_loop(&lines(count, |n| format!("case {}: x = x * {} + {n}; break;", n * GAP, n % 97 + 3)))
+}
+
+/// Each arm tests a variable that the loop carries. LLVM's `instcombine` is quadratic on that, so only -O0 is linear.
+fn c_interpreter(count: usize) -> Vec<u8> {
+    let arm = |n| format!("case {n}: if (x > {n}) y += x / {}; else putchar(y); x += m[y % 64]++; break;", n + 2);
+    switch_in_a_loop(&lines(count, arm))
+}
+
+fn switch_in_a_loop(arms: &str) -> Vec<u8> {
+    let body = format!("for (int c; (c = getchar()) >= 0;) switch (c * x) {{\n{arms}}}\nreturn x + y;");
+    format!("#include <stdio.h>\nunsigned m[64];\nint main(void) {{ unsigned x = getchar(), y = 0;\n{body} }}").into()
 }

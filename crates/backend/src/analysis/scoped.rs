@@ -42,3 +42,35 @@ impl<T> Scoped<T> {
         std::iter::successors(first, |&position| self.items[position].1).map(|position| &self.items[position].0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::ir::{Builder, ExitKind, Function};
+
+    #[test]
+    fn a_block_sees_the_items_of_its_dominators_from_the_inside_out() {
+        const BLOCKS: usize = 12;
+        let mut dice = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..200 {
+            let mut any_block = || Block::at(dice.random_range(1..BLOCKS));
+            let mut function = Function::new("f", &[1], &[]);
+            (1..BLOCKS).for_each(|_| _ = function.add_block(&[]));
+            let condition = function.params()[0];
+            for block in function.block_ids() {
+                Builder::new(&mut function, block).exit(ExitKind::Branch, &[condition], &[any_block(), any_block()]);
+            }
+            let cfg = Cfg::new(&function);
+            let items: Vec<(usize, Block)> = (0..10).map(|number| (number, any_block())).collect();
+            let scoped = Scoped::new(&cfg, items.clone(), |item| item.1);
+            for block in function.block_ids() {
+                let mut expected: Vec<_> = items.iter().filter(|item| cfg.dominates(item.1, block)).collect();
+                expected.sort_by_key(|item| std::cmp::Reverse((cfg.rank(item.1), item.0)));
+                assert_eq!(scoped.at(&cfg, block).collect::<Vec<_>>(), expected);
+            }
+        }
+    }
+}

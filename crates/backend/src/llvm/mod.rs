@@ -7,6 +7,7 @@ mod door;
 mod formats;
 mod import;
 mod link;
+mod odds;
 mod optimise;
 mod sharing;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use inkwell::module::Module;
 
 use super::door::{Node, run_passes, symbols};
 use super::link::START;
+use super::odds;
 use crate::error::Error;
 use crate::options::Level;
 
@@ -68,6 +69,7 @@ pub fn whole_program(module: &mut Module, level: Level) -> Result<(), Error> {
     let abort = symbols(module).into_iter().find(|symbol| symbol.is_function() && symbol.name() == "__topdeck_abort");
     abort.inspect(|abort| abort.add_attribute("nomerge"));
     mark_size(module, level);
+    odds::settle_in_large_switches(module);
     run(module, &pipeline(level))?;
     mark_start_code(module);
     let finish = if level.for_size() { SHARE_CODE } else { SIMPLIFY };
