@@ -3,11 +3,12 @@
 //! Registers are already assigned, so a routine's blocks mean the same in its caller.
 
 use rustc_hash::FxHashMap;
+use topdeck_machine::assembly::Origin;
 
 use super::body::{Block, Body, Unit};
 use super::cost::{self, CALL_SIZE, Goal, small_digit_count};
 use crate::code::{End, Step};
-use crate::ir::FuncId;
+use crate::ir::{FuncId, Place};
 
 /// The most instructions that are copied to save the steps of one call.
 const COPY_FOR_SPEED: usize = 10;
@@ -32,15 +33,33 @@ pub fn inline(unit: &mut Unit, goal: Goal) {
             for position in (0..blocks[index].steps.len()).rev() {
                 let Step::Call(callee) = blocks[index].steps[position].0 else { continue };
                 let inner = &mut unit.bodies[callee.index()].blocks;
-                if calls[callee.index()] == 1 {
-                    splice(&mut blocks, index, position, std::mem::take(inner));
-                } else if is_tiny[callee.index()] {
-                    splice(&mut blocks, index, position, inner.clone());
-                }
+                let mut inner = match calls[callee.index()] {
+                    1 => std::mem::take(inner),
+                    _ if is_tiny[callee.index()] => inner.clone(),
+                    _ => continue,
+                };
+                lend_line(&mut unit.origins, blocks[index].steps[position].1, &mut inner);
+                splice(&mut blocks, index, position, inner);
             }
             index += 1;
         }
         unit.bodies[caller].blocks = blocks;
+    }
+}
+
+/// Gives the call's line to code that has none, as the C library's has not. No return address is left to find it by.
+fn lend_line(origins: &mut Vec<Origin>, call: Place, inner: &mut [Block]) {
+    let mut lent = FxHashMap::default();
+    for block in inner {
+        for place in block.steps.iter_mut().map(|(_, place)| place).chain([&mut block.end_place]) {
+            if origins[place.index()].line == 0 && origins[call.index()].line != 0 {
+                *place = *lent.entry(*place).or_insert_with(|| {
+                    let function = origins[place.index()].function.clone();
+                    origins.push(Origin { function, ..origins[call.index()].clone() });
+                    Place::at(origins.len() - 1)
+                });
+            }
+        }
     }
 }
 

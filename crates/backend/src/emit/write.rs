@@ -20,6 +20,7 @@ pub fn write(unit: &Unit, order: &[usize], regions: &Regions) -> Assembly {
         entries: vec![Label(0); unit.bodies.len()],
         place: None,
         would_chain: false,
+        is_checking: false,
     };
     for &index in order {
         writer.entries[index] = writer.add_label(label_name(&unit.bodies[index].name));
@@ -64,6 +65,8 @@ struct Writer<'a> {
     place: Option<Place>,
     /// Whether the last instruction was a `NumBuild`.
     would_chain: bool,
+    /// Whether a check waits for the next instruction, which must then have the check's origin.
+    is_checking: bool,
 }
 
 impl Writer<'_> {
@@ -79,7 +82,9 @@ impl Writer<'_> {
     fn push(&mut self, item: Item) {
         if item.is_code() {
             self.would_chain = matches!(item, Item::Instruction(Instruction::NumBuild(_)));
+            self.is_checking = false;
         }
+        self.is_checking |= matches!(item, Item::Watch(Watch::Bounds { .. }));
         self.assembly.items.push(item);
     }
 
@@ -88,6 +93,9 @@ impl Writer<'_> {
     }
 
     fn move_to(&mut self, place: Place) {
+        if self.is_checking {
+            return;
+        }
         let origins = &self.unit.origins;
         if self.place.is_none_or(|old| old != place && origins[old.index()] != origins[place.index()]) {
             self.push(Item::Origin(origins[place.index()].clone()));

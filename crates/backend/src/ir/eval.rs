@@ -25,7 +25,7 @@ pub fn fold(function: &Function, op: &Op, args: &[Value], width: u32) -> Option<
 pub fn evaluate(op: &Op, args: &[Int], operand_width: u32, width: u32) -> Option<Int> {
     Some(match (op, args) {
         (Op::Binary(op, _), [a, b]) => binary(*op, a, b, width)?.unsigned(width),
-        (Op::Compare(predicate), [a, b]) => compare(*predicate, a, b, operand_width).into(),
+        (Op::Compare(predicate) | Op::Order(predicate), [a, b]) => compare(*predicate, a, b, operand_width).into(),
         (Op::Select, [condition, a, b]) => if condition.is_zero() { b } else { a }.clone(),
         (Op::ZExt | Op::Trunc, [a]) => a.unsigned(width),
         (Op::SExt, [a]) => a.signed(operand_width).unsigned(width),

@@ -32,6 +32,8 @@ pub enum Op {
     Address(Object),
     PtrToInt,
     IntToPtr,
+    /// Compares two pointers by their order, which for one that has gone below address 0 is not that of its bits.
+    Order(Predicate),
     Load,
     /// Address, value.
     Store,
@@ -232,6 +234,7 @@ impl Op {
                 | Address(_)
                 | PtrToInt
                 | IntToPtr
+                | Order(_)
                 | FrameAddress(_)
                 | Boundary(_)
                 | Sum

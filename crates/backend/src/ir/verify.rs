@@ -48,7 +48,7 @@ fn widths_agree(program: &Program, op: &Op, args: &[u32], results: &[u32]) -> bo
     let pointer = program.pointer_width;
     match op {
         Op::Binary(..) => shape == (2, 1) && args[0] != NATURAL && all(args[0]),
-        Op::Compare(_) => shape == (2, 1) && args[0] == args[1] && results[0] == 1,
+        Op::Compare(_) | Op::Order(_) => shape == (2, 1) && args[0] == args[1] && results[0] == 1,
         Op::Select => shape == (3, 1) && args == [1, results[0], results[0]],
         Op::ZExt | Op::SExt => shape == (1, 1) && args[0] < results[0],
         Op::Trunc => shape == (1, 1) && args[0] > results[0],

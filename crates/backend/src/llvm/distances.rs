@@ -3,12 +3,14 @@
 //! Adding that distance leads from one object into the other, which LLVM's alias analysis takes to be impossible. So
 //! the addresses of both go through a function that it cannot see into, and that the import leaves out.
 
+use std::collections::hash_map::Entry;
+
 use inkwell::builder::BuilderError;
 use inkwell::module::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::door::{Node, Opcode::*, symbols};
-use super::undefined::declare_pure;
+use super::undefined::{HEAP_FUNCTIONS, declare_pure};
 
 pub const HIDE: &str = "__topdeck_hide";
 
@@ -65,7 +67,7 @@ fn objects<'m>(address: Node<'m>, parameters: &FxHashMap<Node<'m>, (Node<'m>, us
 }
 
 fn is_allocation(value: Node) -> bool {
-    value.is(LLVMCall) && matches!(&*value.callee().name(), "malloc" | "calloc" | "realloc" | "aligned_alloc")
+    value.is(LLVMCall) && HEAP_FUNCTIONS.contains(&&*value.callee().name())
 }
 
 fn hide_in<'m>(module: &'m Module, function: Node<'m>, hidden: &FxHashSet<Node<'m>>) -> Result<(), BuilderError> {
@@ -74,7 +76,7 @@ fn hide_in<'m>(module: &'m Module, function: Node<'m>, hidden: &FxHashSet<Node<'
     let marks_lifetime = |inst: &Node| inst.is_call() && inst.callee().name().starts_with("llvm.lifetime");
     for inst in instructions(function).filter(|inst| !marks_lifetime(inst)).collect::<Vec<_>>() {
         for (index, pointer) in (0..).zip(inst.operands()).filter(|&(_, it)| hidden.contains(&without_offsets(it))) {
-            if !stand_ins.contains_key(&pointer) {
+            if let Entry::Vacant(entry) = stand_ins.entry(pointer) {
                 let first = instructions(function).next().map(Node::as_instruction);
                 let next =
                     if pointer.is_instruction() { pointer.as_instruction().get_next_instruction() } else { first };
@@ -82,7 +84,7 @@ fn hide_in<'m>(module: &'m Module, function: Node<'m>, hidden: &FxHashSet<Node<'
                 let of = pointer.as_value().get_type();
                 let hide = module.get_function(HIDE).unwrap_or_else(|| declare_pure(module, HIDE, of, of));
                 let call = builder.build_call(hide, &[pointer.as_value().into()], "")?;
-                stand_ins.insert(pointer, call.try_as_basic_value().unwrap_basic());
+                entry.insert(call.try_as_basic_value().unwrap_basic());
             }
             inst.as_instruction().set_operand(index, stand_ins[&pointer]);
         }

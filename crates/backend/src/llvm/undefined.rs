@@ -18,11 +18,19 @@ type Result<T> = std::result::Result<T, BuilderError>;
 pub const TO_SIGNED: &str = "__topdeck_fptosi.";
 pub const TO_UNSIGNED: &str = "__topdeck_fptoui.";
 
+pub const HEAP_FUNCTIONS: [&str; 4] = ["malloc", "calloc", "realloc", "aligned_alloc"];
+
 /// The second argument of each says whether some first one gives poison.
 const POISONING_INTRINSICS: [&str; 3] = ["llvm.abs.", "llvm.ctlz.", "llvm.cttz."];
 
 pub fn define(module: &Module) -> Result<()> {
     let builder = module.get_context().create_builder();
+    for function in symbols(module).into_iter().filter(|symbol| symbol.is_function() && symbol.is_declaration()) {
+        // LLVM would remove a block that is never used, and take the call to have succeeded.
+        if HEAP_FUNCTIONS.contains(&&*function.name()) {
+            function.add_attribute("nobuiltin");
+        }
+    }
     for function in symbols(module).into_iter().filter(|symbol| symbol.is_function() && !symbol.is_declaration()) {
         // Or LLVM would remove an access through a null pointer, and the tests that follow one.
         function.add_attribute("null_pointer_is_valid");

@@ -160,11 +160,6 @@ impl Lowering<'_> {
         let (width, range) = (self.source.width(base), self.range(index));
         let depths = [base, index].map(|value| self.depth(value));
         let stray = |most| Bounds { least: 0, most, trap: Trap::StrayPointer };
-        if promises.no_unsigned_wrap && range.may_be_negative() {
-            let view = if self.try_exact(index, View::Signed).is_some() { View::Signed } else { View::Unsigned };
-            let form = self.exact(index, view);
-            self.check(&form, stray(u64::MAX >> (65 - width.min(64))));
-        }
         // A pointer cannot take enough small steps forward to wrap.
         let is_small = range.unsigned.high.bits() + scale.unsigned_abs().max(1).ilog2() < SMALL_STEP_BITS && scale >= 0;
         let is_guarded = promises != Promises::NONE && !self.accessed[result.index()] && !is_small;
@@ -174,6 +169,13 @@ impl Lowering<'_> {
             (false, true) => self.try_exact(index, View::Signed),
             (false, false) => None,
         };
+        // An unsigned index may have wrapped, to lead back. The form's bounds rest on its not having done so.
+        if let Some(form) = exact_index.as_ref().filter(|_| promises.no_unsigned_wrap)
+            && self.ranges.before_accesses(self.source, index, self.block).may_be_negative()
+        {
+            let unknown = Interval::new(form.offset.clone(), &form.offset + limit(width));
+            self.check(&Form { bounds: unknown, ..form.clone() }, stray(u64::MAX >> (65 - width.min(64))));
+        }
         let (base, index, is_exact) = match exact_index {
             Some(index) => (self.exact(base, View::Unsigned), index, true),
             None => (self.form(base), self.form(index), false),

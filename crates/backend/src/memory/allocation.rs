@@ -5,7 +5,7 @@ use super::classes::Traits;
 use super::layout::{Cell, Layout, Position};
 use super::rewrite::{Rewriter, align_up};
 use super::stale::{FEW_CELLS, Stored};
-use crate::int::{Int, IntExt};
+use crate::int::{Int, IntExt, mask};
 use crate::ir::*;
 
 const FEW_CELLS_FOR_SIZE: u64 = 8;
@@ -17,8 +17,10 @@ impl Rewriter<'_> {
         let position = self.position(*call.results.first()?);
         let (layout, mut args) = (position.layout, call.args.clone());
         match role {
-            Allocator::Allocate => args[0] = extent(builder, args[0], layout.scale),
-            Allocator::AllocateAligned | Allocator::Reallocate => args[1] = extent(builder, args[1], layout.scale),
+            Allocator::Allocate => args[0] = cells_to_ask(builder, args[0], layout.scale),
+            Allocator::AllocateAligned | Allocator::Reallocate => {
+                args[1] = cells_to_ask(builder, args[1], layout.scale)
+            }
             Allocator::AllocateZeroed => scale_a_factor(builder, &mut args, layout),
             Allocator::Free => return None,
         }
@@ -132,12 +134,28 @@ fn stale_cells(position: Position, size: u64, stored: &Stored) -> Vec<(u64, Cell
     position.cells(size).filter(|(distance, cell)| !stored.covers(*distance..distance + cell.size)).collect()
 }
 
-/// Scales the product of some factors, if one of them is a constant that allows it.
+/// A size that no 32-bit heap could grant is passed on as it is, to be refused.
+fn cells_to_ask(builder: &mut Builder, bytes: Value, scale: u64) -> Value {
+    if scale == 1 {
+        return bytes;
+    }
+    let (is_huge, cells) = (builder.is_negative(bytes), extent(builder, bytes, scale));
+    builder.select(is_huge, bytes, cells)
+}
+
+/// The same for the product of two factors, if one of them is a constant that allows it.
 fn scale_a_factor(builder: &mut Builder, factors: &mut [Value], layout: &Layout) {
-    for factor in factors {
-        let number = builder.function.constant(*factor).and_then(Int::to_u64);
-        if let Some(number) = number.filter(|number| number.is_multiple_of(layout.scale)) {
-            *factor = builder.constant_like(*factor, layout.extent(number));
+    for side in [0, 1] {
+        let (factor, other) = (factors[side], factors[1 - side]);
+        let number = builder.function.constant(factor).and_then(Int::to_u64);
+        if let Some(number) = number.filter(|&number| number != 0 && number.is_multiple_of(layout.scale)) {
+            let fits = builder.compare_with(
+                Predicate::LessOrEqual(View::Unsigned),
+                other,
+                mask(builder.width(other) - 1) / number,
+            );
+            let scaled = builder.constant_like(factor, layout.extent(number));
+            factors[side] = if layout.scale == 1 { factor } else { builder.select(fits, scaled, factor) };
             return;
         }
     }

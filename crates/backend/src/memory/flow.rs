@@ -3,7 +3,7 @@
 use super::classes::Node;
 use super::points_to::PointsTo;
 use super::scan::constant_step;
-use super::strays::leads_back;
+use super::strays::{SPARE_ELEMENT, leads_back};
 use crate::analysis::CallGraph;
 use crate::ir::*;
 
@@ -46,7 +46,6 @@ impl Flow {
             let in_memory = |value: Value| count + points_to.classes.class(points_to.value(id, value)).index();
             let result = |function: FuncId, index: usize| points_to.first_results[function.index()].plus(index).index();
             let allocates = |op: &Op| matches!(*op, Op::Call(callee) if program[callee].allocator.is_some());
-            let is_new = |op: &Op| matches!(op, Op::Address(_) | Op::Alloca { .. }) || allocates(op);
 
             let values = (0..function.value_count()).map(Value::at);
             null.sources.extend(values.filter(|&value| function.is_constant(value)).map(vertex));
@@ -56,12 +55,12 @@ impl Flow {
                     Op::Select => copies.extend(args[1..].iter().map(|&arg| (vertex(arg), vertex(results[0])))),
                     Op::Offset { scale, .. } => {
                         copies.push((vertex(args[0]), vertex(results[0])));
-                        // One constant step into a new object is how `v + 1 - first` starts.
-                        let is_start = constant_step(function, args[1], scale).is_some()
-                            && definitions[args[0].index()].is_some_and(|base| {
-                                is_new(&base.op)
-                                    || matches!(base.op, Op::Offset { scale, .. }
-                                        if leads_back(function, &definitions, base.args[1], scale))
+                        // That is how `block + 1 - first` and `block - first + 1` go.
+                        let is_start = constant_step(function, args[1], scale)
+                            .is_some_and(|step| step <= SPARE_ELEMENT as i64)
+                            && definitions[args[0].index()].is_some_and(|base| match base.op {
+                                Op::Offset { scale, .. } => leads_back(function, &definitions, base.args[1], scale),
+                                ref op => allocates(op),
                             });
                         if !is_start && !leads_back(function, &definitions, args[1], scale) {
                             interior.sources.push(vertex(results[0]));

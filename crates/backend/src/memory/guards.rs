@@ -11,7 +11,7 @@ use super::classes::Traits;
 use super::flow::Flow;
 use super::layout::Layouts;
 use super::points_to::{Fact, PointsTo};
-use super::scan::constant_step;
+use super::scan::{constant_step, count_and_size};
 use super::strays::{Strays, kept_values};
 use crate::analysis::{CallGraph, Cfg};
 use crate::ir::*;
@@ -84,6 +84,10 @@ pub fn insert(program: &mut Program, calls: &CallGraph, layouts: &Layouts, flow:
             strays: &strays[id.index()],
             paths: paths(function, &cfg),
             accessed_params: &accessed_params,
+            products: function
+                .insts()
+                .filter_map(|it| Some((*it.results.first()?, count_and_size(function, it)?)))
+                .collect(),
             checked: FxHashMap::default(),
             cfg,
         };
@@ -103,6 +107,8 @@ struct Guards<'a> {
     paths: Vec<Path>,
     /// For each function that is done, which of its parameters it accesses before all else.
     accessed_params: &'a [Vec<bool>],
+    /// For each length that is a product, its count and size.
+    products: FxHashMap<Value, (Value, u64)>,
     /// For each root, a block in which it has been checked.
     checked: FxHashMap<Value, Block>,
 }
@@ -177,6 +183,10 @@ impl Guards<'_> {
             _ => {}
         }
         let (pointers, length) = accessed(builder.function, &inst);
+        if let Some(&(count, size)) = length.and_then(|length| self.products.get(&length)) {
+            let most = (u64::MAX >> (u64::BITS - self.pointer_width.min(64))) / size;
+            builder.effect(Op::Check(Bounds { least: 0, most, trap: Trap::StrayPointer }), &[count]);
+        }
         let checks: Vec<_> = pointers.iter().filter_map(|&pointer| self.null_check(block, pointer)).collect();
         let Some(length) = length.filter(|_| !checks.is_empty()) else {
             checks.into_iter().for_each(|check| self.emit(builder, block, check));

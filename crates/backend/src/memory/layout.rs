@@ -172,10 +172,10 @@ impl<'a> Layouts<'a> {
             let end = if layout.traits.any(Traits::HOLDS_TRANSIENT) { memory } else { statics_end };
             let largest_scale = (1 << (program.pointer_width.min(64) - 1)) / end.max(1);
             layout.scale = survey.scale(&layout, classes.stride(class), largest_scale.max(1));
-            layout.floor = survey.floor(&layout).min(memory / 8).max(survey.largest_mark) + 1;
             if layout.traits.any(Traits::HOLDS_SHARED) {
                 layout.share(program.pointer_width);
             }
+            layout.floor = survey.floor(&layout).min(memory / 8).max(survey.largest_mark) + 1;
             (class, layout)
         };
         let by_class: BTreeMap<Node, Layout> = survey(points_to).into_iter().map(lay_out).collect();
@@ -215,8 +215,10 @@ impl<'a> Layouts<'a> {
         transient.map(|layout| layout.lowest_address(0, memory)).max().unwrap_or(0)
     }
 
+    /// Has the loads of a class reduce what they find, unless a cell is as wide as the load that would find it.
     pub fn distrust(&mut self, class: Node) {
-        self.by_class.entry(class).and_modify(|layout| layout.is_untrusted = true);
+        let is_narrow = |layout: &Layout| layout.cells.iter().all(|cell| cell.width() < MACHINE_WIDTH);
+        self.by_class.entry(class).and_modify(|layout| layout.is_untrusted = is_narrow(layout));
     }
 
     /// A line for each class that has cells, to see why a program got the layouts that it did.
@@ -235,7 +237,10 @@ impl<'a> Layouts<'a> {
             let cells: Vec<_> = layout.cells.iter().map(|cell| (cell.start, cell.size)).collect();
             let (period, scale, members) = (layout.period, layout.scale, members.get(class)?);
             let untrusted = if layout.is_untrusted { ", untrusted" } else { "" };
-            layout.has_cells().then(|| format!("period {period}, scale {scale}{untrusted}, {cells:?}: {members:?}\n"))
+            let rebased = if layout.traits.any(Traits::REBASED) { ", rebased" } else { "" };
+            layout
+                .has_cells()
+                .then(|| format!("period {period}, scale {scale}{untrusted}{rebased}, {cells:?}: {members:?}\n"))
         };
         self.by_class.iter().filter_map(line).collect()
     }
@@ -263,6 +268,13 @@ fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
             Fact::BackStep(bytes) => survey.largest_back_step = survey.largest_back_step.max(bytes),
             Fact::Mark(number) => survey.largest_mark = survey.largest_mark.max(number),
         }
+    }
+    // An address that has become an integer may be compared with small numbers anywhere.
+    let is_address = |node: &Node| classes.traits(*node).any(Traits::FROM_ADDRESS);
+    let marks = points_to.facts.iter().filter(|(node, _)| is_address(node));
+    let largest = marks.filter_map(|(_, fact)| if let Fact::Mark(number) = fact { Some(*number) } else { None }).max();
+    for (_, survey) in surveys.iter_mut().filter(|(class, _)| classes.traits(**class).any(Traits::READ_AS_INTEGER)) {
+        survey.largest_mark = survey.largest_mark.max(largest.unwrap_or(0));
     }
     surveys
 }

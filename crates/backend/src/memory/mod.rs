@@ -82,5 +82,5 @@ fn empty_unreachable_blocks(function: &mut Function) {
 fn is_on_bytes(op: &Op) -> bool {
     use Op::*;
     matches!(op, Address(_) | PtrToInt | IntToPtr | Load | Store | Copy { .. } | Fill | Blind(_))
-        || matches!(op, Alloca { .. } | StackSave | StackRestore)
+        || matches!(op, Order(_) | Alloca { .. } | StackSave | StackRestore)
 }

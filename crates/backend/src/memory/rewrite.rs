@@ -8,7 +8,7 @@ use super::image;
 use super::layout::{Cell, Layout, Layouts, Position};
 use super::placement::{Home, Placement};
 use super::routines::Routines;
-use super::scan::constant_step;
+use super::scan::{constant_step, mark_of};
 use super::shared::{self, PortFields};
 use super::stale::NewObjects;
 use super::strays::Strays;
@@ -48,6 +48,7 @@ pub fn rewrite(
             differences: pointer_differences(function),
             unreduced: unreduced_offsets(function, &strays[id.index()]),
             accessed: accessed_only(function),
+            marks: function.insts().filter(|it| mark_of(function, it).is_some()).map(|it| it.results[0]).collect(),
             strays: &strays[id.index()],
             pieces: FxHashMap::default(),
             new: &new[id.index()],
@@ -83,6 +84,7 @@ pub struct Rewriter<'a> {
     differences: FxHashMap<Value, (Value, Value)>,
     unreduced: FxHashSet<Value>,
     accessed: FxHashSet<Value>,
+    marks: FxHashSet<Value>,
     strays: &'a Strays,
     /// The cells that loaded values were joined from, by value, distance and size.
     pieces: FxHashMap<(Value, u64, u64), Value>,
@@ -98,7 +100,7 @@ impl<'a> Rewriter<'a> {
         let result = match inst.op {
             Op::Address(object) => self.address(builder, object),
             Op::Offset { scale, promises } => self.offset(builder, inst, scale, promises)?,
-            Op::Compare(predicate) => self.compare_stray(builder, predicate, args)?,
+            Op::Order(predicate) => self.order(builder, predicate, args),
             Op::IntToPtr => args[0],
             Op::PtrToInt => multiply(builder, args[0], self.position(args[0]).layout.scale),
             Op::Binary(op, _) => self.distance(builder, op, inst)?,
@@ -166,16 +168,22 @@ impl<'a> Rewriter<'a> {
         self.strays.signed.contains(&pointer) || self.position(pointer).layout.traits.any(Traits::REBASED)
     }
 
-    /// A pointer that has gone below address 0 is less than its bound.
-    fn compare_stray(&self, builder: &mut Builder, predicate: Predicate, args: &[Value]) -> Option<Value> {
-        let signed = match predicate {
-            Predicate::Less(View::Unsigned) => Predicate::Less(View::Signed),
-            Predicate::LessOrEqual(View::Unsigned) => Predicate::LessOrEqual(View::Signed),
-            _ => return None,
+    /// A pointer that has gone below address 0 is less than its bound. A mark keeps its place above all addresses.
+    fn order(&self, builder: &mut Builder, predicate: Predicate, args: &[Value]) -> Value {
+        let has_mark = args.iter().any(|arg| self.marks.contains(arg));
+        if !has_mark && args.iter().any(|&arg| self.position(arg).layout.traits.any(Traits::REBASED)) {
+            // Either may be as far forward as any pointer goes, so they are compared from just beyond that.
+            let [a, b] =
+                [0, 1].map(|side| builder.with(BinaryOp::Sub, args[side], farthest_pointer(self.pointer_width)));
+            return builder.compare(predicate, a, b);
+        }
+        let is_signed = !has_mark && args.iter().any(|arg| self.strays.signed.contains(arg));
+        let predicate = match predicate {
+            Predicate::Less(_) if is_signed => Predicate::Less(View::Signed),
+            Predicate::LessOrEqual(_) if is_signed => Predicate::LessOrEqual(View::Signed),
+            other => other,
         };
-        // A constant is a mark, such as `(void *)-1`, and keeps its place above all addresses.
-        let is_mark = args.iter().any(|&arg| builder.function.is_constant(arg));
-        (!is_mark && args.iter().any(|&arg| self.is_signed(arg))).then(|| builder.compare(signed, args[0], args[1]))
+        builder.compare(predicate, args[0], args[1])
     }
 
     /// Takes the difference of two scaled pointers in cells, and cancels a division by the size of an element.

@@ -11,14 +11,30 @@ use crate::analysis::{CallGraph, Cfg};
 use crate::int::{Int, IntExt};
 use crate::ir::*;
 
-/// Numbers below this may stand in a pointer as marks, and masks below it test alignment.
-const SMALL: u64 = 1024;
+/// Masks below this test alignment.
+const SMALL_MASK: u64 = 1024;
+/// Numbers up to this may stand in a pointer as marks: those of the first page.
+const LARGEST_MARK: u64 = 1 << 12;
+/// The same, where it is plainly an address that is compared, as Windows tells a name from a number.
+const LARGEST_PLAIN_MARK: u64 = 1 << 16;
 /// Steps from this size up may wrap round the address space.
 pub const HUGE_STEP: u64 = 1 << 28;
 
 /// The distance in bytes that an `Offset` covers, if its index is a constant.
 pub fn constant_step(function: &Function, index: Value, scale: i64) -> Option<i64> {
     (function.constant(index)? * scale).signed(function.width(index)).to_i64()
+}
+
+/// The number, if the instruction makes a pointer of one, as `(void *)-1` does.
+pub fn mark_of(function: &Function, inst: &Inst) -> Option<Value> {
+    inst.args.first().copied().filter(|&number| inst.op == Op::IntToPtr && function.is_constant(number))
+}
+
+/// The factors, if the instruction multiplies a count by the size of an element. Such a length is taken not to wrap,
+/// which `guards` has a simulator check.
+pub fn count_and_size(function: &Function, inst: &Inst) -> Option<(Value, u64)> {
+    let size = matches!(inst.op, Op::Binary(BinaryOp::Mul, _)).then(|| function.constant(inst.args[1]))??.to_u64()?;
+    (size < 1 << 16 && size > 0 && !size.is_power_of_two()).then_some((inst.args[0], size))
 }
 
 pub struct Scan<'a> {
@@ -117,19 +133,19 @@ impl<'a> Scan<'a> {
                 self.addresses.insert(inst.results[0], pointer);
                 self.follow_sum(inst);
             }
-            (Op::Binary(BinaryOp::And, _), None) if self.number(b).is_some_and(|mask| mask < SMALL) => {
+            (Op::Binary(BinaryOp::And, _), None) if self.number(b).is_some_and(|mask| mask < SMALL_MASK) => {
                 self.out.classes.mark(pointer, Traits::ALIGNMENT_SEEN);
             }
-            (Op::Compare(_), None) if self.function.is_constant(b) => self.meet_number(pointer, b),
+            (Op::Compare(_), None) if self.function.is_constant(b) => self.meet_number(pointer, b, LARGEST_PLAIN_MARK),
             _ => return false,
         }
         true
     }
 
     /// Records that a pointer is made from a number or compared with it.
-    fn meet_number(&mut self, pointer: Node, number: Value) {
+    fn meet_number(&mut self, pointer: Node, number: Value, largest: u64) {
         self.out.classes.mark(pointer, Traits::UNSCALED);
-        if let Some(number) = self.number(number).filter(|&number| number < SMALL) {
+        if let Some(number) = self.number(number).filter(|&number| number <= largest) {
             self.out.facts.push((pointer, Fact::Mark(number)));
         }
     }
@@ -138,10 +154,14 @@ impl<'a> Scan<'a> {
         let (args, results) = (inst.args.as_slice(), inst.results.as_slice());
         match inst.op {
             Op::Select => args[1..].iter().for_each(|&arg| self.flow(arg, self.node(results[0]))),
-            Op::Compare(_) => {
+            Op::Compare(_) | Op::Order(_) => {
                 for (value, other) in [(args[0], args[1]), (args[1], args[0])] {
                     if self.function.constant(other).is_some_and(|number| !number.is_zero()) {
-                        self.meet_number(self.node(value), other);
+                        self.meet_number(self.node(value), other, LARGEST_MARK);
+                    } else if let Some(number) =
+                        self.definitions[other.index()].and_then(|it| mark_of(self.function, it))
+                    {
+                        self.meet_number(self.node(value), number, LARGEST_PLAIN_MARK);
                     }
                 }
             }
@@ -172,7 +192,9 @@ impl<'a> Scan<'a> {
                 self.addresses.insert(results[0], self.node(args[0]));
                 self.mark(results, Traits::MADE_FROM_INTEGER | Traits::FROM_ADDRESS);
             }
-            Op::IntToPtr if self.function.is_constant(args[0]) => self.meet_number(self.node(results[0]), args[0]),
+            Op::IntToPtr if self.function.is_constant(args[0]) => {
+                self.meet_number(self.node(results[0]), args[0], LARGEST_PLAIN_MARK)
+            }
             Op::Load => self.access(args[0], results[0], true),
             Op::Store => self.access(args[0], args[1], false),
             Op::Copy { .. } => {
@@ -293,11 +315,9 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// A count times the size of an element is taken not to wrap, as no array is that long.
     fn factor_of_length(&self, length: Value) -> u64 {
-        let product = self.definitions[length.index()].filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Mul, _)));
-        let element = product.and_then(|inst| self.number(inst.args[1])).filter(|&size| size < 1 << 16);
-        self.out.multiples.of(self.id, length).max(element.unwrap_or(0))
+        let product = self.definitions[length.index()].and_then(|inst| count_and_size(self.function, inst));
+        self.out.multiples.of(self.id, length).max(product.map_or(0, |(_, size)| size))
     }
 
     fn blind(&mut self, op: BlindOp, args: &[Value]) {

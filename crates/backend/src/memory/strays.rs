@@ -17,6 +17,10 @@ use crate::ir::*;
 
 /// Objects are placed high enough for a pointer to go this many bytes before them.
 pub const NEAR_STEP: u64 = 256;
+/// A block that is to be rebased often has up to this many spare bytes at its start.
+pub const SPARE_ELEMENT: u64 = 8;
+/// How many sums back to look for the address that an integer comes from.
+const SEARCH_DEPTH: u32 = 4;
 
 /// The pointers of one function that may have wrapped.
 #[derive(Default)]
@@ -117,6 +121,10 @@ impl Seeds<'_> {
             let is_near = step.is_some_and(|step| step.unsigned_abs() <= NEAR_STEP);
             let is_tested = ordered.contains(&result);
             let walks = passed.contains(&(result, base)) && (is_tested || ordered.contains(&base));
+            // An integer that has become a pointer may be any number.
+            if definitions[base.index()].is_some_and(|base| base.op == Op::IntToPtr) && step.is_none() {
+                strays.wrapping.insert(result);
+            }
             if promises == Promises::NONE {
                 strays.in_bytes.insert(result);
             }
@@ -125,7 +133,7 @@ impl Seeds<'_> {
             } else if is_back && !is_near {
                 if is_tested || walks {
                     strays.signed.insert(result);
-                } else if kept.contains(&result) && !self.flow.may_be_interior(self.points_to.value(self.id, base)) {
+                } else if kept.contains(&result) && self.leaves_start(&definitions, inst, onward[result.index()]) {
                     self.mark(result, Traits::REBASED);
                 }
                 match onward[result.index()] {
@@ -139,15 +147,34 @@ impl Seeds<'_> {
                 self.mark(result, Traits::WALKED);
             }
         }
+        for inst in function.insts().filter(|inst| inst.op == Op::IntToPtr) {
+            let (integer, result) = (inst.args[0], inst.results[0]);
+            let Some(is_back) = moved_address(function, &definitions, integer, SEARCH_DEPTH) else { continue };
+            strays.wrapping.insert(result);
+            strays.signed.extend(ordered.contains(&result).then_some(result));
+            if is_back && kept.contains(&result) {
+                self.mark(result, Traits::REBASED);
+            }
+        }
         // A step back that ends up where a signed pointer does is tested there.
         let leads_back = |value: Value| {
             matches!(definitions[value.index()], Some(Inst { op: Op::Offset { scale, .. }, args, .. })
                 if leads_back(function, &definitions, args[1], *scale))
         };
         strays.spread(function);
-        let feeding: Vec<_> = passed.iter().filter(|(from, to)| strays.signed.contains(to) && leads_back(*from)).collect();
+        let feeding: Vec<_> =
+            passed.iter().filter(|(from, to)| strays.signed.contains(to) && leads_back(*from)).collect();
         strays.signed.extend(feeding.into_iter().map(|(from, _)| *from));
         strays
+    }
+
+    /// Whether a step back starts from the very start of its object, and not as `&buffer[SIZE - n]` from its end.
+    fn leaves_start(&self, definitions: &[Option<&Inst>], offset: &Inst, onward: u64) -> bool {
+        let (base, index) = (offset.args[0], offset.args[1]);
+        let is_from_end = minuend(self.function, definitions, index).is_some_and(|minuend| minuend > Int::ONE);
+        let is_variable = definitions[base.index()].is_some_and(|base| matches!(base.op, Op::Address(_)));
+        let comes_back = onward != u64::MAX && onward > if is_variable { 0 } else { SPARE_ELEMENT };
+        !is_from_end && !comes_back && !self.flow.may_be_interior(self.points_to.value(self.id, base))
     }
 
     fn mark(&mut self, pointer: Value, traits: Traits) {
@@ -159,18 +186,37 @@ impl Seeds<'_> {
 pub fn leads_back(function: &Function, definitions: &[Option<&Inst>], index: Value, scale: i64) -> bool {
     match constant_step(function, index, scale) {
         Some(step) => step < 0,
-        None => is_negated(function, definitions, index) != (scale < 0),
+        None => minuend(function, definitions, index).is_some() != (scale < 0),
     }
 }
 
-fn is_negated(function: &Function, definitions: &[Option<&Inst>], value: Value) -> bool {
-    let Some(Inst { op, args, .. }) = definitions[value.index()] else { return false };
-    let is_negative = |number: &Int| number.signed(function.width(value)).is_negative();
+/// The `c`, if the value is `c - x` or a multiple of that.
+fn minuend(function: &Function, definitions: &[Option<&Inst>], value: Value) -> Option<Int> {
+    let Inst { op, args, .. } = definitions[value.index()]?;
+    let number = |index: usize| function.constant(args[index]).map(|number| number.signed(function.width(value)));
     match op {
-        Op::Binary(BinaryOp::Sub, _) => function.is_constant(args[0]),
-        Op::Binary(BinaryOp::Mul | BinaryOp::Xor, _) if function.constant(args[1]).is_some_and(is_negative) => true,
-        Op::Binary(BinaryOp::Mul | BinaryOp::Shl, _) | Op::SExt => is_negated(function, definitions, args[0]),
-        _ => false,
+        Op::Binary(BinaryOp::Sub, _) => number(0),
+        Op::Binary(BinaryOp::Mul | BinaryOp::Xor, _) if number(1).is_some_and(|it| it.is_negative()) => Some(Int::ZERO),
+        Op::Binary(BinaryOp::Mul | BinaryOp::Shl, _) | Op::SExt => minuend(function, definitions, args[0]),
+        _ => None,
+    }
+}
+
+/// Whether an integer is evidently an address plus or minus some terms, and then whether one of them leads far back.
+fn moved_address(function: &Function, definitions: &[Option<&Inst>], integer: Value, depth: u32) -> Option<bool> {
+    let Inst { op, args, .. } = definitions[integer.index()].filter(|_| depth > 0)?;
+    let moved = |index: usize| moved_address(function, definitions, args[index], depth - 1);
+    let is_far_back = |term: Value, sign: i64| {
+        let is_padding =
+            definitions[term.index()].is_some_and(|it| matches!(it.op, Op::Binary(BinaryOp::And | BinaryOp::URem, _)));
+        let is_near = constant_step(function, term, sign).is_some_and(|step| step.unsigned_abs() <= NEAR_STEP);
+        leads_back(function, definitions, term, sign) && !is_padding && !is_near
+    };
+    match op {
+        Op::PtrToInt => Some(false),
+        Op::Binary(BinaryOp::Add, _) => (0..2).find_map(|side| Some(moved(side)? || is_far_back(args[1 - side], 1))),
+        Op::Binary(BinaryOp::Sub, _) if moved(1).is_none() => Some(moved(0)? || is_far_back(args[1], -1)),
+        _ => None,
     }
 }
 
@@ -199,6 +245,6 @@ pub fn kept_values(function: &Function) -> FxHashSet<Value> {
 
 /// The operands of `<` and `<=`.
 fn ordered_values(function: &Function) -> FxHashSet<Value> {
-    let is_ordering = |inst: &&Inst| matches!(inst.op, Op::Compare(Predicate::Less(_) | Predicate::LessOrEqual(_)));
+    let is_ordering = |inst: &&Inst| matches!(inst.op, Op::Order(_));
     function.insts().filter(is_ordering).flat_map(|inst| &inst.args).copied().collect()
 }

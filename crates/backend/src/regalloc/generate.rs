@@ -19,7 +19,7 @@ use super::registers::{members, set_of};
 use super::select::{Body, Kind};
 use super::slots::Slots;
 use crate::code::{CodeBlock, End, Late, RegSet, STACK_POINTER, Step, bit};
-use crate::ir::Value;
+use crate::ir::{Place, Value};
 
 pub struct Job<'a> {
     pub body: &'a Body,
@@ -84,7 +84,8 @@ impl<'a, 'm> Generator<'a, 'm> {
 
     fn enter_function(&mut self) -> Vec<Option<Location>> {
         let Job { body, live, plan, slots, setting, .. } = *self.job;
-        self.out.place = body.blocks[0].operations[0].place;
+        let mut places = body.operations().map(|operation| operation.place);
+        self.out.place = places.find(|&place| place != Place::UNKNOWN).unwrap_or(Place::UNKNOWN);
         if setting.starts_stack {
             self.start_stack();
         }

@@ -4,6 +4,7 @@
 
 mod builds;
 mod cores;
+mod everyday;
 mod failures;
 mod languages;
 mod library;

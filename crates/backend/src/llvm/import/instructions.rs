@@ -1,7 +1,7 @@
 //! The instructions that neither call nor jump, and the constant expressions that look like them.
 
 use super::*;
-use crate::llvm::door::{IntPredicate, Opcode, Type};
+use crate::llvm::door::{IntPredicate, Opcode, Type, TypeKind};
 
 impl<'m> Body<'_, '_, 'm> {
     pub fn operation(&mut self, inst: Node<'m>) -> Result<Values> {
@@ -61,7 +61,11 @@ impl<'m> Body<'_, '_, 'm> {
         Ok(match opcode {
             LLVMICmp => {
                 let (predicate, is_swapped) = predicate(inst.int_predicate());
-                self.b.compare(predicate, args[usize::from(is_swapped)], args[usize::from(!is_swapped)])
+                let is_order =
+                    matches!(predicate, Predicate::Less(View::Unsigned) | Predicate::LessOrEqual(View::Unsigned))
+                        && inst.operand(0).ty().kind() == TypeKind::LLVMPointerTypeKind;
+                let op = if is_order { Op::Order(predicate) } else { Op::Compare(predicate) };
+                self.b.value(op, &[args[usize::from(is_swapped)], args[usize::from(!is_swapped)]], 1)
             }
             LLVMSelect => self.b.select(args[0], args[1], args[2]),
             LLVMTrunc | LLVMZExt => self.b.resize(args[0], width, View::Unsigned),
