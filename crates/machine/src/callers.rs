@@ -27,6 +27,12 @@ pub(crate) fn find(deck: &Deck, address: usize, return_stack: &[usize]) -> impl 
     })
 }
 
+/// The address of each call whose distance is written out, by what it pushes.
+pub(crate) fn all(deck: &Deck) -> impl Iterator<Item = (usize, Vec<usize>)> {
+    let calls = Ring(deck.ring().into_iter().map(Triple::decode).collect()).calls();
+    calls.into_iter().map(|(pushed, alike)| (pushed, alike.iter().map(|call| call.address).collect()))
+}
+
 struct Ring(Vec<Option<Instruction>>);
 
 impl Ring {

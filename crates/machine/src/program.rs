@@ -28,6 +28,11 @@ impl Program {
         callers::find(&self.deck, address, return_stack).filter_map(|call| self.origin(call)).find(|it| it.line > 0)
     }
 
+    /// For each entry that the return stack may hold, the calls that push it.
+    pub fn calls(&self) -> BTreeMap<usize, Vec<usize>> {
+        callers::all(&self.deck).collect()
+    }
+
     pub fn watches_at(&self, address: usize) -> &[Watch] {
         self.watches.get(&address).map_or(&[], Vec::as_slice)
     }

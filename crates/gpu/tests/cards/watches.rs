@@ -115,6 +115,20 @@ fn a_notice_tells_why_and_where_a_game_went_wrong() {
 }
 
 #[test]
+fn a_notice_from_code_without_lines_names_its_caller() {
+    let calls = "NumBuild 1|CallFwd|HaltD|NumBuild 2|CallFwd|HaltD|HaltD|HaltB";
+    let origin =
+        |function: &str, line| Origin { function: function.into(), file: "a.c".repeat(line), line: line as u32 };
+    let (mut deck, mut rig) = (program(calls), Rig::new(usual()));
+    deck.watches.insert(7, vec![Watch::Abort("why".into())]);
+    for (line, notice) in [(1, "error: why in free, called from main (a.c:1)\n"), (0, "error: why in free\n")] {
+        deck.origins = [(0, origin("main", line)), (3, origin("realloc", 0)), (7, origin("free", 0))].into();
+        rig.play_program(&deck, b"");
+        assert_eq!(String::from_utf8_lossy(&rig.notice), notice);
+    }
+}
+
+#[test]
 fn a_cartridge_whose_watches_do_not_fit_is_refused() {
     let mut deck = program("HaltA|HaltA");
     deck.watches.insert(0, vec![not_null(1, 1); 1100]);

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use topdeck_machine::{Deck, Footprint, Program, Triple};
 
-use super::code::{Code, NOTICE_OF_ABORT};
+use super::code::{CALLER_FOLLOWS, Code, NOTICE_OF_ABORT, NOTICE_OF_CALL};
 use super::notes;
 use super::op::{Op, watches_in};
 use crate::builder::Builder;
@@ -150,6 +150,8 @@ pub(super) fn declare_format(builder: &mut Builder) {
         ("FOLDED_HEADER", FOLDED_HEADER),
         ("FIRST_HEADER", FIRST_HEADER as u32),
         ("NOTICE_OF_ABORT", NOTICE_OF_ABORT),
+        ("NOTICE_OF_CALL", NOTICE_OF_CALL),
+        ("CALLER_FOLLOWS", CALLER_FOLLOWS.into()),
         ("SETTING_NUMBERS", NUMBERS),
     ]);
     builder.enumeration("COUNT", &COUNTS);

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use topdeck_machine::assembly::Watch;
+use topdeck_machine::assembly::{Origin, Watch};
 use topdeck_machine::{Condition, Program, Question};
 
 use super::fuse::Fuser;
@@ -13,6 +13,10 @@ use crate::cartridge::word_of;
 
 /// A notice's key is an instruction, with this bit if it is the reason for an abort there.
 pub const NOTICE_OF_ABORT: u32 = 1 << 31;
+/// With this bit, the key is an entry of the return stack, and the text names the call that pushed it.
+pub const NOTICE_OF_CALL: u32 = 1 << 30;
+/// Ends a text whose place has no line. The text of the next call outwards follows.
+pub const CALLER_FOLLOWS: char = '\x01';
 
 #[derive(Default)]
 pub struct Code {
@@ -22,7 +26,7 @@ pub struct Code {
     pub watched: Vec<[u32; 2]>,
     /// A chain is an operation for each watch, then perhaps a fused one, and last the instruction by itself.
     pub chains: Vec<Op>,
-    /// In the order of their keys. Each holds until the next.
+    /// In the order of their keys. That of a plain instruction holds until the next.
     pub notices: Vec<(u32, String)>,
 }
 
@@ -93,15 +97,24 @@ fn watching(watch: &Watch) -> Vec<Op> {
 
 /// The console has its own words for a fault's cause, so these add only the place.
 fn notices(program: &Program) -> Vec<(u32, String)> {
-    let places = program.origins.iter().map(|(&at, origin)| (at as u32, format!("error: stopped in {origin}\n")));
-    let aborts = program.watches.iter().filter_map(|(&at, watches)| {
-        let place = program.origin(at).map(|origin| format!(" in {origin}")).unwrap_or_default();
-        let line = |watch: &Watch| match watch {
-            Watch::Abort(reason) => Some(format!("error: {reason}{place}\n")),
-            _ => None,
+    let ending = |origin: &Origin| if origin.line > 0 { '\n' } else { CALLER_FOLLOWS };
+    let place = |origin| format!(" in {origin}{}", ending(origin));
+    let places = program.origins.iter().map(|(&at, origin)| (at as u32, format!("error: stopped{}", place(origin))));
+    let calls = program.calls().into_iter().filter_map(|(pushed, calls)| {
+        let text = |&call: &usize| match program.origin(call)? {
+            origin if origin.line > 0 => Some(format!(", called from {origin}\n")),
+            _ => Some(CALLER_FOLLOWS.into()),
         };
-        let text: String = watches.iter().filter_map(line).collect();
-        (!text.is_empty()).then_some((NOTICE_OF_ABORT | at as u32, text))
+        // Calls that push the same cannot be told apart.
+        let first = text(calls.first()?)?;
+        calls.iter().all(|call| text(call).as_ref() == Some(&first)).then_some((NOTICE_OF_CALL | pushed as u32, first))
     });
-    places.chain(aborts).collect()
+    let aborts = program.watches.iter().filter_map(|(&at, watches)| {
+        let reason = watches.iter().find_map(|it| if let Watch::Abort(reason) = it { Some(reason) } else { None })?;
+        Some((
+            NOTICE_OF_ABORT | at as u32,
+            format!("error: {}{}", reason.replace(CALLER_FOLLOWS, " "), program.origin(at).map_or("\n".into(), place)),
+        ))
+    });
+    places.chain(calls).chain(aborts).collect()
 }

@@ -13,6 +13,10 @@ fn own_write() -> vec4u {
     return vec4u();
 }
 
+fn last_core_number() -> u32 {
+    return 0u;
+}
+
 fn last_core() -> Core {
     return load_core_record();
 }

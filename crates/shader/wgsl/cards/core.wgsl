@@ -28,7 +28,7 @@ struct Core {
     abort_at: u32,
     // Of the latest output.
     stream: u32,
-    // Bytes of the closing notice that are written.
+    // The byte of the annex at which the closing notice goes on, or 0 before it starts.
     told: u32,
 }
 

@@ -2,6 +2,8 @@
 
 // `Core.told` when all of the notice is out.
 const ALL_TOLD = NOWHERE;
+// How far out to look for a caller that has a line.
+const MOST_CALLERS = 64u;
 
 // The key of the notice that is still to be printed, or NOWHERE. `last` is the core that may have ended the game.
 fn notice_owed(first: Core, last: Core) -> u32 {
@@ -21,20 +23,40 @@ fn find_notice(key: u32) -> u32 {
         low = select(low, middle + 1u, is_before);
         high = select(middle, high, is_before);
     }
-    return select(NOWHERE, annex_word(record.notices_at + max(low, 1u) * 2u - 1u), low > 0u);
+    let row = record.notices_at + (max(low, 1u) - 1u) * 2u;
+    return select(NOWHERE, annex_word(row + 1u), low > 0u && (key < NOTICE_OF_CALL || annex_word(row) == key));
+}
+
+// It is 0 past the annex, and so at NOWHERE.
+fn annex_byte(at: u32) -> u32 {
+    return select(0u, (annex_word(min(at / 4u, ANNEX_QUADS * 4u)) >> (at % 4u * 8u)) & 255u, at < ANNEX_QUADS * 16u);
+}
+
+// The text that names the innermost call with a line on a core's return stack, or NOWHERE.
+fn find_caller(core: u32) -> u32 {
+    let depth = min(core_record(core).depth, CALL_DEPTH);
+    for (var outwards = 1u; outwards <= min(depth, MOST_CALLERS); outwards++) {
+        let entry = depth - outwards;
+        let text = find_notice(NOTICE_OF_CALL | lane(private_cell(core, CELLS + entry / 4u), entry));
+        if annex_byte(text) != CALLER_FOLLOWS {
+            return text;
+        }
+    }
+    return NOWHERE;
 }
 
 // Writes as much as there is room for.
 fn tell_notice(key: u32) {
-    let start = find_notice(key);
+    if me.told == 0u {
+        me.told = find_notice(key);
+    }
+    let caller = find_caller(last_core_number());
     for (var room = room_on(STREAM_NOTICE); room > 0u && me.told != ALL_TOLD; room--) {
-        let at = start + me.told;
-        let byte = (annex_word(at / 4u) >> (at % 4u * 8u)) & 255u;
-        if byte == 0u || max(start, at) >= ANNEX_QUADS * 16u {
-            me.told = ALL_TOLD;
-        } else {
-            write_byte(STREAM_NOTICE, byte);
-            me.told++;
+        let byte = annex_byte(me.told);
+        let ends_part = byte == CALLER_FOLLOWS;
+        if byte != 0u && !(ends_part && caller != NOWHERE) {
+            write_byte(STREAM_NOTICE, select(byte, NEWLINE, ends_part));
         }
+        me.told = select(select(me.told + 1u, caller, ends_part), ALL_TOLD, byte == 0u);
     }
 }

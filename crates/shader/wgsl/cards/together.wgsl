@@ -59,10 +59,15 @@ fn serve_fetches(core: u32) -> vec4u {
     return select(kept, vec4u(ticket.x, ticket.y * (1u - request.y), 0u, 0u), served);
 }
 
-// The core that the census names. It counts as running until the whole game is over.
+// The core that the census names.
+fn last_core_number() -> u32 {
+    return load_census_record().named % CORES;
+}
+
+// It counts as running until the whole game is over.
 fn last_core() -> Core {
     let census = load_census_record();
-    var state = core_record(census.named % CORES);
+    var state = core_record(last_core_number());
     if census.verdict != VERDICT_OVER && (has_halted(state.mode) || has_failed(state.mode)) {
         state.mode = MODE_RUNNING;
     }
