@@ -9,7 +9,7 @@ use inkwell::module::Module;
 use inkwell::types::{BasicType, BasicTypeEnum, VectorType};
 use inkwell::values::{BasicValueEnum, FunctionValue};
 
-use super::door::{Node, Opcode::*, symbols};
+use super::door::{AddressFlag, Node, Opcode::*, symbols};
 use crate::int::{IntExt, mask};
 
 type Result<T> = std::result::Result<T, BuilderError>;
@@ -47,6 +47,8 @@ pub fn define(module: &Module) -> Result<()> {
                     inst.replace_uses(negate(&builder, inst)?);
                     inst.as_instruction().set_operand(0, inst.operand(1).as_value());
                 }
+                // Pointers leave their objects, and null has members.
+                Some(LLVMGetElementPtr) => inst.clear_address_flag(AddressFlag::InBounds),
                 Some(LLVMFPToSI | LLVMFPToUI) => inst.replace_uses(hide_conversion(module, &builder, inst)?),
                 Some(LLVMCall) if POISONING_INTRINSICS.iter().any(|name| inst.callee().name().starts_with(name)) => {
                     inst.as_instruction().set_operand(1, module.get_context().bool_type().const_zero());
@@ -67,7 +69,7 @@ pub fn let_differences_lead_back(module: &Module) {
     for function in symbols(module).into_iter().filter(|symbol| symbol.is_function()) {
         for inst in function.blocks().into_iter().flat_map(Node::instructions) {
             if inst.is(LLVMGetElementPtr) && inst.operands().skip(1).any(is_difference) {
-                inst.allow_negative_offset();
+                inst.clear_address_flag(AddressFlag::NoUnsignedWrap);
             }
         }
     }

@@ -12,6 +12,7 @@ use super::flow::Flow;
 use super::layout::Layouts;
 use super::points_to::{Fact, PointsTo};
 use super::scan::{constant_step, count_and_size};
+use super::shared::is_parallel;
 use super::strays::{Strays, kept_values};
 use crate::analysis::{CallGraph, Cfg};
 use crate::ir::*;
@@ -22,15 +23,17 @@ struct Path {
     root: Value,
     /// The sum of the constant steps from there.
     bytes: i64,
+    has_index: bool,
 }
 
 fn paths(function: &Function, cfg: &Cfg) -> Vec<Path> {
     let mut paths: Vec<_> =
-        (0..function.value_count()).map(|index| Path { root: Value::at(index), bytes: 0 }).collect();
+        (0..function.value_count()).map(|index| Path { root: Value::at(index), bytes: 0, has_index: false }).collect();
     for inst in cfg.order.iter().flat_map(|&block| &function[block].insts) {
         if let Op::Offset { scale, .. } = inst.op {
             let (base, step) = (paths[inst.args[0].index()], constant_step(function, inst.args[1], scale));
-            paths[inst.results[0].index()] = Path { bytes: base.bytes.saturating_add(step.unwrap_or(0)), ..base };
+            let (bytes, has_index) = (base.bytes.saturating_add(step.unwrap_or(0)), base.has_index || step.is_none());
+            paths[inst.results[0].index()] = Path { bytes, has_index, ..base };
         }
     }
     paths
@@ -53,6 +56,7 @@ fn accessed<'a>(function: &Function, inst: &'a Inst) -> (&'a [Value], Option<Val
 
 /// Tells each class whether it needs a floor, and which members of a null pointer may be roots.
 pub fn note_floors(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow: &Flow) {
+    let has_cores = is_parallel(program);
     for id in calls.callees_first().filter(|id| !points_to.in_allocator[id.index()]).collect::<Vec<_>>() {
         let function = &program[id];
         let paths = paths(function, &Cfg::new(function));
@@ -63,9 +67,11 @@ pub fn note_floors(program: &Program, calls: &CallGraph, points_to: &mut PointsT
             }
         }
         for pointer in kept_values(function) {
-            let (node, bytes) = (points_to.value(id, pointer), paths[pointer.index()].bytes);
-            if bytes > 0 && flow.may_be_null(node) {
-                points_to.facts.push((node, Fact::NullMember(bytes as u64)));
+            let (node, Path { bytes, has_index, .. }) = (points_to.value(id, pointer), paths[pointer.index()]);
+            if flow.may_be_null(node) {
+                points_to.facts.extend((bytes > 0).then_some((node, Fact::NullMember(bytes as u64))));
+                // Every one of many cores would pay for the unused cells on a shader.
+                points_to.facts.extend((has_index && !has_cores).then_some((node, Fact::NullElement)));
             }
         }
     }

@@ -20,6 +20,8 @@ use crate::ir::{Field, FuncId, Object, Op, Program, Value};
 const LONE_CELL_SCALE: u64 = 1 << 16;
 /// How many pointers to members, each into the struct before, a floor allows for.
 const NESTING: usize = 3;
+/// The addresses that a floor allows for the elements of a null pointer, as a processor leaves its first page empty.
+const NULL_ELEMENTS: u64 = 1 << 12;
 /// No floor is higher, so that a huge struct does not make small programs' addresses long.
 const HIGHEST_FLOOR: u64 = 1 << 20;
 /// No cell holds more bits than this, unless the program accesses more at once.
@@ -159,6 +161,7 @@ struct Survey<'a> {
     largest_back_step: u64,
     largest_mark: u64,
     null_members: BTreeSet<u64>,
+    has_null_elements: bool,
 }
 
 impl<'a> Layouts<'a> {
@@ -263,6 +266,7 @@ fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
     for (node, fact) in &points_to.facts {
         let Some(survey) = surveys.get_mut(&classes.class(*node)) else { continue };
         match *fact {
+            Fact::NullElement => survey.has_null_elements = true,
             Fact::NullMember(bytes) => _ = survey.null_members.insert(bytes),
             Fact::Scale(scale) => survey.unit = gcd(survey.unit, scale),
             Fact::BackStep(bytes) => survey.largest_back_step = survey.largest_back_step.max(bytes),
@@ -312,6 +316,11 @@ impl Survey<'_> {
     /// The highest address that a member of a null pointer may have where it is accessed.
     fn floor(&self, layout: &Layout) -> u64 {
         let bytes = self.null_members.iter().rev().take(NESTING).fold(0, |sum: u64, &bytes| sum.saturating_add(bytes));
-        if layout.traits.any(Traits::MAY_BE_NULL) { layout.extent(bytes).min(HIGHEST_FLOOR) } else { 0 }
+        let elements = if self.has_null_elements { NULL_ELEMENTS } else { 0 };
+        if layout.traits.any(Traits::MAY_BE_NULL) {
+            (layout.extent(bytes).saturating_add(elements)).min(HIGHEST_FLOOR)
+        } else {
+            0
+        }
     }
 }

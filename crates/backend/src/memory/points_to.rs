@@ -33,6 +33,8 @@ pub enum Fact {
     Mark(u64),
     /// A pointer to a member this many bytes into a struct is kept, and the struct's may be null.
     NullMember(u64),
+    /// The same, for an element at any index.
+    NullElement,
 }
 
 pub struct PointsTo {

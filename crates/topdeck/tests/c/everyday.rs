@@ -82,6 +82,8 @@ fn any_member_or_element_of_a_null_pointer_stops_the_run() {
         "set(&p->far);",
         "set(&p[n].near);",
         "kept = &p->far; *kept = 1;",
+        "kept = &p->near + n; *kept = 1;",
+        "p = n ? 0 : &real; memset(p->name, 1, 4);",
         "p = 0; p->far = n;",
         "((int *)0)[n] = 1;",
     ];

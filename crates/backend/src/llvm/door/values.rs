@@ -12,7 +12,13 @@ use super::versions::as_plain_data;
 use super::*;
 use crate::int::{Int, IntExt};
 
-const GEP_NO_UNSIGNED_WRAP: u32 = 0b100;
+/// What a `getelementptr` promises. One that is in bounds has no signed wrap either.
+#[derive(Clone, Copy)]
+pub enum AddressFlag {
+    InBounds = 0b001,
+    NoSignedWrap = 0b010,
+    NoUnsignedWrap = 0b100,
+}
 
 /// Any LLVM value, blocks included.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -187,7 +193,7 @@ impl<'m> Node<'m> {
         /// Whether the address is computed without signed wrap, and without unsigned wrap.
         fn address_flags(self) -> (bool, bool), if self.is(Opcode::LLVMGetElementPtr) => {
             let flags = LLVMGEPGetNoWrapFlags(self.0);
-            (flags & 0b011 != 0, flags & GEP_NO_UNSIGNED_WRAP != 0)
+            (flags & AddressFlag::NoSignedWrap as u32 != 0, flags & AddressFlag::NoUnsignedWrap as u32 != 0)
         };
         fn member_path(self) -> Vec<u32>, if self.is(Opcode::LLVMExtractValue) || self.is(Opcode::LLVMInsertValue) =>
             std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize).to_vec();
@@ -294,8 +300,8 @@ impl<'m> Node<'m> {
             LLVMSetNSW(self.0, 0);
             LLVMSetNUW(self.0, 0);
         };
-        fn allow_negative_offset(self) -> (), if self.is_instruction() && self.is(Opcode::LLVMGetElementPtr) =>
-            LLVMGEPSetNoWrapFlags(self.0, LLVMGEPGetNoWrapFlags(self.0) & !GEP_NO_UNSIGNED_WRAP);
+        fn clear_address_flag(self, flag: AddressFlag) -> (), if self.is_instruction() && self.is(Opcode::LLVMGetElementPtr) =>
+            LLVMGEPSetNoWrapFlags(self.0, LLVMGEPGetNoWrapFlags(self.0) & !(flag as u32));
         fn replace_uses(self, new: BasicValueEnum) -> (), if present(new.as_value_ref()).ty() == self.ty() =>
             LLVMReplaceAllUsesWith(self.0, new.as_value_ref());
         fn set_name(self, name: &str) -> (), if self.is_symbol() =>

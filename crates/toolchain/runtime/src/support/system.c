@@ -1,5 +1,5 @@
-/* What programs ask of an operating system. There is none, so they see no files and an empty environment, and what
- * would have an effect outside the game stops it. */
+/* What programs ask of an operating system. There is none, so they see an empty environment, and whatever needs a
+ * file or a shell fails as C allows. */
 
 #include <errno.h>
 #include <locale.h>
@@ -20,30 +20,26 @@ static int fail_with(int number) {
   return -1;
 }
 
-FILE *fopen(const char *restrict name, const char *restrict mode) {
-  if (*mode == 'w' || *mode == 'a') __topdeck_abort("fopen cannot create a file: the card machine has none");
-  if (name && !strncmp(name, "/dev/", 5)) __topdeck_abort("fopen cannot open a device: the card machine has none");
-  errno = *mode == 'r' ? ENOENT : EINVAL;
+static FILE *no_such_file(void) {
+  errno = ENOENT;
   return NULL;
 }
 
+FILE *fopen(const char *restrict name, const char *restrict mode) { return no_such_file(); }
+
 FILE *freopen(const char *restrict name, const char *restrict mode, FILE *restrict stream) {
-  if (name) __topdeck_abort("freopen cannot open a file: redirect the stream with < or > instead");
+  if (name) return no_such_file();
   if ((*mode == 'r') != (descriptor_of(stream) == STDIN_FILENO)) __topdeck_abort("freopen cannot turn a stream round");
   return stream;
 }
 
-FILE *tmpfile(void) { __topdeck_abort("tmpfile cannot create a file: the card machine has none"); }
-char *tmpnam(char *name) { __topdeck_abort("tmpnam cannot name a file: the card machine has none"); }
+FILE *tmpfile(void) { return no_such_file(); }
+char *tmpnam(char *name) { return NULL; }
 int remove(const char *name) { return fail_with(ENOENT); }
 int rename(const char *from, const char *to) { return fail_with(ENOENT); }
 
 char *getenv(const char *name) { return NULL; }
-
-int system(const char *command) {
-  if (command) __topdeck_abort("system cannot run a command: the card machine has no shell");
-  return 0;
-}
+int system(const char *command) { return command ? fail_with(ENOSYS) : 0; }
 
 char *setlocale(int category, const char *name) {
   if (category < 0 || category > 12) return fail_with(EINVAL), NULL;

@@ -121,10 +121,7 @@ fn input_from_a_file_has_positions() {
 fn what_cannot_be_done_stops_the_run() {
     let calls = [
         ("rewind(stdin)", "a pipe cannot be rewound"),
-        (r#"fopen("log", "w")"#, "cannot create a file"),
-        (r#"fopen("/dev/urandom", "r")"#, "cannot open a device"),
-        (r#"freopen("in", "r", stdin)"#, "redirect the stream"),
-        (r#"system("clear")"#, "no shell"),
+        (r#"fputs("lost", fopen("log", "w"))"#, "null pointer"),
         (r#"fprintf(fopen("absent", "r"), "%d", 1)"#, "null pointer"),
         (r#"fscanf(fopen("absent", "r"), "%*d")"#, "null pointer"),
     ];
