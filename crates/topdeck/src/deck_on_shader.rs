@@ -11,7 +11,7 @@ use crate::failure::{Failure, Result};
 use crate::{cores, on_shader};
 use std::ops::Range;
 use topdeck_machine::Instruction::{CallBwd, CallBwdR, CallFwd};
-use topdeck_machine::{Footprint, Triple};
+use topdeck_machine::{Footprint, Program, Triple};
 use topdeck_shader::cards::{self, Computer as Design, MAX_INSTRUCTIONS, MAX_ROUNDS, MAX_WORK_A_ROUND, Settings};
 use topdeck_shader::cartridge::Cartridge;
 use topdeck_shader::{Encoding, Picture};
@@ -21,6 +21,9 @@ const LEAST_INSTRUCTIONS: u32 = 1024;
 const LEAST_ANNEX_QUADS: u32 = 2048;
 const LEAST_CELLS: u32 = 4096;
 const LEAST_CELLS_OF_MANY: u32 = 64;
+
+/// Unity copies every cell at each pass.
+const KEPT_WRITES_IN_A_WORLD: u32 = 256;
 
 /// Every round of many cores ends in routing, and a barrier waits for that.
 const LONGEST_ROUND_OF_MANY: u32 = 2048;
@@ -91,9 +94,18 @@ struct Packed<'a> {
 }
 
 impl<'a> Packed<'a> {
-    fn new(deck: &'a LoadedDeck, flags: &ProgramArguments, seed: Option<u64>) -> Result<Packed<'a>> {
+    fn new(deck: &'a LoadedDeck, flags: &ProgramArguments) -> Result<Packed<'a>> {
+        Packed::with_program(deck, &deck.program, flags, None)
+    }
+
+    fn with_program(
+        deck: &'a LoadedDeck,
+        program: &Program,
+        flags: &ProgramArguments,
+        seed: Option<u64>,
+    ) -> Result<Packed<'a>> {
         let settings = settings(deck, flags)?;
-        let mut cartridge = cards::cartridge(&deck.program, settings, seed);
+        let mut cartridge = cards::cartridge(program, settings, seed);
         if let Some(footprint) = &deck.footprint {
             cards::add_footprint(&mut cartridge, footprint);
         }
@@ -120,6 +132,9 @@ fn design(decks: &[Packed], Fitting { flags, purpose, devices }: Fitting) -> Res
     design.shared_cells = most(|it| it.shared_cells, flags.cores.shared.is_some(), design.shared_cells);
     design.call_depth = most(|it| it.call_depth, flags.shader.call_depth.is_some(), design.call_depth);
     design.devices = devices;
+    if purpose == Purpose::World {
+        design.kept_writes = design.kept_writes.min(KEPT_WRITES_IN_A_WORLD);
+    }
     if purpose != Purpose::Run || on_shader::has_graphics_card() {
         design = design.for_graphics_card();
     }
@@ -182,11 +197,11 @@ fn check_memory(design: &Design) -> Result<()> {
 }
 
 pub fn cartridge(deck: &LoadedDeck, flags: &ProgramArguments) -> Result<Picture> {
-    Packed::new(deck, flags, None)?.picture()
+    Packed::new(deck, flags)?.picture()
 }
 
 pub fn computer(decks: &[&LoadedDeck], fitting: Fitting) -> Result<Computer> {
-    let decks = decks.iter().map(|deck| Packed::new(deck, &deck.flags(fitting.flags), None));
+    let decks = decks.iter().map(|deck| Packed::new(deck, &deck.flags(fitting.flags)));
     let decks: Vec<_> = decks.collect::<Result<_>>()?;
     let design = design(&decks, fitting)?;
     let cartridges = decks.iter().map(Packed::picture).collect::<Result<_>>()?;

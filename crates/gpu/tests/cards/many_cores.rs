@@ -22,7 +22,8 @@ const LEFT: Reg = Reg::new(7);
 
 fn computer(cores: u32, encoding: Encoding) -> Computer {
     let mut computer = small(Computer::with_cores(cores), encoding);
-    (computer.cells, computer.shared_cells) = (40, SHARED_CELLS);
+    // These decks race, so every core keeps all its writes.
+    (computer.cells, computer.shared_cells, computer.kept_writes) = (40, SHARED_CELLS, SHARED_CELLS);
     computer
 }
 

@@ -31,7 +31,7 @@ fn random_watch(random: &mut ChaCha8Rng, instruction: Option<Instruction>) -> Wa
     match random.random_range(0..12) {
         0 => Watch::StackLimit { register, limit: most },
         1 => Watch::Bounds { register, bounds: Bounds { least: least.min(1), most, trap } },
-        2 => Watch::Ask { register, question: *Question::ALL.choose(random).unwrap() },
+        2 => Watch::Ask { register, question: *[Question::HeapRefusal, Question::StartTime].choose(random).unwrap() },
         3 => Watch::Abort("why".into()),
         4 => Watch::ErrorOutput,
         _ => Watch::Bounds { register, bounds: Bounds { least, most: u64::MAX, trap } },
@@ -80,6 +80,16 @@ fn checks_for_null_cost_no_dispatch() {
     let unwatched = frames(&deck);
     deck.watches.extend([(2, vec![not_null(2, 1)]), (3, vec![not_null(1, 1)]), (5, vec![not_null(0, 6)])]);
     assert_eq!(frames(&deck), unwatched);
+}
+
+#[test]
+fn the_console_says_that_it_is_a_terminal() {
+    let mut deck = program("Add1 r1|Output r1|Zero r0|Output r0|HaltD");
+    let ask = |register| vec![Watch::Ask { register, question: Question::StreamKind }];
+    deck.watches.extend([(1, ask(Reg::R1)), (3, ask(Reg::R0))]);
+    let mut rig = Rig::new(usual());
+    rig.play(&cards::cartridge(&deck, rig.settings(), None), b"", None);
+    assert_eq!(rig.output, [topdeck_machine::StreamKind::Terminal as u8; 2]);
 }
 
 #[test]

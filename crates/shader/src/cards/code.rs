@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use topdeck_machine::assembly::{Origin, Watch};
-use topdeck_machine::{Condition, Program, Question};
+use topdeck_machine::{Condition, Program, Question, StreamKind};
 
 use super::fuse::Fuser;
 use super::mode::number_of_trap;
@@ -78,7 +78,7 @@ impl Code {
     }
 }
 
-/// Questions get no answer here.
+/// The console is a terminal. Other questions get no answer here.
 fn watching(watch: &Watch) -> Vec<Op> {
     let at_most = |register, most, fault| (most < u64::MAX).then(|| Op::check(register, most, true, fault));
     match *watch {
@@ -91,6 +91,9 @@ fn watching(watch: &Watch) -> Vec<Op> {
         Watch::Abort(_) => vec![Op::watch(op::WATCH_ABORT)],
         Watch::ErrorOutput => vec![Op::watch(op::WATCH_ERROR_OUTPUT)],
         Watch::Ask { question: Question::HeapRefusal, .. } => vec![Op::watch(op::WATCH_REFUSAL)],
+        Watch::Ask { question: Question::StreamKind, register } => {
+            vec![Op::answer(register, StreamKind::Terminal as u32)]
+        }
         Watch::Ask { .. } => Vec::new(),
     }
 }

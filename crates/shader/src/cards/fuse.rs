@@ -11,6 +11,9 @@ use topdeck_machine::{Direction, Instruction, Program, Question, Reg};
 
 use super::op::{self, GUARDED_DISTANCE_BITS, Guard, Kind, MOST_STEPS, Op, ZERO, fits_op, slot};
 
+/// The questions that the shader does anything about.
+const HEARD: [Question; 2] = [Question::HeapRefusal, Question::StreamKind];
+
 pub struct Fuser<'a> {
     program: &'a Program,
     ring: Vec<Option<Instruction>>,
@@ -49,7 +52,7 @@ impl<'a> Fuser<'a> {
         let watched = self.program.watches.range(start..start + run.len());
         let watches = (watched.filter(|&(&at, _)| at > start || !is_start_watched))
             .flat_map(|(at, watches)| watches.iter().map(move |watch| (at - start, watch)))
-            .filter(|(_, watch)| !matches!(watch, Watch::Ask { question, .. } if *question != Question::HeapRefusal))
+            .filter(|(_, watch)| !matches!(watch, Watch::Ask { question, .. } if !HEARD.contains(question)))
             .collect();
         Fusion { run: &run, watches, start, ring: self.ring.len(), stores_may_wait: self.stores_may_wait }.longest()
     }

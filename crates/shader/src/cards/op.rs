@@ -30,6 +30,8 @@ pub const WATCH_ABORT: u32 = 1;
 pub const WATCH_ERROR_OUTPUT: u32 = 2;
 /// `malloc` refuses a block.
 pub const WATCH_REFUSAL: u32 = 4;
+/// The destination gets the constant.
+const WATCH_ANSWER: u32 = 8;
 
 /// A check fails if its operand is less than its bound or, with this variant, greater.
 const CHECK_MOST: u32 = 1;
@@ -148,6 +150,10 @@ impl Op {
         Op { steps: 0, ..Op::new(Kind::Watch, SINK, ZERO, ZERO, variant) }
     }
 
+    pub fn answer(register: Reg, number: u32) -> Op {
+        Op { steps: 0, constant: number.into(), ..Op::new(Kind::Watch, slot(register), ZERO, ZERO, WATCH_ANSWER) }
+    }
+
     /// Stops the core if the register is past the bound. `fault` is 0 for the stack, or one more than a trap's number.
     pub fn check(register: Reg, bound: u64, is_most: bool, fault: u32) -> Op {
         let op = Op::new(Kind::Check, SINK, slot(register), ZERO, u32::from(is_most) * CHECK_MOST);
@@ -248,5 +254,6 @@ pub fn declare_format(builder: &mut Builder) {
         ("WATCH_ABORT", WATCH_ABORT),
         ("WATCH_ERROR_OUTPUT", WATCH_ERROR_OUTPUT),
         ("WATCH_REFUSAL", WATCH_REFUSAL),
+        ("WATCH_ANSWER", WATCH_ANSWER),
     ]);
 }

@@ -85,6 +85,7 @@ fn take_census(index: u32) -> vec4u {
     let writes = first_write_from(NOWHERE, adds, ALL_WRITES);
     let granted = current_control().granted;
     let barriers = load_census_record().barriers + u32(verdict.x == VERDICT_PUBLISH);
-    let census = Census(verdict.x, verdict.y, tally.steps.x, tally.steps.y, tally.stalls, granted, tally.lags, adds, writes, barriers);
+    let steps = tally.steps;
+    let census = Census(verdict.x, verdict.y, steps.x, steps.y, tally.stalls, granted, tally.lags, adds, writes, barriers);
     return pack_census(census, index);
 }

@@ -110,7 +110,8 @@ fn deliver(index: u32) -> vec4u {
         let before = totals(1u, 0u, first_add);
         let end = first_write_from(offset + 1u, first_add, census.adds);
         let through = totals(1u, 0u, end);
-        cell.writer = with_writers(cell.writer, load_writes(first_add).y >> ADDER_SHIFT, load_writes(end - 1u).y >> ADDER_SHIFT);
+        let adders = vec2u(load_writes(first_add).y, load_writes(end - 1u).y) >> vec2u(ADDER_SHIFT);
+        cell.writer = with_writers(cell.writer, adders.x, adders.y);
         cell.added = add_pairs(cell.added, subtract_pairs(through.yz, before.yz));
         cell.narrow |= u32(through.x != before.x);
     }

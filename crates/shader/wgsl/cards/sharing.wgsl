@@ -80,7 +80,8 @@ fn play_shared(stores: bool, address: u32, value: vec4u, kept: Cached, e: ptr<fu
     let adds = window != WINDOW_SHARED;
     // A view that changed in this tick is not routed yet, so it must stay.
     let pushes_out = (tag != 0u) & !is_kept;
-    e.stop = select(STOP_NONE, STOP_STALL, (writes_made == SHARED_WRITES) | !kept.may_change | (pushes_out & kept.has_changed));
+    let has_no_room = (writes_made == SHARED_WRITES) | !kept.may_change | (pushes_out & kept.has_changed);
+    e.stop = select(STOP_NONE, STOP_STALL, has_no_room);
     e.stop = select(e.stop, MODE_RACE, adds & ((view.marks & MAY_HAVE_STORED) != 0u));
     e.stop = select(e.stop, MODE_TOO_WIDE_TO_SHARE, (value.z | value.w) != 0u);
     if e.stop != STOP_NONE {

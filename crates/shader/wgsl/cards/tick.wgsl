@@ -24,6 +24,8 @@ struct Effect {
     forward: u32,
     // The mode that it leaves the core in.
     mode: u32,
+    // A watch writes its slot, though it completes nothing.
+    answers: bool,
 }
 
 // The registers, the constants and the sink, and then the cache's cells.
@@ -107,9 +109,7 @@ fn operand(slot: u32, zeroth: vec4u) -> vec4u {
     return select(slots[slot], zeroth, slot == 0u);
 }
 
-fn complete(op: Op, zeroth: vec4u, e: Effect) {
-    slots[e.slot] = e.value;
-    r0 = select(zeroth, e.value, e.slot == 0u);
+fn complete(op: Op, e: Effect) {
     me.flag = select(me.flag, u32(e.flag) | (me.flag & me.combining), e.writes_flag);
     me.combining = select(me.combining | u32(op.kind == KIND_LESS), 0u, e.leaps);
     if has(op, OP_COMPARES) {
@@ -130,7 +130,7 @@ fn play(op: Op, steps_left: u32, around: Surroundings) -> u32 {
     let zeroth = select(r0, raised(wide(op.constant), op.constant_limb).value, has(op, OP_SETS_R0));
     let a = operand(op.a, zeroth);
     let b = operand(op.b, zeroth);
-    var e = Effect(STOP_NONE, op.destination, a, false, false, false, 0u, MODE_RUNNING);
+    var e = Effect(STOP_NONE, op.destination, a, false, false, false, 0u, MODE_RUNNING, false);
     if (op.steps > steps_left) | (has(op, OP_STARTS_ON_DIGIT) & (me.chaining != 0u)) | !guard_holds(op, a, b) {
         e.stop = STOP_UNFUSE;
     } else if op.kind <= KIND_FLAG {
@@ -142,8 +142,12 @@ fn play(op: Op, steps_left: u32, around: Surroundings) -> u32 {
     } else {
         play_rare(op, a, b, around, &e);
     }
+    if (e.stop == STOP_NONE) | e.answers {
+        slots[e.slot] = e.value;
+        r0 = select(select(zeroth, b, has(op, OP_COPIES_B)), e.value, e.slot == 0u);
+    }
     if e.stop == STOP_NONE {
-        complete(op, select(zeroth, b, has(op, OP_COPIES_B)), e);
+        complete(op, e);
     }
     return select(e.stop, STOP_UNFUSE, (op.steps > 1u) & (e.stop != STOP_NONE) & (e.stop < STOP_BUSY));
 }
