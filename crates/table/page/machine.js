@@ -104,6 +104,8 @@ export class Machine {
     for (const watch of inOrder) {
       if ("abort" in watch) {
         this.transcript.writeText("error", `error: ${this.program.placed(watch.abort, this)}\n`);
+      } else if ("answer" in watch) {
+        this.registers[watch.register] = BigInt(watch.answer);
       } else if (this.registers[watch.register] < watch.least || this.registers[watch.register] > watch.most) {
         throw new Stop("fault", watch.cause);
       }

@@ -4,7 +4,7 @@ use crate::Table;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use topdeck_machine::assembly::{Item, Listing, Watch};
-use topdeck_machine::{Card, Cause, Program, Reg};
+use topdeck_machine::{Card, Cause, Program, Question, Reg, StreamKind};
 
 pub fn program_data(table: &Table) -> Value {
     let program = table.program;
@@ -81,7 +81,10 @@ fn watches(program: &Program) -> Vec<Value> {
         Watch::Bounds { register, bounds } => {
             Some(check(register, bounds.least, bounds.most, Cause::Trap(bounds.trap)))
         }
-        // The table answers no question.
+        // The table is a terminal, and answers no other question.
+        Watch::Ask { register, question: Question::StreamKind } => {
+            Some(json!({ "register": register.index(), "answer": StreamKind::Terminal as u8 }))
+        }
         Watch::Ask { .. } => None,
         Watch::Abort(ref reason) => Some(json!({ "abort": reason })),
         Watch::ErrorOutput => Some(json!({ "error_output": true })),

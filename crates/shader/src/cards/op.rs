@@ -30,8 +30,6 @@ pub const WATCH_ABORT: u32 = 1;
 pub const WATCH_ERROR_OUTPUT: u32 = 2;
 /// `malloc` refuses a block.
 pub const WATCH_REFUSAL: u32 = 4;
-/// The destination gets the constant.
-const WATCH_ANSWER: u32 = 8;
 
 /// A check fails if its operand is less than its bound or, with this variant, greater.
 const CHECK_MOST: u32 = 1;
@@ -150,8 +148,9 @@ impl Op {
         Op { steps: 0, ..Op::new(Kind::Watch, SINK, ZERO, ZERO, variant) }
     }
 
+    /// A watch that has a destination gives it the constant.
     pub fn answer(register: Reg, number: u32) -> Op {
-        Op { steps: 0, constant: number.into(), ..Op::new(Kind::Watch, slot(register), ZERO, ZERO, WATCH_ANSWER) }
+        Op { steps: 0, constant: number.into(), ..Op::new(Kind::Watch, slot(register), ZERO, ZERO, 0) }
     }
 
     /// Stops the core if the register is past the bound. `fault` is 0 for the stack, or one more than a trap's number.
@@ -254,6 +253,5 @@ pub fn declare_format(builder: &mut Builder) {
         ("WATCH_ABORT", WATCH_ABORT),
         ("WATCH_ERROR_OUTPUT", WATCH_ERROR_OUTPUT),
         ("WATCH_REFUSAL", WATCH_REFUSAL),
-        ("WATCH_ANSWER", WATCH_ANSWER),
     ]);
 }

@@ -13,7 +13,7 @@ fn play_watch(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
     let exhausted = !fits_limb(a | b) | (a.x > op.constant) | (b.x > op.distance);
     e.stop = select(STOP_UNFUSE, MODE_STACK_EXHAUSTED, exhausted);
     me.abort_at = select(me.abort_at, me.counter + 1u, (op.variant & WATCH_ABORT) != 0u);
-    e.answers = ((op.variant & WATCH_ANSWER) != 0u) & (seat.core == 0u);
+    e.answers = (op.destination != SINK) & (seat.core == 0u);
     e.value = wide(op.constant);
     me.marks |= select(0u, MARK_REFUSAL, (op.variant & WATCH_REFUSAL) != 0u);
     writes_errors = writes_errors | ((op.variant & WATCH_ERROR_OUTPUT) != 0u);

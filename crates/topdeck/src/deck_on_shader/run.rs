@@ -12,13 +12,19 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::time::Instant;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Cause, Outcome, Stop};
+use topdeck_machine::{Cause, Outcome, Question, Stop};
 use topdeck_shader::cards::{self, Core, Mode, Snapshot};
 use topdeck_shader::{Report, State};
 
 pub fn run(deck: &LoadedDeck, arguments: &RunArguments) -> Result<ExitCode> {
     let program = &deck.program;
-    let packed = [Packed::new(deck, &arguments.program, Some(arguments.seed.unwrap_or_else(rand::random)))?];
+    let (mut played, seed) = (program.clone(), arguments.seed.unwrap_or_else(rand::random));
+    // The console would answer that it is a terminal, and `read` would then stop at each line of a file.
+    if !io::stdin().is_terminal() {
+        let asks_kind = |watch: &Watch| matches!(watch, Watch::Ask { question: Question::StreamKind, .. });
+        played.watches.values_mut().for_each(|watches| watches.retain(|watch| !asks_kind(watch)));
+    }
+    let packed = [Packed::with_program(deck, &played, &arguments.program, Some(seed))?];
     let design = design(&packed, on_shader::fitting(arguments))?;
     let picture = packed[0].picture()?;
     let graph = cards::graph(&design).map_err(graph_failure)?;

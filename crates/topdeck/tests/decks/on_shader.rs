@@ -176,3 +176,10 @@ fn a_cartridge_keeps_its_stack_check_and_fits_where_its_source_does() {
     assert_eq!(fs::read(desk.path("again.png")).unwrap(), fs::read(desk.path("down.png")).unwrap());
     desk.succeeds("export web down.png -o site", "");
 }
+
+#[test]
+fn read_takes_all_the_lines_of_a_pipe() {
+    let source = "#include <unistd.h>\nint main(void) { char all[9]; write(1, all, read(0, all, 9)); }";
+    let desk = Desk::with(&[("read.c", source)]);
+    assert_eq!(desk.topdeck("run read.c --on shader", "a\nb\n").out, "a\nb\n");
+}

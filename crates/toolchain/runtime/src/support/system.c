@@ -55,7 +55,8 @@ int isatty(int descriptor) {
   return 0;
 }
 
-/* Waits for one byte, and then takes all that are ready. With no host to say how many those are, it fills the block. */
+/* Waits for one byte, and then takes all that are ready. With no host to say how many those are, it fills the block,
+ * but a terminal still gives a line. */
 ssize_t read(int descriptor, void *block, size_t size) {
   if (descriptor != STDIN_FILENO) return fail_with(EBADF);
   unsigned char *bytes = block;
@@ -64,6 +65,7 @@ ssize_t read(int descriptor, void *block, size_t size) {
     int c = read_input();
     if (c == EOF) break;
     bytes[length++] = (unsigned char)c;
+    if (c == '\n' && __topdeck_ask_stream_kind(STDIN_FILENO) == STREAM_TERMINAL) break;
     if (--ready == 0 && length < size) ready = (size_t)__topdeck_ask_input_ready(size - length);
   }
   return (ssize_t)length;
