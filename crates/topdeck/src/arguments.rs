@@ -70,6 +70,7 @@ pub struct ProgramArguments {
 
     /// The `--max-memory` of the run that the program is compiled for.
     #[arg(skip)]
+    #[cfg_attr(not(feature = "compiler"), expect(dead_code))]
     pub simulator_bytes: Option<u64>,
 
     #[command(flatten)]

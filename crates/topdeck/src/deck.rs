@@ -27,7 +27,6 @@ pub struct LoadedDeck {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Provenance {
-    #[cfg_attr(not(feature = "compiler"), expect(dead_code))]
     Compiled,
     /// Cards or assembly with notes.
     Noted,
