@@ -20,7 +20,7 @@ mod regalloc;
 use topdeck_machine::assembly::Assembly;
 
 pub use error::Error;
-pub use llvm::{LLVM_VERSION, target};
+pub use llvm::{LLVM_VERSION, UNOPTIMISED, target};
 pub use options::{Input, Level, Options, Target};
 pub use topdeck_machine::Footprint;
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use topdeck_backend::Level;
+use topdeck_backend::{Level, UNOPTIMISED};
 
 use crate::language::{Language, MAX_NESTING};
 use crate::{Error, Flags, tool};
@@ -146,6 +146,7 @@ pub fn program_arguments(language: Language, flags: &Flags, level: Level, math_e
     arguments.extend(FORGIVING_CONTROL.iter().map(OsString::from));
     arguments.extend(NOT_BUILT_IN.iter().map(|name| format!("-fno-builtin-{name}").into()));
     arguments.extend(math_errno.then(|| "-fmath-errno".into()));
+    arguments.extend(["-Xclang", "-default-function-attr", "-Xclang", UNOPTIMISED].map(OsString::from));
     arguments.push(format!("-fbracket-depth={MAX_NESTING}").into());
     if level == Level::O0 {
         arguments.push("-U__OPTIMIZE__".into());

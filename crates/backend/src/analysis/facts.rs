@@ -18,14 +18,6 @@ pub struct Fact {
     pub other: Value,
     pub is_left: bool,
     pub addend: Option<Range>,
-    /// Whether it comes from an access, and so holds only if the program keeps its promise.
-    is_promised: bool,
-}
-
-impl Fact {
-    pub fn is_promised_in(&self, block: Block) -> bool {
-        self.is_promised && self.from == block
-    }
 }
 
 pub struct Facts {
@@ -51,16 +43,16 @@ impl Facts {
                 neighbours.entry(args[0]).or_default().push((results[0], -step));
             }
         }
-        let mut record = |from, predicate, left: Value, right: Value, is_promised| {
+        let mut record = |from, predicate, left: Value, right: Value| {
             for (value, other, is_left) in [(left, right, true), (right, left, false)] {
                 if function.is_constant(value) {
                     continue;
                 }
-                by_value[value.index()].push(Fact { from, predicate, other, is_left, addend: None, is_promised });
+                by_value[value.index()].push(Fact { from, predicate, other, is_left, addend: None });
                 let width = function.width(value);
                 for (neighbour, step) in neighbours.get(&value).into_iter().flatten().take(NEAREST) {
                     let addend = Some(Range::constant(&step.unsigned(width), width));
-                    by_value[neighbour.index()].push(Fact { from, predicate, other, is_left, addend, is_promised });
+                    by_value[neighbour.index()].push(Fact { from, predicate, other, is_left, addend });
                 }
             }
         };
@@ -68,10 +60,10 @@ impl Facts {
             if let Some([least, most]) = farthest {
                 for (base, index, promises) in used_indices(&function[block], &definitions) {
                     let view = if promises.no_unsigned_wrap { View::Unsigned } else { View::Signed };
-                    record(block, Predicate::LessOrEqual(view), index, most, true);
+                    record(block, Predicate::LessOrEqual(view), index, most);
                     // Any other base may have gone far forward, and be led back.
                     if view == View::Signed && function.is_constant(base) {
-                        record(block, Predicate::LessOrEqual(view), least, index, true);
+                        record(block, Predicate::LessOrEqual(view), least, index);
                     }
                 }
             }
@@ -81,11 +73,11 @@ impl Facts {
             }
             let condition = exit.args[0];
             for (&target, truth) in exit.targets.iter().zip(booleans) {
-                record(target, Predicate::Equal, condition, truth, false);
+                record(target, Predicate::Equal, condition, truth);
             }
             if let Some(Inst { op: Op::Compare(predicate), args, .. }) = definitions[condition.index()] {
-                record(exit.targets[0], *predicate, args[0], args[1], false);
-                record(exit.targets[1], predicate.converse_negation(), args[1], args[0], false);
+                record(exit.targets[0], *predicate, args[0], args[1]);
+                record(exit.targets[1], predicate.converse_negation(), args[1], args[0]);
             }
         }
         let by_value = by_value.into_iter().map(|facts| Scoped::new(&cfg, facts, |fact| fact.from)).collect();

@@ -8,7 +8,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::facts::{Fact, Facts};
+use super::facts::Facts;
 use super::transfer::{assume, transfer};
 use super::{CallGraph, Interval, Range};
 use crate::int::Int;
@@ -187,20 +187,10 @@ impl FunctionRanges {
     pub fn at(&self, function: &Function, value: Value, block: Block) -> Range {
         narrowed(&self.facts, &self.values, value, block).unwrap_or_else(|| self.defined(function, value))
     }
-
-    /// The same, without what the block's own accesses promise.
-    pub fn before_accesses(&self, function: &Function, value: Value, block: Block) -> Range {
-        let facts = self.facts.about(value, block).filter(|fact| !fact.is_promised_in(block));
-        narrowed_by(facts, &self.values, value).unwrap_or_else(|| self.defined(function, value))
-    }
 }
 
 fn narrowed(facts: &Facts, values: &[Option<Range>], value: Value, block: Block) -> Option<Range> {
-    narrowed_by(facts.about(value, block), values, value)
-}
-
-fn narrowed_by<'a>(mut facts: impl Iterator<Item = &'a Fact>, values: &[Option<Range>], value: Value) -> Option<Range> {
-    facts.try_fold(values[value.index()].clone()?, |range, fact| {
+    facts.about(value, block).try_fold(values[value.index()].clone()?, |range, fact| {
         let other = values[fact.other.index()].as_ref()?;
         let Some(addend) = &fact.addend else { return assume(fact.predicate, &range, other, fact.is_left) };
         let width = range.width;

@@ -1,39 +1,146 @@
-//! Hides from LLVM the objects between which a program takes a distance.
+//! Hides from LLVM where the distance between two pointers may lead.
 //!
 //! Adding that distance leads from one object into the other, which LLVM's alias analysis takes to be impossible. So
-//! the addresses of both go through a function that it cannot see into, and that the import leaves out.
-
-use std::collections::hash_map::Entry;
+//! the pointer that it is added to goes through a function that LLVM cannot see into, and that the import leaves out.
 
 use inkwell::builder::BuilderError;
 use inkwell::module::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::door::{Node, Opcode::*, symbols};
+use super::door::{Node, Opcode::*, Type, TypeKind, symbols};
 use super::undefined::{HEAP_FUNCTIONS, declare_pure};
 
 pub const HIDE: &str = "__topdeck_hide";
 
-/// A pointer with more sources than this is one that LLVM knows little of either.
+/// How many sums back to look for an address.
+const DEPTH: u32 = 3;
+/// A pointer with more sources than this is taken to point anywhere.
 const SEARCH_LIMIT: usize = 64;
+
+/// What may hold a distance.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holder<'m> {
+    /// A value. A function stands for its result, and a variable for its contents.
+    Value(Node<'m>),
+    /// That member of every structure of a type.
+    Member(Type<'m>, Node<'m>),
+    /// Integers of a type that are stored through a plain pointer, and those that are loaded so.
+    Stored(Type<'m>),
+    Loaded(Type<'m>),
+    /// The arguments of calls through pointers, and their results.
+    Argument(usize),
+    Result,
+}
 
 /// The module's local variables must be in SSA values.
 pub fn hide_objects(module: &Module) -> Result<(), BuilderError> {
     let functions: Vec<_> = symbols(module).into_iter().filter(|symbol| symbol.is_function()).collect();
     let parameters = functions.iter().flat_map(|&it| it.parameters().into_iter().zip((0..).map(move |at| (it, at))));
     let parameters: FxHashMap<_, _> = parameters.collect();
-    let mut hidden = FxHashSet::default();
-    for user in functions.iter().flat_map(|&function| instructions(function)) {
-        // Between globals, the distance is a constant expression.
-        for difference in user.operands().filter(|it| it.is_expression()).chain([user]).filter(|it| it.is(LLVMSub)) {
-            if let [Some(a), Some(b)] = [0, 1].map(|side| objects(difference.operand(side), &parameters))
-                && a != b
-            {
-                hidden.extend(a.into_iter().chain(b));
+    let all: Vec<_> = functions.iter().copied().flat_map(instructions).collect();
+    // Between globals, the distance is a constant expression.
+    let sums = all.iter().flat_map(|inst| inst.operands()).filter(|value| value.opcode().is_some());
+    let may_cross = |&sum: &Node| {
+        let ends = ends_of(sum, DEPTH).map(|ends| ends.map(|end| objects(end, &parameters)));
+        ends.is_some_and(|[a, b]| a.is_none() || a != b)
+    };
+    // An address that is kept as an integer may be subtracted anywhere.
+    let keeps = |inst: &&Node| inst.is_call() || [LLVMStore, LLVMRet, LLVMPHI].into_iter().any(|it| inst.is(it));
+    let kept = all.iter().filter(keeps).flat_map(|inst| inst.operands()).filter(|value| value.is(LLVMPtrToInt));
+    let mut pending: Vec<_> = sums.filter(may_cross).chain(kept).map(Holder::Value).collect();
+    if pending.is_empty() {
+        return Ok(());
+    }
+    let (flows, mut holders) = (flows(&functions), FxHashSet::default());
+    while let Some(holder) = pending.pop() {
+        pending.extend(flows.get(&holder).filter(|_| !holders.contains(&holder)).into_iter().flatten());
+        holders.insert(holder);
+    }
+    let builder = module.get_context().create_builder();
+    let is_offset = |inst: &Node| inst.is(LLVMGetElementPtr) && inst.ty().kind() == TypeKind::LLVMPointerTypeKind;
+    for offset in all.into_iter().filter(is_offset) {
+        if offset.operands().skip(1).any(|index| holders.contains(&Holder::Value(index))) {
+            let (base, of) = (offset.operand(0).as_value(), offset.ty().as_basic());
+            builder.position_before(&offset.as_instruction());
+            let hidden = builder.build_call(declare_pure(module, HIDE, &[of.into()], of), &[base.into()], "")?;
+            offset.as_instruction().set_operand(0, hidden.try_as_basic_value().unwrap_basic());
+        }
+    }
+    Ok(())
+}
+
+/// For each holder, those that an integer may go to from there.
+fn flows<'m>(functions: &[Node<'m>]) -> FxHashMap<Holder<'m>, Vec<Holder<'m>>> {
+    use Holder::*;
+    let mut flows: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    let mut flow = |from, to| flows.entry(from).or_default().push(to);
+    let is_integer = |value: Node| value.ty().kind() == TypeKind::LLVMIntegerTypeKind;
+    for &function in functions {
+        if function.users().any(|user| !user.is_call() || user.callee() != function) {
+            function.parameters().into_iter().zip(0..).for_each(|(parameter, at)| flow(Argument(at), Value(parameter)));
+            flow(Value(function), Result);
+        }
+        for inst in instructions(function) {
+            match inst.opcode() {
+                Some(LLVMAdd | LLVMSub | LLVMMul | LLVMSDiv | LLVMUDiv | LLVMAShr | LLVMShl | LLVMLShr)
+                | Some(LLVMSExt | LLVMZExt | LLVMTrunc | LLVMPHI | LLVMSelect) => {
+                    inst.operands().for_each(|operand| flow(Value(operand), Value(inst)));
+                }
+                Some(LLVMStore) if is_integer(inst.operand(0)) => {
+                    let (value, of) = (Value(inst.operand(0)), inst.operand(0).ty());
+                    flow(value, place(inst.operand(1)).unwrap_or(Stored(of)));
+                    flow(value, Loaded(of));
+                }
+                Some(LLVMLoad) if is_integer(inst) => {
+                    flow(place(inst.operand(0)).unwrap_or(Loaded(inst.ty())), Value(inst));
+                    flow(Stored(inst.ty()), Value(inst));
+                }
+                Some(LLVMRet) => inst.operands().for_each(|result| flow(Value(result), Value(function))),
+                _ if inst.is_call() && inst.callee().is_function() => {
+                    let passed = inst.arguments().into_iter().zip(inst.callee().parameters());
+                    passed.for_each(|(argument, parameter)| flow(Value(argument), Value(parameter)));
+                    flow(Value(inst.callee()), Value(inst));
+                }
+                _ if inst.is_call() => {
+                    inst.arguments()
+                        .into_iter()
+                        .zip(0..)
+                        .for_each(|(argument, at)| flow(Value(argument), Argument(at)));
+                    flow(Result, Value(inst));
+                }
+                _ => {}
             }
         }
     }
-    functions.into_iter().filter(|_| !hidden.is_empty()).try_for_each(|function| hide_in(module, function, &hidden))
+    flows
+}
+
+/// The variable or the member that a pointer names, if it names one.
+fn place(mut pointer: Node) -> Option<Holder> {
+    while pointer.is(LLVMGetElementPtr) {
+        if pointer.indexed_type().kind() == TypeKind::LLVMStructTypeKind && pointer.operand_count() > 2 {
+            return Some(Holder::Member(pointer.indexed_type(), pointer.operand(2)));
+        }
+        pointer = pointer.operand(0);
+    }
+    // A part of a larger variable may also be reached as a member.
+    (pointer.is_variable() && pointer.content_type().kind() == TypeKind::LLVMIntegerTypeKind)
+        .then_some(Holder::Value(pointer))
+}
+
+/// The two addresses, if the integer is one less the other.
+fn ends_of(sum: Node, depth: u32) -> Option<[Node; 2]> {
+    fn address_in(term: Node, depth: u32) -> Option<Node> {
+        match term.opcode().filter(|_| depth > 0)? {
+            LLVMPtrToInt => Some(term),
+            LLVMAdd | LLVMSub | LLVMSExt | LLVMZExt | LLVMTrunc => {
+                term.operands().find_map(|it| address_in(it, depth - 1))
+            }
+            _ => None,
+        }
+    }
+    let is_sum = sum.is(LLVMSub) || sum.is(LLVMAdd);
+    Some([address_in(is_sum.then(|| sum.operand(0))?, depth)?, address_in(sum.operand(1), depth)?])
 }
 
 fn instructions(function: Node) -> impl Iterator<Item = Node> {
@@ -68,33 +175,4 @@ fn objects<'m>(address: Node<'m>, parameters: &FxHashMap<Node<'m>, (Node<'m>, us
 
 fn is_allocation(value: Node) -> bool {
     value.is(LLVMCall) && HEAP_FUNCTIONS.contains(&&*value.callee().name())
-}
-
-fn hide_in<'m>(module: &'m Module, function: Node<'m>, hidden: &FxHashSet<Node<'m>>) -> Result<(), BuilderError> {
-    let builder = module.get_context().create_builder();
-    let mut stand_ins = FxHashMap::default();
-    let marks_lifetime = |inst: &Node| inst.is_call() && inst.callee().name().starts_with("llvm.lifetime");
-    for inst in instructions(function).filter(|inst| !marks_lifetime(inst)).collect::<Vec<_>>() {
-        for (index, pointer) in (0..).zip(inst.operands()).filter(|&(_, it)| hidden.contains(&without_offsets(it))) {
-            if let Entry::Vacant(entry) = stand_ins.entry(pointer) {
-                let first = instructions(function).next().map(Node::as_instruction);
-                let next =
-                    if pointer.is_instruction() { pointer.as_instruction().get_next_instruction() } else { first };
-                builder.position_before(&next.expect("a block ends in a terminator"));
-                let of = pointer.as_value().get_type();
-                let hide = module.get_function(HIDE).unwrap_or_else(|| declare_pure(module, HIDE, of, of));
-                let call = builder.build_call(hide, &[pointer.as_value().into()], "")?;
-                entry.insert(call.try_as_basic_value().unwrap_basic());
-            }
-            inst.as_instruction().set_operand(index, stand_ins[&pointer]);
-        }
-    }
-    Ok(())
-}
-
-fn without_offsets(mut pointer: Node) -> Node {
-    while pointer.is_expression() && pointer.is(LLVMGetElementPtr) {
-        pointer = pointer.operand(0);
-    }
-    pointer
 }

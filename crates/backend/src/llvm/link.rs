@@ -8,7 +8,7 @@ use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum};
 use rustc_hash::FxHashSet;
 
 use super::door::{self, Layout, Linkage, Llvm, Node, symbols};
-use super::{bit_fields, distances, divisions, formats, optimise, sharing, undefined};
+use super::{bit_fields, distances, divisions, formats, optimise, sharing, undefined, unset};
 use crate::error::Error;
 use crate::ir::Allocator;
 use crate::options::{Input, Level};
@@ -53,8 +53,9 @@ pub fn program<'c>(
     let mut module = link_inputs(llvm, inputs, &library)?;
     define_entry_points(&module)?;
     bit_fields::split(&module).and_then(|()| undefined::define(&module)).map_err(internal)?;
+    unset::fill_variables(&module).map_err(internal)?;
     optimise::promote_variables(&mut module, level)?;
-    undefined::let_differences_lead_back(&module);
+    undefined::keep_tests_for_wrapping(&module);
     formats::rewrite(&module);
     divisions::mark(&module).and_then(|()| distances::hide_objects(&module)).map_err(internal)?;
     let has_shared = sharing::has_shared(&module);

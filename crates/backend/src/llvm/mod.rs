@@ -13,6 +13,7 @@ mod sharing;
 #[cfg(test)]
 mod tests;
 mod undefined;
+mod unset;
 
 use crate::error::Error;
 use crate::ir::Program;
@@ -20,6 +21,7 @@ use crate::options::{Input, Options, Target};
 pub use door::LLVM_VERSION;
 use door::{Layout, Llvm};
 use import::Importer;
+pub use undefined::UNOPTIMISED;
 
 pub struct Module {
     pub program: Program,

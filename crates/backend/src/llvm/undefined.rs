@@ -1,12 +1,12 @@
 //! Gives what C leaves undefined the meaning that it has on x86, before LLVM's optimiser can assume it away.
 //!
-//! Afterwards no operation of the program makes poison. So every promise that LLVM adds later is one that it has
-//! proved, and the import may believe it.
+//! Afterwards no arithmetic of the program makes poison. So every promise about it that LLVM adds later is one that
+//! it has proved, and the import may believe it.
 
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::module::Module;
-use inkwell::types::{BasicType, BasicTypeEnum, VectorType};
+use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum, VectorType};
 use inkwell::values::{BasicValueEnum, FunctionValue};
 
 use super::door::{AddressFlag, Node, Opcode::*, symbols};
@@ -20,14 +20,19 @@ pub const TO_UNSIGNED: &str = "__topdeck_fptoui.";
 
 pub const HEAP_FUNCTIONS: [&str; 4] = ["malloc", "calloc", "realloc", "aligned_alloc"];
 
+/// The attribute of functions that come straight from a front end, with no optimiser between.
+pub const UNOPTIMISED: &str = "topdeck-unoptimised";
+/// Stands where the front end has folded what it should have left to the processor, and aborts.
+pub const FOLDED: &str = "__topdeck_folded_to_poison";
+
 /// The second argument of each says whether some first one gives poison.
 const POISONING_INTRINSICS: [&str; 3] = ["llvm.abs.", "llvm.ctlz.", "llvm.cttz."];
 
 pub fn define(module: &Module) -> Result<()> {
     let builder = module.get_context().create_builder();
     for function in symbols(module).into_iter().filter(|symbol| symbol.is_function() && symbol.is_declaration()) {
-        // LLVM would remove a block that is never used, and take the call to have succeeded.
-        if HEAP_FUNCTIONS.contains(&&*function.name()) {
+        // LLVM would take an unused block to have been granted, and a power to be a product, which sets no `errno`.
+        if HEAP_FUNCTIONS.iter().chain(&["pow", "powf"]).any(|&name| function.name() == name) {
             function.add_attribute("nobuiltin");
         }
     }
@@ -35,7 +40,7 @@ pub fn define(module: &Module) -> Result<()> {
         // Or LLVM would remove an access through a null pointer, and the tests that follow one.
         function.add_attribute("null_pointer_is_valid");
         for inst in function.blocks().into_iter().flat_map(Node::instructions) {
-            replace_poison(inst);
+            replace_poison(module, &builder, function, inst)?;
             // What is replaced stays behind, with no user.
             match inst.opcode() {
                 Some(LLVMAdd | LLVMSub | LLVMMul) => let_wrap(inst),
@@ -47,8 +52,11 @@ pub fn define(module: &Module) -> Result<()> {
                     inst.replace_uses(negate(&builder, inst)?);
                     inst.as_instruction().set_operand(0, inst.operand(1).as_value());
                 }
-                // Pointers leave their objects, and null has members.
-                Some(LLVMGetElementPtr) => inst.clear_address_flag(AddressFlag::InBounds),
+                // Pointers leave their objects, null has members, and an unsigned index may wrap to lead back.
+                Some(LLVMGetElementPtr) => {
+                    inst.clear_address_flag(AddressFlag::InBounds);
+                    inst.clear_address_flag(AddressFlag::NoUnsignedWrap);
+                }
                 Some(LLVMFPToSI | LLVMFPToUI) => inst.replace_uses(hide_conversion(module, &builder, inst)?),
                 Some(LLVMCall) if POISONING_INTRINSICS.iter().any(|name| inst.callee().name().starts_with(name)) => {
                     inst.as_instruction().set_operand(1, module.get_context().bool_type().const_zero());
@@ -60,16 +68,15 @@ pub fn define(module: &Module) -> Result<()> {
     Ok(())
 }
 
-/// An unsigned index that is a difference may be meant to wrap, and lead backwards. The import guards the others.
-pub fn let_differences_lead_back(module: &Module) {
-    let is_difference = |index: Node| {
-        let is_negative = |term: Node| term.number().zip(term.ty().bits()).is_some_and(|(n, width)| n.bits() == width);
-        is_negative(index) || index.is(LLVMSub) || index.is(LLVMAdd) && index.operands().any(is_negative)
-    };
-    for function in symbols(module).into_iter().filter(|symbol| symbol.is_function()) {
-        for inst in function.blocks().into_iter().flat_map(Node::instructions) {
-            if inst.is(LLVMGetElementPtr) && inst.operands().skip(1).any(is_difference) {
-                inst.clear_address_flag(AddressFlag::NoUnsignedWrap);
+/// Lets the offsets wrap that the program tests for it: `p + n < p`, and `&p->link == NULL` after a `container_of`.
+/// The module's local variables must be in SSA values.
+pub fn keep_tests_for_wrapping(module: &Module) {
+    let is_offset = |value: Node| value.is_instruction() && value.is(LLVMGetElementPtr);
+    let functions = symbols(module).into_iter().filter(|symbol| symbol.is_function());
+    for test in functions.flat_map(Node::blocks).flat_map(Node::instructions).filter(|inst| inst.is(LLVMICmp)) {
+        for (offset, other) in [(0, 1), (1, 0)].map(|(own, other)| (test.operand(own), test.operand(other))) {
+            if is_offset(offset) && (offset.operand(0) == other || other.is_constant() && other.is_blank()) {
+                offset.clear_address_flag(AddressFlag::NoSignedWrap);
             }
         }
     }
@@ -121,7 +128,7 @@ fn hide_conversion<'c>(module: &Module<'c>, builder: &Builder<'c>, conversion: N
     let (float, result) = (conversion.operand(0).as_value(), conversion.as_value().get_type());
     let prefix = if conversion.is(LLVMFPToSI) { TO_SIGNED } else { TO_UNSIGNED };
     let name = format!("{prefix}{}.{}", conversion.operand(0).ty().text(), conversion.ty().text());
-    let function = module.get_function(&name).unwrap_or_else(|| declare_pure(module, &name, float.get_type(), result));
+    let function = declare_pure(module, &name, &[float.get_type().into()], result);
     builder.position_before(&conversion.as_instruction());
     Ok(builder.build_call(function, &[float.into()], "")?.try_as_basic_value().unwrap_basic())
 }
@@ -129,24 +136,34 @@ fn hide_conversion<'c>(module: &Module<'c>, builder: &Builder<'c>, conversion: N
 pub fn declare_pure<'c>(
     module: &Module<'c>,
     name: &str,
-    from: BasicTypeEnum<'c>,
-    to: BasicTypeEnum<'c>,
+    parameters: &[BasicMetadataTypeEnum<'c>],
+    result: BasicTypeEnum<'c>,
 ) -> FunctionValue<'c> {
-    let (context, function) =
-        (module.get_context(), module.add_function(name, to.fn_type(&[from.into()], false), None));
-    for name in ["memory", "nounwind", "willreturn", "nocallback", "nofree", "nosync"] {
-        let attribute = context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
-        function.add_attribute(AttributeLoc::Function, attribute);
-    }
-    function.add_attribute(AttributeLoc::Function, context.create_string_attribute("call-inline-cost", "0"));
-    function
+    module.get_function(name).unwrap_or_else(|| {
+        let (context, function) =
+            (module.get_context(), module.add_function(name, result.fn_type(parameters, false), None));
+        for name in ["memory", "nounwind", "willreturn", "nocallback", "nofree", "nosync"] {
+            let attribute = context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
+            function.add_attribute(AttributeLoc::Function, attribute);
+        }
+        function.add_attribute(AttributeLoc::Function, context.create_string_attribute("call-inline-cost", "0"));
+        function
+    })
 }
 
-/// A front end folds `1 << 40` and `(int)1e20` to poison itself.
-fn replace_poison(inst: Node) {
-    for (index, operand) in (0..).zip(inst.operands()) {
-        if operand.is_poison() && operand.ty().bits().is_some() {
-            inst.as_instruction().set_operand(index, operand.as_value().get_type().const_zero());
+/// A front end folds `1 << 40` and `(int)1e20` to poison itself, and what x86 would give is then lost. An optimiser
+/// leaves poison only where the value does not matter.
+fn replace_poison<'c>(module: &Module<'c>, builder: &Builder<'c>, function: Node, inst: Node) -> Result<()> {
+    for (index, operand) in (0..).zip(inst.operands()).filter(|(_, it)| it.is_poison() && it.ty().bits().is_some()) {
+        inst.as_instruction().set_operand(index, operand.as_value().get_type().const_zero());
+        if function.has_marker(UNOPTIMISED) && !inst.is(LLVMSelect) {
+            let signature = module.get_context().void_type().fn_type(&[], false);
+            let folded = module.get_function(FOLDED).unwrap_or_else(|| module.add_function(FOLDED, signature, None));
+            let place =
+                if inst.is(LLVMPHI) { inst.incoming()[index as usize].0.instructions().last() } else { Some(inst) };
+            builder.position_before(&place.expect("a block has a terminator").as_instruction());
+            builder.build_call(folded, &[], "")?;
         }
     }
+    Ok(())
 }

@@ -159,7 +159,6 @@ impl Lowering<'_> {
         let (base, index) = (args[0], args[1]);
         let (width, range) = (self.source.width(base), self.range(index));
         let depths = [base, index].map(|value| self.depth(value));
-        let stray = |most| Bounds { least: 0, most, trap: Trap::StrayPointer };
         // A pointer cannot take enough small steps forward to wrap.
         let is_small = range.unsigned.high.bits() + scale.unsigned_abs().max(1).ilog2() < SMALL_STEP_BITS && scale >= 0;
         let is_guarded = promises != Promises::NONE && !self.accessed[result.index()] && !is_small;
@@ -169,13 +168,6 @@ impl Lowering<'_> {
             (false, true) => self.try_exact(index, View::Signed),
             (false, false) => None,
         };
-        // An unsigned index may have wrapped, to lead back. The form's bounds rest on its not having done so.
-        if let Some(form) = exact_index.as_ref().filter(|_| promises.no_unsigned_wrap)
-            && self.ranges.before_accesses(self.source, index, self.block).may_be_negative()
-        {
-            let unknown = Interval::new(form.offset.clone(), &form.offset + limit(width));
-            self.check(&Form { bounds: unknown, ..form.clone() }, stray(u64::MAX >> (65 - width.min(64))));
-        }
         let (base, index, is_exact) = match exact_index {
             Some(index) => (self.exact(base, View::Unsigned), index, true),
             None => (self.form(base), self.form(index), false),
@@ -191,7 +183,7 @@ impl Lowering<'_> {
         let is_checkable = is_exact && address.offset.bits() < u64::BITS;
         let address = if is_guarded && !is_checkable { self.reduce(address, &addresses, width) } else { address };
         if is_guarded {
-            self.check(&address, stray(farthest_pointer(width)));
+            self.check(&address, Bounds { least: 0, most: farthest_pointer(width), trap: Trap::StrayPointer });
         }
         if is_exact { address.within(&addresses) } else { address }
     }

@@ -60,6 +60,8 @@ impl Traits {
     pub const ORDERED: Traits = Traits(1 << 18);
     /// An integer that may be an address, or the distance between two objects.
     pub const FROM_ADDRESS: Traits = Traits(1 << 19);
+    /// An integer that may be the distance between two pointers of one class.
+    pub const FROM_DISTANCE: Traits = Traits(1 << 20);
 
     pub fn any(self, others: Traits) -> bool {
         self.0 & others.0 != 0

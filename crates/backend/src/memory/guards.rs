@@ -1,4 +1,4 @@
-//! Has a simulator check the pointers that would otherwise go wrong in silence. The checks cost no step.
+//! Has a simulator check the pointers that would otherwise go wrong in silence. A check costs no step.
 //!
 //! An access checks its *root*, the pointer that its offsets start from, so any member or element of a null pointer is
 //! caught. A root may itself be a member of one, as `&p->name` is in the function that it is passed to. So no object of
@@ -26,11 +26,19 @@ struct Path {
     has_index: bool,
 }
 
-fn paths(function: &Function, cfg: &Cfg) -> Vec<Path> {
+/// A distance between pointers may lead from null into an object, so what it gives is a root of its own.
+fn paths(function: &Function, id: FuncId, cfg: &Cfg, points_to: &PointsTo) -> Vec<Path> {
+    let traits = |value: Value| points_to.classes.traits(points_to.value(id, value));
+    let may_cross = |offset: &Inst| {
+        traits(offset.args[1]).any(Traits::FROM_DISTANCE | Traits::FROM_ADDRESS)
+            && traits(offset.args[0]).any(Traits::MEASURED | Traits::READ_AS_INTEGER)
+    };
     let mut paths: Vec<_> =
         (0..function.value_count()).map(|index| Path { root: Value::at(index), bytes: 0, has_index: false }).collect();
     for inst in cfg.order.iter().flat_map(|&block| &function[block].insts) {
-        if let Op::Offset { scale, .. } = inst.op {
+        if let Op::Offset { scale, .. } = inst.op
+            && !may_cross(inst)
+        {
             let (base, step) = (paths[inst.args[0].index()], constant_step(function, inst.args[1], scale));
             let (bytes, has_index) = (base.bytes.saturating_add(step.unwrap_or(0)), base.has_index || step.is_none());
             paths[inst.results[0].index()] = Path { bytes, has_index, ..base };
@@ -59,7 +67,7 @@ pub fn note_floors(program: &Program, calls: &CallGraph, points_to: &mut PointsT
     let has_cores = is_parallel(program);
     for id in calls.callees_first().filter(|id| !points_to.in_allocator[id.index()]).collect::<Vec<_>>() {
         let function = &program[id];
-        let paths = paths(function, &Cfg::new(function));
+        let paths = paths(function, id, &Cfg::new(function), points_to);
         for &pointer in function.insts().flat_map(|inst| accessed(function, inst).0) {
             let node = points_to.value(id, pointer);
             if flow.may_be_null(node) {
@@ -88,7 +96,7 @@ pub fn insert(program: &mut Program, calls: &CallGraph, layouts: &Layouts, flow:
             id,
             pointer_width,
             strays: &strays[id.index()],
-            paths: paths(function, &cfg),
+            paths: paths(function, id, &cfg, layouts.points_to),
             accessed_params: &accessed_params,
             products: function
                 .insts()
@@ -174,6 +182,7 @@ impl Guards<'_> {
             } else {
                 exit.args.iter().for_each(|&arg| self.check_stray(builder, arg));
             }
+            exit.args.iter().for_each(|&arg| self.check_element(builder, block, arg));
             let last = builder.block;
             function[last].exit = exit;
         }
@@ -181,10 +190,14 @@ impl Guards<'_> {
 
     fn guard(&mut self, builder: &mut Builder, block: Block, inst: Inst) {
         match inst.op {
-            Op::Store => self.check_stray(builder, inst.args[1]),
+            Op::Store => {
+                self.check_stray(builder, inst.args[1]);
+                self.check_element(builder, block, inst.args[1]);
+            }
             Op::Call(_) => {
                 inst.args.iter().for_each(|&arg| self.check_stray(builder, arg));
                 self.check_passed(builder, block, &self.surely_accessed(builder.function, &inst));
+                inst.args.iter().for_each(|&arg| self.check_element(builder, block, arg));
             }
             _ => {}
         }
@@ -215,6 +228,22 @@ impl Guards<'_> {
                 self.emit(builder, block, check);
             }
         }
+    }
+
+    /// Any other element of null must stay below the floor, and that takes a branch. Programs that subtract pointers
+    /// also add to null, to measure what they would write.
+    fn check_element(&self, builder: &mut Builder, block: Block, pointer: Value) {
+        if !self.paths.get(pointer.index()).is_some_and(|path| path.has_index) {
+            return;
+        }
+        let layout = self.layouts.of_value(self.id, pointer).layout;
+        let is_number = layout.traits.any(Traits::MEASURED | Traits::READ_AS_INTEGER | Traits::MADE_FROM_INTEGER);
+        let is_accessed = layout.traits.all(Traits::MAY_BE_NULL | Traits::HOLDS_OBJECT);
+        let check = self.null_check(block, pointer).filter(|check| check.0 != pointer && is_accessed && !is_number);
+        let Some((root, bounds)) = check else { return };
+        let is_null = builder.compare_with(Predicate::Equal, root, 0);
+        let below = Bounds { least: 0, most: layout.floor - 1, ..bounds };
+        builder.either(is_null, |builder| builder.emit(Op::Check(below), &[pointer], &[]), |_| Values::new());
     }
 
     fn null_check(&self, block: Block, pointer: Value) -> Option<(Value, Bounds)> {

@@ -55,7 +55,7 @@ pub fn assign_cells(program: &mut Program, size: u64, level: Level) -> Result<Me
     }
     let mut points_to = PointsTo::new(program, &calls);
     let flow = Flow::new(program, &calls, &points_to);
-    let strays = strays::find(program, &calls, &mut points_to, &flow);
+    let strays = strays::find(program, &calls, &mut points_to, &flow, level);
     guards::note_floors(program, &calls, &mut points_to, &flow);
     let new: Vec<_> = program.function_ids().map(|id| NewObjects::of(program, &calls, id)).collect();
     let mut layouts = Layouts::new(&points_to, program, size);

@@ -8,6 +8,8 @@
 //! The allocator is analysed apart from its callers. It touches only the headers between blocks, so each call can
 //! stand for an object of its own.
 
+use rustc_hash::FxHashSet;
+
 use super::choices::Choices;
 use super::classes::{Classes, Node, Traits};
 use super::multiples::Multiples;
@@ -52,8 +54,8 @@ pub struct PointsTo {
     /// A block as the allocator sees it.
     pub block: Node,
     pub multiples: Multiples,
-    /// Pointers that are subtracted as integers, and those that are compared so.
-    pub subtracted: Vec<(Node, Node)>,
+    /// Pointers that are subtracted as integers, each pair with its distance, and those that are compared so.
+    pub subtracted: Vec<(Node, Node, Node)>,
     pub compared: Vec<(Node, Node)>,
     /// Integers, each with one that it leads to by arithmetic from which an address could be recovered.
     pub sums: Vec<(Node, Node)>,
@@ -123,7 +125,7 @@ impl PointsTo {
                 self.classes.keep(address, distance + displacement, size, contents);
             }
         }
-        for &(a, b) in &self.subtracted {
+        for &(a, b, _) in &self.subtracted {
             if self.classes.class(a) != self.classes.class(b) {
                 self.classes.unify(a, b);
                 // With a choice of offsets, neither can stand for the other.
@@ -133,6 +135,7 @@ impl PointsTo {
             self.classes.mark(a, Traits::MEASURED);
         }
         self.classes.settle();
+        self.join_moved_nulls();
         for &(a, b) in &self.compared {
             let same = self.classes.class(a) == self.classes.class(b);
             let traits = if same { Traits::ORDERED } else { Traits::READ_AS_INTEGER };
@@ -144,21 +147,41 @@ impl PointsTo {
             self.classes.settle();
             self.mark_moves_between_objects();
         }
+        self.spread_through_sums(Traits::FROM_DISTANCE);
         self.choices.reduce(&self.classes);
+    }
+
+    /// A pointer that starts as null may get its object from a distance alone, as by `end += grown - old`.
+    fn join_moved_nulls(&mut self) {
+        let classes = &mut self.classes;
+        let is_bare = |traits: Traits| traits.any(Traits::DEREFERENCED) && !traits.any(Traits::HOLDS_OBJECT);
+        let mut moves: Vec<_> = self.indices.iter().copied().filter(|it| is_bare(classes.traits(it.1))).collect();
+        let distances = self.subtracted.iter().map(|it| classes.class(it.2)).collect();
+        let from_distance = reached(classes, self.sums.iter().copied(), distances);
+        moves.retain(|&(index, _)| from_distance.contains(&classes.class(index)));
+        let Some(&(_, first)) = moves.first() else { return };
+        let indices = moves.iter().map(|it| classes.class(it.0)).collect();
+        let terms = reached(classes, self.sums.iter().map(|&(from, to)| (to, from)), indices);
+        let ends = self.subtracted.iter().filter(|it| terms.contains(&classes.class(it.2))).map(|it| it.0);
+        for pointer in ends.chain(moves.iter().map(|it| it.1)).collect::<Vec<_>>() {
+            classes.unify(pointer, first);
+        }
+        classes.allow_step(first, 1);
+        classes.settle();
+    }
+
+    fn spread_through_sums(&mut self, traits: Traits) {
+        let classes = &mut self.classes;
+        let marked = self.sums.iter().map(|sum| classes.class(sum.0)).filter(|&it| classes.traits(it).any(traits));
+        for class in reached(classes, self.sums.iter().copied(), marked.collect()) {
+            classes.mark(class, traits);
+        }
     }
 
     /// A pointer that is moved by an integer made from addresses, its own among them, may arrive in any other object.
     fn mark_moves_between_objects(&mut self) {
+        self.spread_through_sums(Traits::FROM_ADDRESS);
         let classes = &mut self.classes;
-        let mut sums: Vec<_> = self.sums.iter().map(|&(from, to)| (classes.class(from), classes.class(to))).collect();
-        sums.sort_unstable();
-        let mut pending: Vec<_> = sums.iter().filter(|sum| classes.traits(sum.0).any(Traits::FROM_ADDRESS)).collect();
-        while let Some(&(_, to)) = pending.pop() {
-            if !classes.traits(to).any(Traits::FROM_ADDRESS) {
-                classes.mark(to, Traits::FROM_ADDRESS);
-                pending.extend(sums[sums.partition_point(|sum| sum.0 < to)..].iter().take_while(|sum| sum.0 == to));
-            }
-        }
         for &(index, pointer) in &self.indices {
             if classes.traits(index).any(Traits::FROM_ADDRESS) && classes.traits(pointer).any(Traits::READ_AS_INTEGER) {
                 classes.mark(pointer, Traits::MADE_FROM_INTEGER);
@@ -184,6 +207,20 @@ impl PointsTo {
         classes.allow_step(first, 1);
         is_news
     }
+}
+
+/// The classes that the edges lead to from some classes, with those.
+fn reached(classes: &Classes, edges: impl Iterator<Item = (Node, Node)>, mut pending: Vec<Node>) -> FxHashSet<Node> {
+    let mut edges: Vec<_> = edges.map(|(from, to)| (classes.class(from), classes.class(to))).collect();
+    edges.sort_unstable();
+    let mut found = FxHashSet::default();
+    while let Some(class) = pending.pop() {
+        if found.insert(class) {
+            let edges = &edges[edges.partition_point(|edge| edge.0 < class)..];
+            pending.extend(edges.iter().take_while(|edge| edge.0 == class).map(|edge| edge.1));
+        }
+    }
+    found
 }
 
 fn shared_objects(program: &Program) -> Vec<bool> {

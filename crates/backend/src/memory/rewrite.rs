@@ -99,7 +99,7 @@ impl<'a> Rewriter<'a> {
         let args = inst.args.as_slice();
         let result = match inst.op {
             Op::Address(object) => self.address(builder, object),
-            Op::Offset { scale, promises } => self.offset(builder, inst, scale, promises)?,
+            Op::Offset { scale, promises } => self.offset(builder, inst, scale, promises),
             Op::Order(predicate) => self.order(builder, predicate, args),
             Op::IntToPtr => args[0],
             Op::PtrToInt => multiply(builder, args[0], self.position(args[0]).layout.scale),
@@ -140,12 +140,13 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn offset(&self, builder: &mut Builder, inst: &Inst, scale: i64, promises: Promises) -> Option<Value> {
+    fn offset(&self, builder: &mut Builder, inst: &Inst, scale: i64, promises: Promises) -> Value {
         let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
-        let (unit, wraps) = (self.position(result).layout.scale as i64, self.strays.wrapping.contains(&result));
-        if unit == 1 && !wraps {
-            return None;
-        }
+        let layout = self.position(result).layout;
+        let (unit, wraps) = (layout.scale as i64, self.strays.wrapping.contains(&result));
+        // The distance to another object may lead back even from the start of this one.
+        let may_cross = layout.traits.any(Traits::MEASURED | Traits::MADE_FROM_INTEGER) && promises == Promises::BOTH;
+        let promises = if may_cross && !builder.function.is_constant(index) { Promises::SIGNED } else { promises };
         let (index, scale) = match constant_step(builder.function, index, scale) {
             Some(step) => (builder.constant_like(index, step / unit), 1),
             None => (index, scale / unit),
@@ -154,14 +155,14 @@ impl<'a> Rewriter<'a> {
         let address = builder.value(op, &[base, index], self.pointer_width);
         let spare_bits = unit.trailing_zeros();
         if spare_bits == 0 || !self.strays.in_bytes.contains(&result) || self.unreduced.contains(&result) {
-            return Some(address);
+            return address;
         }
         // Where the address in bytes would wrap, this one must too.
         if self.is_signed(result) && !self.accessed.contains(&result) {
             let raised = builder.with(BinaryOp::Shl, address, spare_bits);
-            return Some(builder.with(BinaryOp::AShr, raised, spare_bits));
+            return builder.with(BinaryOp::AShr, raised, spare_bits);
         }
-        Some(builder.with(BinaryOp::And, address, mask(self.pointer_width - spare_bits)))
+        builder.with(BinaryOp::And, address, mask(self.pointer_width - spare_bits))
     }
 
     fn is_signed(&self, pointer: Value) -> bool {

@@ -126,7 +126,8 @@ impl<'a> Scan<'a> {
         let Some(&pointer) = self.addresses.get(&a) else { return false };
         match (&inst.op, self.addresses.get(&b)) {
             (Op::Binary(BinaryOp::Sub, _), Some(&other)) => {
-                self.out.subtracted.push((pointer, other));
+                self.out.subtracted.push((pointer, other, self.node(inst.results[0])));
+                self.mark(&inst.results, Traits::FROM_DISTANCE);
             }
             (Op::Compare(_), Some(&other)) => self.out.compared.push((pointer, other)),
             (Op::Binary(BinaryOp::Add | BinaryOp::Sub, _), None) if self.function.is_constant(b) => {

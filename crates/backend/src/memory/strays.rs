@@ -11,6 +11,7 @@ use super::classes::Traits;
 use super::flow::Flow;
 use super::points_to::{Fact, PointsTo};
 use super::scan::{HUGE_STEP, constant_step};
+use crate::Level;
 use crate::analysis::{CallGraph, Cfg};
 use crate::int::{Int, IntExt};
 use crate::ir::*;
@@ -33,10 +34,10 @@ pub struct Strays {
 }
 
 /// Gives the strays of each function, and tells their classes what they need.
-pub fn find(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow: &Flow) -> Vec<Strays> {
+pub fn find(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow: &Flow, level: Level) -> Vec<Strays> {
     let mut all: Vec<Strays> = program.functions.iter().map(|_| Strays::default()).collect();
     for id in calls.callees_first() {
-        all[id.index()] = Seeds { function: &program[id], id, points_to, flow }.find();
+        all[id.index()] = Seeds { function: &program[id], id, points_to, flow, level }.find();
     }
     // Only now is it known which classes are rebased.
     for id in calls.callees_first() {
@@ -106,6 +107,7 @@ struct Seeds<'a> {
     id: FuncId,
     points_to: &'a mut PointsTo,
     flow: &'a Flow,
+    level: Level,
 }
 
 impl Seeds<'_> {
@@ -114,6 +116,8 @@ impl Seeds<'_> {
         let (definitions, kept, ordered) = (function.definitions(), kept_values(function), ordered_values(function));
         let passed: FxHashSet<(Value, Value)> = merges(function).collect();
         let (mut strays, onward) = (Strays::default(), onward_steps(function));
+        let (homes, accessed) = (function.homes(), accesses(function));
+        let is_allocator = self.points_to.in_allocator[self.id.index()];
         for (inst, scale, promises) in offsets(function) {
             let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
             let step = constant_step(function, index, scale);
@@ -128,9 +132,18 @@ impl Seeds<'_> {
             if promises == Promises::NONE {
                 strays.in_bytes.insert(result);
             }
-            if step.is_some_and(|step| step.unsigned_abs() >= HUGE_STEP) {
+            // Unoptimised code keeps its pointers in memory, where intent does not show, and can afford to wrap.
+            let is_unclear = self.level == Level::O0 && is_back && kept.contains(&result) && !is_allocator;
+            if is_unclear || step.is_some_and(|step| step.unsigned_abs() >= HUGE_STEP) {
                 self.mark(result, Traits::REBASED);
-            } else if is_back && !is_near {
+            } else if is_back && is_near {
+                // The last element of an empty array lies before null, which is harmless until it is used.
+                let is_accessed = [base, result].iter().any(|&it| accessed.contains(&(it, homes[result.index()])));
+                if kept.contains(&result) && !is_accessed && self.flow.may_be_null(self.points_to.value(self.id, base))
+                {
+                    strays.wrapping.insert(result);
+                }
+            } else if is_back {
                 if is_tested || walks {
                     strays.signed.insert(result);
                 } else if kept.contains(&result) && self.leaves_start(&definitions, inst, onward[result.index()]) {
@@ -241,6 +254,21 @@ pub fn kept_values(function: &Function) -> FxHashSet<Value> {
         kept.extend(&inst.args[usize::from(passes_on || matches!(inst.op, Op::Load | Op::Store))..]);
     }
     kept
+}
+
+/// The pointers that are accessed, themselves or after one offset, each with the block.
+fn accesses(function: &Function) -> FxHashSet<(Value, Block)> {
+    let (definitions, mut found) = (function.definitions(), FxHashSet::default());
+    for block in function.block_ids() {
+        for address in
+            function[block].insts.iter().filter(|it| matches!(it.op, Op::Load | Op::Store)).map(|it| it.args[0])
+        {
+            let base =
+                definitions[address.index()].filter(|it| matches!(it.op, Op::Offset { .. })).map(|it| it.args[0]);
+            found.extend([address].into_iter().chain(base).map(|pointer| (pointer, block)));
+        }
+    }
+    found
 }
 
 /// The operands of `<` and `<=`.

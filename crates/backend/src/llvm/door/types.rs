@@ -89,6 +89,13 @@ impl<'m> Type<'m> {
         }
     }
 
+    /// The type belongs to the context, and not to the module.
+    pub fn as_basic<'c>(self) -> inkwell::types::BasicTypeEnum<'c> {
+        assert!(self.is_sized());
+        // SAFETY: every sized type is a basic one.
+        unsafe { inkwell::types::BasicTypeEnum::new(self.0) }
+    }
+
     pub fn text(self) -> String {
         // SAFETY: any type prints, into a string that is ours to free.
         unsafe { take_message(LLVMPrintTypeToString(self.0)) }

@@ -284,6 +284,8 @@ impl<'m> Node<'m> {
         };
         fn has_attribute(self, name: &str) -> bool, if self.is_function() =>
             !LLVMGetEnumAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute_kind(name)).is_null();
+        fn has_marker(self, name: &str) -> bool, if self.is_function() =>
+            !LLVMGetStringAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, name.as_ptr().cast(), name.len() as u32).is_null();
     }
 
     // Changes that delete no value.

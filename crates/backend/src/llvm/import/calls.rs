@@ -6,7 +6,7 @@ use super::constants::{is_absent, literal, resolve_aliases};
 use super::primitives::Primitive;
 use super::*;
 use crate::llvm::door::Type;
-use crate::llvm::{distances, divisions, undefined};
+use crate::llvm::{distances, divisions, undefined, unset};
 
 /// Resizes values to these widths, dropping those left over and making up the rest with zeros.
 pub fn fit(b: &mut Builder, values: &[Value], widths: &[u32]) -> Values {
@@ -49,6 +49,11 @@ impl<'m> Body<'_, '_, 'm> {
                 Some(is_zero) if !is_zero.is_zero() => (Primitive::Abort(Some("division by zero".into())), Vec::new()),
                 _ => return Ok(Some(Values::new())),
             },
+            None if name.starts_with(unset::ANY) => return self.zeros(call.ty()).map(Some),
+            None if name == undefined::FOLDED => {
+                let reason = "a constant is shifted by its width or more, converted out of range, or divided by zero";
+                (Primitive::Abort(Some(reason.into())), Vec::new())
+            }
             None if name == distances::HIDE => return self.values(arguments[0]).map(Some),
             None if name == divisions::SIGNED_CHECK => return self.check_quotient(&arguments).map(Some),
             None if name.starts_with(undefined::TO_SIGNED) => {

@@ -4,6 +4,7 @@ use smallvec::smallvec;
 
 use super::*;
 use crate::int::IntExt;
+use crate::llvm::unset;
 
 /// Hints, by the start of their names. Any result is zero.
 const IGNORED: &[&str] = &[
@@ -56,6 +57,7 @@ impl<'m> Body<'_, '_, 'm> {
                 self.b.exit(ExitKind::Abort(Some("trap".into())), &[], &[]);
                 return Ok(None);
             }
+            "memset" if unset::is_any(arguments[1]) => Values::new(),
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => self.block_operation(call, name)?,
             "va_start" => self.start_varargs(arguments[0])?,
             "va_copy" => self.copy_varargs(arguments[0], arguments[1])?,
