@@ -46,7 +46,8 @@ pub fn define_dispatchers(program: &mut Program, memory: u64) {
 }
 
 fn suits(call: &Signature, callee: &Signature) -> bool {
-    (&call.parameters, call.is_variadic) == (&callee.parameters, callee.is_variadic)
+    (&call.parameters, &call.structures, call.is_variadic)
+        == (&callee.parameters, &callee.structures, callee.is_variadic)
         && (call.results.is_empty() || call.results == callee.results)
 }
 
@@ -88,8 +89,7 @@ impl Dispatch {
         let word = program.pointer_width;
         let count = |widths: &[u32]| widths.iter().map(|width| width.div_ceil(word) as usize).sum::<usize>();
         let loose_calls = || dispatchers.iter().filter(|(_, id)| self.loose.callers.contains(id)).map(|(call, _)| call);
-        let arguments =
-            loose_calls().map(|call| count(&call.signature.parameters) + call.variable_words as usize).max();
+        let arguments = loose_calls().map(|call| call.signature.word_count(word) + call.variable_words as usize).max();
         let results = vec![word; loose_calls().map(|call| count(&call.signature.results)).max().unwrap_or(0)];
         if let Some(arguments) = arguments {
             let id = *self.loose.id.get_or_insert_with(|| program.add_function(Function::default()));
@@ -115,23 +115,21 @@ impl Dispatch {
     }
 
     fn loose_dispatcher(&self, program: &mut Program, id: FuncId, arguments: usize, results: &[u32]) -> Function {
-        let word = program.pointer_width;
+        let (word, bytes) = (program.pointer_width, program.pointer_width / 8);
         let mut function = Function::new(NAME, &vec![word; arguments + 1], results);
         let b = &mut Builder::new(&mut function, Block::ENTRY);
         self.switch(b, self.loose.callees.iter().copied().collect(), |b, callee, given| {
             let (signature, mut words) = (&self.targets[&callee].signature, given.iter().copied());
-            let mut arguments = b.join_words(&mut words, &signature.parameters, word);
+            let mut temporary = |b: &mut Builder, words: u64| {
+                let (name, size) = (format!("{NAME}.arguments"), words * u64::from(bytes));
+                let data = ObjectData { name, size, align: bytes, owner: Some(id), ..ObjectData::default() };
+                b.value(Op::Address(program.add_object(data)), &[], word)
+            };
+            let homes = signature.structures.iter().map(|(&at, size)| (at, temporary(b, size.div_ceil(bytes.into()))));
+            let homes = homes.collect();
+            let mut arguments = b.pop_arguments(&mut words, signature, &homes, word);
             if signature.is_variadic {
-                let (name, bytes) = (format!("{NAME}.varargs"), word / 8);
-                let size = words.len() as u64 * u64::from(bytes);
-                let rest = program.add_object(ObjectData {
-                    name,
-                    size,
-                    align: bytes,
-                    owner: Some(id),
-                    ..ObjectData::default()
-                });
-                let rest = b.value(Op::Address(rest), &[], word);
+                let rest = temporary(b, words.len() as u64);
                 for (offset, value) in (0..).step_by(bytes as usize).zip(words) {
                     let address = b.offset(rest, offset);
                     b.store(address, value);
@@ -139,7 +137,7 @@ impl Dispatch {
                 arguments.push(rest);
             }
             let returned = b.emit(Op::Call(callee), &arguments, &signature.results);
-            let returned = b.split_into_words(&returned, &[], word);
+            let returned = b.split_into_words(&returned, View::Unsigned, word);
             b.join_words(&mut returned.into_iter(), results, word)
         });
         refuse(b);
@@ -183,7 +181,7 @@ impl Dispatch {
 fn call_loosely(b: &mut Builder, call: &CallShape, (id, loose): (FuncId, &Function), word: u32) {
     let params = b.function.params().to_vec();
     let (fixed, rest) = params.split_at(call.signature.parameters.len());
-    let mut words = b.split_into_words(fixed, &call.signed, word);
+    let mut words = b.push_arguments(fixed, call, word);
     for index in 0..call.variable_words {
         let address = b.offset(rest[0], index * u64::from(word / 8));
         words.push(b.load(address, word));

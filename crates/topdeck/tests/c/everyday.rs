@@ -54,6 +54,7 @@ cases! {
     far_pointers, fn_sentinel, fn_tag, fn_vs_data, lcg, loose_calls, lz_back or "outside its array", malloc_null,
     memcpy_typed, neg_to_unsigned, negate, own_write, pointer_table, read_all, rebase_heap, relptr, rewind_stdin, rotate,
     sig_abort, square, stale_bits, stale_heap, stale_stack, unaligned4,
+    grown_from_null, loose_structures, stored_distances, unset_variables, wrapping_pointers,
 }
 
 fn assert_stops(source: &Path, cause: &str, line: usize) {
@@ -83,6 +84,7 @@ fn any_member_or_element_of_a_null_pointer_stops_the_run() {
         "set(&p[n].near);",
         "kept = &p->far; *kept = 1;",
         "kept = &p->near + n; *kept = 1;",
+        "kept = &p[n].near; *kept = 1;",
         "p = n ? 0 : &real; memset(p->name, 1, 4);",
         "p = 0; p->far = n;",
         "((int *)0)[n] = 1;",
@@ -124,6 +126,18 @@ fn the_least_int_over_minus_one_stops_the_run() {
             "volatile int least = -2147483647 - 1; {divisor} by = -1;\nint main(void) {{ return least / by; }}"
         );
         assert_stops(&Folder::new().write("a.c", &source), "division overflow", 2);
+    }
+}
+
+#[test]
+fn a_constant_that_clang_folds_out_of_range_stops_the_run() {
+    for constant in ["1 << 40", "(int)1e20"] {
+        let source = format!("volatile int kept;\nint main(void) {{ kept = {constant}; }}");
+        for (way, run) in runs(&Folder::new().write("a.c", &source), &[]) {
+            let errors = text(&run.stderr);
+            assert_eq!(run.status.code(), Some(134), "{way}: {errors}");
+            assert!(errors.contains("out of range") && errors.contains("main (a.c:2)"), "{way}: {errors}");
+        }
     }
 }
 

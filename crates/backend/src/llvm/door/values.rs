@@ -234,6 +234,10 @@ impl<'m> Node<'m> {
             let attribute = LLVMGetCallSiteEnumAttribute(self.0, index as u32 + 1, attribute_kind("byval"));
             (!attribute.is_null()).then(|| Type(LLVMGetTypeAttributeValue(attribute), PhantomData))
         };
+        fn by_value_parameter(self, index: usize) -> Option<Type<'m>>, if self.is_function() => {
+            let attribute = LLVMGetEnumAttributeAtIndex(self.0, index as u32 + 1, attribute_kind("byval"));
+            (!attribute.is_null()).then(|| Type(LLVMGetTypeAttributeValue(attribute), PhantomData))
+        };
         fn assembly_text(self) -> String, if self.is_assembly() =>
             copy_text(|length| LLVMGetInlineAsmAsmString(self.0, length));
         fn assembly_constraints(self) -> String, if self.is_assembly() =>

@@ -1,5 +1,7 @@
 //! Calls: direct, through a pointer, and of inline assembly.
 
+use std::collections::BTreeMap;
+
 use topdeck_machine::assembly::{Bounds, Trap};
 
 use super::constants::{is_absent, literal, resolve_aliases};
@@ -28,7 +30,7 @@ impl<'m> Body<'_, '_, 'm> {
             Some(self.indirect_call(call, callee)?)
         } else if !callee.is_declaration() {
             // Old C may call a function with other arguments than it takes. The definition decides.
-            let signature = self.signature(callee.content_type())?;
+            let signature = self.definition_signature(callee)?;
             let (arguments, _) = self.arguments(call, callee.content_type(), &signature)?;
             Some(self.b.emit(Op::Call(self.unit.function_id(callee)), &arguments, &signature.results))
         } else if callee.name().starts_with("llvm.") {
@@ -37,7 +39,7 @@ impl<'m> Body<'_, '_, 'm> {
             self.external_call(call, callee)?
         };
         let widths = self.widths(call.ty())?;
-        Ok(results.map(|results| self.pass(&results, &[], &widths)))
+        Ok(results.map(|results| self.pass(&results, &widths)))
     }
 
     fn external_call(&mut self, call: Node<'m>, callee: Node<'m>) -> Result<Option<Values>> {
@@ -80,6 +82,7 @@ impl<'m> Body<'_, '_, 'm> {
 
     fn indirect_call(&mut self, call: Node<'m>, callee: Node<'m>) -> Result<Values> {
         let mut signature = self.signature(call.called_type())?;
+        signature.structures = self.structures(call.called_type().parameters(), |index| call.by_value_type(index))?;
         if call.users().next().is_none() {
             signature.results.clear();
         }
@@ -95,7 +98,31 @@ impl<'m> Body<'_, '_, 'm> {
     pub fn signature(&self, function: Type<'m>) -> Result<Signature> {
         let parameters = function.parameters().into_iter().map(|of| self.widths(of)).collect::<Result<Vec<_>>>()?;
         let results = self.widths(function.result())?;
-        Ok(Signature { parameters: parameters.concat(), is_variadic: function.is_variadic(), results })
+        Ok(Signature {
+            parameters: parameters.concat(),
+            is_variadic: function.is_variadic(),
+            results,
+            ..Signature::default()
+        })
+    }
+
+    fn definition_signature(&self, function: Node<'m>) -> Result<Signature> {
+        let of = function.content_type();
+        let structures = self.structures(of.parameters(), |index| function.by_value_parameter(index))?;
+        Ok(Signature { structures, ..self.signature(of)? })
+    }
+
+    fn structures(
+        &self,
+        parameters: Vec<Type<'m>>,
+        by_value: impl Fn(usize) -> Option<Type<'m>>,
+    ) -> Result<BTreeMap<usize, u64>> {
+        let (mut structures, mut at) = (BTreeMap::new(), 0);
+        for (index, parameter) in parameters.into_iter().enumerate() {
+            structures.extend(by_value(index).map(|of| (at, self.layout.size(of))));
+            at += self.widths(parameter)?.len();
+        }
+        Ok(structures)
     }
 
     /// The object that stands for a function's address.
@@ -103,7 +130,7 @@ impl<'m> Body<'_, '_, 'm> {
         if function.is_declaration() && Primitive::named(&function.name()).is_none() {
             return Err(self.undefined(&function.name()));
         }
-        let (signature, id) = (self.signature(function.content_type())?, self.unit.function_id(function));
+        let (signature, id) = (self.definition_signature(function)?, self.unit.function_id(function));
         let program = &mut self.unit.importer.program;
         if !program.indirect.targets.contains_key(&id) {
             let data = ObjectData { name: function.name(), align: function.alignment(), ..ObjectData::default() };
@@ -117,8 +144,8 @@ impl<'m> Body<'_, '_, 'm> {
     fn arguments(&mut self, call: Node<'m>, callee: Type<'m>, signature: &Signature) -> Result<(Values, CallShape)> {
         let given = call.arguments();
         let fixed = if signature.is_variadic { callee.parameters().len().min(given.len()) } else { given.len() };
-        let (mut values, mut shape) =
-            (Values::new(), CallShape { signature: signature.clone(), ..CallShape::default() });
+        let own = Signature { structures: BTreeMap::new(), ..signature.clone() };
+        let (mut values, mut shape) = (Values::new(), CallShape { signature: own, ..CallShape::default() });
         for (index, &argument) in given[..fixed].iter().enumerate() {
             if call.is_sign_extended(index) {
                 shape.signed.push(values.len());
@@ -130,11 +157,19 @@ impl<'m> Body<'_, '_, 'm> {
                     let from = self.scalar(argument)?;
                     let copy = self.temporary("argument", size, align.max(self.layout.align(of)));
                     self.copy(copy, from, size);
+                    shape.signature.structures.insert(values.len(), size);
                     values.push(copy);
                 }
             }
         }
-        let mut values = self.pass(&values, &shape.signed, &signature.parameters);
+        if self.b.function.widths(&values) != signature.parameters || shape.signature != *signature {
+            let word = self.pointer_width;
+            let home =
+                |(&at, size): (&usize, &u64)| (at, self.temporary("argument", size.next_multiple_of(8), word / 8));
+            let homes = signature.structures.iter().map(home).collect();
+            let words = self.b.push_arguments(&values, &shape, word);
+            values = self.b.pop_arguments(&mut words.into_iter(), signature, &homes, word);
+        }
         if signature.is_variadic {
             let (start, words) = self.pack_varargs(call, fixed)?;
             values.push(start);
@@ -143,12 +178,12 @@ impl<'m> Body<'_, '_, 'm> {
         Ok((values, shape))
     }
 
-    /// What the other side of a call finds, where it expects values of these widths.
-    fn pass(&mut self, values: &[Value], signed: &[usize], widths: &[u32]) -> Values {
+    /// What a caller finds, where it expects results of these widths.
+    fn pass(&mut self, values: &[Value], widths: &[u32]) -> Values {
         if self.b.function.widths(values) == widths {
             return values.into();
         }
-        let words = self.b.split_into_words(values, signed, self.pointer_width);
+        let words = self.b.split_into_words(values, View::Unsigned, self.pointer_width);
         self.b.join_words(&mut words.into_iter(), widths, self.pointer_width)
     }
 
