@@ -49,7 +49,7 @@ pub struct IndirectCalls {
 }
 
 impl Builder<'_> {
-    /// The values as a processor's stack holds them. Those at the positions in `signed` keep their sign.
+    /// The values as a processor's stack holds them.
     pub fn split_into_words(&mut self, values: &[Value], view: View, word: u32) -> Values {
         let mut words = Values::new();
         for &value in values {
@@ -64,11 +64,8 @@ impl Builder<'_> {
         let mut words = Values::new();
         for (index, &value) in values.iter().enumerate() {
             let Some(&size) = call.signature.structures.get(&index) else {
-                words.extend(self.split_into_words(
-                    &[value],
-                    if call.signed.contains(&index) { View::Signed } else { View::Unsigned },
-                    word,
-                ));
+                let view = if call.signed.contains(&index) { View::Signed } else { View::Unsigned };
+                words.extend(self.split_into_words(&[value], view, word));
                 continue;
             };
             for offset in (0..size).step_by(word as usize / 8) {

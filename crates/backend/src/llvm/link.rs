@@ -57,6 +57,7 @@ pub fn program<'c>(
     optimise::promote_variables(&mut module, level)?;
     undefined::keep_tests_for_wrapping(&module);
     formats::rewrite(&module);
+    undefined::keep_null_arguments(&module);
     divisions::mark(&module).and_then(|()| distances::hide_objects(&module)).map_err(internal)?;
     let has_shared = sharing::has_shared(&module);
     // Folding a call of the library would make accesses that nothing has protected.

@@ -7,9 +7,9 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::module::Module;
 use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum, VectorType};
-use inkwell::values::{BasicValueEnum, FunctionValue};
+use inkwell::values::{BasicValueEnum, CallSiteValue, FunctionValue};
 
-use super::door::{AddressFlag, Node, Opcode::*, symbols};
+use super::door::{AddressFlag, Node, Opcode::*, TypeKind, symbols};
 use crate::int::{IntExt, mask};
 
 type Result<T> = std::result::Result<T, BuilderError>;
@@ -66,6 +66,26 @@ pub fn define(module: &Module) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// LLVM takes what `puts` or `strlen` is given to be readable, and so would drop the null from `(c ? 0 : p)->name`.
+/// The module's local variables must be in SSA values.
+pub fn keep_null_arguments(module: &Module) {
+    let may_be_null = |mut pointer: Node| {
+        while pointer.is(LLVMGetElementPtr) {
+            pointer = pointer.operand(0);
+        }
+        pointer.ty().kind() == TypeKind::LLVMPointerTypeKind && !pointer.is_constant() && !pointer.is(LLVMAlloca)
+    };
+    let nobuiltin = module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id("nobuiltin"), 0);
+    let functions = symbols(module).into_iter().filter(|symbol| symbol.is_function());
+    for call in functions.flat_map(Node::blocks).flat_map(Node::instructions).filter(|inst| inst.is(LLVMCall)) {
+        let is_external = call.callee().is_function() && call.callee().is_declaration();
+        if is_external && !call.callee().name().starts_with("llvm.") && call.arguments().into_iter().any(may_be_null) {
+            let call = CallSiteValue::try_from(call.as_instruction()).expect("it is a call");
+            call.add_attribute(AttributeLoc::Function, nobuiltin);
+        }
+    }
 }
 
 /// Lets the offsets wrap that the program tests for it: `p + n < p`, and `&p->link == NULL` after a `container_of`.

@@ -12,6 +12,7 @@ use crate::int::{Int, IntExt, mask, pow2};
 use crate::ir::{Promises, Value, View, farthest_pointer};
 
 const SMALL_STEP_BITS: u32 = 24;
+const WRAPPING_INDEX_BITS: u32 = 24;
 
 impl Lowering<'_> {
     /// Forms of both values that are exact in one view, if they are at hand.
@@ -184,6 +185,11 @@ impl Lowering<'_> {
         let address = if is_guarded && !is_checkable { self.reduce(address, &addresses, width) } else { address };
         if is_guarded {
             self.check(&address, Bounds { least: 0, most: farthest_pointer(width), trap: Trap::StrayPointer });
+        }
+        // Elsewhere so large an index would wrap when it is scaled, and might come back into the array.
+        let may_wrap = self.ranges.defined(self.source, args[1]).signed.low.bits() > WRAPPING_INDEX_BITS;
+        if is_checkable && may_wrap && self.accessed_at_once.contains(&result) {
+            self.check(&address, Bounds { least: 0, most: self.whole.highest_address, trap: Trap::StrayPointer });
         }
         if is_exact { address.within(&addresses) } else { address }
     }

@@ -10,14 +10,15 @@ mod form;
 mod naturals;
 mod support;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use topdeck_machine::assembly::Bounds;
+use topdeck_machine::assembly::{Bounds, Trap};
 
 use crate::analysis::{CallGraph, FunctionRanges, Interval, Loops, Range, Ranges};
 use crate::int::{Int, IntExt, mask, pow2};
 use crate::ir::{
-    BinaryOp, Block, Builder, Exit, ExitKind, FuncId, Function, Inst, NATURAL, Op, Program, Source, Value, Values, View,
+    BinaryOp, Block, Builder, Exit, ExitKind, FuncId, Function, Inst, NATURAL, Op, Program, Source, Value, Values,
+    View, farthest_pointer,
 };
 use crate::memory::MemoryMap;
 use crate::{Level, Options};
@@ -31,11 +32,13 @@ use support::Support;
 pub fn lower(program: &mut Program, map: &mut MemoryMap, options: &Options) -> Result<(), String> {
     let level = options.level;
     let ranges = Ranges::new(program, map.size.max(map.shared_cells.unwrap_or(0)));
+    // Shared cells and ports lie above a core's own memory.
+    let highest_address = if map.shared_cells.is_some() { farthest_pointer(program.pointer_width) } else { map.size };
     let graph = CallGraph::new(program);
     let calls = graph.frequencies(program);
     let conventions = Conventions::new(program, &ranges, &graph, &calls);
     let mut support = Support::new(program, &ranges, calls, std::mem::take(map), level);
-    let whole = Whole { program, ranges: &ranges, conventions: &conventions, level };
+    let whole = Whole { highest_address, program, ranges: &ranges, conventions: &conventions, level };
     let mut lowered: Vec<Function> =
         program.functions.iter().map(|function| Function::new(&function.name, &[], &[])).collect();
     for id in graph.callees_first() {
@@ -51,6 +54,7 @@ struct Whole<'a> {
     ranges: &'a Ranges,
     conventions: &'a Conventions,
     level: Level,
+    highest_address: u64,
 }
 
 impl Whole<'_> {
@@ -87,6 +91,7 @@ impl Whole<'_> {
             homes: source.homes(),
             destinations,
             accessed: accessed_values(source),
+            accessed_at_once: accessed_at_once(source),
             forms: vec![SmallVec::new(); source.value_count()],
             block: Block::ENTRY,
             out: Naturals::new(Builder::new(&mut function, Block::ENTRY)),
@@ -124,6 +129,17 @@ fn accessed_values(function: &Function) -> Vec<bool> {
     accessed
 }
 
+/// The addresses that are accessed before any branch or call could decide otherwise.
+fn accessed_at_once(function: &Function) -> FxHashSet<Value> {
+    let mut found = FxHashSet::default();
+    for run in function.blocks.iter().flat_map(|block| block.insts.split(|inst| matches!(inst.op, Op::Call(_)))) {
+        let made: FxHashSet<_> = run.iter().flat_map(|inst| &inst.results).collect();
+        let accesses = run.iter().filter(|inst| matches!(inst.op, Op::LoadCell(_) | Op::StoreCell(_)));
+        found.extend(accesses.map(|access| access.args[0]).filter(|address| made.contains(address)));
+    }
+    found
+}
+
 struct Lowering<'a> {
     whole: &'a Whole<'a>,
     support: &'a mut Support,
@@ -138,6 +154,7 @@ struct Lowering<'a> {
     destinations: Vec<Option<Value>>,
     /// For each value, whether it is sure to be an address in memory wherever it is used.
     accessed: Vec<bool>,
+    accessed_at_once: FxHashSet<Value>,
     /// For each accumulator, its family.
     families: Vec<Option<Value>>,
     /// For each counter that indexes an array, the array's address.
@@ -214,10 +231,12 @@ impl Lowering<'_> {
                 Form::plain(self.out.builder.value(op.clone(), &[], NATURAL), Interval::new(0, faces - 1))
             }
             Op::LoadCell(_) | Op::FrameAddress(_) | Op::Boundary(_) | Op::Ask(_) => {
+                self.check_fixed_address(op, args);
                 let args = self.canonical_nodes(args);
                 Form::plain(self.out.builder.value(op.clone(), &args, NATURAL), whole_width(self))
             }
             Op::StoreCell(_) | Op::Output { .. } | Op::CheckAllocas => {
+                self.check_fixed_address(op, args);
                 let args = self.canonical_nodes(args);
                 self.out.builder.effect(op.clone(), &args);
                 return Ok(None);
@@ -254,6 +273,16 @@ impl Lowering<'_> {
         };
         if (bounds.least, bounds.most) != (0, u64::MAX) {
             self.out.builder.effect(Op::Check(bounds), &[form.node]);
+        }
+    }
+
+    /// Folding may have left an address that is above all memory.
+    fn check_fixed_address(&mut self, op: &Op, args: &[Value]) {
+        let most = self.whole.highest_address;
+        let is_access = matches!(op, Op::LoadCell(_) | Op::StoreCell(_));
+        if is_access && self.source.constant(args[0]).is_some_and(|address| *address > most.into()) {
+            let address = self.form(args[0]);
+            self.check(&address, Bounds { least: 0, most, trap: Trap::StrayPointer });
         }
     }
 

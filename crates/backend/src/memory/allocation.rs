@@ -104,6 +104,9 @@ impl Rewriter<'_> {
             }
             let rest = std::mem::take(&mut function[*block].insts);
             let builder = &mut Builder::new(function, *block);
+            // The stack may run out here, and that needs a line.
+            builder.place =
+                rest.iter().map(|inst| inst.place).find(|&place| place != builder.place).unwrap_or_default();
             let address = self.address(builder, *object);
             if self.is_small(position, size) {
                 clear_cells(builder, address, position.layout.scale, &stale_cells(position, size, stored));

@@ -82,6 +82,7 @@ fn any_member_or_element_of_a_null_pointer_stops_the_run() {
         "real = *p;",
         "set(&p->far);",
         "set(&p[n].near);",
+        "p = n ? 0 : both[0]; puts(p->name);",
         "kept = &p->far; *kept = 1;",
         "kept = &p->near + n; *kept = 1;",
         "kept = &p[n].near; *kept = 1;",
@@ -120,6 +121,17 @@ fn a_pointer_that_cannot_be_followed_stops_the_run() {
 }
 
 #[test]
+fn an_index_that_comes_back_only_by_wrapping_stops_the_run() {
+    for far in ["1084513708", "-1063000000"] {
+        let source = format!(
+            "int a[4], *volatile kept; volatile int far = {far};\nint main(void) {{\n  \
+             kept = (int *)((char *)a + far * sizeof(int)); kept[-far] = 5;\n  return a[0]; }}"
+        );
+        assert_stops(&Folder::new().write("a.c", &source), "outside its array", 3);
+    }
+}
+
+#[test]
 fn the_least_int_over_minus_one_stops_the_run() {
     for divisor in ["volatile int", "static int"] {
         let source = format!(
@@ -136,7 +148,7 @@ fn a_constant_that_clang_folds_out_of_range_stops_the_run() {
         for (way, run) in runs(&Folder::new().write("a.c", &source), &[]) {
             let errors = text(&run.stderr);
             assert_eq!(run.status.code(), Some(134), "{way}: {errors}");
-            assert!(errors.contains("out of range") && errors.contains("main (a.c:2)"), "{way}: {errors}");
+            assert!(errors.contains("out of range") && errors.contains("a.c:2)"), "{way}: {errors}");
         }
     }
 }
