@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use topdeck_shader::translate::VERTEX_ENTRY;
-use topdeck_shader::{Encoding, Graph, GraphError, Input, Pass, Picture, Rect, validate};
+use topdeck_shader::{Encoding, Graph, GraphError, Input, Pass, Picture, ReadBack, Rect, Region, validate};
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb, Rgba32Uint};
 
 use crate::readback::{self, corner, extent, texel_bytes};
@@ -164,6 +164,15 @@ impl Host {
             self.gpu.device.create_bind_group(&descriptor)
         };
         self.bindings.get_or_insert_with(bind).clone()
+    }
+}
+
+impl ReadBack for Host {
+    type Error = GpuError;
+
+    fn read_back(&self, name: &str) -> Result<(&Region, Vec<u32>), GpuError> {
+        let [words] = self.read([name])?;
+        Ok((self.graph.region(name).1, words))
     }
 }
 

@@ -5,8 +5,8 @@ use topdeck_brainfuck::{fold, is_command};
 
 use crate::builder::{Builder, Plan};
 use crate::cartridge::{self, Cartridge, CartridgeError};
-use crate::console::{self, Devices, Loading, Machine, Texts, require};
-use crate::{Encoding, Graph, GraphError, Role};
+use crate::console::{Devices, Loading, Machine, Texts, require};
+use crate::{Design, Encoding, GraphError, Purpose, Role, Sizing};
 
 /// The most dispatches in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
 pub const MAX_WORK_A_ROUND: u32 = 16_384;
@@ -33,9 +33,25 @@ const OUTBOX_BYTES: u32 = 64;
 /// The most bytes of a new cartridge whose tokens one pixel counts.
 const TALLY_BYTES: u32 = 1024;
 
+/// Small programs share one size of computer, so that the driver finds its shaders in its cache.
+const LEAST_SOURCE_BYTES: u32 = 4096;
+/// Room for the editor and for other cartridges.
+const SPARE_SOURCE_BYTES: u32 = 32_768;
+
+/// What may be asked of a Brainfuck computer. A size that is `None` is chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The original machine, which plays one command a frame.
+    pub classic: bool,
+    /// The length of the tape.
+    pub cells: Option<u32>,
+    /// The longest source that the computer takes.
+    pub source_bytes: Option<u32>,
+}
+
 /// The parameters of a Brainfuck computer. The dialect is not among them: it comes with each cartridge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Computer {
+pub struct BrainfuckDesign {
     pub devices: Devices,
     /// The original design instead of the fast one. It has no use for `cells`, `work` and `cache_words`.
     pub classic: bool,
@@ -44,18 +60,44 @@ pub struct Computer {
     pub cells: u32,
     /// The most dispatches in a frame, which are spread over as many rounds as it takes.
     pub work: u32,
+    /// Spreads even a little work over so many rounds, so that a full cache or outbox does not idle the frame.
+    pub fewest_rounds: u32,
     /// A power of two from 8 to 256.
     pub cache_words: u32,
 }
 
-impl Default for Computer {
+impl Default for BrainfuckDesign {
     fn default() -> Self {
         let (devices, work) = (Devices::default(), 4 * MAX_WORK_A_ROUND);
-        Self { devices, classic: false, ops: 32_768, cells: DEFAULT_CELLS, work, cache_words: 64 }
+        Self { devices, classic: false, ops: 32_768, cells: DEFAULT_CELLS, work, fewest_rounds: 1, cache_words: 64 }
     }
 }
 
-impl Computer {
+impl BrainfuckDesign {
+    /// A computer with memory for all of `cartridges` and some to spare, as far as `options` and one texture allow.
+    /// [`Self::overflow`] tells if one is too large even so.
+    pub fn fit(cartridges: &[Cartridge], sizing: Sizing, options: Options) -> Self {
+        let usual = Self::default();
+        let (work, fewest_rounds, spare_bytes) = match (sizing.purpose, sizing.encoding) {
+            (Purpose::Run, _) => (usual.work, 1, LEAST_SOURCE_BYTES),
+            (Purpose::Page, _) => (usual.work, 1, SPARE_SOURCE_BYTES),
+            (Purpose::World, Encoding::Rgba32Uint) => (8192, 4, SPARE_SOURCE_BYTES),
+            (Purpose::World, Encoding::Rgba8) => (2048, 2, SPARE_SOURCE_BYTES),
+        };
+        let (work, cells) = (sizing.work.unwrap_or(work), options.cells.unwrap_or(usual.cells));
+        let design = Self { devices: sizing.devices(), classic: options.classic, cells, work, fewest_rounds, ..usual };
+        let nothing = source_cartridge(&[], Settings::default());
+        if let Some(bytes) = options.source_bytes {
+            return design.sized_for(&nothing, bytes);
+        }
+        let each = cartridges.iter().map(|cartridge| design.sized_for(cartridge, spare_bytes));
+        each.fold(design.sized_for(&nothing, spare_bytes), |mut all, one| {
+            all.ops = all.ops.max(one.ops);
+            all.devices.source_bytes = all.devices.source_bytes.max(one.devices.source_bytes);
+            all
+        })
+    }
+
     /// The same computer with memory for `cartridge`, as far as one texture goes. With `spare_bytes`, there is
     /// room to edit it, and for any program of that size.
     pub fn sized_for(self, cartridge: &Cartridge, spare_bytes: u32) -> Self {
@@ -90,29 +132,32 @@ impl Computer {
     }
 }
 
-pub fn graph(computer: &Computer) -> Result<Graph, GraphError> {
-    graph_in_rounds(computer, 1)
+impl Design for BrainfuckDesign {
+    fn work(&self) -> u32 {
+        if self.classic { 1 } else { self.work }
+    }
+
+    fn rounds(&self) -> u32 {
+        let work = self.work();
+        work.div_ceil(MAX_WORK_A_ROUND).max(self.fewest_rounds.min(work).min(MAX_ROUNDS))
+    }
 }
 
-/// Spreads even a little work over `fewest_rounds`, so that a full cache or outbox does not idle the rest of a frame.
-pub fn graph_in_rounds(computer: &Computer, fewest_rounds: u32) -> Result<Graph, GraphError> {
-    let Computer { ops, cells, work, cache_words, .. } = *computer;
-    require((1..=1 << 24).contains(&ops), "a program has 1 to 2²⁴ operations")?;
-    require((1..=MAX_CELLS).contains(&cells), format!("a shader's tape has 1 to {MAX_CELLS} cells"))?;
-    require((1..=MAX_WORK).contains(&work), format!("a frame's work is 1 to {MAX_WORK} dispatches"))?;
-    let cache_fits = cache_words.is_power_of_two() && (8..=256).contains(&cache_words);
-    require(cache_fits, "the cache is a power of two, 8 to 256 words")?;
-    require(cells.div_ceil(cache_words / 2) <= u16::MAX.into(), "a tape this long needs a larger cache")?;
-    let rounds = work.div_ceil(MAX_WORK_A_ROUND).max(fewest_rounds.min(work).min(MAX_ROUNDS));
-    console::assemble(&Design { computer: *computer, rounds }, computer.devices)
-}
+impl Machine for BrainfuckDesign {
+    fn check(&self) -> Result<(), GraphError> {
+        let Self { ops, cells, work, cache_words, .. } = *self;
+        require((1..=1 << 24).contains(&ops), "a program has 1 to 2²⁴ operations")?;
+        require((1..=MAX_CELLS).contains(&cells), format!("a shader's tape has 1 to {MAX_CELLS} cells"))?;
+        require((1..=MAX_WORK).contains(&work), format!("a frame's work is 1 to {MAX_WORK} dispatches"))?;
+        let cache_fits = cache_words.is_power_of_two() && (8..=256).contains(&cache_words);
+        require(cache_fits, "the cache is a power of two, 8 to 256 words")?;
+        require(cells.div_ceil(cache_words / 2) <= u16::MAX.into(), "a tape this long needs a larger cache")
+    }
 
-struct Design {
-    computer: Computer,
-    rounds: u32,
-}
+    fn devices(&self) -> Devices {
+        self.devices
+    }
 
-impl Machine for Design {
     fn id(&self) -> [u8; 4] {
         MACHINE_ID
     }
@@ -122,11 +167,8 @@ impl Machine for Design {
     }
 
     fn labels(&self) -> Vec<(&'static str, &'static str)> {
-        let name = if self.computer.classic {
-            "BRAINFUCK · classic, one command a frame"
-        } else {
-            "BRAINFUCK · tick and commit"
-        };
+        let name =
+            if self.classic { "BRAINFUCK · classic, one command a frame" } else { "BRAINFUCK · tick and commit" };
         vec![
             ("MACHINE", name),
             ("SOURCE", "SOURCE"),
@@ -159,16 +201,16 @@ impl Machine for Design {
     }
 
     fn folded_words(&self) -> u32 {
-        self.computer.ops * 4
+        self.ops * 4
     }
 
     fn watch(&self, builder: &mut Builder, program: &mut Plan) {
-        let tallies = self.computer.devices.source_bytes.div_ceil(TALLY_BYTES);
+        let tallies = self.devices.source_bytes.div_ceil(TALLY_BYTES);
         builder.include(include_str!("../wgsl/brainfuck/admit.wgsl"));
         builder.constants(&[("TALLIES", tallies)]);
         program.region("tallies", tallies);
         // There are no more operations than bytes.
-        if self.computer.devices.source_bytes > self.computer.ops {
+        if self.devices.source_bytes > self.ops {
             program.device("tally_tokens", "tallies");
         }
     }
@@ -176,9 +218,9 @@ impl Machine for Design {
     fn prepare(&self, builder: &mut Builder, program: &mut Plan) {
         builder.include(include_str!("../wgsl/brainfuck/fold.wgsl"));
         builder.constants(&[
-            ("FOLDS", (!self.computer.classic).into()),
+            ("FOLDS", (!self.classic).into()),
             ("FOLDED_VERSION", FOLDED_VERSION),
-            ("MAX_OPS", self.computer.ops),
+            ("MAX_OPS", self.ops),
             ("OP_SET", OP_SET),
             ("OP_TAKE", OP_TAKE),
             ("OP_MULTIPLY", OP_MULTIPLY),
@@ -188,11 +230,11 @@ impl Machine for Design {
             ("OP_JUMP_UNLESS_ZERO", OP_JUMP_UNLESS_ZERO),
         ]);
         program.record("verdict", 0).device("judge_source", "verdict");
-        program.region("code", self.computer.ops).device("fold_source", "code");
+        program.region("code", self.ops).device("fold_source", "code");
     }
 
     fn add_buffers(&self, builder: &mut Builder, mut plan: Plan) {
-        if self.computer.classic {
+        if self.classic {
             builder.include(include_str!("../wgsl/brainfuck/classic.wgsl"));
             builder.constants(&[("CELLS", classic::CELLS), ("STEPS_A_FRAME", 1), ("OUTBOX_BYTES", 1)]);
             builder.word_buffer("classic", 64, "classic_frame");
@@ -200,16 +242,16 @@ impl Machine for Design {
         }
         builder.include(include_str!("../wgsl/brainfuck/fast.wgsl"));
         builder.constants(&[
-            ("CELLS", self.computer.cells),
-            ("STEPS_A_FRAME", self.computer.work),
-            ("WORK", self.computer.work / self.rounds),
-            ("CACHE_WORDS", self.computer.cache_words),
+            ("CELLS", self.cells),
+            ("STEPS_A_FRAME", self.work),
+            ("WORK", self.work / self.rounds()),
+            ("CACHE_WORDS", self.cache_words),
             ("OUTBOX_BYTES", OUTBOX_BYTES),
         ]);
-        plan.record("core", self.computer.cache_words / 4 + self.computer.cache_words / 8 + OUTBOX_BYTES / 16);
+        plan.record("core", self.cache_words / 4 + self.cache_words / 8 + OUTBOX_BYTES / 16);
         // A word for each cell, as the next cartridge may want 32 bits.
-        plan.region("tape", self.computer.cells.div_ceil(4));
-        for _ in 0..self.rounds {
+        plan.region("tape", self.cells.div_ceil(4));
+        for _ in 0..self.rounds() {
             plan.pass("tick", "core", Role::Tick).pass("commit", "tape", Role::Commit);
             plan.pass("route_output", "output", Role::Route);
         }
@@ -267,4 +309,16 @@ fn op_words(op: &Op) -> [u32; 4] {
     };
     let moves = u32::from(op.left) | u32::from(op.right) << 10 | op.offset.cast_unsigned() << 20;
     [change | then | op.position << 8, moves, op.operand, op.target]
+}
+
+// Temporary: the old names, until the command line has moved to the new ones.
+#[doc(hidden)]
+pub type Computer = BrainfuckDesign;
+#[doc(hidden)]
+pub fn graph(design: &BrainfuckDesign) -> Result<crate::Graph, GraphError> {
+    design.graph()
+}
+#[doc(hidden)]
+pub fn graph_in_rounds(design: &BrainfuckDesign, fewest_rounds: u32) -> Result<crate::Graph, GraphError> {
+    BrainfuckDesign { fewest_rounds, ..*design }.graph()
 }

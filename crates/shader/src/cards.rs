@@ -7,6 +7,7 @@ mod layout;
 mod mode;
 mod notes;
 mod op;
+mod sizing;
 mod snapshot;
 mod view;
 
@@ -14,14 +15,15 @@ pub use cartridge::{
     Settings, add_footprint, annex_quads, cards_cartridge, cartridge, deck_of, holds_deck, program_of,
 };
 pub use mode::Mode;
-pub use snapshot::{Core, Snapshot};
+pub use sizing::{DeckOptions, ExactSizes, PackedDeck, SizingError};
+pub use snapshot::{Core, Game, Snapshot};
 
 use layout::Layout;
 use topdeck_machine::{END_OF_INPUT, cores};
 
 use crate::builder::{Builder, Plan};
-use crate::console::{self, Devices, Loading, Machine, Panes, Texts, require};
-use crate::{Graph, GraphError, MAX_SIDE, Role};
+use crate::console::{Devices, Loading, Machine, Panes, Texts, require};
+use crate::{Design, GraphError, MAX_SIDE, Role};
 
 /// The most dispatches of a core in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
 pub const MAX_WORK_A_ROUND: u32 = 16_384;
@@ -48,10 +50,10 @@ const SHADERS: [&str; 9] = [
     include_str!("../wgsl/cards/notices.wgsl"),
 ];
 
-/// The parameters of a card computer. Start from [`Computer::default`] or [`Computer::with_cores`].
+/// The parameters of a card computer. Start from [`CardsDesign::default`] or [`CardsDesign::with_cores`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Computer {
+pub struct CardsDesign {
     /// Its `source_bytes` follows from `instructions`.
     pub devices: Devices,
     /// The longest deck.
@@ -74,7 +76,7 @@ pub struct Computer {
     pub cache_cells: u32,
 }
 
-impl Default for Computer {
+impl Default for CardsDesign {
     fn default() -> Self {
         Self {
             devices: Devices::default(),
@@ -93,7 +95,7 @@ impl Default for Computer {
     }
 }
 
-impl Computer {
+impl CardsDesign {
     pub fn with_cores(cores: u32) -> Self {
         let (cells, call_depth, shared_cells) = (512, 256, 16_384);
         // With the rest of a core, this cache makes two tiles of 8×4.
@@ -125,7 +127,7 @@ impl Computer {
         side.saturating_sub(Layout::of(self).size().1 + ROWS_FOR_SMALL_REGIONS) * side
     }
 
-    /// The cells that count towards [`Computer::max_cells`].
+    /// The cells that count towards [`CardsDesign::max_cells`].
     pub fn all_cells(&self) -> u64 {
         let own = u64::from(self.cells) + u64::from(self.call_depth.div_ceil(4) + u32::from(self.cores.is_some()));
         u64::from(self.core_count()) * own + 2 * u64::from(self.shared_cells)
@@ -203,27 +205,38 @@ impl Computer {
     }
 }
 
-pub fn graph(computer: &Computer) -> Result<Graph, GraphError> {
-    let Computer { instructions, cells, call_depth, work_a_round, rounds, cache_cells, .. } = *computer;
-    let count_fits = (1..=cores::MAX_CORES).contains(&computer.core_count());
-    require(count_fits, format!("a computer has 1 to {} cores", cores::MAX_CORES))?;
-    let deck_fits = (2..=MAX_INSTRUCTIONS).contains(&instructions);
-    require(deck_fits, format!("a shader holds a deck of at most {MAX_INSTRUCTIONS} instructions"))?;
-    require(computer.annex_quads <= 1 << 20, "a shader keeps at most 16 MiB of watches and notices")?;
-    require(cells > 0 && call_depth > 0, "a core has at least one cell, and room for one call")?;
-    require(computer.cores.is_some() == (computer.shared_cells > 0), "many cores have shared cells, and one has none")?;
-    let work_fits = (1..=MAX_WORK_A_ROUND).contains(&work_a_round) && (1..=MAX_ROUNDS).contains(&rounds);
-    require(work_fits, format!("a frame is 1 to {MAX_ROUNDS} rounds of 1 to {MAX_WORK_A_ROUND} dispatches"))?;
-    require(
-        cache_cells.is_multiple_of(4) && (4..=256).contains(&cache_cells),
-        "the cache is 4 to 256 cells, in fours",
-    )?;
-    let (wanted, most) = (computer.all_cells(), computer.max_cells());
-    require(wanted <= most.into(), format!("the memories would take {wanted} cells, and this shader holds {most}"))?;
-    console::assemble(computer, Devices { source_bytes: computer.source_bytes(), ..computer.devices })
+impl Design for CardsDesign {
+    fn work(&self) -> u32 {
+        self.work_a_round * self.rounds
+    }
+
+    fn rounds(&self) -> u32 {
+        self.rounds
+    }
 }
 
-impl Machine for Computer {
+impl Machine for CardsDesign {
+    fn check(&self) -> Result<(), GraphError> {
+        let Self { instructions, cells, call_depth, work_a_round, rounds, cache_cells, .. } = *self;
+        let count_fits = (1..=cores::MAX_CORES).contains(&self.core_count());
+        require(count_fits, format!("a computer has 1 to {} cores", cores::MAX_CORES))?;
+        let deck_fits = (2..=MAX_INSTRUCTIONS).contains(&instructions);
+        require(deck_fits, format!("a shader holds a deck of at most {MAX_INSTRUCTIONS} instructions"))?;
+        require(self.annex_quads <= 1 << 20, "a shader keeps at most 16 MiB of watches and notices")?;
+        require(cells > 0 && call_depth > 0, "a core has at least one cell, and room for one call")?;
+        require(self.cores.is_some() == (self.shared_cells > 0), "many cores have shared cells, and one has none")?;
+        let work_fits = (1..=MAX_WORK_A_ROUND).contains(&work_a_round) && (1..=MAX_ROUNDS).contains(&rounds);
+        require(work_fits, format!("a frame is 1 to {MAX_ROUNDS} rounds of 1 to {MAX_WORK_A_ROUND} dispatches"))?;
+        let cache_fits = cache_cells.is_multiple_of(4) && (4..=256).contains(&cache_cells);
+        require(cache_fits, "the cache is 4 to 256 cells, in fours")?;
+        let (wanted, most) = (self.all_cells(), self.max_cells());
+        require(wanted <= most.into(), format!("the memories would take {wanted} cells, and this shader holds {most}"))
+    }
+
+    fn devices(&self) -> Devices {
+        Devices { source_bytes: self.source_bytes(), ..self.devices }
+    }
+
     fn id(&self) -> [u8; 4] {
         if self.cores.is_some() { cartridge::MANY_CORES_ID } else { cartridge::ONE_CORE_ID }
     }
@@ -302,6 +315,14 @@ impl Machine for Computer {
     }
 }
 
+// Temporary: the old names, until the command line has moved to the new ones.
+#[doc(hidden)]
+pub type Computer = CardsDesign;
+#[doc(hidden)]
+pub fn graph(design: &CardsDesign) -> Result<crate::Graph, GraphError> {
+    design.graph()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -311,11 +332,11 @@ mod tests {
     fn the_most_cells_fit_their_buffer() {
         for encoding in [Encoding::Rgba32Uint, Encoding::Rgba8] {
             for (cores, shared_cells) in [(0, 0), (3, 100_000), (100, 16_384), (1024, 70_000), (4096, 16)] {
-                let mut computer = if cores == 0 { Computer::default() } else { Computer::with_cores(cores) };
+                let mut computer = if cores == 0 { CardsDesign::default() } else { CardsDesign::with_cores(cores) };
                 (computer.devices.encoding, computer.devices.visible) = (encoding, false);
                 (computer.cells, computer.shared_cells) = (0, shared_cells);
                 computer.cells = (computer.max_cells() - computer.all_cells() as u32) / computer.core_count();
-                assert_eq!(graph(&computer).err().map(|error| error.to_string()), None, "{computer:?}");
+                assert_eq!(computer.graph().err().map(|error| error.to_string()), None, "{computer:?}");
             }
         }
     }

@@ -127,6 +127,15 @@ impl Region {
     }
 }
 
+/// A host that can read a running computer's regions. Each design's `snapshot` takes one.
+pub trait ReadBack {
+    /// Why a region could not be read.
+    type Error;
+
+    /// The region, and the words that it holds now.
+    fn read_back(&self, name: &str) -> Result<(&Region, Vec<u32>), Self::Error>;
+}
+
 /// The pictures that come in, all RGBA8. One that a host does not supply is small and transparent black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Input {

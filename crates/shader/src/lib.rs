@@ -1,8 +1,8 @@
 //! Computers in fragment shaders: machines, devices, cartridges and their pass graph.
 //!
-//! [`cards::graph`], [`brainfuck::graph`] and [`piet::graph`] each put a machine and the shared [`console`] together as
-//! a [`Graph`], plain data that any host can run. A host talks to the running computer only through pictures, the
-//! [`Link`] among them, and the [`Report`].
+//! [`cards`], [`brainfuck`] and [`piet`] each have a [`Design`], whose `fit` sizes it for some programs. A design puts
+//! its machine and the shared [`console`] together as a [`Graph`], plain data that any host can run. A host talks to
+//! the running computer only through pictures, the [`Link`] among them, and the [`Report`].
 
 pub mod blocks;
 pub mod brainfuck;
@@ -10,6 +10,7 @@ mod builder;
 pub mod cards;
 pub mod cartridge;
 pub mod console;
+mod design;
 pub mod fxc;
 mod graph;
 mod link;
@@ -21,7 +22,8 @@ mod validate;
 mod wgsl;
 pub mod world;
 
-pub use graph::{Buffer, Display, Encoding, Graph, Input, Key, Panel, Pass, PictureSlot, Rect, Region, Role};
+pub use design::{Design, Purpose, Sizing};
+pub use graph::{Buffer, Display, Encoding, Graph, Input, Key, Panel, Pass, PictureSlot, ReadBack, Rect, Region, Role};
 pub use link::{Link, Report, State};
 pub use picture::{MAX_SIDE, Picture, PictureError};
 pub use validate::{GraphError, validate};

@@ -4,8 +4,8 @@ use topdeck_piet::{BadRoll, Codels, Pixels};
 
 use crate::blocks::{self, Capacity};
 use crate::builder::{Builder, Plan};
-use crate::console::{self, Devices, Loading, Machine, Panes, Texts, require};
-use crate::{Graph, GraphError, Picture, Rect, Role};
+use crate::console::{Devices, Loading, Machine, Panes, Texts, require};
+use crate::{Design, Encoding, GraphError, MAX_SIDE, Picture, Purpose, ReadBack, Rect, Role, Sizing};
 
 pub const DEFAULT_STACK_ENTRIES: u32 = 32_768;
 pub const MAX_STACK_ENTRIES: u32 = 1_000_000;
@@ -19,6 +19,8 @@ const SHORT_ROUND: u32 = 512;
 const FEW_ROUNDS: u32 = 4;
 
 const PLACEHOLDER_SIDE: u32 = 4;
+/// Small pictures share one size of computer, so that the driver finds its shaders in its cache.
+const LEAST_SIDE: u32 = 512;
 
 /// With the registers and the default cache, a tick fits 32 quads: one 8×4 tile of a GPU.
 const OUTBOX_BYTES: u32 = 64;
@@ -83,10 +85,56 @@ const MESSAGES: Texts = &[
     blocks::MESSAGES[1],
 ];
 
+/// What may be asked of a Piet computer. A size that is `None` is chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The deepest stack.
+    pub stack_entries: Option<u64>,
+    /// What a roll with an impossible depth does.
+    pub bad_roll: BadRoll,
+    /// Makes room for any picture of so many codels.
+    pub codels: Option<u32>,
+}
+
+/// Why no computer takes the pictures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SizingError {
+    /// [`Options::codels`] is more than the `most` that the encoding allows.
+    #[error("a shader computer for this target has room for at most {most} codels")]
+    TooMuchRoom { most: u32 },
+    /// The cartridge at `index` has more than the `most` codels that the encoding allows.
+    #[error("a shader computer for this target takes a picture of at most {most} codels")]
+    TooManyCodels { index: usize, most: u32 },
+    /// The cartridge at `index` is wider or taller than [`MAX_SIDE`].
+    #[error("a shader computer takes a picture of at most {MAX_SIDE} codels a side")]
+    SideTooLong { index: usize },
+}
+
+/// Where a running machine stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The column and row of its codel.
+    pub codel: (u32, u32),
+    /// Ticks cut short by a full cache, or by a roll too deep for it.
+    pub stalls: u32,
+    /// The limit that stopped the program, if one has.
+    pub limit: Option<Limit>,
+}
+
+/// What a program may run out of in a shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// The stack's entries.
+    Stack,
+    /// A number's 64 bits.
+    Number,
+}
+
 /// The parameters of a Piet computer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Computer {
+pub struct PietDesign {
     pub devices: Devices,
     /// The largest picture.
     pub capacity: Capacity,
@@ -98,7 +146,7 @@ pub struct Computer {
     pub cache_entries: u32,
 }
 
-impl Default for Computer {
+impl Default for PietDesign {
     fn default() -> Self {
         let (devices, capacity, work) = (Devices::default(), Capacity::default(), 8 * USUAL_WORK_A_ROUND);
         Self {
@@ -112,11 +160,58 @@ impl Default for Computer {
     }
 }
 
-impl Computer {
+impl PietDesign {
+    /// A computer for all of `cartridges`, each made by [`cartridge`].
+    pub fn fit(cartridges: &[Picture], sizing: Sizing, options: Options) -> Result<Self, SizingError> {
+        let (usual, most) = (Self::default(), Capacity::most(sizing.encoding).codels);
+        let (work, spare_codels) = match (sizing.purpose, sizing.encoding) {
+            (Purpose::Run, _) => (usual.work, 4096),
+            (Purpose::Page, _) => (usual.work / 2, 65_536),
+            (Purpose::World, Encoding::Rgba32Uint) => (4096, 32_768),
+            (Purpose::World, Encoding::Rgba8) => (1024, 32_768),
+        };
+        let mut codels = options.codels.unwrap_or(spare_codels);
+        if codels > most {
+            return Err(SizingError::TooMuchRoom { most });
+        }
+        for (index, &Picture { width, height, .. }) in cartridges.iter().enumerate() {
+            if width.max(height) > MAX_SIDE {
+                return Err(SizingError::SideTooLong { index });
+            }
+            if width * height > most {
+                return Err(SizingError::TooManyCodels { index, most });
+            }
+            codels = codels.max(width * height);
+        }
+        let stack_entries = options.stack_entries.map_or(usual.stack_entries, |it| it.try_into().unwrap_or(u32::MAX));
+        let (devices, work) = (sizing.devices(), sizing.work.unwrap_or(work));
+        Ok(Self { devices, stack_entries, bad_roll: options.bad_roll, work, ..usual }.sized_for(codels))
+    }
+
+    /// The same computer, surveying no more pixels than it must if `picture` is the only one that it is shown.
+    pub fn only_for(mut self, picture: &Picture) -> Self {
+        self.capacity.side = picture.width.max(picture.height).next_power_of_two().max(LEAST_SIDE);
+        self
+    }
+
+    /// Reads the machine's state from a host that runs it.
+    pub fn snapshot<H: ReadBack>(&self, host: &H) -> Result<Snapshot, H::Error> {
+        let (region, words) = host.read_back("core")?;
+        let field = |name| region.field(&words, name);
+        let limit = [(5, Limit::Number), (6, Limit::Stack)].into_iter().find(|it| it.0 == field("mode"));
+        Ok(Snapshot { codel: (field("x"), field("y")), stalls: field("stalls"), limit: limit.map(|it| it.1) })
+    }
+
     /// The same computer with room for `codels` codels, as far as one texture goes.
     pub fn sized_for(self, codels: u32) -> Self {
         let most = Capacity::most(self.devices.encoding);
         Self { capacity: Capacity { codels: codels.clamp(1, most.codels), ..most }, ..self }
+    }
+}
+
+impl Design for PietDesign {
+    fn work(&self) -> u32 {
+        self.work
     }
 
     fn rounds(&self) -> u32 {
@@ -124,15 +219,9 @@ impl Computer {
     }
 }
 
-pub fn graph(computer: &Computer) -> Result<Graph, GraphError> {
-    let Computer { devices, capacity, stack_entries, work, cache_entries, .. } = *computer;
-    let stack_fits = (1..=MAX_STACK_ENTRIES).contains(&stack_entries);
-    require(stack_fits, format!("a shader's stack has 1 to {MAX_STACK_ENTRIES} entries"))?;
-    require((1..=MAX_WORK).contains(&work), format!("a frame's work is 1 to {MAX_WORK} steps"))?;
-    let cache_fits = cache_entries.is_power_of_two() && (4..=256).contains(&cache_entries);
-    require(cache_fits, "the cache is a power of two, 4 to 256 entries")?;
-    capacity.check(devices.encoding)?;
-    console::assemble(computer, devices)
+/// Whether a computer would find the same codels in `picture` as it is, with no need for a [`cartridge`].
+pub fn fits_slot(picture: &Picture) -> bool {
+    picture.width.max(picture.height) <= MAX_SIDE && !may_pass_for_none(picture)
 }
 
 /// The smallest picture in which a computer finds these codels.
@@ -152,7 +241,20 @@ pub fn may_pass_for_none(picture: &Picture) -> bool {
     picture.width.max(picture.height) <= PLACEHOLDER_SIDE && corner == [corner[0]; 3] && corner[0] < u8::MAX
 }
 
-impl Machine for Computer {
+impl Machine for PietDesign {
+    fn check(&self) -> Result<(), GraphError> {
+        let stack_fits = (1..=MAX_STACK_ENTRIES).contains(&self.stack_entries);
+        require(stack_fits, format!("a shader's stack has 1 to {MAX_STACK_ENTRIES} entries"))?;
+        require((1..=MAX_WORK).contains(&self.work), format!("a frame's work is 1 to {MAX_WORK} steps"))?;
+        let cache_fits = self.cache_entries.is_power_of_two() && (4..=256).contains(&self.cache_entries);
+        require(cache_fits, "the cache is a power of two, 4 to 256 entries")?;
+        self.capacity.check(self.devices.encoding)
+    }
+
+    fn devices(&self) -> Devices {
+        self.devices
+    }
+
     fn id(&self) -> [u8; 4] {
         *b"PIET"
     }
@@ -208,4 +310,12 @@ impl Machine for Computer {
             .include(&format!("fn command_text(command: u32) -> u32 {{ return {}; }}", COMMANDS.map(pick).join(" | ")));
         screen.record("easel", 0).device("set_easel", "easel");
     }
+}
+
+// Temporary: the old names, until the command line has moved to the new ones.
+#[doc(hidden)]
+pub type Computer = PietDesign;
+#[doc(hidden)]
+pub fn graph(design: &PietDesign) -> Result<crate::Graph, GraphError> {
+    design.graph()
 }

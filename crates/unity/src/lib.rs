@@ -1,6 +1,6 @@
 //! Exports a pass graph as a Unity package for VRChat.
 //!
-//! [`package`] turns any machine's graph into assets that run it with no script: a CustomRenderTexture for each
+//! [`export`] turns any machine's design into assets that run it with no script: a CustomRenderTexture for each
 //! buffer, a zone for each pass, and a prefab with the displays and the cameras that see touches.
 
 mod hlsl;
@@ -20,7 +20,7 @@ mod udon;
 mod yaml;
 
 use topdeck_shader::world::{self, Furnished, Shelved, World};
-use topdeck_shader::{Graph, GraphError, Picture};
+use topdeck_shader::{Design, Graph, GraphError, Picture};
 
 use name::Name;
 pub use package::{Asset, Inventory, MANIFEST, Package};
@@ -64,7 +64,13 @@ pub enum ExportError {
     TooLargeForQuest { need: String, limit: String },
 }
 
-/// A graph in RGBA8 gives a package for Quest and PC, and one in RGBA32Uint a package for PC.
+/// A design in RGBA8 gives a package for Quest and PC, and one in RGBA32Uint a package for PC.
+pub fn export(design: &dyn Design, options: &Options) -> Result<Package, ExportError> {
+    package(design.graph()?, options)
+}
+
+// Temporary: use `export`, which builds the graph for a world from the start.
+#[doc(hidden)]
 pub fn package(graph: Graph, options: &Options) -> Result<Package, ExportError> {
     let target = Target::of(&graph);
     let parts = furnish(graph, target, options)?;

@@ -19,7 +19,7 @@ pub const HANOI: &str = include_str!("../../../../examples/brainfuck/hanoi.b");
 /// Small memories, and rings that soon fill.
 pub fn small(encoding: Encoding) -> Computer {
     let devices = Devices { encoding, visible: false, source_bytes: 2048, input_bytes: 64, output_bytes: 128 };
-    Computer { devices, classic: false, ops: 1024, cells: 4032, work: 500, cache_words: 8 }
+    Computer { devices, classic: false, ops: 1024, cells: 4032, work: 500, fewest_rounds: 1, cache_words: 8 }
 }
 
 pub fn visible(computer: Computer) -> Computer {

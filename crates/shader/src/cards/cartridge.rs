@@ -99,7 +99,7 @@ fn counts_of(cartridge: &Cartridge) -> Option<[u64; COUNTS.len()]> {
     words.first_chunk().map(|counts| counts.map(u64::from))
 }
 
-/// The least [`annex_quads`](super::Computer::annex_quads) of a computer that takes the cartridge.
+/// The least [`annex_quads`](super::CardsDesign::annex_quads) of a computer that takes the cartridge.
 pub fn annex_quads(cartridge: &Cartridge) -> u32 {
     let [operations, .., annex] = counts_of(cartridge).unwrap_or_default();
     let beside_operations = (cartridge.folded.len() as u64).saturating_sub(4 * operations);

@@ -1,6 +1,6 @@
 //! Where the cores' blocks of quads lie. `core.wgsl` has what is in one.
 
-use super::Computer;
+use super::CardsDesign;
 use crate::builder::Builder;
 
 const BLOCK_WIDTH: u32 = 8;
@@ -16,7 +16,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(computer: &Computer) -> Layout {
+    pub fn of(computer: &CardsDesign) -> Layout {
         // Each set of the cache is a quad of tags and four of cells.
         let used = FIXED_QUADS + computer.cache_cells / 4 * 5 + computer.shared_writes() + computer.outbox_bytes() / 16;
         let cores = computer.core_count();

@@ -3,8 +3,8 @@
 use topdeck_machine::State;
 
 use super::layout::{Layout, RECORD_QUADS};
-use super::{Computer, Mode};
-use crate::{Graph, Region};
+use super::{CardsDesign, Mode};
+use crate::{Graph, ReadBack, Region};
 
 /// As in `core.wgsl`.
 const MARK_REFUSAL: u32 = 2;
@@ -25,9 +25,36 @@ pub struct Core {
     pub was_refused: bool,
 }
 
-/// Reads the words of a computer's regions.
+/// The cores of a running computer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    /// Each with its return stack.
+    pub cores: Vec<Core>,
+    /// The number of the core whose halt or fault ended the game.
+    pub named: u32,
+}
+
+impl CardsDesign {
+    /// Reads the cores from a host that runs this computer.
+    pub fn snapshot<H: ReadBack>(&self, host: &H) -> Result<Game, H::Error> {
+        let ((region, blocks), (_, memory)) = (host.read_back("core")?, host.read_back("memory")?);
+        let old =
+            Snapshot { computer: *self, layout: Layout::of(self), core_region: region.clone(), census_region: None };
+        let core = |number| {
+            let mut core = old.core(&blocks, number);
+            core.state.return_stack = old.return_stack(&memory, number, core.depth);
+            core
+        };
+        let census = self.cores.map(|_| host.read_back("census")).transpose()?;
+        let named = census.map_or(0, |(region, words)| region.field(&words, "named"));
+        Ok(Game { cores: (0..self.core_count()).map(core).collect(), named })
+    }
+}
+
+// Temporary: use `CardsDesign::snapshot`.
+#[doc(hidden)]
 pub struct Snapshot {
-    computer: Computer,
+    computer: CardsDesign,
     layout: Layout,
     core_region: Region,
     census_region: Option<Region>,
@@ -38,7 +65,7 @@ fn quad(words: &[u32], index: usize) -> u128 {
 }
 
 impl Snapshot {
-    pub fn new(computer: &Computer, graph: &Graph) -> Snapshot {
+    pub fn new(computer: &CardsDesign, graph: &Graph) -> Snapshot {
         let region = |name| graph.region(name).1.clone();
         let census_region = computer.cores.map(|_| region("census"));
         Snapshot { computer: *computer, layout: Layout::of(computer), core_region: region("core"), census_region }

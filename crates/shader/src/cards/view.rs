@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use topdeck_machine::{Card, Condition, Direction, Instruction, Triple, cores};
 
-use super::Computer;
+use super::CardsDesign;
 use crate::Rect;
 use crate::builder::{Builder, Plan};
 use crate::console::Panes;
@@ -57,12 +57,12 @@ const COLOURS: usize = 6;
 const LAMP_ROOM: (u32, u32) = (640, 112);
 const LARGEST_LAMP: u32 = 56;
 
-pub fn labels(_: &Computer) -> Vec<(&'static str, &'static str)> {
+pub fn labels(_: &CardsDesign) -> Vec<(&'static str, &'static str)> {
     static TABLES: LazyLock<Vec<(String, String)>> = LazyLock::new(tables);
     LABELS.into_iter().chain(TABLES.iter().map(|(name, text)| (name.as_str(), text.as_str()))).collect()
 }
 
-pub fn panes(computer: &Computer) -> Panes {
+pub fn panes(computer: &CardsDesign) -> Panes {
     let usual = Panes::default();
     if computer.cores.is_some() {
         return usual;
@@ -74,7 +74,7 @@ pub fn panes(computer: &Computer) -> Panes {
     }
 }
 
-pub fn declare(computer: &Computer, builder: &mut Builder, _: &mut Plan) {
+pub fn declare(computer: &CardsDesign, builder: &mut Builder, _: &mut Plan) {
     builder.include(include_str!("../../wgsl/cards/view.wgsl"));
     builder.include(include_str!("../../wgsl/cards/view_lands.wgsl"));
     let Some(count) = computer.cores else {

@@ -37,7 +37,7 @@ impl Loading {
 
 /// The drive, the loader, the control, the input buffer and the editor. They share a buffer, so each sees what the one
 /// before did in the same frame.
-pub(super) fn program_plan(builder: &mut Builder, machine: &dyn Machine, devices: Devices) -> Plan {
+pub(super) fn program_plan(builder: &mut Builder, machine: &(impl Machine + ?Sized), devices: Devices) -> Plan {
     let loading = machine.loading();
     let mut plan = Plan::default();
     plan.record("drive", 0).device("choose_picture", "drive");

@@ -1,10 +1,15 @@
 //! A machine, as the devices need to know it. Its side of the bargain in WGSL is listed in `devices/machine.wgsl`.
 
-use super::{Loading, SOURCE_COLUMNS, TERMINAL_COLUMNS, TERMINAL_ROWS, Texts};
-use crate::Rect;
+use super::{Devices, Loading, SOURCE_COLUMNS, TERMINAL_COLUMNS, TERMINAL_ROWS, Texts};
 use crate::builder::{Builder, Plan};
+use crate::{GraphError, Rect};
 
 pub(crate) trait Machine {
+    /// Refuses sizes that the shaders cannot work with.
+    fn check(&self) -> Result<(), GraphError>;
+
+    fn devices(&self) -> Devices;
+
     fn id(&self) -> [u8; 4];
 
     fn loading(&self) -> Loading;

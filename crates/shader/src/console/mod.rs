@@ -106,7 +106,9 @@ pub(crate) fn require(holds: bool, rule: impl Into<String>) -> Result<(), GraphE
 }
 
 /// The validated graph of `machine` with the devices.
-pub(crate) fn assemble(machine: &dyn Machine, devices: Devices) -> Result<Graph, GraphError> {
+pub(crate) fn assemble(machine: &(impl Machine + ?Sized)) -> Result<Graph, GraphError> {
+    machine.check()?;
+    let devices = machine.devices();
     let is_ring = |bytes: u32| bytes.is_power_of_two() && (64..=1 << 20).contains(&bytes);
     require(
         is_ring(devices.input_bytes) && is_ring(devices.output_bytes),
@@ -148,7 +150,7 @@ pub(crate) fn assemble(machine: &dyn Machine, devices: Devices) -> Result<Graph,
     Ok(graph)
 }
 
-fn hint(machine: &dyn Machine) -> &'static str {
+fn hint(machine: &(impl Machine + ?Sized)) -> &'static str {
     match machine.loading() {
         Loading::Source => "Keys go to the program. EDIT changes it, and NEW starts a blank one.",
         _ if machine.takes_lines() => "ENTER sends a line to the program.",
@@ -156,7 +158,7 @@ fn hint(machine: &dyn Machine) -> &'static str {
     }
 }
 
-fn declare_sizes(builder: &mut Builder, machine: &dyn Machine, devices: Devices) {
+fn declare_sizes(builder: &mut Builder, machine: &(impl Machine + ?Sized), devices: Devices) {
     builder.constants(&[
         ("MACHINE_ID", u32::from_le_bytes(machine.id())),
         ("HAS_CONSOLE", devices.visible.into()),
@@ -189,7 +191,7 @@ pub(crate) fn declare_texts(builder: &mut Builder, rom: &mut Rom, texts: Texts) 
 }
 
 /// In the order that takes a touch to the screen within one frame.
-fn add_buffers(builder: &mut Builder, machine: &dyn Machine, devices: Devices) {
+fn add_buffers(builder: &mut Builder, machine: &(impl Machine + ?Sized), devices: Devices) {
     let add_visible = |builder: &mut Builder, name, plan: &mut Plan| {
         if !devices.visible {
             plan.switch_off();

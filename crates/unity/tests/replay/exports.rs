@@ -60,8 +60,16 @@ pub fn devices(platform: Platform) -> Devices {
 
 pub fn brainfuck_graph(platform: Platform, classic: bool) -> Graph {
     let devices = devices(platform);
-    brainfuck::graph(&brainfuck::Computer { devices, classic, ops: 1024, cells: 4032, work: 500, cache_words: 8 })
-        .unwrap()
+    brainfuck::graph(&brainfuck::Computer {
+        devices,
+        classic,
+        ops: 1024,
+        cells: 4032,
+        work: 500,
+        fewest_rounds: 1,
+        cache_words: 8,
+    })
+    .unwrap()
 }
 
 pub fn brainfuck_cartridge(source: &str) -> Picture {

@@ -1,0 +1,225 @@
+//! Chooses the size of a card computer for some decks.
+
+use std::ops::Range;
+
+use topdeck_machine::Instruction::{CallBwd, CallBwdR, CallFwd};
+use topdeck_machine::{Footprint, Program, Triple};
+
+use super::{CardsDesign, MAX_INSTRUCTIONS, MAX_ROUNDS, MAX_WORK_A_ROUND, Settings, add_footprint, annex_quads};
+use crate::cartridge::Cartridge;
+use crate::{Encoding, Purpose, Sizing};
+
+/// Sizes are multiples of these, so that small programs share a computer and the driver has its shaders in its cache.
+const LEAST_INSTRUCTIONS: u32 = 1024;
+const LEAST_ANNEX_QUADS: u32 = 2048;
+const LEAST_CELLS: u32 = 4096;
+const LEAST_CELLS_OF_MANY: u32 = 64;
+
+/// Unity copies every cell at each pass.
+const KEPT_WRITES_IN_A_WORLD: u32 = 256;
+
+/// Every round of many cores ends in routing, and a barrier waits for that.
+const LONGEST_ROUND_OF_MANY: u32 = 2048;
+
+/// How a deck is to be played, and what is known of its needs. A size that is `None` is chosen for it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DeckOptions<'a> {
+    /// Where a compiled deck keeps its data.
+    pub footprint: Option<&'a Footprint>,
+    /// The settings of the cartridge that the deck was read from.
+    pub made_for: Option<Settings>,
+    /// Input and output are decimal numbers, not bytes.
+    pub numbers: bool,
+    /// `None` for the plain machine.
+    pub cores: Option<u32>,
+    /// The cells that many cores share.
+    pub shared_cells: Option<u32>,
+    /// The cells of each core.
+    pub memory: Option<u64>,
+    /// The cells that the deck's stack was compiled to have.
+    pub stack: Option<u64>,
+    /// How deep calls may nest.
+    pub call_depth: Option<u32>,
+    /// Makes the dice roll as the CPU's do.
+    pub seed: Option<u64>,
+}
+
+/// A deck's cartridge, with the exact sizes that it needs.
+#[derive(Clone, Debug)]
+pub struct PackedDeck {
+    /// It records the sizes too, rounded up to powers of two.
+    pub cartridge: Cartridge,
+    settings: Settings,
+    instructions: usize,
+    has_rounded_sizes: bool,
+}
+
+/// The sizes that the user has chosen. A design takes them as they are, with no room to spare.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ExactSizes {
+    /// The cells of each core.
+    pub memory: bool,
+    /// The cells that many cores share.
+    pub shared_cells: bool,
+    /// How deep calls may nest.
+    pub call_depth: bool,
+}
+
+/// Why no computer takes the decks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SizingError {
+    /// The two kinds of deck need different machines.
+    #[error("some of these decks are for many cores, and some for one: export them apart")]
+    MixedCores,
+    /// The longest deck has so many instructions.
+    #[error("the deck has {0} instructions, and a shader holds {MAX_INSTRUCTIONS}")]
+    TooManyInstructions(usize),
+    /// One core's cells pass the `most` that a texture holds.
+    #[error("{cells} cells of memory and {stack} of return stack do not fit the shader's {most}")]
+    OneCoreTooLarge { cells: u32, stack: u32, most: u32 },
+    /// The cells of many cores pass the `most` that a texture holds.
+    #[error(
+        "{cores} cores with {cells} cells of memory and {stack} of return stack each, and {shared} shared cells that \
+         count twice, do not fit the shader's {most}"
+    )]
+    ManyCoresTooLarge { cores: u32, cells: u32, stack: u32, shared: u32, most: u32 },
+}
+
+impl PackedDeck {
+    /// Works out what `program` needs, and writes its cartridge.
+    pub fn new(program: &Program, options: &DeckOptions) -> Self {
+        let settings = settings(program, options);
+        let mut cartridge = super::cartridge(program, settings, options.seed);
+        if let Some(footprint) = options.footprint {
+            add_footprint(&mut cartridge, footprint);
+        }
+        let instructions = program.deck.triples().len();
+        Self { cartridge, settings, instructions, has_rounded_sizes: options.made_for.is_some() }
+    }
+}
+
+fn settings(program: &Program, options: &DeckOptions) -> Settings {
+    let DeckOptions { footprint, made_for, numbers, cores, .. } = *options;
+    let usual = cores.map_or_else(CardsDesign::default, CardsDesign::with_cores);
+    let least = if cores.is_some() { LEAST_CELLS_OF_MANY } else { LEAST_CELLS };
+    let room = options.stack.unwrap_or(0).max(usual.cells.into());
+    let needed = footprint.map(|it| cells_needed(it, room).next_multiple_of(least.into()));
+    let cells = options.memory.or(made_for.map(|it| it.cells.into())).or(needed).unwrap_or(usual.cells.into());
+    let is_call = |triple: &Triple| matches!(triple.decode(), Some(CallFwd | CallBwd | CallBwdR));
+    let call_depth = if program.deck.triples().iter().any(is_call) { usual.call_depth } else { 1 };
+    Settings {
+        numbers,
+        cores,
+        cells: cells.clamp(1, 1 << 31) as u32,
+        shared_cells: cores.and(options.shared_cells).unwrap_or(usual.shared_cells),
+        call_depth: options.call_depth.or(made_for.map(|it| it.call_depth)).unwrap_or(call_depth),
+        parts: footprint.map(parts_of).or(made_for.map(|it| it.parts)).unwrap_or_default(),
+    }
+}
+
+/// In the order of their addresses.
+fn growing_parts(footprint: &Footprint) -> Vec<&Range<u64>> {
+    let mut parts = vec![&footprint.heap, &footprint.arrays, &footprint.stack];
+    parts.retain(|part| !part.is_empty());
+    parts.sort_by_key(|part| part.start);
+    parts
+}
+
+/// With `room` cells for each part that grows.
+fn cells_needed(footprint: &Footprint, room: u64) -> u64 {
+    let parts = growing_parts(footprint);
+    let start = parts.first().map_or(footprint.fixed, |part| part.start);
+    start + parts.iter().map(|part| room.min(part.end - part.start)).sum::<u64>()
+}
+
+fn parts_of(footprint: &Footprint) -> [u32; 4] {
+    let bounds = match growing_parts(footprint)[..] {
+        [first, second] => [first.start, second.start, second.start, second.end],
+        [first, second, third] => [first.start, second.start, third.start, third.end],
+        _ => [0; 4],
+    };
+    bounds.map(|bound| bound.try_into().unwrap_or(u32::MAX))
+}
+
+impl CardsDesign {
+    /// A computer for all of `decks`. One that is exported has room for other cartridges too.
+    pub fn fit(decks: &[PackedDeck], sizing: Sizing, exact: ExactSizes) -> Result<Self, SizingError> {
+        let cores = decks.iter().filter_map(|it| it.settings.cores).max();
+        if cores.is_some() && decks.iter().any(|it| it.settings.cores.is_none()) {
+            return Err(SizingError::MixedCores);
+        }
+        let longest = decks.iter().map(|it| it.instructions).max().unwrap_or(0);
+        if longest > MAX_INSTRUCTIONS as usize {
+            return Err(SizingError::TooManyInstructions(longest));
+        }
+        let usual = cores.map_or_else(Self::default, Self::with_cores);
+        let spare = |size: u32| if sizing.purpose == Purpose::Run { 0 } else { size };
+        let most = |size: fn(&Settings) -> u32, is_exact: bool, usual: u32| {
+            decks.iter().map(|it| size(&it.settings)).fold(if is_exact { 0 } else { spare(usual) }, u32::max)
+        };
+        let instructions = (longest as u32).next_multiple_of(LEAST_INSTRUCTIONS);
+        let annex = decks.iter().map(|it| annex_quads(&it.cartridge)).fold(1, u32::max);
+        let mut design = Self {
+            devices: sizing.devices(),
+            instructions: instructions.clamp(spare(usual.instructions), MAX_INSTRUCTIONS),
+            annex_quads: annex.next_multiple_of(LEAST_ANNEX_QUADS).max(spare(usual.annex_quads)),
+            cells: most(|it| it.cells, exact.memory, usual.cells),
+            shared_cells: most(|it| it.shared_cells, exact.shared_cells, usual.shared_cells),
+            call_depth: most(|it| it.call_depth, exact.call_depth, usual.call_depth),
+            ..if sizing.software_renderer { usual } else { usual.for_graphics_card() }
+        };
+        if sizing.purpose == Purpose::World {
+            design.kept_writes = design.kept_writes.min(KEPT_WRITES_IN_A_WORLD);
+        }
+        design.spread_work(sizing);
+        if decks.iter().any(|it| it.has_rounded_sizes) {
+            design.undo_rounding(exact);
+        }
+        design.check_memory()?;
+        Ok(design)
+    }
+
+    /// A full cache ends a round early, so even a little work is spread over a few.
+    fn spread_work(&mut self, sizing: Sizing) {
+        let (usual_work, fewest_rounds) = match (sizing.purpose, self.cores.is_some(), sizing.encoding) {
+            (Purpose::Run, ..) => (self.work_a_round * self.rounds, self.rounds),
+            (Purpose::Page, false, _) => (32_768, 4),
+            (Purpose::Page, true, _) => (1024, 1),
+            (Purpose::World, false, Encoding::Rgba32Uint) => (4096, 4),
+            (Purpose::World, false, Encoding::Rgba8) => (1024, 2),
+            (Purpose::World, true, Encoding::Rgba32Uint) => (2048, 1),
+            (Purpose::World, true, Encoding::Rgba8) => (512, 1),
+        };
+        let work = sizing.work.unwrap_or(usual_work);
+        let longest_round = if self.cores.is_some() { LONGEST_ROUND_OF_MANY } else { MAX_WORK_A_ROUND };
+        self.rounds = work.div_ceil(longest_round).clamp(fewest_rounds.min(work).max(1), MAX_ROUNDS);
+        self.work_a_round = work / self.rounds;
+    }
+
+    /// A cartridge's sizes are rounded up to powers of two. Where that is more than fits, they give some of it back.
+    fn undo_rounding(&mut self, exact: ExactSizes) {
+        let trimmed = |size: u32, copies: u32, design: &Self| {
+            let excess = design.all_cells().saturating_sub(design.max_cells().into()).div_ceil(copies.into());
+            size - excess.min((size.saturating_sub(1) / 2).into()) as u32
+        };
+        let mut smaller = *self;
+        if !exact.memory {
+            smaller.cells = trimmed(smaller.cells, smaller.core_count(), &smaller);
+        }
+        if !exact.shared_cells {
+            smaller.shared_cells = trimmed(smaller.shared_cells, 2, &smaller);
+        }
+        if smaller.check_memory().is_ok() {
+            *self = smaller;
+        }
+    }
+
+    fn check_memory(&self) -> Result<(), SizingError> {
+        let (cells, stack, most) = (self.cells, self.call_depth.div_ceil(4), self.max_cells());
+        match self.cores {
+            _ if self.all_cells() <= most.into() => Ok(()),
+            None => Err(SizingError::OneCoreTooLarge { cells, stack, most }),
+            Some(cores) => Err(SizingError::ManyCoresTooLarge { cores, cells, stack, shared: self.shared_cells, most }),
+        }
+    }
+}
