@@ -37,7 +37,7 @@ pub fn hide_objects(module: &Module) -> Result<(), BuilderError> {
     let functions: Vec<_> = symbols(module).into_iter().filter(|symbol| symbol.is_function()).collect();
     let parameters = functions.iter().flat_map(|&it| it.parameters().into_iter().zip((0..).map(move |at| (it, at))));
     let parameters: FxHashMap<_, _> = parameters.collect();
-    let all: Vec<_> = functions.iter().copied().flat_map(instructions).collect();
+    let all: Vec<_> = functions.iter().copied().flat_map(Node::body).collect();
     // Between globals, the distance is a constant expression.
     let sums = all.iter().flat_map(|inst| inst.operands()).filter(|value| value.opcode().is_some());
     let may_cross = |&sum: &Node| {
@@ -80,7 +80,7 @@ fn flows<'m>(functions: &[Node<'m>]) -> FxHashMap<Holder<'m>, Vec<Holder<'m>>> {
             function.parameters().into_iter().zip(0..).for_each(|(parameter, at)| flow(Argument(at), Value(parameter)));
             flow(Value(function), Result);
         }
-        for inst in instructions(function) {
+        for inst in function.body() {
             match inst.opcode() {
                 Some(LLVMAdd | LLVMSub | LLVMMul | LLVMSDiv | LLVMUDiv | LLVMAShr | LLVMShl | LLVMLShr)
                 | Some(LLVMSExt | LLVMZExt | LLVMTrunc | LLVMPHI | LLVMSelect) => {
@@ -141,10 +141,6 @@ fn ends_of(sum: Node, depth: u32) -> Option<[Node; 2]> {
     }
     let is_sum = sum.is(LLVMSub) || sum.is(LLVMAdd);
     Some([address_in(is_sum.then(|| sum.operand(0))?, depth)?, address_in(sum.operand(1), depth)?])
-}
-
-fn instructions(function: Node) -> impl Iterator<Item = Node> {
-    function.blocks().into_iter().flat_map(Node::instructions)
 }
 
 /// The objects that an integer may be the address of, if all are known.

@@ -20,7 +20,7 @@ use inkwell::values::{
 };
 use rustc_hash::FxHashMap;
 
-use super::door::{Node, Opcode, TypeKind, symbols};
+use super::door::{Node, Opcode, TypeKind, definitions};
 use plan::{Argument, Call, Operand, Piece};
 
 /// Text for standard output takes two instructions a character, which is as few cards as data would and fewer steps.
@@ -82,8 +82,7 @@ pub fn rewrite(module: &Module) {
 
 /// C++ that was compiled with exceptions calls by `invoke`, which is always left to the general function.
 fn invokes_with_floats(module: &Module) -> bool {
-    let blocks = symbols(module).into_iter().filter(|symbol| symbol.is_function()).flat_map(Node::blocks);
-    let invokes = blocks.flat_map(Node::instructions).filter(|inst| inst.is(Opcode::LLVMInvoke));
+    let invokes = definitions(module).flat_map(Node::body).filter(|inst| inst.is(Opcode::LLVMInvoke));
     let mut arguments = invokes.filter(|invoke| invoke.called_type().is_variadic()).flat_map(Node::arguments);
     arguments.any(|argument| argument.ty().kind() == TypeKind::LLVMDoubleTypeKind)
 }

@@ -7,7 +7,7 @@ use std::iter::successors;
 
 use inkwell::module::Module;
 
-use super::door::{Node, Opcode::*, symbols};
+use super::door::{Node, Opcode::*, definitions};
 
 /// Up to this many cases the guess is quick enough.
 const MOST_CASES: usize = 256;
@@ -18,10 +18,9 @@ pub fn settle_in_large_switches(module: &Module) {
     let context = module.get_context();
     let (kind, one) = (context.get_kind_id("prof"), context.i32_type().const_int(1, false));
     let even = context.metadata_node(&[context.metadata_string("branch_weights").into(), one.into(), one.into()]);
-    for function in symbols(module).into_iter().filter(|symbol| symbol.is_function()) {
-        let instructions = || function.blocks().into_iter().flat_map(Node::instructions);
-        if instructions().any(|inst| inst.is(LLVMSwitch) && inst.successors().len() > MOST_CASES) {
-            let branches = instructions().filter(|&inst| tests_a_phi(inst)).map(Node::as_instruction);
+    for function in definitions(module) {
+        if function.body().any(|inst| inst.is(LLVMSwitch) && inst.successors().len() > MOST_CASES) {
+            let branches = function.body().filter(|&inst| tests_a_phi(inst)).map(Node::as_instruction);
             for branch in branches.filter(|branch| branch.get_metadata(kind).is_none()) {
                 branch.set_metadata(even, kind).expect("the weights are a node");
             }

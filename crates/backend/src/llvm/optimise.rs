@@ -6,7 +6,7 @@
 
 use inkwell::module::Module;
 
-use super::door::{Node, run_passes, symbols};
+use super::door::{Node, definitions, run_passes, symbols};
 use super::link::START;
 use super::odds;
 use crate::error::Error;
@@ -112,13 +112,8 @@ fn run(module: &mut Module, pipeline: &str) -> Result<(), Error> {
     run_passes(module, pipeline).map_err(Error::Internal)
 }
 
-fn definitions<'m>(module: &'m Module) -> impl Iterator<Item = Node<'m>> {
-    symbols(module).into_iter().filter(|symbol| symbol.is_function() && !symbol.is_declaration())
-}
-
 fn callees(function: Node) -> impl Iterator<Item = Node> {
-    let calls = function.blocks().into_iter().flat_map(Node::instructions).filter(|inst| inst.is_call());
-    calls.map(Node::callee).filter(|callee| callee.is_function())
+    function.body().filter(|inst| inst.is_call()).map(Node::callee).filter(|callee| callee.is_function())
 }
 
 fn leave_alone(function: Node) {

@@ -63,9 +63,11 @@ struct Flow<'m> {
 impl<'m> Flow<'m> {
     fn new(module: &'m Module) -> Flow<'m> {
         let defined = || symbols(module).into_iter().filter(|symbol| !symbol.is_declaration());
-        let body = |function: Node<'m>| function.blocks().into_iter().flat_map(Node::instructions).collect();
         let mut flow = Flow {
-            functions: defined().filter(|it| it.is_function()).map(|function| (function, body(function))).collect(),
+            functions: defined()
+                .filter(|it| it.is_function())
+                .map(|function| (function, function.body().collect()))
+                .collect(),
             values: FxHashSet::default(),
             returning: FxHashSet::default(),
             has_escaped: false,

@@ -9,7 +9,7 @@ use inkwell::module::Module;
 use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum, VectorType};
 use inkwell::values::{BasicValueEnum, CallSiteValue, FunctionValue};
 
-use super::door::{AddressFlag, Node, Opcode::*, TypeKind, symbols};
+use super::door::{AddressFlag, Node, Opcode::*, TypeKind, definitions, symbols};
 use crate::int::{IntExt, mask};
 
 type Result<T> = std::result::Result<T, BuilderError>;
@@ -36,10 +36,10 @@ pub fn define(module: &Module) -> Result<()> {
             function.add_attribute("nobuiltin");
         }
     }
-    for function in symbols(module).into_iter().filter(|symbol| symbol.is_function() && !symbol.is_declaration()) {
+    for function in definitions(module) {
         // Or LLVM would remove an access through a null pointer, and the tests that follow one.
         function.add_attribute("null_pointer_is_valid");
-        for inst in function.blocks().into_iter().flat_map(Node::instructions) {
+        for inst in function.body() {
             replace_poison(module, &builder, function, inst)?;
             // What is replaced stays behind, with no user.
             match inst.opcode() {
@@ -78,8 +78,7 @@ pub fn keep_null_arguments(module: &Module) {
         pointer.ty().kind() == TypeKind::LLVMPointerTypeKind && !pointer.is_constant() && !pointer.is(LLVMAlloca)
     };
     let nobuiltin = module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id("nobuiltin"), 0);
-    let functions = symbols(module).into_iter().filter(|symbol| symbol.is_function());
-    for call in functions.flat_map(Node::blocks).flat_map(Node::instructions).filter(|inst| inst.is(LLVMCall)) {
+    for call in definitions(module).flat_map(Node::body).filter(|inst| inst.is(LLVMCall)) {
         let is_external = call.callee().is_function() && call.callee().is_declaration();
         if is_external && !call.callee().name().starts_with("llvm.") && call.arguments().into_iter().any(may_be_null) {
             let call = CallSiteValue::try_from(call.as_instruction()).expect("it is a call");
@@ -92,8 +91,7 @@ pub fn keep_null_arguments(module: &Module) {
 /// The module's local variables must be in SSA values.
 pub fn keep_tests_for_wrapping(module: &Module) {
     let is_offset = |value: Node| value.is_instruction() && value.is(LLVMGetElementPtr);
-    let functions = symbols(module).into_iter().filter(|symbol| symbol.is_function());
-    for test in functions.flat_map(Node::blocks).flat_map(Node::instructions).filter(|inst| inst.is(LLVMICmp)) {
+    for test in definitions(module).flat_map(Node::body).filter(|inst| inst.is(LLVMICmp)) {
         for (offset, other) in [(0, 1), (1, 0)].map(|(own, other)| (test.operand(own), test.operand(other))) {
             if is_offset(offset) && (offset.operand(0) == other || other.is_constant() && other.is_blank()) {
                 offset.clear_address_flag(AddressFlag::NoSignedWrap);

@@ -5,7 +5,7 @@ use inkwell::builder::{Builder, BuilderError};
 use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
 
-use super::door::{Layout, Node, Opcode::*, symbols};
+use super::door::{Layout, Node, Opcode::*, definitions};
 use super::undefined::declare_pure;
 
 /// The functions whose names start so give a value that LLVM cannot know, and that the import takes to be zero.
@@ -19,14 +19,12 @@ pub fn is_any(value: Node) -> bool {
 pub fn fill_variables(module: &Module) -> Result<(), BuilderError> {
     let builder = module.get_context().create_builder();
     let starts_life = |user: &Node| user.is_call() && user.callee().name().starts_with("llvm.lifetime.start");
-    for function in symbols(module).into_iter().filter(|symbol| symbol.is_function()) {
-        let instructions: Vec<_> = function.blocks().into_iter().flat_map(Node::instructions).collect();
-        for variable in instructions.into_iter().filter(|inst| inst.is(LLVMAlloca)) {
-            let starts: Vec<_> = variable.users().filter(starts_life).collect();
-            for start in if starts.is_empty() { vec![variable] } else { starts } {
-                builder.position_before(&start.as_instruction().get_next_instruction().expect("a terminator follows"));
-                fill(module, &builder, variable)?;
-            }
+    let variables: Vec<_> = definitions(module).flat_map(Node::body).filter(|inst| inst.is(LLVMAlloca)).collect();
+    for variable in variables {
+        let starts: Vec<_> = variable.users().filter(starts_life).collect();
+        for start in if starts.is_empty() { vec![variable] } else { starts } {
+            builder.position_before(&start.as_instruction().get_next_instruction().expect("a terminator follows"));
+            fill(module, &builder, variable)?;
         }
     }
     Ok(())

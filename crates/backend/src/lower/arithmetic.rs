@@ -1,18 +1,11 @@
 //! Addition, multiplication, division and shifts.
 
-use std::cmp::Ordering;
-
-use topdeck_machine::assembly::{Bounds, Trap};
-
 use super::Lowering;
 use super::accumulators::{SUM_BITS, TERM_BITS};
 use super::form::{Form, limit};
 use crate::analysis::Interval;
 use crate::int::{Int, IntExt, mask, pow2};
-use crate::ir::{Promises, Value, View, farthest_pointer};
-
-const SMALL_STEP_BITS: u32 = 24;
-const WRAPPING_INDEX_BITS: u32 = 24;
+use crate::ir::{Promises, Value, View};
 
 impl Lowering<'_> {
     /// Forms of both values that are exact in one view, if they are at hand.
@@ -152,56 +145,6 @@ impl Lowering<'_> {
         let [_, middle] = self.out.divide_by(middle, pow2(width - half));
         let (high, low) = (self.out.times(middle, pow2(half)), self.out.product(a_low, b_low));
         Form::plain(self.out.sum(high, low), Interval::new(0, mask(2 * half + 1)))
-    }
-
-    /// An address. With a promise the sum is the address itself, and so needs no reducing. Programs break that promise,
-    /// so a simulator checks it, unless the address is accessed and is therefore in memory.
-    pub fn offset(&mut self, args: &[Value], result: Value, scale: i64, promises: Promises) -> Form {
-        let (base, index) = (args[0], args[1]);
-        let (width, range) = (self.source.width(base), self.range(index));
-        let depths = [base, index].map(|value| self.depth(value));
-        // A pointer cannot take enough small steps forward to wrap.
-        let is_small = range.unsigned.high.bits() + scale.unsigned_abs().max(1).ilog2() < SMALL_STEP_BITS && scale >= 0;
-        let is_guarded = promises != Promises::NONE && !self.accessed[result.index()] && !is_small;
-        let exact_index = match (promises.no_unsigned_wrap && scale >= 0, promises.no_signed_wrap) {
-            (true, true) => range.signed.meet(&range.unsigned).map(|forward| self.fit(index, &forward)),
-            (true, false) => Some(self.exact(index, View::Unsigned)),
-            (false, true) => self.try_exact(index, View::Signed),
-            (false, false) => None,
-        };
-        let (base, index, is_exact) = match exact_index {
-            Some(index) => (self.exact(base, View::Unsigned), index, true),
-            None => (self.form(base), self.form(index), false),
-        };
-        let distance = self.scale(index, &scale.unsigned_abs().into(), width, &Int::ZERO);
-        let address = match depths[0].cmp(&depths[1]) {
-            _ if scale < 0 => self.difference(base, distance, width, &Int::ZERO),
-            Ordering::Less if is_exact => self.sum_with_invariant(base, distance, width),
-            Ordering::Greater if is_exact => self.sum_with_invariant(distance, base, width),
-            _ => self.sum(base, distance, width),
-        };
-        let addresses = Interval::full(width, View::Unsigned);
-        let is_checkable = is_exact && address.offset.bits() < u64::BITS;
-        let address = if is_guarded && !is_checkable { self.reduce(address, &addresses, width) } else { address };
-        if is_guarded {
-            self.check(&address, Bounds { least: 0, most: farthest_pointer(width), trap: Trap::StrayPointer });
-        }
-        // Elsewhere so large an index would wrap when it is scaled, and might come back into the array.
-        let may_wrap = self.ranges.defined(self.source, args[1]).signed.low.bits() > WRAPPING_INDEX_BITS;
-        if is_checkable && may_wrap && self.accessed_at_once.contains(&result) {
-            self.check(&address, Bounds { least: 0, most: self.whole.highest_address, trap: Trap::StrayPointer });
-        }
-        if is_exact { address.within(&addresses) } else { address }
-    }
-
-    /// Gives both offsets to the term that a loop does not change, so that they are added outside the loop.
-    fn sum_with_invariant(&mut self, invariant: Form, variant: Form, width: u32) -> Form {
-        let moved = invariant.plus(&variant.offset);
-        if self.level.for_size() || invariant.bounds.single().is_some() || moved.bounds.low.is_negative() {
-            return self.sum(invariant, variant, width);
-        }
-        let moved = self.rebased(moved, &Int::ZERO);
-        self.sum(moved, variant.plus(&-&variant.offset), width)
     }
 
     /// Quotient, rounded down, and remainder of an exact form by a positive constant.

@@ -1,6 +1,7 @@
 //! Turns wrapping integers into naturals. `form` explains how one stands for the other.
 
 mod accumulators;
+mod addresses;
 mod arithmetic;
 mod bitwise;
 mod compare;
@@ -10,9 +11,9 @@ mod form;
 mod naturals;
 mod support;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use topdeck_machine::assembly::{Bounds, Trap};
+use topdeck_machine::assembly::Bounds;
 
 use crate::analysis::{CallGraph, FunctionRanges, Interval, Loops, Range, Ranges};
 use crate::int::{Int, IntExt, mask, pow2};
@@ -23,6 +24,7 @@ use crate::ir::{
 use crate::memory::MemoryMap;
 use crate::{Level, Options};
 use accumulators::{TERM_BITS, accumulators};
+use addresses::Accessed;
 use conventions::{Conventions, Crossing};
 use form::Form;
 use naturals::{Naturals, Test};
@@ -90,8 +92,7 @@ impl Whole<'_> {
             definitions: source.definitions(),
             homes: source.homes(),
             destinations,
-            accessed: accessed_values(source),
-            accessed_at_once: accessed_at_once(source),
+            accessed: addresses::accessed(source),
             forms: vec![SmallVec::new(); source.value_count()],
             block: Block::ENTRY,
             out: Naturals::new(Builder::new(&mut function, Block::ENTRY)),
@@ -115,31 +116,6 @@ impl Whole<'_> {
     }
 }
 
-/// The values that are used only as addresses, or as one in the very block that computes them.
-fn accessed_values(function: &Function) -> Vec<bool> {
-    let (homes, mut other_uses) = (function.homes(), function.use_counts());
-    let mut accessed = vec![false; function.value_count()];
-    for block in function.block_ids() {
-        for inst in function[block].insts.iter().filter(|inst| matches!(inst.op, Op::LoadCell(_) | Op::StoreCell(_))) {
-            let address = inst.args[0].index();
-            other_uses[address] -= 1;
-            accessed[address] |= other_uses[address] == 0 || homes[address] == block;
-        }
-    }
-    accessed
-}
-
-/// The addresses that are accessed before any branch or call could decide otherwise.
-fn accessed_at_once(function: &Function) -> FxHashSet<Value> {
-    let mut found = FxHashSet::default();
-    for run in function.blocks.iter().flat_map(|block| block.insts.split(|inst| matches!(inst.op, Op::Call(_)))) {
-        let made: FxHashSet<_> = run.iter().flat_map(|inst| &inst.results).collect();
-        let accesses = run.iter().filter(|inst| matches!(inst.op, Op::LoadCell(_) | Op::StoreCell(_)));
-        found.extend(accesses.map(|access| access.args[0]).filter(|address| made.contains(address)));
-    }
-    found
-}
-
 struct Lowering<'a> {
     whole: &'a Whole<'a>,
     support: &'a mut Support,
@@ -152,9 +128,7 @@ struct Lowering<'a> {
     homes: Vec<Block>,
     /// For each value, a block parameter that it is passed to.
     destinations: Vec<Option<Value>>,
-    /// For each value, whether it is sure to be an address in memory wherever it is used.
-    accessed: Vec<bool>,
-    accessed_at_once: FxHashSet<Value>,
+    accessed: Vec<Accessed>,
     /// For each accumulator, its family.
     families: Vec<Option<Value>>,
     /// For each counter that indexes an array, the array's address.
@@ -273,16 +247,6 @@ impl Lowering<'_> {
         };
         if (bounds.least, bounds.most) != (0, u64::MAX) {
             self.out.builder.effect(Op::Check(bounds), &[form.node]);
-        }
-    }
-
-    /// Folding may have left an address that is above all memory.
-    fn check_fixed_address(&mut self, op: &Op, args: &[Value]) {
-        let most = self.whole.highest_address;
-        let is_access = matches!(op, Op::LoadCell(_) | Op::StoreCell(_));
-        if is_access && self.source.constant(args[0]).is_some_and(|address| *address > most.into()) {
-            let address = self.form(args[0]);
-            self.check(&address, Bounds { least: 0, most, trap: Trap::StrayPointer });
         }
     }
 

@@ -242,6 +242,7 @@ impl<'m> Node<'m> {
             copy_text(|length| LLVMGetInlineAsmAsmString(self.0, length));
         fn assembly_constraints(self) -> String, if self.is_assembly() =>
             copy_text(|length| LLVMGetInlineAsmConstraintString(self.0, length));
+        fn is_volatile(self) -> bool, if self.is_instruction() && self.is(Opcode::LLVMLoad) => LLVMGetVolatile(self.0) != 0;
     }
 
     // Constants.
@@ -292,6 +293,11 @@ impl<'m> Node<'m> {
             !LLVMGetStringAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, name.as_ptr().cast(), name.len() as u32).is_null();
     }
 
+    /// The instructions of all the blocks of a function.
+    pub fn body(self) -> impl Iterator<Item = Node<'m>> {
+        self.blocks().into_iter().flat_map(Node::instructions)
+    }
+
     // Changes that delete no value.
     queries! {
         /// Also takes the symbol out of its comdat, and makes it visible.
@@ -328,6 +334,11 @@ impl<'m> Node<'m> {
             }
         };
     }
+}
+
+/// The functions that have a body.
+pub fn definitions<'m>(module: &'m Module) -> impl Iterator<Item = Node<'m>> {
+    symbols(module).into_iter().filter(|symbol| symbol.is_function() && !symbol.is_declaration())
 }
 
 /// A function or a block of source code, with a value from the same context.

@@ -3,6 +3,8 @@
 //! A block is translated only once an edge to it has been, so definitions come before their uses, and landing pads
 //! and code behind a constant condition are never looked at.
 
+use topdeck_machine::assembly::{Bounds, Trap};
+
 use super::*;
 use crate::int::Int;
 use crate::llvm::door::{Opcode, Type, TypeKind};
@@ -16,6 +18,7 @@ pub struct Body<'a, 'i, 'm> {
     /// The address of the variable arguments.
     pub varargs: Option<Value>,
     pub frozen: FxHashSet<Node<'m>>,
+    is_unoptimised: bool,
     values: FxHashMap<Node<'m>, Values>,
     blocks: FxHashMap<Node<'m>, Block>,
     waiting: VecDeque<Node<'m>>,
@@ -33,6 +36,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
             id,
             varargs: None,
             frozen: FxHashSet::default(),
+            is_unoptimised: false,
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
             waiting: VecDeque::new(),
@@ -58,6 +62,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         }
         let Some(&entry) = source.blocks().first() else { return self.wrap_primitive(&source.name()) };
         self.frozen = instructions::frozen_values(source);
+        self.is_unoptimised = source.has_attribute("optnone");
         self.blocks.insert(entry, Block::ENTRY);
         self.waiting.push_back(entry);
         while let Some(block) = self.waiting.pop_front() {
@@ -78,12 +83,36 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
                 self.values.insert(inst, results);
             } else if !inst.is_terminator() && !self.is_fixed_alloca(inst) {
                 let results = self.operation(inst)?;
+                if inst.users().next().is_none() {
+                    self.keep_fault(inst, &results)?;
+                }
                 self.values.insert(inst, results);
             }
             if inst.is_terminator() {
                 self.terminator(inst)?;
             }
         }
+        Ok(())
+    }
+
+    /// A load or a division whose result is not used still faults on a processor, unless an optimiser removes it.
+    fn keep_fault(&mut self, inst: Node<'m>, results: &[Value]) -> Result<()> {
+        use Opcode::*;
+        if !(self.is_unoptimised || inst.is(LLVMLoad) && inst.is_volatile()) {
+            return Ok(());
+        }
+        if matches!(inst.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem)) {
+            for divisor in self.values(inst.operand(1))? {
+                let is_zero = self.b.compare_with(Predicate::Equal, divisor, 0);
+                let [zero, other] = self.b.branch(is_zero);
+                self.b.block = zero;
+                self.b.exit(ExitKind::Abort(Some("division by zero".into())), &[], &[]);
+                self.b.block = other;
+            }
+        }
+        // This check admits every number. It only keeps the loads that lead to it until their addresses have guards.
+        let any = Bounds { least: 0, most: u64::MAX, trap: Trap::NullPointer };
+        results.iter().for_each(|&result| self.b.effect(Op::Check(any), &[result]));
         Ok(())
     }
 

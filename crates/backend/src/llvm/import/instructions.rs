@@ -141,8 +141,7 @@ impl<'m> Body<'_, '_, 'm> {
 
 /// The instructions from which poison could reach a `freeze`.
 pub fn frozen_values<'m>(function: Node<'m>) -> FxHashSet<Node<'m>> {
-    let instructions = function.blocks().into_iter().flat_map(Node::instructions);
-    let mut pending: Vec<_> = instructions.filter(|inst| inst.is(Opcode::LLVMFreeze)).collect();
+    let mut pending: Vec<_> = function.body().filter(|inst| inst.is(Opcode::LLVMFreeze)).collect();
     let mut frozen = FxHashSet::default();
     while let Some(inst) = pending.pop() {
         if inst.is_instruction() && !inst.is(Opcode::LLVMLoad) && !inst.is_call() && frozen.insert(inst) {
