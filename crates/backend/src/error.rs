@@ -16,6 +16,8 @@ pub enum Error {
     Undefined { name: String, origin: Origin },
     #[error("the program needs {needed} cells of memory and has {available}: raise --memory or lower --stack")]
     Memory { needed: u64, available: u64 },
+    #[error("the shared variables need {needed} cells, and shared memory has at most {available}")]
+    SharedMemory { needed: u64, available: u64 },
     #[error("internal compiler error, please report it: {0}")]
     Internal(String),
 }

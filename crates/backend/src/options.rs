@@ -40,6 +40,16 @@ pub struct Options {
     pub stack: Option<u64>,
     /// Also return the optimised LLVM module as text.
     pub keep_llvm: bool,
+    pub dump: Option<Dump>,
+}
+
+/// Asks to see the program while it is compiled.
+#[derive(Clone, Debug)]
+pub struct Dump {
+    /// The name of a pass or a stage, one of [`pass_names`](crate::pass_names).
+    pub after: String,
+    /// Is given the program as text, each time that pass has run.
+    pub show: fn(&str),
 }
 
 impl Options {
@@ -57,6 +67,7 @@ impl Default for Options {
             heap: Options::heap_within(Limits::DEFAULT.memory_bytes),
             stack: None,
             keep_llvm: false,
+            dump: None,
         }
     }
 }

@@ -11,12 +11,12 @@ use crate::{Error, Level, Options, emit, lower, memory, passes, regalloc};
 pub fn generate(mut program: Program, options: &Options) -> Result<(Assembly, Footprint), Error> {
     let cells = memory::memory_size(&program, options);
     passes::define_dispatchers(&mut program, cells);
-    check(&program, "import")?;
+    check(&program, "import", options)?;
     passes::lower_setjmp(&mut program);
     each_function(&mut program, passes::tidy);
     each_function(&mut program, passes::promise_forward_indices);
     let mut map = memory::assign_cells(&mut program, cells, options.level)?;
-    check(&program, "cells")?;
+    check(&program, "cells", options)?;
     to_naturals(&mut program, &mut map, options)?;
     let routines = regalloc::allocate(&program, &mut map, options.level);
     let assembly = emit::emit(&program, routines, &mut map, options)?;
@@ -36,7 +36,7 @@ pub fn expand(function: &mut Function, level: Level) {
 
 pub fn to_naturals(program: &mut Program, map: &mut MemoryMap, options: &Options) -> Result<(), Error> {
     each_function(program, |function| expand(function, options.level));
-    check(program, "branches")?;
+    check(program, "branches", options)?;
     lower::lower(program, map, options).map_err(Error::Internal)?;
     each_function(program, passes::tidy);
     let graph = CallGraph::new(program);
@@ -49,17 +49,17 @@ pub fn to_naturals(program: &mut Program, map: &mut MemoryMap, options: &Options
         passes::tidy(function);
         passes::sink(function);
     }
-    check(program, "naturals")
+    check(program, "naturals", options)
 }
 
 fn each_function(program: &mut Program, pass: impl FnMut(&mut Function)) {
     program.functions.iter_mut().for_each(pass);
 }
 
-/// Verifies the program, and prints it if `TOPDECK_DUMP` names this stage.
-fn check(program: &Program, stage: &str) -> Result<(), Error> {
-    if std::env::var_os("TOPDECK_DUMP").is_some_and(|wanted| wanted == stage) {
-        eprintln!("{program}");
+/// Verifies the program, and prints it if the options name this stage.
+fn check(program: &Program, stage: &str, options: &Options) -> Result<(), Error> {
+    if let Some(dump) = options.dump.as_ref().filter(|dump| dump.after == stage) {
+        (dump.show)(&program.to_string());
     }
     verify(program).map_err(|cause| Error::Internal(format!("after {stage}: {cause}")))
 }

@@ -118,9 +118,7 @@ impl Placement {
             end = start.saturating_add(cells);
         }
         if end > SHARED_END {
-            let (needed, most) = (end - SHARED_START, SHARED_END - SHARED_START);
-            let cause = format!("they need {needed} cells, and shared memory has at most {most}");
-            return Err(Error::Link { file: "the shared variables".into(), cause });
+            return Err(Error::SharedMemory { needed: end - SHARED_START, available: SHARED_END - SHARED_START });
         }
         self.map.shared_cells = Some(end - SHARED_START);
         Ok(())
