@@ -1,15 +1,12 @@
 //! `topdeck table`, and what `--stats` tells a player. The page's own tests are in JavaScript, and run from here.
 
+use crate::rig::{Folder, Run, example, node, topdeck};
 use num_bigint::BigUint;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
-use std::process::Command;
-use tempfile::TempDir;
 use topdeck_machine::assembly::{self, Watch};
 use topdeck_machine::{
     Cause, Deck, Dice, Instruction, Interpreter, Io, Limits, Outcome, Player, Program, Reg, Script, State, Stop,
@@ -17,49 +14,18 @@ use topdeck_machine::{
 };
 use topdeck_table::Table;
 
-const TOPDECK: &str = env!("CARGO_BIN_EXE_topdeck");
 /// The page's limit.
 const NUMBER_BITS: u64 = 1 << 20;
 
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = Folder(TempDir::new().unwrap());
-        for (name, text) in files {
-            let file = folder.0.path().join(name);
-            fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, text).unwrap();
-        }
-        folder
-    }
-
-    /// The exit code, standard output and standard error. `HERE` stands for the folder.
-    fn topdeck(&self, line: &str) -> (i32, String, String) {
-        let words = line.split(' ').map(|word| word.replace("HERE", &self.0.path().to_string_lossy()));
-        let output = Command::new(TOPDECK).args(words).current_dir(&self.0).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-    }
-
-    fn refuses(&self, line: &str, words: &str) {
-        let (code, _, said) = self.topdeck(line);
-        assert!(code == 2 && said.contains(words), "{line}: {code} {said}");
-        assert!(!self.0.path().join("p.html").exists());
-    }
+#[track_caller]
+fn assert_refuses(folder: &Folder, arguments: &str, words: &str) {
+    folder.run(arguments, "").says(2, &[words]);
+    assert!(!folder.path("p.html").exists());
 }
 
 fn data_in(page: &str) -> Value {
     let (_, data) = page.split_once(r#"id="data">"#).unwrap();
     serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap()
-}
-
-fn node(script: &str, games: &Path) {
-    let script = format!("{}/../table/tests/{script}", env!("CARGO_MANIFEST_DIR"));
-    let output = Command::new("node").arg(script).env("TOPDECK", TOPDECK).env("GAMES", games).output();
-    let output = output.expect("Node.js must be installed");
-    let [report, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
-    assert!(output.status.success(), "{report}{errors}\n(`./dev test` installs what this test needs)");
 }
 
 /// The two streams as the command line would write them.
@@ -184,9 +150,8 @@ fn assembled_game(text: &str) -> Value {
 }
 
 fn compiled_game(files: &[&str], input: &str) -> Value {
-    let files = files.iter().map(|file| format!("{}/../../examples/{file}", env!("CARGO_MANIFEST_DIR")));
-    let built = Command::new(TOPDECK).args(["build", "-o", "-"]).args(files).output().unwrap();
-    game_of(&Deck::from_cards(&String::from_utf8(built.stdout).unwrap()).unwrap().into(), input)
+    let cards = topdeck("build").args(["-o", "-"]).args(files.iter().copied().map(example)).run("").output();
+    game_of(&Deck::from_cards(&cards).unwrap().into(), input)
 }
 
 #[test]
@@ -200,55 +165,56 @@ fn the_page_s_interpreter_agrees_with_the_plain_one() {
         assert!(endings.iter().any(|ending| ending.starts_with(kind)), "no game ends with {kind}");
     }
     let texts: Vec<String> = Triple::all().map(|triple| triple.to_string()).collect();
-    let folder = Folder::with(&[("games.json", &json!({ "texts": texts, "games": games }).to_string())]);
-    node("interpreter.js", &folder.0.path().join("games.json"));
+    let folder = Folder::with("games.json", json!({ "texts": texts, "games": games }).to_string());
+    node("crates/table/tests/interpreter.js", &[("GAMES", &folder.path("games.json"))]);
 }
 
 #[test]
 fn the_page_works_in_chromium() {
-    node("browser.js", Path::new(""));
+    node("crates/table/tests/browser.js", &[]);
 }
 
 #[test]
 fn a_page_holds_the_sources_but_no_other_file_and_no_folder() {
     let main = "#include \"a/same.h\"\n#include \"b/same.h\"\n\
                 int main(void) { a(); b();\n#line 1 \"diary.txt\"\nputchar(3); }";
-    let folder = Folder::with(&[
+    let folder = Folder::with_files(&[
         ("main.c", main),
         ("a/same.h", "int putchar(int);\nvoid a(void) { putchar(1); }"),
         ("b/same.h", "void b(void) { putchar(2); }"),
         ("diary.txt", "dear diary"),
     ]);
-    let (code, page, said) = folder.topdeck("table HERE/main.c -o -");
-    assert_eq!((code, said.as_str()), (0, ""));
+    let table = || folder.command("table -o -").arg(folder.path("main.c")).run("");
+    let page = table().output();
     let data = data_in(&page);
     let files = data["files"].as_array().unwrap().iter();
     let files: BTreeSet<_> = files.map(|file| (file["name"].as_str().unwrap(), file["text"].is_string())).collect();
     assert_eq!(files, [("a/same.h", true), ("b/same.h", true), ("diary.txt", false), ("main.c", true)].into());
-    assert!(!page.contains(&*folder.0.path().to_string_lossy()));
-    assert!(page == folder.topdeck("table HERE/main.c -o -").1, "a page is reproducible");
-    folder.refuses("table main.c -o b/same.h", "is an input");
+    assert!(!page.contains(&*folder.root().to_string_lossy()));
+    // A page is reproducible.
+    table().prints(page);
+    assert_refuses(&folder, "table main.c -o b/same.h", "is an input");
 }
 
 #[test]
 fn what_cannot_be_laid_on_the_table_is_refused() {
-    let folder = Folder::with(&[("p.s", "HaltD"), ("p.b", "+.")]);
-    folder.refuses("table p.b -o p.html", "p.b is not a deck");
-    folder.refuses("table p.s --cores 2 -o p.html", "the table plays one card machine");
-    folder.refuses("table p.s -o p.s", "is an input");
-    folder.refuses("table -o p.b p.s", "p.b is the name of a program");
-    assert_eq!(folder.topdeck("table p.s -o p.html"), (0, String::new(), String::new()));
-    assert_eq!(data_in(&fs::read_to_string(folder.0.path().join("p.html")).unwrap())["lands"], "400400");
+    let folder = Folder::with_files(&[("p.s", "HaltD"), ("p.b", "+.")]);
+    assert_refuses(&folder, "table p.b -o p.html", "p.b is not a deck");
+    assert_refuses(&folder, "table p.s --cores 2 -o p.html", "the table plays one card machine");
+    assert_refuses(&folder, "table p.s -o p.s", "is an input");
+    assert_refuses(&folder, "table -o p.b p.s", "p.b is the name of a program");
+    folder.run("table p.s -o p.html", "").prints("");
+    assert_eq!(data_in(&folder.read("p.html"))["lands"], "400400");
 }
 
 #[test]
 fn stats_tell_a_player_the_lands_the_turns_and_the_time() {
-    let folder = Folder::with(&[("p.s", "NumBuild 40\nx: Sub1Cond r0\nJumpNF x\nHaltD"), ("one.s", "HaltA")]);
+    let folder = Folder::with_files(&[("p.s", "NumBuild 40\nx: Sub1Cond r0\nJumpNF x\nHaltD"), ("one.s", "HaltA")]);
     let size =
         "Lands: 4 Plains, 1 Island, 1 Swamp, 3 Mountain, 2 Forest, 1 Snow-Covered Forest\n12 cards (4 instructions)\n";
-    let said = folder.topdeck("run p.s --stats").2;
+    let said = folder.run("run p.s --stats", "").err;
     assert!(said.contains(&format!("\n168 turns: 1 hour and 24 minutes at a minute a round\n{size}")), "{said}");
-    assert_eq!(folder.topdeck("build p.s --stats -o -").2, size);
+    assert_eq!(folder.run("build p.s --stats -o -", "").err, size);
     let lone = "Lands: 2 Plains, 2 Island, 2 Forest\n3 cards (1 instruction), stacked twice\n";
-    assert_eq!(folder.topdeck("build one.s --stats -o -").2, lone);
+    assert_eq!(folder.run("build one.s --stats -o -", "").err, lone);
 }

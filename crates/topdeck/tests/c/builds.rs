@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::thread;
 
-use crate::support::{Folder, clang, example, output_of, run_source, text, topdeck};
+use crate::c::native::clang;
+use crate::c::run_source;
+use crate::rig::{Folder, Run, example, topdeck};
 
 fn cards(source: &Path) -> usize {
-    let deck = output_of(topdeck("build").args(["-Oz", "--emit=cards", "-o", "-"]).arg(source));
+    let deck = topdeck("build").args(["-Oz", "--emit=cards", "-o", "-"]).arg(source).run("").output();
     deck.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).count()
 }
 
@@ -51,14 +53,14 @@ fn several_files_take_a_makefile_s_flags() {
         "-I",
     ]);
     run.arg(folder.path("inc")).arg(folder.write("main.c", main)).arg(folder.write("other.cpp", other)).arg("-lm");
-    run.assert().code(42).stderr("");
+    assert_eq!(run.run("").says(42, &[]).err, "");
 }
 
 #[test]
 fn standard_error_is_kept_apart() {
     let source = "#include <stdio.h>\nint main(void) { printf(\"a\"); fprintf(stderr, \"b%d\", 1); putchar('c'); }";
     let run = run_source("a.c", source, &[]);
-    assert_eq!((text(&run.stdout), text(&run.stderr)), ("ac".into(), "b1".into()));
+    assert_eq!((run.out, run.err), ("ac".into(), "b1".into()));
 }
 
 #[test]
@@ -67,7 +69,7 @@ fn builds_at_once_share_an_empty_cache_and_give_the_same_cards() {
     let build = || {
         let mut build = topdeck("build");
         build.env("TOPDECK_CACHE", cache.path("cache")).args(["--emit=cards", "-o", "-"]);
-        output_of(build.args(["calculator/main.c", "calculator/tokens.c"].map(example)))
+        build.args(["calculator/main.c", "calculator/tokens.c"].map(example)).run("").output()
     };
     let decks = thread::scope(|scope| [(); 3].map(|()| scope.spawn(build)).map(|build| build.join().unwrap()));
     let from_the_cache = build();
@@ -79,7 +81,7 @@ fn a_cache_that_cannot_be_made_is_done_without() {
     let folder = Folder::new();
     let mut run = topdeck("run");
     run.env("TOPDECK_CACHE", folder.write("a file", "")).arg(example("hello.c"));
-    assert_eq!(output_of(&mut run), "Hello, world!\n");
+    assert_eq!(run.run("").output(), "Hello, world!\n");
 }
 
 /// The files come in the order of the file system, so none may lean on another but through a header.
@@ -103,6 +105,6 @@ fn the_c_library_compiles_without_warnings() {
             "-xc",
             "-",
         ]);
-        output_of(check.write_stdin(unity.clone()));
+        check.run(&unity).output();
     }
 }

@@ -4,7 +4,9 @@ mod scatter;
 
 use std::path::Path;
 
-use crate::support::{Folder, example, fixture, native_output, output_of, run_source, text, topdeck};
+use crate::c::native::native_output;
+use crate::c::{fixture, run_source, without_notes};
+use crate::rig::{Folder, Run, example, topdeck};
 
 fn program(body: &str) -> String {
     format!("#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <topdeck.h>\n{body}")
@@ -13,24 +15,23 @@ fn program(body: &str) -> String {
 /// The body starts on line 5.
 #[track_caller]
 fn assert_ends(body: &str, flags: &[&str], status: i32, words: &[&str]) -> String {
-    let run = run_source("a.c", &program(body), flags);
-    let message = text(&run.stderr);
-    assert_eq!(run.status.code(), Some(status), "{message}");
-    assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
-    message
+    run_source("a.c", &program(body), flags).says(status, words).err
 }
 
 fn output_and_report(source: &Path, flags: &[&str]) -> (String, serde_json::Value) {
     let folder = Folder::new();
     let report = folder.path("report.json");
-    let output = output_of(topdeck("run").arg(source).args(flags).arg("--report").arg(&report));
-    (output, serde_json::from_slice(&std::fs::read(report).unwrap()).unwrap())
+    let output = topdeck("run").arg(source).args(flags).arg("--report").arg(&report).run("").output();
+    (output, folder.json("report.json"))
 }
 
 #[test]
 fn every_type_can_be_shared() {
     for flags in [&["-O0"][..], &["-O2", "--simulator=plain"], &["-Oz"], &["-O2", "-m64"]] {
-        assert_eq!(output_of(topdeck("run").arg(fixture("cores/types.c")).arg("--cores=5").args(flags)), "all held\n");
+        assert_eq!(
+            topdeck("run").arg(fixture("cores/types.c")).arg("--cores=5").args(flags).run("").output(),
+            "all held\n"
+        );
     }
 }
 
@@ -55,23 +56,22 @@ fn the_examples_match_native_builds_and_spread_their_work() {
 fn main_sees_what_constructors_wrote() {
     let source = "TOPDECK_SHARED int seed = 4;\nTOPDECK_SHARED long long twice = seed * 2;\n\
                   int main() { if (!topdeck_core()) printf(\"%lld\", topdeck_atomic_fetch_add(&twice, 1) + seed); }";
-    assert_eq!(text(&run_source("a.cpp", &program(source), &["--cores=3"]).stdout), "12");
+    assert_eq!(run_source("a.cpp", &program(source), &["--cores=3"]).out, "12");
 }
 
 #[test]
 fn a_deck_for_cores_needs_no_flag_but_as_bare_cards() {
     let folder = Folder::new();
     let source =
-        folder.write("a.c", &program("int main(void) { if (!topdeck_core()) printf(\"%d\", topdeck_cores()); }"));
+        folder.write("a.c", program("int main(void) { if (!topdeck_core()) printf(\"%d\", topdeck_cores()); }"));
     let cards = folder.path("a.cards");
-    assert_eq!(output_of(topdeck("run").arg(&source)), "1");
-    output_of(topdeck("build").arg(&source).arg("-o").arg(&cards));
-    assert_eq!(output_of(topdeck("run").arg(&cards).arg("--cores=4096")), "4096");
-    assert_eq!(output_of(topdeck("run").arg(&cards)), "1");
-    let noted = std::fs::read_to_string(&cards).unwrap();
-    let bare: String = noted.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect();
-    let plain = topdeck("run").arg(folder.write("bare.cards", &bare)).output().unwrap();
-    assert_eq!((plain.status.code(), &*text(&plain.stdout)), (Some(125), "error: this deck needs --cores N\n"));
+    assert_eq!(topdeck("run").arg(&source).run("").output(), "1");
+    topdeck("build").arg(&source).arg("-o").arg(&cards).run("").output();
+    assert_eq!(topdeck("run").arg(&cards).arg("--cores=4096").run("").output(), "4096");
+    assert_eq!(topdeck("run").arg(&cards).run("").output(), "1");
+    let bare = without_notes(&folder.read("a.cards"));
+    let plain = topdeck("run").arg(folder.write("bare.cards", bare)).run("");
+    assert_eq!((plain.code, plain.out.as_str()), (125, "error: this deck needs --cores N\n"));
 }
 
 #[test]
@@ -80,16 +80,16 @@ fn a_stack_that_overflows_reaches_neither_the_heap_nor_shared_memory() {
                 int down(int n) { volatile int kept[999]; kept[n % 999] = n; return down(n + 1) * kept[n % 999]; }\n\
                 int main(void) { volatile int *p = malloc(400); *p = all = 9; return down(*p); }";
     let folder = Folder::new();
-    let built = output_of(topdeck("build").arg(folder.write("a.c", &program(body))).args(["-o", "-"]));
+    let built = topdeck("build").arg(folder.write("a.c", program(body))).args(["-o", "-"]).run("").output();
     let bare: String = built.lines().flat_map(|line| [line.split('#').next().unwrap(), "\n"]).collect();
-    let run = topdeck("run").arg(folder.write("a.cards", &bare)).arg("--cores=2").output().unwrap();
-    assert!(text(&run.stderr).contains("past the 15728640 cells of private memory"), "{}", text(&run.stderr));
+    let run = topdeck("run").arg(folder.write("a.cards", bare)).arg("--cores=2").run("");
+    assert!(run.err.contains("past the 15728640 cells of private memory"), "{}", run.err);
 }
 
 #[test]
 fn a_core_sees_its_own_writes_and_loses_no_neighbour_s() {
     for flags in [&["-O0"][..], &["-O2", "--simulator=plain"], &["-Oz", "-g0"], &["-O2", "-m64"]] {
-        let output = output_of(topdeck("run").arg(fixture("cores/own_writes.c")).arg("--cores=4").args(flags));
+        let output = topdeck("run").arg(fixture("cores/own_writes.c")).arg("--cores=4").args(flags).run("").output();
         assert_eq!(output, "55\n");
     }
 }

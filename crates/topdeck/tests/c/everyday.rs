@@ -1,26 +1,24 @@
 //! What people really write, though C leaves it undefined. It gives what a 32-bit x86 gives with `-fwrapv`, or stops.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
 
-use crate::support::{Folder, fixture, output_of, text, topdeck};
+use crate::c::{fixture, without_notes};
+use crate::rig::{Folder, Ran, Run, topdeck};
 
 /// Runs a program from source at three levels, and from its cards. Its input is a file, so that it can be rewound.
-fn runs(source: &Path, flags: &[&str]) -> Vec<(&'static str, Output)> {
+fn runs(source: &Path, flags: &[&str]) -> Vec<(&'static str, Ran)> {
     let folder = Folder::new();
     let cards = folder.path("deck.cards");
-    output_of(topdeck("build").arg("-w").args(flags).arg(source).arg("-o").arg(&cards));
+    topdeck("build").arg("-w").args(flags).arg(source).arg("-o").arg(&cards).run("").output();
+    let input = Some(source.with_extension("in")).filter(|it| it.exists()).unwrap_or_else(|| folder.write("empty", ""));
     let run = |way: &'static str| {
         let mut command = topdeck("run");
         match way {
             "cards" => command.arg(&cards),
             level => command.args(["-w", level]).args(flags).arg(source),
         };
-        let mut with_file = Command::new(command.get_program());
-        with_file.args(command.get_args()).envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        with_file.stdin(File::open(source.with_extension("in")).map_or(Stdio::null(), Stdio::from));
-        (way, with_file.output().expect("topdeck starts"))
+        (way, command.run_on_file(&input))
     };
     ["-O0", "-O2", "-Oz", "cards"].map(run).into()
 }
@@ -30,12 +28,12 @@ fn assert_prints_its_output(name: &str, may_stop_with: Option<&str>) {
     let expected = fs::read_to_string(source.with_extension("out")).unwrap();
     let is_parallel = fs::read_to_string(&source).unwrap().contains("topdeck_barrier");
     for (way, run) in runs(&source, if is_parallel { &["--cores", "2"] } else { &[] }) {
-        let errors = text(&run.stderr);
+        let errors = run.err;
         if errors.contains("error:") {
             assert!(may_stop_with.is_some_and(|cause| errors.contains(cause)), "{way}: {errors}");
-            assert!(!run.status.success() && errors.contains(&format!("{name}.c:")), "{way}: {errors}");
+            assert!(run.code != 0 && errors.contains(&format!("{name}.c:")), "{way}: {errors}");
         } else {
-            assert_eq!(text(&run.stdout), expected, "{way}");
+            assert_eq!(run.out, expected, "{way}");
         }
     }
 }
@@ -60,8 +58,8 @@ cases! {
 fn assert_stops(source: &Path, cause: &str, line: usize) {
     let place = format!("{}:{line})", source.file_name().unwrap().display());
     for (way, run) in runs(source, &[]) {
-        let errors = text(&run.stderr);
-        assert_eq!(run.status.code(), Some(125), "{way}: {errors}\n{}", fs::read_to_string(source).unwrap());
+        let errors = run.err;
+        assert_eq!(run.code, 125, "{way}: {errors}\n{}", fs::read_to_string(source).unwrap());
         assert!(errors.contains("error:") && errors.contains(cause) && errors.contains(&place), "{way}: {errors}");
     }
 }
@@ -109,7 +107,7 @@ fn a_null_pointer_that_is_not_accessed_is_harmless() {
                   int main(void) { char *p = none, to[4] = \"abc\"; memcpy(to, p, zero); char *volatile end = p + ten;\n\
                   printf(\"%s %d\", to, (int)(end - p)); }";
     for (way, run) in runs(&Folder::new().write("a.c", source), &[]) {
-        assert_eq!(text(&run.stdout), "abc 10", "{way}: {}", text(&run.stderr));
+        assert_eq!(run.out, "abc 10", "{way}: {}", run.err);
     }
 }
 
@@ -146,8 +144,8 @@ fn a_constant_that_clang_folds_out_of_range_stops_the_run() {
     for constant in ["1 << 40", "(int)1e20"] {
         let source = format!("volatile int kept;\nint main(void) {{ kept = {constant}; }}");
         for (way, run) in runs(&Folder::new().write("a.c", &source), &[]) {
-            let errors = text(&run.stderr);
-            assert_eq!(run.status.code(), Some(134), "{way}: {errors}");
+            let errors = run.err;
+            assert_eq!(run.code, 134, "{way}: {errors}");
             assert!(errors.contains("out of range") && errors.contains("a.c:2)"), "{way}: {errors}");
         }
     }
@@ -157,13 +155,12 @@ fn a_constant_that_clang_folds_out_of_range_stops_the_run() {
 fn bare_cards_keep_their_heap_when_the_stack_overflows() {
     let folder = Folder::new();
     let bare_run = |source: &Path| {
-        let cards = output_of(topdeck("build").args(["--stack", "1000", "-o", "-"]).arg(source));
-        let bare: String = cards.lines().filter(|line| !line.starts_with('#')).flat_map(|line| [line, "\n"]).collect();
-        topdeck("run").arg(folder.write("bare.cards", &bare)).write_stdin("1500").output().unwrap()
+        let cards = topdeck("build").args(["--stack", "1000", "-o", "-"]).arg(source).run("").output();
+        topdeck("run").arg(folder.write("bare.cards", without_notes(&cards))).run("1500")
     };
-    assert_eq!(text(&bare_run(&fixture("everyday/cards_stack.c")).stdout), "9282 4950\n");
+    assert_eq!(bare_run(&fixture("everyday/cards_stack.c")).out, "9282 4950\n");
     let array = "volatile int n = 5000;\nint main(void) { volatile char a[n]; a[n - 1] = 1; return a[n - 1] - 1; }";
-    assert_eq!(bare_run(&folder.write("array.c", array)).status.code(), Some(134));
+    assert_eq!(bare_run(&folder.write("array.c", array)).code, 134);
 }
 
 #[test]
@@ -173,11 +170,11 @@ fn memory_follows_the_program_and_the_flags() {
                   char *volatile block = malloc(100000000); int c = getchar();\n\
                   block[99999999 + c] = globals[19999999 + c] = 3;\n  printf(\"%d\", block[99999998] + globals[19999998]); }";
     let source = folder.write("a.c", source);
-    assert_eq!(output_of(topdeck("run").arg(&source)), "6");
-    let errors = text(&topdeck("run").args(["--max-memory", "64"]).arg(&source).output().unwrap().stderr);
+    assert_eq!(topdeck("run").arg(&source).run("").output(), "6");
+    let errors = topdeck("run").args(["--max-memory", "64"]).arg(&source).run("").err;
     assert!(errors.contains("null pointer") && errors.contains("--max-memory"), "{errors}");
 
     let small = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { printf(\"%u\", (unsigned)malloc(1)); }";
-    let address: u32 = output_of(topdeck("run").arg(folder.write("small.c", small))).parse().unwrap();
+    let address: u32 = topdeck("run").arg(folder.write("small.c", small)).run("").output().parse().unwrap();
     assert!(address < 20_000, "{address}");
 }

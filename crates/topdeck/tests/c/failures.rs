@@ -1,12 +1,10 @@
 //! What cannot work is an error that says what and where.
 
-use crate::support::{Folder, run_source, text, topdeck};
+use crate::c::run_source;
+use crate::rig::{Folder, Run, topdeck};
 
 fn assert_fails(name: &str, source: &str, status: i32, words: &[&str]) {
-    let run = run_source(name, source, &[]);
-    let message = text(&run.stderr);
-    assert_eq!(run.status.code(), Some(status), "{message}");
-    assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
+    run_source(name, source, &[]).says(status, words);
 }
 
 #[test]
@@ -47,8 +45,8 @@ fn a_wide_long_double_is_not_printed_as_a_double() {
 fn the_host_s_headers_do_not_leak_in() {
     let folder = Folder::new();
     let source = folder.write("a.c", "#include <sys/socket.h>\nint main(void) {}");
-    let run = topdeck("run").env("CPATH", "/usr/include/x86_64-linux-gnu:/usr/include").arg(source).output().unwrap();
-    assert!(text(&run.stderr).contains("'sys/socket.h' file not found"), "{}", text(&run.stderr));
+    let run = topdeck("run").env("CPATH", "/usr/include/x86_64-linux-gnu:/usr/include").arg(source).run("");
+    assert!(run.err.contains("'sys/socket.h' file not found"), "{}", run.err);
 }
 
 #[test]
@@ -70,8 +68,8 @@ fn stack_exhaustion_names_the_function() {
     let source = "int dive(volatile int *p) { volatile int a[9] = {*p}; return dive(a) + a[1]; }\n\
                   int main(void) { int n = 0; return dive(&n); }";
     let run = run_source("a.c", source, &[]);
-    let message = text(&run.stderr);
-    assert!(!run.status.success() && message.contains("stack") && message.contains("dive"), "{message}");
+    let message = run.err;
+    assert!(run.code != 0 && message.contains("stack") && message.contains("dive"), "{message}");
 }
 
 #[test]
@@ -89,7 +87,7 @@ fn malloc_gives_null_when_memory_is_out() {
             for (int i = 0; i < 1000; i++) block[i] = 1;
           return blocks;
         }"#;
-    let blocks = run_source("a.c", source, &["--memory=20000", "--stack=1000"]).status.code().unwrap();
+    let blocks = run_source("a.c", source, &["--memory=20000", "--stack=1000"]).code;
     assert!((15..=80).contains(&blocks), "{blocks} blocks");
 }
 
@@ -102,8 +100,8 @@ fn a_missing_clang_or_rustc_is_named() {
         if variable == "PATH" {
             run.env_remove("TOPDECK_CLANG");
         }
-        let run = run.output().unwrap();
-        assert_eq!(run.status.code(), Some(125));
-        assert!(text(&run.stderr).contains(words), "{}", text(&run.stderr));
+        let run = run.run("");
+        assert_eq!(run.code, 125);
+        assert!(run.err.contains(words), "{}", run.err);
     }
 }

@@ -3,10 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Folder, assert_lines_agree, clang, example, fixture, native_output, output_of, text, topdeck};
+use crate::c::fixture;
+use crate::c::native::{assert_lines_agree, clang, native_output};
+use crate::rig::{Folder, Run, example, topdeck};
 
 fn assert_prints(source: &Path, flags: &[&str], input: &str, expected: &str) {
-    let ours = output_of(topdeck("run").args(flags).arg(source).write_stdin(input));
+    let ours = topdeck("run").args(flags).arg(source).run(input).output();
     assert_lines_agree(&ours, expected, &format!("{} {flags:?}", source.display()), str::eq);
 }
 
@@ -62,8 +64,8 @@ fn packed_bit_fields_keep_the_width_limit() {
 #[test]
 fn old_style_c_compiles_with_warnings() {
     assert_matches_native("old_style", &["-O0", "-O2"]);
-    let run = topdeck("run").arg(fixture("programs/old_style.c")).output().unwrap();
-    assert!(text(&run.stderr).contains("warning: type specifier missing"), "{}", text(&run.stderr));
+    let run = topdeck("run").arg(fixture("programs/old_style.c")).run("");
+    assert!(run.err.contains("warning: type specifier missing"), "{}", run.err);
 }
 
 #[test]
@@ -84,7 +86,12 @@ fn ir_from_a_stock_clang_finds_the_names_of_the_host_s_library() {
     );
     for level in ["-O0", "-O2"] {
         let module = folder.path("stock.ll");
-        output_of(clang().args(["-S", "-emit-llvm", "-fstack-protector-all", level, "-o"]).arg(&module).arg(&source));
+        clang()
+            .args(["-S", "-emit-llvm", "-fstack-protector-all", level, "-o"])
+            .arg(&module)
+            .arg(&source)
+            .run("")
+            .output();
         assert_prints(&module, &[], "a1b -3000000000", "A.B 9000000000000000000 1\n");
     }
 }
@@ -98,7 +105,7 @@ fn ir_that_was_compiled_with_exceptions_prints_floats() {
          int main() { Last last; printf(\"%g\\n\", 2.5); }",
     );
     let module = folder.path("stock.ll");
-    output_of(clang().args(["-S", "-emit-llvm", "-o"]).arg(&module).arg(&source));
+    clang().args(["-S", "-emit-llvm", "-o"]).arg(&module).arg(&source).run("").output();
     assert!(fs::read_to_string(&module).unwrap().contains("invoke"));
     assert_prints(&module, &[], "", "2.5\nend\n");
 }
@@ -126,9 +133,9 @@ fn cpp_s_math_functions_work_in_float_when_given_floats() {
 
 #[test]
 fn rust_formats_allocates_and_panics() {
-    let run = topdeck("run").arg(fixture("programs/formatting.rs")).output().unwrap();
-    assert_eq!(run.status.code(), Some(101), "{}", text(&run.stderr));
-    assert_lines_agree(&text(&run.stdout), &recorded("formatting"), "formatting.rs", str::eq);
+    let run = topdeck("run").arg(fixture("programs/formatting.rs")).run("");
+    assert_eq!(run.code, 101, "{}", run.err);
+    assert_lines_agree(&run.out, &recorded("formatting"), "formatting.rs", str::eq);
 }
 
 #[test]
@@ -146,6 +153,6 @@ fn the_rust_example_runs() {
 fn the_example_of_several_files_runs() {
     let mut run = topdeck("run");
     run.args(["calculator/main.c", "calculator/tokens.c"].map(example));
-    run.write_stdin("sqrt(2) * sin(pi / 4) + 2^10\n(1 +\n-1 / 3\n");
-    assert_eq!(output_of(&mut run), "1025\nexpected a number\n-0.333333333333333\n");
+    let sums = "sqrt(2) * sin(pi / 4) + 2^10\n(1 +\n-1 / 3\n";
+    assert_eq!(run.run(sums).output(), "1025\nexpected a number\n-0.333333333333333\n");
 }

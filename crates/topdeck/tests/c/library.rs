@@ -2,14 +2,16 @@
 
 mod host;
 
-use crate::support::{assert_lines_agree, fixture, native_output, output_of, topdeck};
+use crate::c::fixture;
+use crate::c::native::{assert_lines_agree, native_output};
+use crate::rig::{Run, topdeck};
 
 const INPUT: &str = "10 20\nword 2.5\nthe rest\n7";
 
 fn compare(name: &str, flags: &[&str], agree: impl Fn(&str, &str) -> bool) {
     let source = fixture(&format!("library/{name}.c"));
     let defines: Vec<_> = flags.iter().copied().filter(|flag| flag.starts_with("-D")).collect();
-    let ours = output_of(topdeck("run").args(flags).arg("--max-number-bits=128").arg(&source).write_stdin(INPUT));
+    let ours = topdeck("run").args(flags).arg("--max-number-bits=128").arg(&source).run(INPUT).output();
     assert_lines_agree(&ours, &native_output(&source, &defines, INPUT), name, agree);
 }
 

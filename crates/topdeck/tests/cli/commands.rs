@@ -1,7 +1,6 @@
 //! Standard input, flags that do not apply, colours, completions and the doctor.
 
-use crate::{Folder, Ran};
-use std::fs;
+use crate::rig::{Folder, Run};
 
 const ASSEMBLY: &str = "; +-<>[]., <-----\nNumBuild 65\nOutput r0\nHaltD\n";
 const BRAINFUCK: &str = "Add eight times eight\n++++++++[>++++++++<-]>+.";
@@ -11,13 +10,13 @@ fn standard_input_is_told_by_its_look() {
     let folder = Folder::with("a.b", BRAINFUCK);
     let cards = folder.run("build - -o -", ASSEMBLY).output();
     folder.run("build a.b -o a.png", "").output();
-    for program in [ASSEMBLY.into(), cards.into(), BRAINFUCK.into(), fs::read(folder.path("a.png")).unwrap()] {
+    for program in [ASSEMBLY.into(), cards.into(), BRAINFUCK.into(), folder.bytes("a.png")] {
         assert_eq!(folder.run("run -", program).output(), "A");
     }
-    folder.run("run -", "# mine\nIsland\nIslnad\n").fails(125, "<stdin>:3");
-    folder.run("run -", ASSEMBLY.replace("Output", "Print")).fails(125, "unknown instruction `Print`");
-    folder.run("run -", "Dear Alice, -------- hello.").fails(2, "--kind");
-    folder.run("run -", "").fails(2, "--kind");
+    folder.run("run -", "# mine\nIsland\nIslnad\n").fails(125, &["<stdin>:3"]);
+    folder.run("run -", ASSEMBLY.replace("Output", "Print")).fails(125, &["unknown instruction `Print`"]);
+    folder.run("run -", "Dear Alice, -------- hello.").fails(2, &["--kind"]);
+    folder.run("run -", "").fails(2, &["--kind"]);
 }
 
 #[test]
@@ -50,7 +49,7 @@ fn a_flag_for_another_kind_of_program_is_refused() {
         ("run a.c --eof 0", "--eof is for Brainfuck, not for decks"),
         ("run a.s --on shader --profile", "--profile is for the CPU"),
     ] {
-        folder.run(arguments, "").fails(2, words);
+        folder.run(arguments, "").fails(2, &[words]);
     }
 }
 
@@ -72,7 +71,7 @@ fn a_flag_that_does_nothing_gets_one_warning() {
         ("build a.ppm --bad-roll pop -o a.png", "--bad-roll does nothing to a cartridge", ""),
     ] {
         let ran = folder.run(arguments, "");
-        assert!(ran.err.starts_with(&format!("warning: {warning}")) && ran.err.lines().count() == 1, "{ran:#?}");
+        assert!(ran.err.starts_with(&format!("warning: {warning}")) && ran.err.lines().count() == 1, "{}", ran.err);
         assert_eq!(ran.output(), output);
     }
 }
@@ -108,7 +107,7 @@ fn bash_completes_commands_and_flags() {
             "COMP_WORDS=({words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))\n\
              _topdeck topdeck \"${{COMP_WORDS[COMP_CWORD]}}\" \"${{COMP_WORDS[COMP_CWORD - 1]}}\"; echo \"${{COMPREPLY[@]}}\""
         );
-        assert_eq!(Ran::of(std::process::Command::new("bash"), format!("{script}\n{ask}")).output(), expected);
+        assert_eq!(std::process::Command::new("bash").run(format!("{script}\n{ask}")).output(), expected);
     }
 }
 
@@ -123,20 +122,21 @@ fn the_doctor_finds_all_well() {
 #[cfg(all(unix, feature = "compiler", feature = "gpu"))]
 #[test]
 fn the_doctor_says_how_to_mend_a_clang_that_only_knows_its_version() {
+    use std::fs;
     use std::os::unix::fs::PermissionsExt;
     let folder = Folder::with("clang", "#!/bin/sh\n[ \"$1\" = -dumpversion ] && echo 18.1.0");
     fs::set_permissions(folder.path("clang"), fs::Permissions::from_mode(0o755)).unwrap();
     let mut command = folder.command("doctor");
     command.env("TOPDECK_CLANG", folder.path("clang")).env("RUSTC", folder.path("none")).env("WGPU_BACKEND", "noop");
-    let ran = Ran::of(command, "");
+    let ran = command.run("");
     for words in ["clang broken", "TOPDECK_CLANG", "rustc absent", "GPU   broken", "mesa-vulkan-drivers"] {
         assert!(ran.out.contains(words), "{}", ran.out);
     }
-    ran.fails(125, "clang and GPU must be mended");
+    ran.fails(125, &["clang and GPU must be mended"]);
 }
 
 #[cfg(not(feature = "compiler"))]
 #[test]
 fn a_build_without_llvm_says_so() {
-    Folder::with("a.c", "").run("run a.c", "").fails(125, "built without LLVM");
+    Folder::with("a.c", "").run("run a.c", "").fails(125, &["built without LLVM"]);
 }

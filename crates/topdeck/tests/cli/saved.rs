@@ -1,6 +1,6 @@
 //! Every text, however an editor saved it, gives what the clean file does.
 
-use crate::Folder;
+use crate::rig::Folder;
 
 /// Each of these ends in a byte that is `\`, `[` or `]` in Shift-JIS.
 const TRAPS: &str = "ゾーンのソと表";
@@ -23,7 +23,9 @@ fn ways_to_save(text: &str) -> Vec<(&'static str, Vec<u8>)> {
 fn assert_prints(files: &[(&str, String)], expected: &str) {
     for way in 0..ways_to_save("").len() {
         let folder = Folder::new();
-        files.iter().for_each(|(name, text)| folder.write(name, &ways_to_save(text)[way].1));
+        for (name, text) in files {
+            folder.write(name, &ways_to_save(text)[way].1);
+        }
         let ran = folder.run(&format!("run {}", files[0].0.replace(' ', "␣")), "");
         assert_eq!((ran.out.as_str(), ran.err.as_str()), (expected, ""), "{}", ways_to_save("")[way].0);
     }
@@ -52,7 +54,7 @@ fn brainfuck() {
 fn an_error_names_the_same_place() {
     for (name, text, place) in [("a.b", "+\n\n表]\n", "a.b:3:2"), ("a.s", "HaltD\n\n表: Nap\n", "a.s:3:4")] {
         for (_, bytes) in ways_to_save(text) {
-            Folder::with(name, bytes).run(&format!("run {name}"), "").fails(125, place);
+            Folder::with(name, bytes).run(&format!("run {name}"), "").fails(125, &[place]);
         }
     }
 }
@@ -77,7 +79,7 @@ fn c_and_its_headers() {
 #[test]
 fn latin_1_strings_keep_their_bytes() {
     let source = b"int main(void) { const char *s = \"caf\xE9\\n\"; return s[3] == (char)0xE9 && s[4] == 10 ? 7 : 1; }";
-    assert_eq!(Folder::with("a.c", source).run("run a.c", "").code, Some(7));
+    assert_eq!(Folder::with("a.c", source).run("run a.c", "").code, 7);
 }
 
 #[cfg(feature = "compiler")]

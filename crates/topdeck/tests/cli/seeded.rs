@@ -1,6 +1,7 @@
 //! Each reader on the fuzzers' seeds, cut, spliced and scribbled on.
 
-use crate::{checkout, readers};
+use super::readers;
+use crate::rig::checkout;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -43,7 +44,7 @@ fn mutant(seeds: &[Vec<u8>], rng: &mut StdRng) -> Vec<u8> {
 }
 
 fn try_mutants(folder: &str, reader: fn(&[u8]) -> bool) {
-    let mut files: Vec<_> = fs::read_dir(checkout().join(folder)).unwrap().map(|file| file.unwrap().path()).collect();
+    let mut files: Vec<_> = fs::read_dir(checkout(folder)).unwrap().map(|file| file.unwrap().path()).collect();
     files.sort();
     let seeds: Vec<Vec<u8>> = files.iter().map(|file| fs::read(file).unwrap()).collect();
     assert!(seeds.iter().all(|seed| reader(seed)), "every seed is sound");

@@ -1,6 +1,6 @@
 //! Ctrl-C, other signals and closed pipes, in every engine.
 
-use crate::{Folder, PATIENCE, Ran, checkout, text};
+use crate::rig::{Folder, PATIENCE, Run, example, text};
 use signal_hook::consts::{SIGINT, SIGPIPE, SIGTERM};
 use std::io::{self, Read};
 use std::os::unix::process::ExitStatusExt;
@@ -115,7 +115,7 @@ fn brainfuck_stops_running_or_waiting() {
 
 #[test]
 fn piet_stops_running() {
-    let folder = Folder::with("a.png", fs::read(checkout().join("examples/piet/primes.png")).unwrap());
+    let folder = Folder::with("a.png", fs::read(example("piet/primes.png")).unwrap());
     interrupt(&folder, "a.png", "at codel (");
     close_the_pipe(&folder, "a.png");
 }
@@ -155,9 +155,9 @@ fn one_sigterm_ends_a_run_whose_output_nobody_takes() {
 fn sighup_stops_a_run_unless_it_is_ignored() {
     use signal_hook::consts::SIGHUP;
     let folder = Folder::with("a.s", PRINT_AND_WAIT);
-    for (wish, stopped_by) in [("--default-signal=HUP", Some(SIGHUP)), ("--ignore-signal=HUP", None)] {
+    for (flag, stopped_by) in [("--default-signal=HUP", Some(SIGHUP)), ("--ignore-signal=HUP", None)] {
         let mut command = Command::new("env");
-        command.current_dir(&folder.0).args([wish, crate::TOPDECK, "run", "a.s"]);
+        command.current_dir(folder.root()).args([flag, crate::rig::TOPDECK, "run", "a.s"]);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         send(SIGHUP, &child);
@@ -171,11 +171,10 @@ fn sighup_stops_a_run_unless_it_is_ignored() {
 #[test]
 fn a_killed_write_leaves_nothing_behind() {
     let folder = Folder::with("a.s", "Output r1\n".repeat(1000));
-    let mut command = Command::new("bash");
     // A file that outgrows this limit kills its writer.
-    command.current_dir(&folder.0).args(["-c", "ulimit -c 0 -f 1; exec \"$0\" build a.s -o a.cards", crate::TOPDECK]);
+    let mut command = folder.shell("ulimit -c 0 -f 1; exec \"$TOPDECK\" build a.s -o a.cards");
     assert_eq!(command.output().unwrap().status.signal(), Some(signal_hook::consts::SIGXFSZ));
-    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(folder.root()).unwrap().count(), 1);
 }
 
 #[test]
@@ -195,8 +194,6 @@ fn every_other_command_ends_quietly_on_a_closed_pipe() {
 fn a_full_disk_is_no_closed_pipe() {
     for (name, source) in [("a.s", PRINT_FOR_EVER), ("a.b", "+.")] {
         let folder = Folder::with(name, source);
-        let mut command = Command::new("bash");
-        command.current_dir(&folder.0).args(["-c", "\"$0\" run \"$1\" > /dev/full", crate::TOPDECK, name]);
-        Ran::of(command, "").fails(125, "No space left");
+        folder.shell(&format!("\"$TOPDECK\" run {name} > /dev/full")).run("").fails(125, &["No space left"]);
     }
 }

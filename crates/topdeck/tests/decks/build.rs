@@ -1,4 +1,4 @@
-use crate::Desk;
+use crate::rig::Folder;
 use std::fs;
 
 const COUNT: (&str, &str) = ("count.s", "Add1 r2\nHaltD");
@@ -6,29 +6,29 @@ const COUNT_CARDS: &str = "Forest\nIsland\nSwamp\nForest\nPlains\nPlains\n";
 
 #[test]
 fn the_output_follows_its_extension_or_emit() {
-    let desk = Desk::with(&[COUNT]);
+    let folder = Folder::with_files(&[COUNT]);
     for arguments in ["count.s -o a.cards", "a.cards -o b.s", "b.s -o c.txt", "b.s -o d.txt --emit cards"] {
-        desk.succeeds(&format!("build {arguments}"), "");
+        folder.run(&format!("build {arguments}"), "").output();
     }
-    assert_eq!([desk.read("a.cards"), desk.read("d.txt")], [COUNT_CARDS; 2]);
-    assert!(desk.read("c.txt").starts_with("2 Plains\n1 Island\n1 Swamp\n2 Forest\n4 Ancient Tomb\n"));
+    assert_eq!([folder.read("a.cards"), folder.read("d.txt")], [COUNT_CARDS; 2]);
+    assert!(folder.read("c.txt").starts_with("2 Plains\n1 Island\n1 Swamp\n2 Forest\n4 Ancient Tomb\n"));
 }
 
 #[test]
 fn text_may_be_utf16_of_either_order() {
-    let desk = Desk::with(&[]);
+    let folder = Folder::new();
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
         let bytes: Vec<u8> =
             "\u{feff}森\r\n島\r\nSwamp\r\nforest\r\n2x 平地".encode_utf16().flat_map(to_bytes).collect();
-        fs::write(desk.path("pasted.CARDS"), bytes).unwrap();
-        assert_eq!(desk.succeeds("build pasted.CARDS -o -", ""), COUNT_CARDS);
+        folder.write("pasted.CARDS", bytes);
+        assert_eq!(folder.run("build pasted.CARDS -o -", "").output(), COUNT_CARDS);
     }
 }
 
 #[test]
 fn a_mistake_is_shown_in_place_and_the_old_output_stays() {
-    let desk = Desk::with(&[("typo.cards", "Island\r\n2 Swmap\r\n"), ("out.s", "precious")]);
-    let ran = desk.topdeck("build typo.cards -o out.s", "");
+    let folder = Folder::with_files(&[("typo.cards", "Island\r\n2 Swmap\r\n"), ("out.s", "precious")]);
+    let ran = folder.run("build typo.cards -o out.s", "");
     let expected = "\
 error: unknown card `Swmap`
  --> typo.cards:2:3
@@ -39,28 +39,28 @@ error: unknown card `Swmap`
   = help: the nearest name is `Swamp`
 ";
     assert_eq!((ran.code, ran.err.as_str()), (125, expected));
-    assert_eq!(desk.read("out.s"), "precious");
-    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 2);
+    assert_eq!(folder.read("out.s"), "precious");
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
 }
 
 #[test]
 fn requests_that_make_no_sense_are_refused() {
-    let desk = Desk::with(&[COUNT, ("empty.cards", "")]);
-    desk.fails("build count.s -o count.s", 2, &["count.s is an input"]);
-    desk.fails("build count.s -o deck.pdf", 2, &["deck.pdf", "--emit"]);
-    desk.fails("build count.s -o count.ll", 2, &["no LLVM IR"]);
-    desk.fails("run count.s empty.cards", 2, &["cannot be linked"]);
-    desk.fails("run notes.doc", 2, &["notes.doc", ".cards"]);
-    desk.fails("run missing.s", 125, &["cannot read missing.s"]);
-    desk.fails("run empty.cards", 125, &["empty.cards:1", "no cards"]);
-    desk.fails("build count.s -o nowhere/a.cards", 125, &["cannot write nowhere/a.cards"]);
+    let folder = Folder::with_files(&[COUNT, ("empty.cards", "")]);
+    folder.run("build count.s -o count.s", "").fails(2, &["count.s is an input"]);
+    folder.run("build count.s -o deck.pdf", "").fails(2, &["deck.pdf", "--emit"]);
+    folder.run("build count.s -o count.ll", "").fails(2, &["no LLVM IR"]);
+    folder.run("run count.s empty.cards", "").fails(2, &["cannot be linked"]);
+    folder.run("run notes.doc", "").fails(2, &["notes.doc", ".cards"]);
+    folder.run("run missing.s", "").fails(125, &["cannot read missing.s"]);
+    folder.run("run empty.cards", "").fails(125, &["empty.cards:1", "no cards"]);
+    folder.run("build count.s -o nowhere/a.cards", "").fails(125, &["cannot write nowhere/a.cards"]);
 }
 
 #[cfg(unix)]
 #[test]
 fn writing_through_a_link_keeps_the_link() {
-    let desk = Desk::with(&[COUNT, ("real.cards", "old")]);
-    std::os::unix::fs::symlink("real.cards", desk.path("link.cards")).unwrap();
-    desk.succeeds("build count.s -o link.cards", "");
-    assert_eq!(desk.read("real.cards"), COUNT_CARDS);
+    let folder = Folder::with_files(&[COUNT, ("real.cards", "old")]);
+    std::os::unix::fs::symlink("real.cards", folder.path("link.cards")).unwrap();
+    folder.run("build count.s -o link.cards", "").output();
+    assert_eq!(folder.read("real.cards"), COUNT_CARDS);
 }

@@ -1,14 +1,13 @@
-use crate::Desk;
+use crate::rig::{Folder, checkout, example};
 use std::fs;
-use std::path::Path;
 
 /// Runs on the CPU and on the shader, and gives the output.
 #[track_caller]
-fn same_on_both(desk: &Desk, arguments: &str, input: &str) -> String {
-    let cpu = desk.topdeck(&format!("run {arguments} --report cpu.json"), input);
-    let shader = desk.topdeck(&format!("run {arguments} --report shader.json --on shader"), input);
+fn same_on_both(folder: &Folder, arguments: &str, input: &str) -> String {
+    let cpu = folder.run(&format!("run {arguments} --report cpu.json"), input);
+    let shader = folder.run(&format!("run {arguments} --report shader.json --on shader"), input);
     assert_eq!((shader.code, &shader.out), (cpu.code, &cpu.out), "{arguments}: {}", shader.err);
-    let (expected, report) = (desk.json("cpu.json"), desk.json("shader.json"));
+    let (expected, report) = (folder.json("cpu.json"), folder.json("shader.json"));
     for name in ["outcome", "steps", "cards", "registers", "cores"] {
         assert_eq!(report[name], expected[name], "{arguments}: {name}");
     }
@@ -17,13 +16,13 @@ fn same_on_both(desk: &Desk, arguments: &str, input: &str) -> String {
 }
 
 fn play_benchmarks(names: &[&str]) {
-    let read = |name: &str| fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bench").join(name));
+    let read = |name: &str| fs::read_to_string(checkout("bench").join(name));
     for name in names {
         let [source, input, output] = ["c", "in", "out"].map(|kind| read(&format!("{name}.{kind}")).unwrap());
-        let desk = Desk::with(&[("main.c", &source), ("io.h", &read("io.h").unwrap())]);
+        let folder = Folder::with_files(&[("main.c", &source), ("io.h", &read("io.h").unwrap())]);
         // As cards, all have one size of computer, so its shaders are compiled once.
-        desk.succeeds("build main.c -o deck.cards", "");
-        assert_eq!(same_on_both(&desk, "deck.cards", &input), output, "{name}");
+        folder.run("build main.c -o deck.cards", "").output();
+        assert_eq!(same_on_both(&folder, "deck.cards", &input), output, "{name}");
     }
 }
 
@@ -53,42 +52,44 @@ fn doubles_recursion_and_the_heap_fit_a_small_computer_and_its_cartridge() {
           printf("%.15g %e %lld\n", sum(terms, count), 1e300 * count, -1234567890123LL * count);
           return 3;
         }"#;
-    let desk = Desk::with(&[("sum.c", source)]);
-    let output = same_on_both(&desk, "sum.c", "2");
+    let folder = Folder::with("sum.c", source);
+    let output = same_on_both(&folder, "sum.c", "2");
     assert_eq!(output, format!("{:.15} 2.000000e+300 -2469135780246\n", 2f64.sqrt() / -14.0 + 3f64.sqrt() / -7.0));
     let texels_a_round =
         |report: serde_json::Value| report["texels"].as_u64().unwrap() / report["rounds"].as_u64().unwrap();
-    assert!(texels_a_round(desk.json("shader.json")) < 200_000);
+    assert!(texels_a_round(folder.json("shader.json")) < 200_000);
 
-    desk.succeeds("build sum.c -o sum.png", "");
-    assert_eq!(desk.succeeds("build sum.png -o -", ""), desk.succeeds("build sum.c -o -", ""));
-    assert_eq!(same_on_both(&desk, "sum.png", "2"), output);
+    folder.run("build sum.c -o sum.png", "").output();
+    assert_eq!(folder.run("build sum.png -o -", "").output(), folder.run("build sum.c -o -", "").output());
+    assert_eq!(same_on_both(&folder, "sum.png", "2"), output);
 }
 
 #[test]
 fn one_seed_gives_one_duel_and_numbers_are_numbers() {
-    let output = same_on_both(&Desk::with_example("duel.c"), "duel.c --seed 7", &"yes\nno\n".repeat(100));
+    let output = same_on_both(&Folder::with_examples(&["duel.c"]), "duel.c --seed 7", &"yes\nno\n".repeat(100));
     assert!(output.ends_with("wins!\n"), "{output}");
-    let desk = Desk::with_example("factorial.s");
-    desk.succeeds("build factorial.s --numbers -o factorial.png", "");
-    assert_eq!(same_on_both(&desk, "factorial.png", "34"), "295232799039604140847618609643520000000\n");
+    let folder = Folder::with_examples(&["factorial.s"]);
+    folder.run("build factorial.s --numbers -o factorial.png", "").output();
+    assert_eq!(same_on_both(&folder, "factorial.png", "34"), "295232799039604140847618609643520000000\n");
 }
 
 #[test]
 fn a_shader_s_limits_say_where_and_what_to_do() {
-    let desk = Desk::with(&[
+    let folder = Folder::with_files(&[
         ("wide.s", "NumBuild 2\nagain: Mult r0, r0\nJump again"),
         ("far.s", "NumBuild 100\nMult r0, r0\nMult r0, r0\nStore r0, r0"),
         ("deep.s", "NumBuild 2\nCallBwdR\nHaltD"),
         ("zero.c", "volatile unsigned zero;\nint main(void) {\n  return 7 / zero;\n}"),
     ]);
-    desk.fails("run wide.s --on shader", 124, &["128 bits", "instruction 1 (`Mult r0, r0`)", "after 13 steps"]);
-    desk.fails("run far.s --on shader", 124, &["beyond the shader's memory", "--memory"]);
-    desk.fails("run deep.s --on shader", 124, &["65536 deep", "--call-depth"]);
-    desk.fails("run wide.s --on shader --max-steps 5", 124, &["after 5 steps", "--max-steps"]);
-    desk.fails("run zero.c --on shader", 125, &["division by zero", "in main (", "zero.c:3)"]);
-    desk.fails("run far.s --on shader --memory 5000000", 2, &["5000000 cells", "do not fit"]);
-    desk.fails("run far.s --on shader --cores 4096 --memory 5000", 2, &["4096 cores", "do not fit"]);
+    folder
+        .run("run wide.s --on shader", "")
+        .fails(124, &["128 bits", "instruction 1 (`Mult r0, r0`)", "after 13 steps"]);
+    folder.run("run far.s --on shader", "").fails(124, &["beyond the shader's memory", "--memory"]);
+    folder.run("run deep.s --on shader", "").fails(124, &["65536 deep", "--call-depth"]);
+    folder.run("run wide.s --on shader --max-steps 5", "").fails(124, &["after 5 steps", "--max-steps"]);
+    folder.run("run zero.c --on shader", "").fails(125, &["division by zero", "in main (", "zero.c:3)"]);
+    folder.run("run far.s --on shader --memory 5000000", "").fails(2, &["5000000 cells", "do not fit"]);
+    folder.run("run far.s --on shader --cores 4096 --memory 5000", "").fails(2, &["4096 cores", "do not fit"]);
 }
 
 #[test]
@@ -102,14 +103,14 @@ fn standard_error_reasons_and_checks_are_the_cpu_s_from_source_and_from_a_cartri
           assert(choice != 'a');
           if (choice == 'n') putchar(none->value);
         }"#;
-    let desk = Desk::with(&[("a.c", source)]);
-    desk.succeeds("build a.c -o a.png", "");
+    let folder = Folder::with("a.c", source);
+    folder.run("build a.c -o a.png", "").output();
     for (input, code, words) in [("", 0, ""), ("a", 134, "choice != 'a'"), ("n", 125, "through a null pointer")] {
-        let expected = desk.topdeck("run a.c", input);
+        let expected = folder.run("run a.c", input);
         let place = expected.err.find(" in main (").map_or("", |at| expected.err[at..].split(')').next().unwrap());
         assert_eq!(place.is_empty(), code == 0, "{}", expected.err);
         for run in ["run a.png", "run a.c --on shader", "run a.png --on shader"] {
-            let ran = desk.topdeck(run, input);
+            let ran = folder.run(run, input);
             assert_eq!((ran.code, &*ran.out, ran.err.get(..3)), (code, "abc", Some("ABC")), "{run}: {}", ran.err);
             assert!(ran.err.contains(words) && ran.err.contains(place), "{run}: {}", ran.err);
             assert!(code == 125 || ran.err == expected.err, "{run}: {}", ran.err);
@@ -119,8 +120,8 @@ fn standard_error_reasons_and_checks_are_the_cpu_s_from_source_and_from_a_cartri
 
 #[test]
 fn a_core_sees_its_own_writes() {
-    let desk = Desk::with(&[("a.c", include_str!("../c/cores/own_writes.c"))]);
-    assert_eq!(same_on_both(&desk, "a.c -DLENGTH=9 --cores 4", ""), "55\n");
+    let folder = Folder::with("a.c", include_str!("../c/cores/own_writes.c"));
+    assert_eq!(same_on_both(&folder, "a.c -DLENGTH=9 --cores 4", ""), "55\n");
 }
 
 #[test]
@@ -138,11 +139,11 @@ fn a_heap_arrays_and_recursion_need_no_flag_until_they_outgrow_the_shader() {
           block[size - 1] = 'a';\n\
           putchar(down(depth) + block[size - 1]);\n\
         }";
-    let desk = Desk::with(&[("a.c", source)]);
+    let folder = Folder::with("a.c", source);
     for deck in ["a.c -DCORE=0", "a.c -DCORE=topdeck_core() --cores 2"] {
-        assert_eq!(same_on_both(&desk, deck, ""), "c");
+        assert_eq!(same_on_both(&folder, deck, ""), "c");
         for input in ["d", "-h"] {
-            let ran = desk.topdeck(&format!("run {deck} --on shader"), input);
+            let ran = folder.run(&format!("run {deck} --on shader"), input);
             assert!(ran.code == 124 && ran.err.contains("--memory") && ran.err.contains("--stack"), "{}", ran.err);
         }
     }
@@ -150,18 +151,17 @@ fn a_heap_arrays_and_recursion_need_no_flag_until_they_outgrow_the_shader() {
 
 #[test]
 fn a_cartridge_of_the_first_folded_form_still_plays() {
-    let desk = Desk::with(&[]);
-    fs::write(desk.path("old.png"), include_bytes!("../../../gpu/tests/cards/first_form.png")).unwrap();
-    assert_eq!(same_on_both(&desk, "old.png", "3"), "0123");
-    assert!(desk.topdeck("run old.png", "z").err.starts_with("!error: stack exhausted"));
+    let folder = Folder::with("old.png", include_bytes!("../../../gpu/tests/cards/first_form.png"));
+    assert_eq!(same_on_both(&folder, "old.png", "3"), "0123");
+    assert!(folder.run("run old.png", "z").err.starts_with("!error: stack exhausted"));
 }
 
 #[test]
 fn the_examples_for_many_cores_agree_with_the_oracle() {
     for (name, size) in [("mandelbrot", "WIDTH=12"), ("sieve", "SIDE=21"), ("histogram", "HANDS=100")] {
-        let desk = Desk::with(&[("main.c", &Desk::example(&format!("cores/{name}.c")))]);
-        let output = same_on_both(&desk, &format!("main.c -D{size} --cores 7 --memory 1024 --shared 2048"), "");
-        assert_eq!(output, desk.succeeds(&format!("run main.c -D{size}"), ""), "{name}");
+        let folder = Folder::with("main.c", fs::read(example(&format!("cores/{name}.c"))).unwrap());
+        let output = same_on_both(&folder, &format!("main.c -D{size} --cores 7 --memory 1024 --shared 2048"), "");
+        assert_eq!(output, folder.run(&format!("run main.c -D{size}"), "").output(), "{name}");
     }
 }
 
@@ -169,17 +169,17 @@ fn the_examples_for_many_cores_agree_with_the_oracle() {
 fn a_cartridge_keeps_its_stack_check_and_fits_where_its_source_does() {
     let source = "int down(int n) { volatile int kept[9] = {n}; return n ? down(n - 1) * kept[0] : 0; }\n\
                   int main(void) { volatile int depth = 99; return down(depth); }";
-    let desk = Desk::with(&[("down.c", source)]);
-    desk.succeeds("build down.c --stack 200 --memory 3000000 -o down.png", "");
-    desk.fails("run down.png", 125, &["stack exhausted"]);
-    desk.succeeds("build down.png -o again.png", "");
-    assert_eq!(fs::read(desk.path("again.png")).unwrap(), fs::read(desk.path("down.png")).unwrap());
-    desk.succeeds("export web down.png -o site", "");
+    let folder = Folder::with("down.c", source);
+    folder.run("build down.c --stack 200 --memory 3000000 -o down.png", "").output();
+    folder.run("run down.png", "").fails(125, &["stack exhausted"]);
+    folder.run("build down.png -o again.png", "").output();
+    assert_eq!(folder.bytes("again.png"), folder.bytes("down.png"));
+    folder.run("export web down.png -o site", "").output();
 }
 
 #[test]
 fn read_takes_all_the_lines_of_a_pipe() {
     let source = "#include <unistd.h>\nint main(void) { char all[9]; write(1, all, read(0, all, 9)); }";
-    let desk = Desk::with(&[("read.c", source)]);
-    assert_eq!(desk.topdeck("run read.c --on shader", "a\nb\n").out, "a\nb\n");
+    let folder = Folder::with("read.c", source);
+    assert_eq!(folder.run("run read.c --on shader", "a\nb\n").out, "a\nb\n");
 }

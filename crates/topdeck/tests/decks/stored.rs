@@ -1,7 +1,6 @@
 //! Cards and assembly play as their source does.
 
-use crate::Desk;
-use std::fs;
+use crate::rig::Folder;
 
 const FAILING: &str = r#"#include <assert.h>
 #include <stdio.h>
@@ -21,20 +20,23 @@ int main(void) {
 }"#;
 
 /// Builds `a.cards`, and `b.s` from it, and `a.s`.
-fn build(desk: &Desk, flags: &str) {
+fn build(folder: &Folder, flags: &str) {
     for words in [format!("a.c -o a.cards{flags}"), format!("a.c -o a.s{flags}"), "a.cards -o b.s".into()] {
-        let ran = desk.topdeck(&format!("build {words}"), "");
+        let ran = folder.run(&format!("build {words}"), "");
         assert_eq!((ran.code, ran.err.as_str()), (0, ""));
     }
     for file in ["a.cards", "a.s", "b.s"] {
-        assert!(desk.succeeds(&format!("build {file} -o -"), "") == desk.read("a.cards"), "{file} gives other cards");
+        assert!(
+            folder.run(&format!("build {file} -o -"), "").output() == folder.read("a.cards"),
+            "{file} gives other cards"
+        );
     }
 }
 
 #[test]
 fn errors_and_standard_error_are_as_from_source() {
-    let desk = Desk::with(&[("a.c", FAILING)]);
-    build(&desk, " --stack 500");
+    let folder = Folder::with("a.c", FAILING);
+    build(&folder, " --stack 500");
     for (input, said) in [
         ("", "working\n"),
         ("a", "c != 'a'"),
@@ -44,7 +46,7 @@ fn errors_and_standard_error_are_as_from_source() {
         ("m", "null pointer in main (a.c:14)"),
     ] {
         let run = |words: &str| {
-            let ran = desk.topdeck(&format!("run {words}"), input);
+            let ran = folder.run(&format!("run {words}"), input);
             let without_help: String = ran.err.split_inclusive('\n').filter(|it| !it.starts_with("help:")).collect();
             (ran.code, ran.out, without_help)
         };
@@ -58,14 +60,14 @@ fn errors_and_standard_error_are_as_from_source() {
 
 #[test]
 fn a_fault_after_a_refusal_of_malloc_names_the_flag_that_gives_more() {
-    let desk = Desk::with(&[("a.c", FAILING)]);
-    desk.succeeds("build a.c -o a.cards", "");
+    let folder = Folder::with("a.c", FAILING);
+    folder.run("build a.c -o a.cards", "").output();
     for (words, help) in [
         ("a.c", "a larger --max-memory"),
         ("a.c --memory 9000", "a larger --memory"),
         ("a.cards", "build the deck again with a larger --memory"),
     ] {
-        let said = desk.topdeck(&format!("run {words}"), "m").err;
+        let said = folder.run(&format!("run {words}"), "m").err;
         assert!(said.contains(&format!("help: malloc refused a block earlier: {help}")), "{said}");
     }
 }
@@ -74,33 +76,33 @@ fn a_fault_after_a_refusal_of_malloc_names_the_flag_that_gives_more() {
 fn numbers_and_cores_are_kept() {
     let source = "#include <stdio.h>\n#include <topdeck.h>\n\
                   int main(void) { if (!topdeck_core()) putchar(topdeck_cores()); }";
-    let desk = Desk::with(&[("a.c", source), ("echo.s", "AInput r1\nOutput r1\nHaltD")]);
-    build(&desk, " --numbers --cores 3");
-    desk.succeeds("build a.cards -o a.png", "");
-    desk.succeeds("build a.png -o c.cards", "");
+    let folder = Folder::with_files(&[("a.c", source), ("echo.s", "AInput r1\nOutput r1\nHaltD")]);
+    build(&folder, " --numbers --cores 3");
+    folder.run("build a.cards -o a.png", "").output();
+    folder.run("build a.png -o c.cards", "").output();
     for file in ["a.cards", "a.s", "a.png", "c.cards"] {
-        assert_eq!(desk.succeeds(&format!("run {file}"), ""), "3\n", "{file}");
+        assert_eq!(folder.run(&format!("run {file}"), "").output(), "3\n", "{file}");
     }
-    assert_eq!(desk.succeeds("run a.cards --cores 5", ""), "5\n");
-    desk.fails("table a.cards -o a.html", 2, &["many cores"]);
-    desk.succeeds("build echo.s --numbers -o echo.cards", "");
-    assert_eq!(desk.succeeds("run echo.cards", "1000"), "1000\n");
+    assert_eq!(folder.run("run a.cards --cores 5", "").output(), "5\n");
+    folder.run("table a.cards -o a.html", "").fails(2, &["many cores"]);
+    folder.run("build echo.s --numbers -o echo.cards", "").output();
+    assert_eq!(folder.run("run echo.cards", "1000").output(), "1000\n");
 }
 
 #[test]
 fn a_profile_and_a_cartridge_are_as_from_source() {
-    let desk = Desk::with(&[("a.c", FAILING)]);
-    build(&desk, " --stack 9000");
-    let profile = |words: &str| desk.topdeck(&format!("run {words} --profile"), "").err;
+    let folder = Folder::with("a.c", FAILING);
+    build(&folder, " --stack 9000");
+    let profile = |words: &str| folder.run(&format!("run {words} --profile"), "").err;
     assert_eq!(profile("a.cards"), profile("a.c --stack 9000"));
-    desk.succeeds("build a.c --stack 9000 -o source.png", "");
-    desk.succeeds("build a.cards -o cards.png", "");
-    assert!(fs::read(desk.path("source.png")).unwrap() == fs::read(desk.path("cards.png")).unwrap());
+    folder.run("build a.c --stack 9000 -o source.png", "").output();
+    folder.run("build a.cards -o cards.png", "").output();
+    assert!(folder.bytes("source.png") == folder.bytes("cards.png"));
 }
 
 #[test]
 fn a_page_holds_no_file_that_only_notes_name() {
-    let desk = Desk::with(&[("a.c", "int main(void) { return 3; /* private */ }")]);
-    build(&desk, "");
-    assert!(!desk.succeeds("table a.cards -o -", "").contains("/* private */"));
+    let folder = Folder::with("a.c", "int main(void) { return 3; /* private */ }");
+    build(&folder, "");
+    assert!(!folder.run("table a.cards -o -", "").output().contains("/* private */"));
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use crate::support::{Folder, output_of, topdeck};
+use crate::rig::{Folder, Run, topdeck};
 
 const LENGTH: usize = 6;
 /// The names of the shared arrays, and their elements' bits.
@@ -127,9 +127,9 @@ fn random_scatters_follow_the_model_at_every_level() {
         let (mut model, may_escape) = (Model::new(cores), seed % 3 == 0);
         let body: String = (0..80).map(|_| format!("  {};\n", model.statement(random, may_escape))).collect();
         let (folder, expected) = (Folder::new(), model.output());
-        let source = folder.write("scatter.c", &format!("{PRELUDE}{body}{ENDING}"));
+        let source = folder.write("scatter.c", format!("{PRELUDE}{body}{ENDING}"));
         for flags in [&["-O0"][..], &["-O1"], &["-O2"], &["-Oz"], &["-Os", "-m64"]] {
-            let output = output_of(topdeck("run").arg(&source).args(flags).arg(format!("--cores={cores}")));
+            let output = topdeck("run").arg(&source).args(flags).arg(format!("--cores={cores}")).run("").output();
             assert_eq!(output, expected, "seed {seed} with {flags:?}:\n{body}");
         }
     }

@@ -1,46 +1,32 @@
 //! The parts of the C library that ask the host: streams, clocks and files. Also the library's cache.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::support::{Folder, example, fixture, output_of, text, topdeck};
+use crate::c::{fixture, without_notes};
+use crate::rig::{Folder, Run, example, topdeck};
 
 const HEADERS: [&str; 7] = ["errno", "math", "stdio", "stdlib", "sys/time", "time", "unistd"];
 
 fn program(folder: &Folder, body: &str) -> PathBuf {
     let headers = HEADERS.map(|name| format!("#include <{name}.h>\n")).concat();
-    folder.write("a.c", &format!("{headers}int main(void) {{ {body} }}\n"))
+    folder.write("a.c", format!("{headers}int main(void) {{ {body} }}\n"))
 }
 
-/// Unlike [`topdeck`], it leaves the streams to the test.
 fn run(file: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_topdeck"));
-    command.env("TOPDECK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).arg("run").arg(file);
+    let mut command = topdeck("run");
+    command.arg(file);
     command
 }
 
-fn printed(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", text(&output.stderr));
-    text(&output.stdout)
-}
-
-#[track_caller]
-fn assert_stops(output: &Output, reason: &str) {
-    let said = text(&output.stderr);
-    assert!(!output.status.success() && said.starts_with("error: ") && said.contains(reason), "{said}");
-}
-
-/// The cards alone, as on a table, where nobody answers questions.
 fn bare_cards(folder: &Folder, source: &Path) -> PathBuf {
-    let cards = output_of(topdeck("build").args(["--emit=cards", "-o", "-"]).arg(source));
-    let lands = cards.lines().filter(|line| line.starts_with(|first: char| first.is_ascii_alphanumeric()));
-    folder.write("bare.cards", &lands.map(|line| format!("{line}\n")).collect::<String>())
+    let cards = topdeck("build").args(["--emit=cards", "-o", "-"]).arg(source).run("").output();
+    folder.write("bare.cards", without_notes(&cards))
 }
 
 /// A running program with pipes at both ends.
@@ -77,9 +63,9 @@ fn read_fills_its_block_from_a_file_or_a_pipe() {
     let (source, input) = (program(&folder, COUNT_READS), "line\n".repeat(30_000));
     let file = folder.write("input", &input);
     for deck in [bare_cards(&folder, &source), source.clone()] {
-        assert_eq!(printed(run(&deck).stdin(File::open(&file).unwrap())), "100000\n50000\n");
+        assert_eq!(run(&deck).run_on_file(&file).output(), "100000\n50000\n");
     }
-    assert_eq!(output_of(topdeck("run").arg(source).write_stdin("a\nb\nc")), "5\n");
+    assert_eq!(topdeck("run").arg(source).run("a\nb\nc").output(), "5\n");
 }
 
 #[test]
@@ -108,13 +94,13 @@ fn read_gives_a_line_at_a_time_on_a_terminal() {
 #[test]
 fn input_from_a_file_has_positions() {
     let folder = Folder::new();
-    let input = folder.write("input", &"12 3\n".repeat(20_000));
+    let input = folder.write("input", "12 3\n".repeat(20_000));
     let expected = "0 at 2, 0, 32\n299988 at 100000, 1, -1\n0 at 0, 0, 49\n120 at 0, 0, 120\n0 at 2, 0, 32\n\
                     0 at 99998, 0, 51\n1 at 99999, 0, 10\n0 at 100005, 0, -1\n0 at 2, 0, 32\n";
     let source = fixture("library/seek.c");
-    assert_eq!(printed(run(&source).stdin(File::open(&input).unwrap())), expected);
-    let without_a_host = run(&bare_cards(&folder, &source)).stdin(File::open(&input).unwrap()).output().unwrap();
-    assert_eq!((without_a_host.status.code(), text(&without_a_host.stdout)), (Some(134), String::new()));
+    assert_eq!(run(&source).run_on_file(&input).output(), expected);
+    let without_a_host = run(&bare_cards(&folder, &source)).run_on_file(&input);
+    assert_eq!((without_a_host.code, without_a_host.out), (134, String::new()));
 }
 
 #[test]
@@ -129,7 +115,8 @@ fn what_cannot_be_done_stops_the_run() {
     let folder = Folder::new();
     let source = program(&folder, &format!("switch (getchar()) {{ {} }}", cases.collect::<String>()));
     for (index, (_, reason)) in calls.iter().enumerate() {
-        assert_stops(&topdeck("run").arg(&source).write_stdin(index.to_string()).output().unwrap(), reason);
+        let ran = run(&source).run(index.to_string());
+        assert!(ran.code != 0 && ran.err.starts_with("error: ") && ran.err.contains(reason), "{}", ran.err);
     }
 }
 
@@ -147,8 +134,8 @@ fn errno_is_set_by_math_in_another_file() {
     let other = folder.write("b.c", "#include <math.h>\nvoid work(double x) { log(x); }");
     let source = program(&folder, r#"void work(double); work(getchar()); perror("log");"#);
     for level in ["-O0", "-O2"] {
-        let run = topdeck("run").args([level, "-w"]).args([&source, &other]).assert();
-        run.success().stderr("log: Numerical argument out of domain\n");
+        let run = topdeck("run").args([level, "-w"]).args([&source, &other]).run("");
+        assert_eq!(run.says(0, &[]).err, "log: Numerical argument out of domain\n");
     }
 }
 
@@ -167,23 +154,23 @@ fn the_clocks_advance_together_with_a_host_or_without() {
         printf("%d", (unsigned)(time(0) - day.tv_sec) < 5 && day.tv_sec > 1700000000);"#;
     let source = program(&folder, body);
     let start = Instant::now();
-    assert_eq!(printed(run(&source).arg("--seed=1")), "111");
+    assert_eq!(run(&source).arg("--seed=1").run("").output(), "111");
     assert!(start.elapsed() >= Duration::from_millis(400));
-    assert_eq!(printed(&mut run(&source)), "111");
-    assert_eq!(printed(&mut run(&bare_cards(&folder, &source))), "111");
+    assert_eq!(run(&source).run("").output(), "111");
+    assert_eq!(run(&bare_cards(&folder, &source)).run("").output(), "111");
 }
 
 #[test]
 fn a_seed_from_the_clock_gives_a_new_game_unless_the_run_has_a_seed() {
     let folder = Folder::new();
     let source = program(&folder, r#"time_t now = time(0); srand(now); printf("%ld %d %ld", now, rand(), clock());"#);
-    let seeded = |deck: &Path, seed| printed(run(deck).args(["--seed", seed]));
+    let seeded = |deck: &Path, seed| run(deck).args(["--seed", seed]).run("").output();
     assert_eq!(seeded(&source, "1"), seeded(&bare_cards(&folder, &source), "1"));
     assert_ne!(seeded(&source, "1"), seeded(&source, "2"));
 
     let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
     let before = now();
-    let told: u64 = printed(&mut run(&source)).split(' ').next().unwrap().parse().unwrap();
+    let told: u64 = run(&source).run("").output().split(' ').next().unwrap().parse().unwrap();
     assert!((before..now()).contains(&told), "the time is true, and is past when the run ends");
 }
 
@@ -191,14 +178,14 @@ fn a_seed_from_the_clock_gives_a_new_game_unless_the_run_has_a_seed() {
 fn a_refusal_of_malloc_is_told_once() {
     let folder = Folder::new();
     let source = program(&folder, r#"for (int i = 0; i < 2; i++) printf("%p", malloc(1 << 30));"#);
-    let said = text(&run(&source).arg("--memory=65536").output().unwrap().stderr);
+    let said = run(&source).arg("--memory=65536").run("").err;
     assert!(said.starts_with("note: malloc") && said.contains("--memory") && said.lines().count() == 1, "{said}");
 }
 
 #[test]
 fn a_damaged_cache_is_mended() {
     let folder = Folder::new();
-    let hello = || output_of(topdeck("run").env("TOPDECK_CACHE", folder.path("cache")).arg(example("hello.c")));
+    let hello = || topdeck("run").env("TOPDECK_CACHE", folder.path("cache")).arg(example("hello.c")).run("").output();
     hello();
     let entries = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let library = entries(&folder.path("cache")).next().unwrap();

@@ -1,9 +1,8 @@
 //! The manual's commands run, and its links lead somewhere. `docs/installing.md` has the conventions.
 
-use crate::{Folder, Ran, TOPDECK, cache, checkout};
+use crate::rig::{Folder, Ran, Run, TOPDECK, checkout};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::{env, fs, thread};
 
 /// Stands in for `./dev`: it passes topdeck's commands on, and sees that the real one lists any other.
@@ -32,7 +31,7 @@ struct Example {
 }
 
 fn pages() -> Vec<Page> {
-    let files = ["", "docs"].into_iter().flat_map(|folder| fs::read_dir(checkout().join(folder)).unwrap());
+    let files = ["", "docs"].into_iter().flat_map(|folder| fs::read_dir(checkout(folder)).unwrap());
     let files = files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|end| end == "md"));
     files.map(Page::read).collect()
 }
@@ -125,26 +124,16 @@ impl Example {
             false => self.line.clone(),
         };
         let path = format!("{}:{}", folder.path("bin").display(), env::var("PATH").unwrap());
-        let mut command = Command::new("bash");
-        command.current_dir(&folder.0).env("PATH", path).env("CHECKOUT", checkout()).env("TOPDECK_CACHE", cache());
-        command.arg("-c").arg(format!("exec 2>&1\n{script}"));
-        let Ran { code, out, .. } = Ran::of(command, "");
+        let mut command = folder.shell(&format!("exec 2>&1\n{script}"));
+        let Ran { code, out, .. } = command.env("PATH", path).env("CHECKOUT", checkout("")).run("");
 
         let expected = self.mark().strip_prefix("exits ").map_or(0, |code| code.parse().unwrap());
         let mut printed = out.lines();
         let mut shown = self.shown.iter().filter(|line| *line != "..." && !is_skipped);
         match shown.find(|line| !printed.any(|printed| printed.trim() == *line)) {
-            _ if code != Some(expected) => Some(format!("`{}` exits with {code:?}:\n{out:.1000}", self.line)),
+            _ if code != expected => Some(format!("`{}` exits with {code}:\n{out:.1000}", self.line)),
             missing => missing.map(|line| format!("`{}` does not print `{line}`:\n{out:.2000}", self.line)),
         }
-    }
-}
-
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let to = to.join(entry.file_name());
-        if entry.path().is_dir() { copy(&entry.path(), &to) } else { fs::copy(entry.path(), to).map(drop).unwrap() }
     }
 }
 
@@ -153,7 +142,7 @@ fn scratch_checkout() -> Folder {
     fs::set_permissions(folder.path("dev"), fs::Permissions::from_mode(0o755)).unwrap();
     fs::create_dir(folder.path("bin")).unwrap();
     symlink(TOPDECK, folder.path("bin/topdeck")).unwrap();
-    copy(&checkout().join("examples"), &folder.path("examples"));
+    folder.copy(&checkout("examples"), "examples");
     folder
 }
 
@@ -204,7 +193,7 @@ fn the_examples_in_help_run() {
     let flat_folder = || {
         let folder = scratch_checkout();
         for examples in ["examples", "examples/brainfuck", "examples/calculator"] {
-            copy(&checkout().join(examples), folder.0.path());
+            folder.copy(&checkout(examples), "");
         }
         folder
     };

@@ -1,0 +1,10 @@
+//! The command line, used on decks as a person would.
+
+mod build;
+#[cfg(feature = "compiler")]
+mod compiled;
+#[cfg(all(feature = "compiler", feature = "gpu"))]
+mod on_shader;
+mod run;
+#[cfg(feature = "compiler")]
+mod stored;

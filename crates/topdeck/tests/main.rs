@@ -1,0 +1,16 @@
+//! topdeck as a whole. These tests are one binary because each binary costs a link, and they share one [`rig`].
+
+mod brainfuck;
+#[cfg(feature = "compiler")]
+mod c;
+mod cli;
+mod decks;
+#[cfg(all(unix, feature = "compiler", feature = "gpu"))]
+mod docs;
+mod piet;
+mod released;
+#[cfg_attr(not(feature = "compiler"), expect(dead_code, reason = "only the tests of C need all of it"))]
+mod rig;
+#[cfg(feature = "compiler")]
+mod table;
+mod unity;
