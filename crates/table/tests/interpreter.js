@@ -11,7 +11,7 @@ import { abridged } from "../page/numbers.js";
 import { Program } from "../page/program.js";
 import { Transcript } from "../page/transcript.js";
 import { readInstruction, rolesOfLands } from "../page/words.js";
-import { example, folder, table, topdeck, write } from "./support.js";
+import { dataIn, example, folder, seek, start, table, topdeck, write } from "./support.js";
 
 /**
  * @typedef {import("../page/machine.js").Machine} Machine
@@ -49,35 +49,9 @@ function restOf({ ending, memory, stack, transcript }) {
   ]);
 }
 
-/**
- * A game with all of its input given. A step takes a millisecond by its clock, so it has many checkpoints.
- * @param {import("../page/program.js").ProgramData} data
- * @param {string} input
- */
-function start(data, input) {
-  /** @type {Game} */
-  const game = new Game(new Program(data), BigInt(data.seed ?? 0), () => game.machine.steps);
-  game.input.add(new TextEncoder().encode(input), input);
-  game.input.hasEnded = true;
-  return game;
-}
-
-/**
- * @param {Game} game
- * @param {number} moment
- */
-function seek(game, moment) {
-  while (game.playTo(moment, 10) === "time");
-  return game.machine;
-}
-
 /** @param {string[]} words */
 function dataOf(...words) {
-  return JSON.parse(
-    table(...words)
-      .split('id="data">')[1]
-      .split("</script>")[0],
-  );
+  return dataIn(table(...words));
 }
 
 /** Seeded numbers below a bound. */

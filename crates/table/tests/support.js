@@ -6,6 +6,8 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Game } from "../page/game.js";
+import { Program } from "../page/program.js";
 
 export const folder = mkdtempSync(join(tmpdir(), "topdeck-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
@@ -43,6 +45,36 @@ export function table(...words) {
   const { status, stdout, stderr } = topdeck(["table", ...words, "-o", "-"]);
   assert.equal(status, 0, stderr);
   return stdout;
+}
+
+/**
+ * @param {string} page
+ * @returns {import("../page/program.js").ProgramData}
+ */
+export function dataIn(page) {
+  return JSON.parse(/id="data">(.*?)<\/script>/s.exec(page)?.[1] ?? assert.fail("the page has no data"));
+}
+
+/**
+ * A game with all of its input given. A step takes a millisecond by its clock, so it has many checkpoints.
+ * @param {import("../page/program.js").ProgramData} data
+ * @param {string} input
+ */
+export function start(data, input) {
+  /** @type {Game} */
+  const game = new Game(new Program(data), BigInt(data.seed ?? 0), () => game.machine.steps);
+  game.input.add(new TextEncoder().encode(input), input);
+  game.input.hasEnded = true;
+  return game;
+}
+
+/**
+ * @param {Game} game
+ * @param {number} moment
+ */
+export function seek(game, moment) {
+  while (game.playTo(moment, 10) === "time");
+  return game.machine;
 }
 
 export async function launchChromium() {
