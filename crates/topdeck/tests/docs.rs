@@ -1,9 +1,10 @@
-//! The manual's commands run, and its links lead somewhere. `docs/installing.md` has the conventions.
+//! The manual's commands run, and its links lead somewhere. `CONTRIBUTING.md` has the conventions.
 
 use crate::rig::{Folder, Ran, Run, TOPDECK, checkout};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
-use std::{env, fs, thread};
+use std::{env, fs, mem, thread};
 
 /// Stands in for `./dev`: it passes topdeck's commands on, and sees that the real one lists any other.
 const DEV: &str = r#"#!/bin/bash
@@ -21,7 +22,10 @@ const SLOW: [&str; 3] = ["--on shader", "--screenshot", "doctor"];
 
 struct Page {
     path: PathBuf,
-    text: String,
+    examples: Vec<Example>,
+    anchors: Vec<String>,
+    /// The targets of links and pictures, other than those on the web.
+    links: Vec<String>,
 }
 
 /// A command, and for a transcript the lines that it is shown to print.
@@ -38,65 +42,56 @@ fn pages() -> Vec<Page> {
 
 impl Page {
     fn read(path: PathBuf) -> Page {
-        Page { text: fs::read_to_string(&path).unwrap(), path }
+        let markdown = fs::read_to_string(&path).unwrap();
+        let mut page = Page { path, examples: Vec::new(), anchors: Vec::new(), links: Vec::new() };
+        // The text since the start of the latest heading or block of code.
+        let (mut text, mut language) = (String::new(), String::new());
+        for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
+            match event {
+                Event::Start(Tag::Heading { .. }) => text.clear(),
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(name))) => {
+                    (text, language) = (String::new(), name.into_string())
+                }
+                Event::Text(more) | Event::Code(more) => text += &more,
+                Event::End(TagEnd::Heading(_)) => page.anchors.push(anchor_of(&text)),
+                Event::End(TagEnd::CodeBlock) => page.examples.extend(examples_in(&mem::take(&mut language), &text)),
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    page.links.push(dest_url.into_string())
+                }
+                Event::Html(html) | Event::InlineHtml(html) => {
+                    page.links.extend(
+                        html.split("src=\"").skip(1).filter_map(|rest| rest.split('"').next()).map(String::from),
+                    );
+                }
+                _ => {}
+            }
+        }
+        page.links.retain(|target| !target.contains("://"));
+        page
     }
 
     fn name(&self) -> String {
         self.path.file_name().unwrap().display().to_string()
     }
+}
 
-    /// Each line but the fences, with the language of the block that it is in.
-    fn lines(&self) -> impl Iterator<Item = (Option<&str>, &str)> {
-        let mut block = None;
-        self.text.lines().filter_map(move |line| match line.trim_start().strip_prefix("```") {
-            Some(language) => {
-                block = block.is_none().then_some(language);
-                None
-            }
-            None => Some((block, line)),
-        })
-    }
+/// As GitHub makes it.
+fn anchor_of(heading: &str) -> String {
+    heading.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !"-_ ".contains(c), "").replace(' ', "-")
+}
 
-    fn prose(&self) -> impl Iterator<Item = &str> {
-        self.lines().filter_map(|(block, line)| block.is_none().then_some(line))
-    }
-
-    fn examples(&self) -> Vec<Example> {
-        let mut examples = Vec::<Example>::new();
-        for (block, line) in self.lines().map(|(block, line)| (block, line.trim())).filter(|(_, line)| !line.is_empty())
-        {
-            match (block, line.strip_prefix("$ "), examples.last_mut()) {
-                (Some("sh"), _, Some(last)) if last.line.ends_with('\\') => last.line += &format!("\n{line}"),
-                (Some("sh"), ..) => examples.push(Example { line: line.into(), shown: Vec::new() }),
-                (Some("console"), Some(command), _) => {
-                    examples.push(Example { line: command.into(), shown: Vec::new() })
-                }
-                (Some("console"), None, Some(last)) => last.shown.push(line.into()),
-                _ => {}
-            }
+fn examples_in(language: &str, block: &str) -> Vec<Example> {
+    let mut examples = Vec::<Example>::new();
+    for line in block.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        match (language, line.strip_prefix("$ "), examples.last_mut()) {
+            ("sh", _, Some(last)) if last.line.ends_with('\\') => last.line += &format!("\n{line}"),
+            ("sh", ..) => examples.push(Example { line: line.into(), shown: Vec::new() }),
+            ("console", Some(command), _) => examples.push(Example { line: command.into(), shown: Vec::new() }),
+            ("console", None, Some(last)) => last.shown.push(line.into()),
+            _ => {}
         }
-        examples
     }
-
-    /// As GitHub makes them.
-    fn anchors(&self) -> Vec<String> {
-        let headings =
-            self.prose().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#').trim());
-        let is_kept = |c: &char| c.is_alphanumeric() || "-_ ".contains(*c);
-        headings
-            .map(|words| words.to_lowercase().chars().filter(is_kept).collect::<String>().replace(' ', "-"))
-            .collect()
-    }
-
-    /// The targets of links and pictures, other than those on the web.
-    fn links(&self) -> Vec<String> {
-        let outside_code = self.prose().map(|line| line.split('`').step_by(2).collect::<String>());
-        let targets = |line: String| {
-            let between = |start, end| line.split(start).skip(1).filter_map(move |rest| rest.split(end).next());
-            between("](", ')').chain(between("src=\"", '"')).map(String::from).collect::<Vec<_>>()
-        };
-        outside_code.flat_map(targets).filter(|target| !target.contains("://")).collect()
-    }
+    examples
 }
 
 impl Example {
@@ -164,7 +159,7 @@ fn try_all(pages: &[(String, Vec<Example>)], make_folder: fn() -> Folder, runs_s
 }
 
 fn try_the_manual(runs_slow_ones: bool) {
-    let pages: Vec<_> = pages().iter().map(|page| (page.name(), page.examples())).collect();
+    let pages: Vec<_> = pages().into_iter().map(|page| (page.name(), page.examples)).collect();
     try_all(&pages, scratch_checkout, runs_slow_ones);
 }
 
@@ -204,10 +199,10 @@ fn the_examples_in_help_run() {
 fn the_manual_s_links_and_pictures_resolve() {
     let (mut count, mut broken) = (0, Vec::new());
     for page in pages() {
-        for link in page.links() {
-            let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
+        for link in &page.links {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let path = if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
-            if !path.exists() || !anchor.is_empty() && !Page::read(path).anchors().iter().any(|known| known == anchor) {
+            if !path.exists() || !anchor.is_empty() && !Page::read(path).anchors.iter().any(|known| known == anchor) {
                 broken.push(format!("{}: {link}", page.name()));
             }
             count += 1;
