@@ -3,5 +3,6 @@
 mod encoding;
 mod read;
 
-pub use encoding::{clean, is_foreign};
+pub use encoding::{Text, decode};
+pub use encoding_rs::{Encoding, UTF_8};
 pub use read::{MAX_FILE_BYTES, MAX_STREAM_BYTES, read, read_stream};

@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+/// The longest file that [`read`] takes.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 /// Lower, since a pipe or a device must be read to learn its length.
 pub const MAX_STREAM_BYTES: u64 = 1 << 27;
@@ -14,6 +15,7 @@ pub const MAX_STREAM_BYTES: u64 = 1 << 27;
 /// Opening a named pipe waits for a writer, who may never come.
 const WAIT_FOR_A_WRITER: Duration = Duration::from_secs(3);
 
+/// Reads a file, a pipe or a device whole, or fails if it passes its limit.
 pub fn read(file: &Path) -> io::Result<Vec<u8>> {
     match file.metadata()? {
         found if is_stream(&found) => read_stream(open_stream(file)?),
@@ -22,6 +24,7 @@ pub fn read(file: &Path) -> io::Result<Vec<u8>> {
     }
 }
 
+/// Reads to the end, or fails after [`MAX_STREAM_BYTES`].
 pub fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.take(MAX_STREAM_BYTES + 1).read_to_end(&mut bytes)?;

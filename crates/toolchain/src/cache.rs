@@ -1,7 +1,8 @@
 //! The cache on disk. A file is made under a temporary name and renamed when whole, so builds that run at once need no
 //! lock: at worst both make the same file. Nothing is trusted unchecked, and what is damaged is made again.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use etcetera::BaseStrategy;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,13 +15,8 @@ const ABANDONED: Duration = Duration::from_secs(60);
 
 /// Where the cache lives: `TOPDECK_CACHE`, or the platform's usual place.
 pub fn root() -> Option<PathBuf> {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    variable("TOPDECK_CACHE").or_else(|| {
-        let caches = variable("XDG_CACHE_HOME")
-            .or_else(|| variable("LOCALAPPDATA"))
-            .or_else(|| Some(variable("HOME")?.join(".cache")))?;
-        Some(caches.join("topdeck"))
-    })
+    let chosen = env::var_os("TOPDECK_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("topdeck")))
 }
 
 /// Makes sure that the file `folder/name` has these contents.
@@ -39,20 +35,19 @@ pub fn keep(folder: &Path, name: &str, contents: &[u8]) -> io::Result<()> {
 
 /// Stores what takes too long to make for [`keep`] to compare it. A checksum follows the bytes.
 pub fn store(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
-    keep(folder, name, &[bytes, &checksum(name, bytes)].concat())
+    keep(folder, name, &[bytes, &hash((name, bytes)).to_le_bytes()].concat())
 }
 
 /// What [`store`] was given, if it is still whole.
 pub fn load(folder: &Path, name: &str) -> Option<Vec<u8>> {
     let contents = fs::read(folder.join(name)).ok()?;
     let (bytes, sum) = contents.split_last_chunk()?;
-    (*sum == checksum(name, bytes)).then(|| bytes.into())
+    (*sum == hash((name, bytes)).to_le_bytes()).then(|| bytes.into())
 }
 
-fn checksum(name: &str, bytes: &[u8]) -> [u8; 8] {
-    let mut hasher = DefaultHasher::new();
-    (name, bytes).hash(&mut hasher);
-    hasher.finish().to_le_bytes()
+/// The same in every run of one build of topdeck.
+pub fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 fn remove_abandoned_drafts(folder: &Path) {

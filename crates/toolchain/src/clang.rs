@@ -8,7 +8,7 @@ use std::process::Command;
 use topdeck_backend::{Level, UNOPTIMISED};
 
 use crate::language::{Language, MAX_NESTING};
-use crate::{Error, Flags, tool};
+use crate::{Error, Flags};
 
 /// Stock clang has no target for the card machine. This one has 32-bit pointers, plain varargs and `byval` structs.
 pub const TRIPLE: &str = "i386-unknown-elf";
@@ -168,8 +168,4 @@ pub fn program_arguments(language: Language, flags: &Flags, level: Level, math_e
 /// Bitcode has the names of its symbols as plain text.
 pub fn may_read_errno(module: &[u8]) -> bool {
     ["__errno_location", "perror"].iter().any(|name| module.windows(name.len()).any(|text| text == name.as_bytes()))
-}
-
-pub fn compile(command: Command, file: &Path, warnings: &mut Vec<String>) -> Result<Vec<u8>, Error> {
-    tool::run("clang", command, file, warnings)
 }

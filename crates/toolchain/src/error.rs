@@ -1,16 +1,17 @@
-//! Why a build failed.
+//! Why a build failed, or may have gone wrong.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use topdeck_text::Encoding;
+
 use crate::clang::{NEWEST_VERSION, OLDEST_VERSION};
 
+/// Why a build failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot read {}: {cause}", file.display())]
     Read { file: PathBuf, cause: io::Error },
-    #[error("{} is not C (.c), C++ (.cpp), Rust (.rs) or LLVM IR (.ll, .bc)", file.display())]
-    UnknownLanguage { file: PathBuf },
     #[error(
         "clang was not found. Install clang {NEWEST_VERSION} (on Debian or Ubuntu: apt install \
          clang-{NEWEST_VERSION}), or name it in TOPDECK_CLANG"
@@ -39,4 +40,13 @@ impl Error {
     pub(crate) fn reading(file: &Path) -> impl FnOnce(io::Error) -> Error {
         move |cause| Error::Read { file: file.to_owned(), cause }
     }
+}
+
+/// What a build has to say, whether or not it fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Warning {
+    /// What clang or rustc said of a file that it compiled.
+    Diagnostics { program: &'static str, file: PathBuf, text: String },
+    /// The file was read in this encoding, and may be in another.
+    DoubtfulEncoding { file: PathBuf, read_as: &'static Encoding },
 }

@@ -1,4 +1,4 @@
-//! Compiles C whose files are in UTF-16 or Shift-JIS, which clang cannot read or misreads.
+//! Compiles C whose files are not in UTF-8, which clang cannot read or misreads.
 //!
 //! Only clang knows which headers a file includes. So it compiles once and lists them, and if any needs converting,
 //! it compiles again with a converted copy standing in for it under the same name.
@@ -9,19 +9,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{Error, Source, tool};
+use topdeck_text::{Text, UTF_8};
+
+use crate::{Error, Source, Warning, tool};
 
 /// `command` gives clang with its flags. The headers in `library` are ours, and known to be clean.
 pub fn compile(
     command: impl Fn() -> Command,
     source: &Source,
     library: &Path,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Vec<u8>, Error> {
     let folder = tempfile::tempdir().map_err(Error::Temporary)?;
     let mut copies = Copies { folder: folder.path(), seen: BTreeSet::new(), arguments: Vec::new() };
-    if source.is_on_disk() {
-        copies.convert(&source.path, &source.bytes)?;
+    let (text, is_on_disk) = (source.text(warnings)?, source.is_on_disk());
+    if is_on_disk {
+        copies.add(&source.path, &text)?;
     }
     loop {
         let known = copies.arguments.len();
@@ -32,15 +35,17 @@ pub fn compile(
             clang.arg("-Xclang").arg(argument);
         }
         let mut said = Vec::new();
-        let result = if source.is_on_disk() {
+        let result = if is_on_disk {
             tool::run("clang", clang, &source.path, &mut said)
         } else {
-            tool::run_on_text("clang", clang, source, &mut said)
+            let name = format!("#line 1 {:?}\n", source.path.to_string_lossy());
+            tool::run_on_text("clang", clang, &source.path, &[name.as_bytes(), &text.bytes].concat(), &mut said)
         };
-        let headers = listed(&list).into_iter().chain(refused(&result));
-        for header in headers.filter(|header| !header.starts_with(library) && header.is_file()) {
-            if !copies.seen.contains(&header) {
-                copies.convert(&header, &topdeck_text::read(&header).map_err(Error::reading(&header))?)?;
+        for path in listed(&list).into_iter().chain(refused(&result)) {
+            if !path.starts_with(library) && path.is_file() && !copies.seen.contains(&path) {
+                let bytes = topdeck_text::read(&path).map_err(Error::reading(&path))?;
+                let header = Source { path, bytes, ..*source };
+                copies.add(&header.path, &header.text(warnings)?)?;
             }
         }
         if copies.arguments.len() == known {
@@ -58,11 +63,11 @@ struct Copies<'a> {
 }
 
 impl Copies<'_> {
-    fn convert(&mut self, file: &Path, bytes: &[u8]) -> Result<(), Error> {
+    fn add(&mut self, file: &Path, text: &Text) -> Result<(), Error> {
         self.seen.insert(file.into());
-        if topdeck_text::is_foreign(bytes) {
+        if text.encoding != UTF_8 {
             let copy = self.folder.join(self.seen.len().to_string());
-            fs::write(&copy, topdeck_text::clean(bytes)).map_err(Error::Temporary)?;
+            fs::write(&copy, &text.bytes).map_err(Error::Temporary)?;
             self.arguments.extend(["-remap-file".into(), [file.as_os_str(), copy.as_os_str()].join(";".as_ref())]);
         }
         Ok(())
@@ -75,7 +80,7 @@ fn listed(list: &Path) -> Vec<PathBuf> {
     String::from_utf8_lossy(&text).lines().map(|line| line.replace(r#"\""#, "\"").replace(r"\\", r"\").into()).collect()
 }
 
-/// clang stops at a header in UTF-16 before it lists it.
+/// clang stops at a header with UTF-16's byte-order mark before it lists it, so only its message has the path.
 fn refused(result: &Result<Vec<u8>, Error>) -> Option<PathBuf> {
     let Err(Error::Rejected { diagnostics, .. }) = result else { return None };
     let (_, rest) = diagnostics.split_once("byte order mark detected in '")?;

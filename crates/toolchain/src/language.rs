@@ -1,13 +1,16 @@
 //! A file to compile, and its language.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use crate::Error;
+use topdeck_text::{Encoding, Text};
+
+use crate::{Error, Warning};
 
 /// How deep brackets may nest. Well beyond this, clang and LLVM overflow their stacks.
 pub const MAX_NESTING: usize = 1024;
 
+/// What a [`Source`] is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     C,
@@ -17,49 +20,43 @@ pub enum Language {
     Llvm,
 }
 
-impl Language {
-    pub fn from_extension(file: &Path) -> Option<Language> {
-        match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "c" => Some(Language::C),
-            "cpp" | "cc" | "cxx" | "c++" => Some(Language::Cpp),
-            "rs" => Some(Language::Rust),
-            "ll" | "bc" => Some(Language::Llvm),
-            _ => None,
-        }
-    }
-}
-
 /// A file that has been read already, since a pipe can be read only once.
 pub struct Source {
     /// Any name will do for what is not on the disk.
     pub path: PathBuf,
     pub language: Language,
-    /// As saved, in any encoding that `topdeck_text` knows.
+    /// As saved.
     pub bytes: Vec<u8>,
+    /// That of the file and of its headers, unless it is to be guessed for each.
+    pub encoding: Option<&'static Encoding>,
 }
 
 impl Source {
-    pub(crate) fn read(file: &Path) -> Result<Source, Error> {
-        let language = Language::from_extension(file).ok_or_else(|| Error::UnknownLanguage { file: file.into() })?;
-        Ok(Source { path: file.into(), language, bytes: topdeck_text::read(file).map_err(Error::reading(file))? })
+    /// Whether a compiler would find these bytes under its name. It would not inherit what `/dev/stdin` stands for.
+    pub(crate) fn is_on_disk(&self) -> bool {
+        let is_inherited = self.path.starts_with("/dev/fd") || self.path == Path::new("/dev/stdin");
+        !is_inherited && self.path.is_file() && fs::read(&self.path).is_ok_and(|found| found == self.bytes)
     }
 
-    /// Whether a compiler can read it again by its name. It would not inherit what `/dev/stdin` stands for.
-    pub(crate) fn is_on_disk(&self) -> bool {
-        self.path.is_file() && !self.path.starts_with("/dev/fd") && self.path != Path::new("/dev/stdin")
+    pub(crate) fn text(&self, warnings: &mut Vec<Warning>) -> Result<Text, Error> {
+        let text = topdeck_text::decode(&self.bytes, self.encoding).map_err(Error::reading(&self.path))?;
+        if text.is_doubtful {
+            warnings.push(Warning::DoubtfulEncoding { file: self.path.clone(), read_as: text.encoding });
+        }
+        Ok(text)
     }
 
     /// LLVM IR as the back end takes it.
-    pub(crate) fn module(&self) -> Result<Vec<u8>, Error> {
+    pub(crate) fn module(&self, warnings: &mut Vec<Warning>) -> Result<Vec<u8>, Error> {
         if [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"].iter().any(|magic| self.bytes.starts_with(*magic)) {
             return Ok(self.bytes.clone());
         }
-        let text = topdeck_text::clean(&self.bytes);
+        let text = self.text(warnings)?.bytes;
         if nesting(&text) > MAX_NESTING {
             let cause = io::Error::other(format!("its brackets nest more than {MAX_NESTING} deep"));
             return Err(Error::reading(&self.path)(cause));
         }
-        Ok(text.into())
+        Ok(text)
     }
 }
 

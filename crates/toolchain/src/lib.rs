@@ -1,4 +1,4 @@
-//! The front door of the compiler: turns C, C++ and Rust into LLVM bitcode with stock compilers, and hands it to the
+//! Turns C, C++ and Rust into LLVM bitcode with stock compilers, and hands it to the
 //! back end together with the C library.
 
 mod cache;
@@ -10,12 +10,12 @@ mod runtime;
 mod rustc;
 mod tool;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use topdeck_backend::{Compiled, Footprint, Input, Options};
+use topdeck_backend::{Compiled, Input, Options};
 
 use crate::clang::Clang;
-pub use crate::error::Error;
+pub use crate::error::{Error, Warning};
 pub use crate::language::{Language, Source};
 use crate::runtime::Runtime;
 
@@ -34,40 +34,55 @@ pub struct Flags {
     pub others: Vec<String>,
 }
 
-/// Compiles and links `.c`, `.cpp`, `.rs`, `.ll` and `.bc` files into one program.
-pub fn compile(files: &[PathBuf], flags: &Flags, options: &Options) -> Result<Compiled, Error> {
-    let sources = files.iter().map(|file| Source::read(file)).collect::<Result<Vec<_>, _>>()?;
-    compile_sources(&sources, flags, options).map(|(compiled, _)| compiled)
+/// Compiles and links the sources into one program.
+pub fn build(
+    sources: &[Source],
+    flags: &Flags,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Compiled, Error> {
+    attempt(sources, flags, options, warnings).map_err(|error| match error {
+        Error::Rejected { ref file, .. }
+            if sources.iter().any(|it| it.path == *file && it.language == Language::Cpp) =>
+        {
+            refusal_with_exceptions(sources, flags, options).unwrap_or(error)
+        }
+        error => error,
+    })
 }
 
-/// The same, for files that have been read already. It also says what memory the program needs.
-pub fn compile_sources(sources: &[Source], flags: &Flags, options: &Options) -> Result<(Compiled, Footprint), Error> {
-    build(sources, flags, options).map_err(|error| blame_the_thrower(&error, sources, flags, options).unwrap_or(error))
+/// [`build`] for files of C, with no warnings.
+pub fn compile(files: &[PathBuf], flags: &Flags, options: &Options) -> Result<Compiled, Error> {
+    let read = |path: &PathBuf| {
+        let bytes = topdeck_text::read(path).map_err(Error::reading(path))?;
+        Ok(Source { path: path.clone(), language: Language::C, bytes, encoding: None })
+    };
+    build(&files.iter().map(read).collect::<Result<Vec<_>, Error>>()?, flags, options, &mut Vec::new())
 }
 
 /// clang refuses a `throw` without naming its function. Once it is let through, the back end's refusal does name it.
-fn blame_the_thrower(error: &Error, sources: &[Source], flags: &Flags, options: &Options) -> Option<Error> {
-    if !matches!(error, Error::Rejected { diagnostics, .. } if diagnostics.contains("'throw' with exceptions disabled"))
-    {
-        return None;
-    }
+fn refusal_with_exceptions(sources: &[Source], flags: &Flags, options: &Options) -> Option<Error> {
     let mut flags = flags.clone();
     flags.others.push("-fexceptions".into());
-    let refusal = build(sources, &flags, options).err();
+    let refusal = attempt(sources, &flags, options, &mut Vec::new()).err();
     refusal.filter(|error| matches!(error, Error::Backend(topdeck_backend::Error::Unsupported { .. })))
 }
 
-fn build(sources: &[Source], flags: &Flags, options: &Options) -> Result<(Compiled, Footprint), Error> {
+fn attempt(
+    sources: &[Source],
+    flags: &Flags,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Compiled, Error> {
     let clang = Clang::find()?;
     let runtime = Runtime::unpack()?;
     let mut inputs = Vec::new();
-    let mut warnings = Vec::new();
 
     // Rust and ready-made IR come with a target, which the C beside them must share.
     for source in sources {
         match source.language {
-            Language::Llvm => inputs.push(input(source, source.module()?)),
-            Language::Rust => inputs.push(input(source, rustc::compile(source, &mut warnings)?)),
+            Language::Llvm => inputs.push(input(source, source.module(warnings)?)),
+            Language::Rust => inputs.push(input(source, rustc::compile(source, warnings)?)),
             Language::C | Language::Cpp => {}
         }
     }
@@ -77,7 +92,7 @@ fn build(sources: &[Source], flags: &Flags, options: &Options) -> Result<(Compil
         (inputs, _) => topdeck_backend::target(inputs)?.triple,
     };
 
-    let compile_c = |math_errno, warnings: &mut Vec<String>| {
+    let compile_c = |math_errno, warnings: &mut Vec<Warning>| {
         let compile = |source: &Source| {
             let command = || {
                 let mut command = clang.command(&triple, &runtime.headers());
@@ -89,24 +104,17 @@ fn build(sources: &[Source], flags: &Flags, options: &Options) -> Result<(Compil
         let sources = sources.iter().filter(|source| matches!(source.language, Language::C | Language::Cpp));
         sources.map(compile).collect::<Result<Vec<_>, Error>>()
     };
-    let mut modules = compile_c(false, &mut warnings)?;
+    let mut modules = compile_c(false, warnings)?;
     if inputs.iter().chain(&modules).any(|module| clang::may_read_errno(&module.bytes)) {
         modules = compile_c(true, &mut Vec::new())?;
     }
     inputs.append(&mut modules);
 
     let library = runtime.bitcode(&clang, &triple)?;
-    let (mut compiled, footprint) = topdeck_backend::compile_with_footprint(&inputs, &library, options)?;
-    compiled.warnings.splice(0..0, warnings);
-    Ok((compiled, footprint))
+    Ok(topdeck_backend::compile(&inputs, &library, options)?)
 }
 
-/// Whether [`compile`] takes a file of this name.
-pub fn is_source(file: &Path) -> bool {
-    Language::from_extension(file).is_some()
-}
-
-/// The name and the version of the clang that [`compile`] runs.
+/// The name and the version of the clang that [`build`] runs.
 pub fn find_clang() -> Result<(PathBuf, String), Error> {
     Clang::find().map(|clang| (clang.program, clang.version))
 }

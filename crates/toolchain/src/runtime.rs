@@ -1,17 +1,21 @@
 //! The C library. It ships as source, because an older clang cannot read a newer one's bitcode and each target needs
 //! its own, and is compiled into the cache on first use.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use include_dir::{Dir, include_dir};
 use tempfile::TempDir;
 use topdeck_backend::Input;
 
 use crate::clang::{self, Clang};
-use crate::{Error, cache};
+use crate::{Error, cache, tool};
 
-include!(concat!(env!("OUT_DIR"), "/runtime_files.rs"));
+static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime");
+
+/// By path, in an order that is the same on every computer.
+type Files = BTreeMap<String, &'static [u8]>;
 
 /// The file that includes every other, so that the library is one module.
 const UNITY_FILE: &str = "runtime.c";
@@ -28,12 +32,14 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn unpack() -> Result<Runtime, Error> {
-        let name = format!("runtime-{SOURCE_HASH:016x}");
-        if let Some(folder) = cache::root().map(|root| root.join(name)).filter(|folder| write_sources(folder).is_ok()) {
+        let files = files_in(&RUNTIME);
+        let folder = cache::root().map(|root| root.join(format!("runtime-{:016x}", cache::hash(&files))));
+        if let Some(folder) = folder.filter(|folder| write_sources(folder, &files).is_ok()) {
             return Ok(Runtime { folder, _temporary: None });
         }
         let temporary = tempfile::tempdir().map_err(Error::Temporary)?;
-        write_sources(temporary.path()).map_err(|cause| Error::Cache { folder: temporary.path().into(), cause })?;
+        write_sources(temporary.path(), &files)
+            .map_err(|cause| Error::Cache { folder: temporary.path().into(), cause })?;
         Ok(Runtime { folder: temporary.path().into(), _temporary: Some(temporary) })
     }
 
@@ -42,17 +48,14 @@ impl Runtime {
     }
 
     pub fn bitcode(&self, clang: &Clang, triple: &str) -> Result<Input, Error> {
-        let mut hasher = DefaultHasher::new();
-        (&clang.version, clang::target_arguments(triple), ARGUMENTS).hash(&mut hasher);
-        let name = format!("{:016x}.bc", hasher.finish());
-
+        let name = format!("{:016x}.bc", cache::hash((&clang.version, clang::target_arguments(triple), ARGUMENTS)));
         let bytes = match cache::load(&self.folder, &name) {
             Some(bytes) => bytes,
             None => {
                 // Relative paths keep the cache's place out of the bitcode.
                 let mut command = clang.command(triple, Path::new("include"));
                 command.args(ARGUMENTS).current_dir(&self.folder);
-                let bytes = clang::compile(command, Path::new(UNITY_FILE), &mut Vec::new())?;
+                let bytes = tool::run("clang", command, Path::new(UNITY_FILE), &mut Vec::new())?;
                 // A cache that cannot be written only makes the next build slower.
                 let _ = cache::store(&self.folder, &name, &bytes);
                 bytes
@@ -62,11 +65,16 @@ impl Runtime {
     }
 }
 
+fn files_in(folder: &Dir<'static>) -> Files {
+    let own = folder.files().map(|file| (file.path().to_string_lossy().into(), file.contents()));
+    own.chain(folder.dirs().flat_map(files_in)).collect()
+}
+
 /// Writes those that are missing or altered.
-fn write_sources(folder: &Path) -> io::Result<()> {
+fn write_sources(folder: &Path, files: &Files) -> io::Result<()> {
     let mut unity = String::new();
-    for (name, text) in FILES {
-        cache::keep(folder, name, text.as_bytes())?;
+    for (name, text) in files {
+        cache::keep(folder, name, text)?;
         if name.ends_with(".c") {
             unity += &format!("#include \"{name}\"\n");
         }

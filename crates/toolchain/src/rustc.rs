@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::{Error, Source, tool};
+use crate::{Error, Source, Warning, tool};
 
 /// Fat LTO is what brings the library's code into the module, and it runs only when `link` is emitted too.
 const ARGUMENTS: &[&str] = &[
@@ -21,18 +21,20 @@ const ARGUMENTS: &[&str] = &[
     "-Cno-vectorize-slp",
 ];
 
-pub fn compile(source: &Source, warnings: &mut Vec<String>) -> Result<Vec<u8>, Error> {
+pub fn compile(source: &Source, warnings: &mut Vec<Warning>) -> Result<Vec<u8>, Error> {
     let folder = tempfile::tempdir().map_err(Error::Temporary)?;
     let mut command = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
     command.args(ARGUMENTS).arg("--out-dir").arg(folder.path());
-    let result = if source.is_on_disk() && rustc_reads(&source.bytes) {
+    let text = source.text(warnings)?;
+    let has_lone_cr = source.bytes.split(|&byte| byte == b'\r').skip(1).any(|rest| !rest.starts_with(b"\n"));
+    let result = if source.is_on_disk() && text.encoding == topdeck_text::UTF_8 && !has_lone_cr {
         tool::run("rustc", command, &source.path, warnings)
     } else {
         // The modules of a text on standard input are looked for in the working folder.
         if let Some(parent) = source.path.parent().filter(|parent| source.is_on_disk() && parent.is_dir()) {
             command.current_dir(parent);
         }
-        tool::run_on_text("rustc", command, source, warnings)
+        tool::run_on_text("rustc", command, &source.path, &text.bytes, warnings)
     };
     match result {
         Err(Error::Run { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
@@ -42,9 +44,4 @@ pub fn compile(source: &Source, warnings: &mut Vec<String>) -> Result<Vec<u8>, E
     };
     let bitcode = folder.path().join("program.bc");
     fs::read(&bitcode).map_err(Error::reading(&bitcode))
-}
-
-fn rustc_reads(bytes: &[u8]) -> bool {
-    let has_lone_cr = bytes.split(|&byte| byte == b'\r').skip(1).any(|rest| !rest.starts_with(b"\n"));
-    !has_lone_cr && !topdeck_text::is_foreign(bytes)
 }

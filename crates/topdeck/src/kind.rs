@@ -1,61 +1,42 @@
-//! What a file holds: by `--kind`, by its extension, or for standard input by its look.
+//! What a source holds, by its extension or by its look.
 
-use crate::failure::{Failure, Result};
-use crate::files;
-use clap::ValueEnum;
 use std::collections::BTreeSet;
 use std::path::Path;
 use topdeck_brainfuck::is_command;
 use topdeck_machine::{Deck, assembly};
+use topdeck_text::Encoding;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+/// What a source holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     C,
-    #[value(alias = "c++")]
     Cpp,
-    #[value(alias = "rs")]
     Rust,
-    #[value(aliases = ["ll", "bc"])]
+    /// As text or as bitcode.
     Llvm,
-    #[value(name = "asm", aliases = ["s", "assembly"])]
     Assembly,
     Cards,
-    #[value(aliases = ["b", "bf"])]
     Brainfuck,
-    // A cartridge, or Piet.
-    #[value(aliases = ["piet", "cartridge", "png", "gif", "ppm"])]
+    /// A cartridge, or else Piet.
     Picture,
 }
 
-const EXTENSIONS: &[(&[&str], Kind)] = &[
-    (&["c"], Kind::C),
-    (&["cpp", "cc", "cxx", "c++"], Kind::Cpp),
-    (&["rs"], Kind::Rust),
-    (&["ll", "bc"], Kind::Llvm),
-    (&["s", "asm"], Kind::Assembly),
-    (&["cards"], Kind::Cards),
-    (&["b", "bf"], Kind::Brainfuck),
-    (&["png", "gif", "ppm"], Kind::Picture),
-];
-
 impl Kind {
-    /// An extension that we know comes before `stated`, so that standard input can be linked with other languages.
-    pub fn of(file: &Path, stated: Option<Kind>, is_alone: bool) -> Result<Kind> {
-        let extension = files::extension(file);
-        let named = EXTENSIONS.iter().find(|(known, _)| known.contains(&extension.as_str())).map(|&(_, kind)| kind);
-        match if is_alone { stated.or(named) } else { named.or(stated) } {
-            Some(kind) => Ok(kind),
-            None if file == Path::new(files::STANDARD_INPUT) => guess(&files::read(file)?).ok_or_else(|| {
-                Failure::usage("cannot tell what standard input holds: say it with --kind, as in `--kind c`")
-            }),
-            None => {
-                let known: Vec<&str> = EXTENSIONS.iter().flat_map(|(known, _)| known.iter().copied()).collect();
-                let (file, known) = (file.display(), known.join(" ."));
-                Err(Failure::usage(format!(
-                    "cannot tell what {file} holds: say it with --kind, or end its name in one of .{known}"
-                )))
-            }
-        }
+    /// The extensions of each kind.
+    pub const EXTENSIONS: &[(&[&str], Kind)] = &[
+        (&["c"], Kind::C),
+        (&["cpp", "cc", "cxx", "c++"], Kind::Cpp),
+        (&["rs"], Kind::Rust),
+        (&["ll", "bc"], Kind::Llvm),
+        (&["s", "asm"], Kind::Assembly),
+        (&["cards"], Kind::Cards),
+        (&["b", "bf"], Kind::Brainfuck),
+        (&["png", "gif", "ppm"], Kind::Picture),
+    ];
+
+    /// By the extension, in any letter case.
+    pub fn of_name(file: &Path) -> Option<Kind> {
+        Kind::EXTENSIONS.iter().find(|(extensions, _)| has_extension(file, extensions)).map(|&(_, kind)| kind)
     }
 
     /// Only what LLVM compiles can be linked with other files.
@@ -64,14 +45,19 @@ impl Kind {
     }
 }
 
-fn guess(bytes: &[u8]) -> Option<Kind> {
+pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+pub(crate) fn guess(bytes: &[u8], encoding: Option<&'static Encoding>) -> Option<Kind> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] => return Some(Kind::Picture),
         [b'P', b'3' | b'6', gap, ..] if gap.is_ascii_whitespace() => return Some(Kind::Picture),
         [b'B', b'C', 0xC0, 0xDE, ..] => return Some(Kind::Llvm),
         _ => {}
     }
-    let text = files::text_of(bytes);
+    let text = topdeck_text::decode(bytes, encoding).ok().filter(|text| !text.bytes.contains(&0))?;
+    let text = String::from_utf8_lossy(&text.bytes);
     let Err(as_cards) = Deck::from_cards(&text) else { return Some(Kind::Cards) };
     let Err(as_assembly) = assembly::parse(&text, "") else { return Some(Kind::Assembly) };
     // A text that starts well has a mistake, which its own reader should show.

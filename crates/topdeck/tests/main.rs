@@ -7,6 +7,7 @@ mod cli;
 mod decks;
 #[cfg(all(unix, feature = "compiler", feature = "gpu"))]
 mod docs;
+mod library;
 mod piet;
 mod released;
 #[cfg_attr(not(feature = "compiler"), expect(dead_code, reason = "only the tests of C need all of it"))]

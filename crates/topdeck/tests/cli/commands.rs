@@ -58,6 +58,7 @@ fn a_flag_that_does_nothing_gets_one_warning() {
     let folder = Folder::with("a.b", BRAINFUCK);
     folder.write("a.s", ASSEMBLY);
     folder.write("a.ppm", "P3 1 1 255 255 0 0");
+    folder.write("a.ll", "define i32 @main() { ret i32 0 }");
     for (arguments, warning, output) in [
         ("run a.b --target quest", "--target does nothing without --on shader", "A"),
         ("run a.b -O2", "-O does nothing to Brainfuck", "A"),
@@ -65,6 +66,14 @@ fn a_flag_that_does_nothing_gets_one_warning() {
         ("run a.b --max-memory 9", "--max-memory does nothing to Brainfuck", "A"),
         ("run a.s --stack 9", "--stack does nothing to assembly or cards", "A"),
         ("run a.s --source-memory 99", "--source-memory does nothing to assembly or cards", "A"),
+        ("run a.s --memory 5", "--memory does nothing to assembly or cards without --cores", "A"),
+        ("table a.s --memory 5 -o a.html", "--memory does nothing to assembly or cards without --cores", ""),
+        ("build a.s --memory 5 -o a.txt", "--memory does nothing to a decklist", ""),
+        ("run a.ppm --encoding sjis", "--encoding does nothing to a picture", ""),
+        #[cfg(feature = "compiler")]
+        ("run a.ll -DX", "-D does nothing to Rust or LLVM IR", ""),
+        #[cfg(feature = "compiler")]
+        ("build a.ll --cores 2 -o b.ll", "--cores does nothing to LLVM IR", ""),
         ("build a.s --work 20 -o a.cards", "--work does nothing to the cards themselves", ""),
         ("build a.s --cores 2 -o a.txt", "--cores does nothing to a decklist", ""),
         ("build a.b --memory 9 -o a.png", "--memory does nothing to a cartridge", ""),
@@ -74,6 +83,81 @@ fn a_flag_that_does_nothing_gets_one_warning() {
         assert!(ran.err.starts_with(&format!("warning: {warning}")) && ran.err.lines().count() == 1, "{}", ran.err);
         assert_eq!(ran.output(), output);
     }
+}
+
+#[test]
+fn memory_is_heeded_where_a_stored_deck_has_a_size() {
+    let folder = Folder::with("a.s", "NumBuild 9\nStore r0, r0\nHaltD");
+    folder.run("run a.s --cores 1 --memory 5", "").fails(125, &["past the 5 cells"]);
+    folder.run("build a.s --memory 5 -o a.cards", "").prints("");
+    folder.run("run a.cards --cores 1", "").fails(125, &["past the 5 cells"]);
+}
+
+#[test]
+fn a_limit_of_less_than_a_mebibyte_is_told_in_bytes() {
+    let folder = Folder::with("a.s", "a: NumBuild 100\nAdd r1, r0\nStore r1, r1\nJump a");
+    folder.run("run a.s --cores 4 --max-memory 1", "").fails(124, &["more than 262144 bytes"]);
+    folder.run("run a.s --max-memory 0", "").fails(124, &["more than 0 bytes"]);
+    folder.run("run a.s --max-memory 1", "").fails(124, &["more than 1 MiB"]);
+}
+
+#[test]
+fn whatever_is_built_under_a_name_with_no_extension_runs() {
+    let folder = Folder::with("a.s", ASSEMBLY);
+    for flags in ["", " --emit asm", " --emit cartridge", " --cores 1"] {
+        folder.run(&format!("build a.s -o prog{flags}"), "").prints("");
+        folder.run("run prog", "").prints("A");
+    }
+    folder.write("native", b"\x7FELF\x02\x01\x01\0\0\0 main() { ++[>+<-].");
+    folder.run("run native", "").fails(2, &["cannot tell what native holds", "--kind"]);
+}
+
+#[test]
+fn a_dash_is_a_standard_stream_in_an_export() {
+    let folder = Folder::with("a.b", BRAINFUCK);
+    let page = folder.run("export web a.b -o -", "").output();
+    assert!(!folder.path("-").exists());
+    folder.run("export web a.b -o site", "").output();
+    assert!(page == folder.read("site/index.html"));
+    folder.run("export unity a.b --shelf - -o a.unitypackage", "+[.").fails(125, &["<stdin>:1:2"]);
+}
+
+#[test]
+fn the_table_s_help_lists_only_what_it_takes() {
+    let [table, run] = ["table --help", "run --help"].map(|arguments| Folder::new().run(arguments, "").output());
+    for word in ["Brainfuck", "brainfuck", "Piet", "--cores", "--shared", "--eof", "--codel-size", "--target", "--work"]
+    {
+        assert!(run.contains(word) && !table.contains(word), "{word}");
+    }
+    assert!(["--seed", "--numbers", "--memory", "--encoding", "-O"].iter().all(|flag| table.contains(flag)));
+}
+
+#[test]
+fn help_states_the_library_s_limits() {
+    let (help, limits) = (Folder::new().run("run --help", "").output(), topdeck::Limits::DEFAULT);
+    let help = Vec::from_iter(help.split_whitespace()).join(" ");
+    for (words, limit) in [
+        ("memory than this", limits.memory_bytes >> 20),
+        ("number than this", limits.number_bits),
+        ("deeper than this", limits.call_depth as u64),
+    ] {
+        assert!(help.contains(&format!("{words} [default: {limit}]")), "{words}");
+    }
+}
+
+#[cfg(feature = "compiler")]
+#[test]
+fn a_folder_may_be_joined_to_its_flag() {
+    let folder = Folder::with_files(&[("system/a.h", "#define A 3"), ("quoted/b.h", "#define B 4")]);
+    folder.write("a.c", "#include <a.h>\n#include \"b.h\"\nint main(void) { return A + B; }");
+    folder.run("run a.c -isystem./system -iquotequoted", "").says(7, &[]);
+}
+
+#[cfg(feature = "compiler")]
+#[test]
+fn the_environment_asks_for_a_dump() {
+    let folder = Folder::with("a.ll", "define i32 @main() { ret i32 0 }");
+    folder.command("run a.ll").env("TOPDECK_DUMP", "import").run("").says(0, &["__topdeck_start"]);
 }
 
 #[test]

@@ -11,7 +11,12 @@ use topdeck_shader::cartridge::Cartridge;
 use topdeck_shader::{Picture, cards};
 
 fn text_of(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(&topdeck_text::clean(bytes)).into_owned()
+    String::from_utf8_lossy(&decoded(bytes)).into_owned()
+}
+
+/// What is no text is refused before any reader sees it, so here it is given to them as it is.
+fn decoded(bytes: &[u8]) -> Vec<u8> {
+    topdeck_text::decode(bytes, None).map_or_else(|_| bytes.into(), |text| text.bytes)
 }
 
 /// The command line cuts the text at the span to show the mistake.
@@ -82,7 +87,7 @@ pub fn cards(bytes: &[u8]) -> bool {
 
 pub fn brainfuck(bytes: &[u8]) -> bool {
     const CELLS: u32 = 40;
-    let source = topdeck_text::clean(bytes);
+    let source = decoded(bytes);
     let program = match brainfuck::Program::read(&source) {
         Ok(program) => program,
         Err(error) => {

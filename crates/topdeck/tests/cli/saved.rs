@@ -53,8 +53,10 @@ fn brainfuck() {
 #[test]
 fn an_error_names_the_same_place() {
     for (name, text, place) in [("a.b", "+\n\n表]\n", "a.b:3:2"), ("a.s", "HaltD\n\n表: Nap\n", "a.s:3:4")] {
-        for (_, bytes) in ways_to_save(text) {
-            Folder::with(name, bytes).run(&format!("run {name}"), "").fails(125, &[place]);
+        for (way, bytes) in ways_to_save(text) {
+            // One kanji is too little to tell Shift-JIS by.
+            let flag = if way == "Shift-JIS" { " --encoding sjis" } else { "" };
+            Folder::with(name, bytes).run(&format!("run {name}{flag}"), "").fails(125, &[place]);
         }
     }
 }
@@ -89,4 +91,57 @@ fn llvm_ir() {
         "; {TRAPS}\ndeclare i32 @putchar(i32)\ndefine i32 @main() {{\ncall i32 @putchar(i32 65)\nret i32 0\n}}\n"
     );
     assert_prints(&[("a.LL", text)], "A");
+}
+
+/// Each is valid Shift-JIS too.
+#[test]
+fn windows_1252_needs_no_flag() {
+    let files: &[(&str, &[u8], &str)] = &[
+        ("a.b", b"++++++++ eight \x97[>++++++++<-]>+.\n", "A"),
+        #[cfg(feature = "compiler")]
+        ("a.c", b"#include <stdio.h>\nint main(void) { printf(\"%d\", (int)sizeof \"\x8Akoda\"); }\n", "6"),
+        #[cfg(feature = "compiler")]
+        (
+            "a.c",
+            b"#include <stdio.h>\n// \x8Cuvre\nint main(void) { printf(\"%d\", (int)sizeof \"\xE9t\xE9s\"); }",
+            "5",
+        ),
+    ];
+    for (name, source, expected) in files {
+        assert_eq!(Folder::with(name, source).run(&format!("run {name}"), "").output(), *expected);
+    }
+}
+
+#[test]
+fn a_doubtful_text_names_the_flag_which_every_command_takes() {
+    // In Shift-JIS, 評 ends in `]`.
+    let folder = Folder::with("a.b", encoding_rs::SHIFT_JIS.encode("評 ++++++++[>++++++++<-]>+.").0);
+    folder.write("a.s", encoding_rs::EUC_JP.encode("Jump 終\nHaltB\n終: HaltD ; 結果を表示する").0);
+    folder.run("run a.b", "").says(125, &["warning: the encoding of a.b", "--encoding shift_jis", "closes nothing"]);
+    folder.run("run a.b --encoding shift_jis", "").prints("A");
+    folder.run("run - --encoding Windows-31J", folder.bytes("a.b")).prints("A");
+    folder.run("build a.b --encoding shift_jis -o a.png", "").prints("");
+    folder.run("run a.png", "").prints("A");
+    folder.run("export web a.b --encoding shift_jis -o site", "").output();
+    assert!(folder.run("build a.s --encoding euc-jp --emit asm -o -", "").output().contains("終:"));
+    assert!(folder.run("table a.s --encoding euc-jp -o -", "").output().contains("結果を表示する"));
+    folder.run("run a.b --encoding klingon", "").fails(2, &["klingon", "shift_jis"]);
+    folder.run("run a.b --encoding euc-jp", "").fails(125, &["a.b: it is not valid EUC-JP", "--encoding"]);
+}
+
+#[cfg(feature = "compiler")]
+#[test]
+fn a_doubtful_header_is_named_and_follows_the_flag() {
+    let folder = Folder::with("a.c", "int main(void) {\nint status = 1;\n#include \"a.h\"\nreturn status;\n}");
+    folder.write("a.h", encoding_rs::SHIFT_JIS.encode("// 表\nstatus = 0;\n").0);
+    assert!(folder.run("run a.c", "").err.contains("a.h cannot be told for sure"));
+    folder.run("run a.c --encoding shift_jis", "").prints("");
+}
+
+#[cfg(feature = "compiler")]
+#[test]
+fn a_named_encoding_makes_strings_utf_8() {
+    let folder = Folder::with("a.c", b"#include <stdio.h>\nint main(void) { printf(\"\x8Akoda\"); }");
+    folder.run("run a.c --encoding windows-1252", "").prints("Škoda");
+    assert_eq!(folder.run("run a.c --encoding utf-8 -w", "").bytes, b"\x8Akoda");
 }

@@ -1,0 +1,374 @@
+//! What can be typed, and how it becomes the library's options.
+
+use crate::examples;
+use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use std::path::PathBuf;
+use topdeck::{BadRoll, CellBits, CompilerOptions, Encoding, EndOfInput, Kind, Level, Limits, Options};
+use topdeck::{RunOptions, Simulator, Target};
+use topdeck_machine::cores::{MAX_CORES, WINDOW_CELLS};
+use topdeck_shader::brainfuck::MAX_WORK;
+
+/// Programs the computers hidden inside games.
+#[derive(Parser)]
+#[command(name = "topdeck", version, after_help = examples::TOPDECK)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a program, compiling it first if need be
+    #[command(after_help = examples::RUN)]
+    Run(RunArguments),
+    /// Write a program as cards, assembly, a decklist or a cartridge
+    #[command(after_help = examples::BUILD)]
+    Build(BuildArguments),
+    /// Write a shader computer with a program in it
+    #[command(after_help = examples::EXPORT)]
+    Export(ExportArguments),
+    /// Write a page that plays a deck as a game on the table
+    #[command(after_help = examples::TABLE)]
+    Table(TableArguments),
+    /// Try LLVM, clang, rustc and the GPU, and say how to mend each
+    #[command(after_help = examples::DOCTOR)]
+    Doctor,
+    /// Print a script that completes topdeck's commands and flags in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// All commands. `table` shares its flags with the others, but its help lists only those that it has a use for.
+pub fn command() -> clap::Command {
+    let for_table = |flag: Arg| {
+        match flag.get_id().as_str() {
+        "files" => flag.help("The program: sources to link (.c .cpp .rs .ll .bc), assembly (.s), a deck (.cards or its cartridge), or `-`"),
+        "kind" => flag.hide_possible_values(true).help("What FILE holds: c, cpp, rust, llvm, asm, cards or cartridge"),
+        "memory" => flag.help("The cells that a compiled program's globals, stack and heap share"),
+        _ if flag.get_help_heading().is_some_and(|heading| heading != COMPILING) => flag.hide(true),
+        _ => flag,
+    }
+    };
+    Arguments::command().mut_subcommand("table", |table| table.mut_args(for_table))
+}
+
+/// A flag's values: the names of each, of which help shows the first, and its description.
+type Choices<T> = &'static [(&'static [&'static str], &'static str, T)];
+
+fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+    let listed = choices.iter().map(|&(names, help, _)| {
+        let value = PossibleValue::new(names[0]).aliases(&names[1..]);
+        if help.is_empty() { value } else { value.help(help) }
+    });
+    PossibleValuesParser::new(listed).map(move |typed| {
+        let is_typed = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(&typed));
+        choices.iter().find(|choice| is_typed(choice.0)).expect("clap has checked the value").2
+    })
+}
+
+const KINDS: Choices<Kind> = &[
+    (&["c"], "", Kind::C),
+    (&["cpp", "c++"], "", Kind::Cpp),
+    (&["rust", "rs"], "", Kind::Rust),
+    (&["llvm", "ll", "bc"], "", Kind::Llvm),
+    (&["asm", "s", "assembly"], "", Kind::Assembly),
+    (&["cards"], "", Kind::Cards),
+    (&["brainfuck", "b", "bf"], "", Kind::Brainfuck),
+    (&["picture", "piet", "cartridge", "png", "gif", "ppm"], "", Kind::Picture),
+];
+const LEVELS: Choices<Level> = &[
+    (&["0"], "", Level::O0),
+    (&["1"], "", Level::O1),
+    (&["2", "3"], "", Level::O2),
+    (&["s"], "", Level::Os),
+    (&["z"], "", Level::Oz),
+];
+const POINTERS: Choices<bool> = &[(&["32"], "", false), (&["64"], "", true)];
+const BAD_ROLLS: Choices<BadRoll> = &[(&["ignore"], "", BadRoll::Ignore), (&["pop"], "", BadRoll::Pop)];
+const TARGETS: Choices<Target> = &[(&["pc"], "RGBA32Uint", Target::Pc), (&["quest"], "RGBA8", Target::Quest)];
+const SIMULATORS: Choices<Simulator> = &[
+    (&["fast"], "Compiles the parts that are played most to native code", Simulator::Fast),
+    (&["plain"], "The slow interpreter that defines the machine", Simulator::Plain),
+];
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or("try utf-8, shift_jis, windows-1252 or utf-16le")
+}
+
+const COMPILING: &str = "Compiling";
+
+/// What every command takes: the program, and the flags that describe it.
+#[derive(Args)]
+pub struct ProgramArguments {
+    /// The program: sources to link (.c .cpp .rs .ll .bc), assembly (.s), a deck (.cards), Brainfuck (.b .bf), Piet
+    /// (.png .gif .ppm), a cartridge (.png), or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// What FILE holds [default: by its extension, or with none by its look]
+    #[arg(long, ignore_case = true, value_parser = one_of(KINDS))]
+    pub kind: Option<Kind>,
+    /// The encoding of the program's texts, such as shift_jis [default: utf-8, or what is plain to see]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+    /// Have a deck read and write whole numbers instead of bytes
+    #[arg(long)]
+    numbers: bool,
+    /// The cells that a compiled program's globals, stack and heap share [default: what --max-memory allows], those of
+    /// a Brainfuck tape [default: 65536], or the entries of Piet's stack
+    #[arg(long, value_name = "CELLS", value_parser = value_parser!(u64).range(1..))]
+    memory: Option<u64>,
+    /// The cells of a compiled program's stack, which are part of its memory
+    #[arg(long, value_name = "CELLS")]
+    stack: Option<u64>,
+
+    /// -O2 gives the fewest steps, and -Oz the fewest cards [default: 2]
+    #[arg(help_heading = COMPILING, short = 'O', overrides_with = "level", value_parser = one_of(LEVELS))]
+    level: Option<Level>,
+    /// Look for headers in this folder too
+    #[arg(help_heading = COMPILING, short = 'I', value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
+    /// Define a macro, as NAME or NAME=VALUE
+    #[arg(help_heading = COMPILING, short = 'D', value_name = "NAME")]
+    defines: Vec<String>,
+    /// The standard of C or C++, also written -std=c99
+    #[arg(help_heading = COMPILING, long = "std", overrides_with = "standard")]
+    standard: Option<String>,
+    /// The bits of a pointer and a long, also written -m32 or -m64 [default: 32]
+    #[arg(help_heading = COMPILING, long, value_name = "BITS", overrides_with = "pointer_bits", value_parser = one_of(POINTERS))]
+    pointer_bits: Option<bool>,
+    /// Pass a flag to clang. The usual -W, -f, -U, -include and -isystem flags need no such wrapping
+    #[arg(help_heading = COMPILING, long = "clang", value_name = "FLAG", allow_hyphen_values = true)]
+    clang_flags: Vec<String>,
+
+    /// Play the deck on this many card machines, which share some memory
+    #[arg(help_heading = "Many cores", long, value_name = "N", value_parser = one_to(MAX_CORES))]
+    cores: Option<u32>,
+    /// The cells of shared memory [default: enough for the program]
+    #[arg(help_heading = "Many cores", long, value_name = "CELLS", value_parser = one_to(WINDOW_CELLS))]
+    shared: Option<u32>,
+
+    /// The width of a cell: 8, 16 or 32 [default: 8]
+    #[arg(help_heading = "Brainfuck", long, value_name = "BITS")]
+    cell_bits: Option<CellBits>,
+    /// What `,` leaves in a cell at the end of input: unchanged, 0 or -1 [default: unchanged]
+    #[arg(help_heading = "Brainfuck", long, value_name = "RULE", allow_negative_numbers = true)]
+    eof: Option<EndOfInput>,
+    /// Use the original machine: one command a frame, on 4032 cells of 8 bits
+    #[arg(help_heading = "Brainfuck", long, conflicts_with_all = ["memory", "work"])]
+    classic: bool,
+
+    /// The side of a codel in pixels [default: the largest that fits the picture]
+    #[arg(help_heading = "Piet", long, value_name = "PIXELS", value_parser = one_to(u32::MAX))]
+    codel_size: Option<u32>,
+    /// What a roll with an impossible depth does: nothing, or pop its two values as npiet does [default: ignore]
+    #[arg(help_heading = "Piet", long, value_name = "RULE", value_parser = one_of(BAD_ROLLS))]
+    bad_roll: Option<BadRoll>,
+    /// Make room in the shader computer for any picture of N codels [default: 65536 on a page, 32768 in a world]
+    #[arg(help_heading = "Piet", long, value_name = "N", value_parser = one_to(u32::MAX))]
+    codels: Option<u32>,
+
+    /// What the computer is for, which sets the format of its textures [default: pc]
+    #[arg(help_heading = "Shader computer", long, value_parser = one_of(TARGETS))]
+    target: Option<Target>,
+    /// The most dispatches of a core in a frame [default: by the machine, and by where it is to run]
+    #[arg(help_heading = "Shader computer", long, value_name = "N", value_parser = one_to(MAX_WORK))]
+    work: Option<u32>,
+    /// How deep a deck's calls may nest [default: 65536, or 256 on many cores]
+    #[arg(help_heading = "Shader computer", long, value_name = "CALLS", value_parser = one_to(1 << 24))]
+    call_depth: Option<u32>,
+    /// The longest Brainfuck source that the computer takes [default: enough, and 32768 or more in an export]
+    #[arg(help_heading = "Shader computer", long, value_name = "BYTES", value_parser = value_parser!(u32).range(16..=1 << 21))]
+    source_memory: Option<u32>,
+}
+
+fn one_to(most: u32) -> impl TypedValueParser<Value = u32> {
+    value_parser!(u32).range(1..=i64::from(most))
+}
+
+impl ProgramArguments {
+    pub fn options(&self) -> Options {
+        let compiler = CompilerOptions {
+            level: self.level,
+            include_folders: self.include_folders.clone(),
+            defines: self.defines.clone(),
+            standard: self.standard.clone(),
+            has_64_bit_pointers: self.pointer_bits,
+            clang_flags: self.clang_flags.clone(),
+            stack: self.stack,
+            ..CompilerOptions::default()
+        };
+        Options {
+            encoding: self.encoding,
+            memory: self.memory,
+            compiler,
+            numbers: self.numbers,
+            cores: self.cores,
+            shared: self.shared,
+            cell_bits: self.cell_bits,
+            end_of_input: self.eof,
+            classic: self.classic,
+            codel_size: self.codel_size,
+            bad_roll: self.bad_roll,
+            target: self.target,
+            work: self.work,
+            call_depth: self.call_depth,
+            source_memory: self.source_memory,
+            codels: self.codels,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// Where to run the program [default: cpu]
+    #[arg(long)]
+    pub on: Option<On>,
+    /// Run on the shader computer, and save a picture of its console at the end
+    #[arg(long, value_name = "OUT.png")]
+    pub screenshot: Option<PathBuf>,
+    /// Stop after this many steps
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+    /// Roll the same dice every time
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Show how the game ended, and what it took
+    #[arg(long)]
+    pub stats: bool,
+    /// Write how the game ended as JSON
+    #[arg(long, value_name = "OUT.json")]
+    pub report: Option<PathBuf>,
+    /// Show a deck's steps by function, source line and kind of instruction
+    #[arg(long)]
+    pub profile: bool,
+    /// Write a deck's assembly with the steps spent on each line (`-` for standard error)
+    #[arg(long, value_name = "OUT.s")]
+    pub annotate: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub program: ProgramArguments,
+
+    /// What plays the deck [default: fast]
+    #[arg(help_heading = "Card simulator", long, value_name = "KIND", value_parser = one_of(SIMULATORS))]
+    pub simulator: Option<Simulator>,
+    /// Stop a deck whose cells take more of this computer's memory than this [default: 2048]
+    #[arg(help_heading = "Card simulator", long, value_name = "MiB")]
+    pub max_memory: Option<u64>,
+    /// Stop a deck that makes a longer number than this [default: 16777216]
+    #[arg(help_heading = "Card simulator", long, value_name = "BITS", value_parser = value_parser!(u64).range(128..))]
+    pub max_number_bits: Option<u64>,
+    /// Stop a deck whose calls nest deeper than this [default: 16777216]
+    #[arg(help_heading = "Card simulator", long, value_name = "CALLS")]
+    pub max_call_depth: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum On {
+    /// On this computer's processor
+    Cpu,
+    /// In fragment shaders: on a GPU if there is one, else on Mesa
+    Shader,
+}
+
+impl RunArguments {
+    pub fn on(&self) -> On {
+        self.on.unwrap_or(if self.screenshot.is_some() { On::Shader } else { On::Cpu })
+    }
+
+    pub fn options(&self) -> RunOptions {
+        let limits = Limits {
+            steps: self.max_steps,
+            memory_bytes: self.max_memory.map_or(Limits::DEFAULT.memory_bytes, |mib| mib.saturating_mul(1 << 20)),
+            number_bits: self.max_number_bits.unwrap_or(Limits::DEFAULT.number_bits),
+            call_depth: self.max_call_depth.unwrap_or(Limits::DEFAULT.call_depth),
+        };
+        let (simulator, profile) = (self.simulator.unwrap_or(Simulator::Fast), self.profile || self.annotate.is_some());
+        RunOptions { limits, seed: self.seed, simulator, profile, list_cells: self.stats }
+    }
+}
+
+#[derive(Args)]
+pub struct BuildArguments {
+    /// The file to write (`-` for standard output)
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// What to write [default: by OUT's extension]
+    #[arg(long)]
+    pub emit: Option<Emit>,
+    /// Show the size of the result
+    #[arg(long)]
+    pub stats: bool,
+
+    #[command(flatten)]
+    pub program: ProgramArguments,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    /// The deck in order, one card a line (.cards)
+    Cards,
+    /// Assembly (.s)
+    Asm,
+    /// How many of each card, with the machine's own (.txt, .dec, .decklist)
+    Decklist,
+    /// The linked and optimised LLVM IR (.ll)
+    Llvm,
+    /// A picture that a running shader computer loads (.png)
+    Cartridge,
+}
+
+#[derive(Args)]
+pub struct TableArguments {
+    /// The page to write (`-` for standard output)
+    #[arg(short, long, value_name = "OUT.html")]
+    pub output: PathBuf,
+    /// Roll the same dice in every game, as `run` does with this seed
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    #[command(flatten)]
+    pub program: ProgramArguments,
+}
+
+#[derive(Args)]
+pub struct ExportArguments {
+    /// What is to run the computer
+    pub host: Host,
+    /// The folder to write, or for Unity a .unitypackage (`-` for the page or the package on standard output)
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+
+    #[command(flatten)]
+    pub program: ProgramArguments,
+
+    #[command(flatten)]
+    pub unity: UnityFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Host {
+    /// One WebGL2 page, which works from a file or any static host
+    Web,
+    /// A prefab for a VRChat world
+    Unity,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Unity")]
+pub struct UnityFlags {
+    /// The computer's name. Exports with one name replace each other, and those with two share a world [default: the
+    /// program's]
+    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    pub name: Option<String>,
+    /// Put another program for the same machine on the shelf (may be repeated)
+    #[arg(long, value_name = "FILE")]
+    pub shelf: Vec<PathBuf>,
+    /// Start the program again 10 seconds after it ends, or so many
+    #[arg(long = "loop", value_name = "SECONDS", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "10", value_parser = value_parser!(u32).range(..=86_400))]
+    pub restart_seconds: Option<u32>,
+    /// Add Udon scripts: loading by URL, desktop keys, sleep and more speed
+    #[arg(long)]
+    pub udon: bool,
+}

@@ -1,0 +1,92 @@
+//! `topdeck build`.
+
+use crate::applicable::Task;
+use crate::arguments::{BuildArguments, Emit};
+use crate::failure::{Failure, Result, tell};
+use crate::report::deck_size;
+use crate::{files, load};
+use std::path::Path;
+use topdeck::{Deck, Program};
+use topdeck_machine::MAX_CARDS;
+
+pub fn build(&BuildArguments { ref output, emit, stats, program: ref flags }: &BuildArguments) -> Result<()> {
+    files::check_output(output, &flags.files)?;
+    let emit = emit.map_or_else(|| emit_for(output), Ok)?;
+    let contents = match (emit, load::program(flags, Task::Build { emit, stats })?) {
+        (Emit::Cartridge, program) => cartridge(&program, stats)?,
+        (Emit::Llvm, Program::Deck(Deck { llvm: Some(llvm), .. })) => llvm.into(),
+        (Emit::Llvm, _) => {
+            return Err(Failure::usage(format!("{} is not compiled, so it has no LLVM IR", flags.files[0].display())));
+        }
+        (_, Program::Deck(deck)) => deck_text(&deck, emit, stats).into(),
+        _ => {
+            let message = "Brainfuck and Piet build only to a cartridge: end OUT in .png, or say --emit cartridge";
+            return Err(Failure::usage(message));
+        }
+    };
+    files::write(output, contents)?;
+    describe_to_unity(output)
+}
+
+fn deck_text(deck: &Deck, emit: Emit, stats: bool) -> String {
+    if deck.program.deck.card_count() > MAX_CARDS {
+        tell(format!("warning: topdeck cannot read this deck back, as it has more than {MAX_CARDS} cards"));
+    }
+    if stats {
+        tell(deck_size(&deck.program.deck));
+    }
+    match emit {
+        Emit::Asm => deck.to_assembly(),
+        Emit::Decklist => deck.program.deck.to_decklist(),
+        _ => deck.to_cards(),
+    }
+}
+
+fn cartridge(program: &Program, stats: bool) -> Result<Vec<u8>> {
+    let picture = program.cartridge()?;
+    if stats {
+        let contents = match program {
+            Program::Deck(deck) => deck_size(&deck.program.deck),
+            Program::Brainfuck(brainfuck) => format!("{} bytes of source", brainfuck.source.len()),
+            Program::Piet(_) => "A painting".into(),
+        };
+        tell(format!("{contents} in {}×{} pixels", picture.width, picture.height));
+    }
+    Ok(picture.to_png())
+}
+
+fn emit_for(output: &Path) -> Result<Emit> {
+    match files::extension(output).as_str() {
+        "cards" | "" => Ok(Emit::Cards),
+        "s" | "asm" => Ok(Emit::Asm),
+        "txt" | "dec" | "decklist" => Ok(Emit::Decklist),
+        "ll" => Ok(Emit::Llvm),
+        "png" => Ok(Emit::Cartridge),
+        _ => Err(Failure::usage(format!(
+            "cannot tell from its name what to write to {}: say it with --emit",
+            output.display()
+        ))),
+    }
+}
+
+/// Gives a cartridge among a Unity project's assets the settings that keep it exact, unless it has settings already.
+fn describe_to_unity(cartridge: &Path) -> Result<()> {
+    let Some(file) = cartridge.canonicalize().ok().filter(|file| files::extension(file) == "png") else {
+        return Ok(());
+    };
+    let is_project = |folder: &&Path| {
+        folder.join("ProjectSettings").is_dir()
+            && ["Assets", "Packages"].iter().any(|it| file.starts_with(folder.join(it)))
+    };
+    let Some(place) = file.ancestors().find(is_project).and_then(|project| file.strip_prefix(project).ok()) else {
+        return Ok(());
+    };
+    let meta = file.with_added_extension("meta");
+    if meta.exists() {
+        return Ok(());
+    }
+    let place: Vec<_> = place.iter().map(|part| part.to_string_lossy()).collect();
+    files::write(&meta, topdeck_unity::cartridge_meta(&place.join("/")))?;
+    tell(format!("Wrote {} too, so that Unity imports the cartridge exactly.", meta.display()));
+    Ok(())
+}

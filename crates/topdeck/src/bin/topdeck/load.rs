@@ -1,0 +1,61 @@
+//! Loads the program that the arguments name.
+
+use crate::applicable::{self, Subject, Task};
+use crate::arguments::{Emit, ProgramArguments};
+use crate::failure::{Result, with_warnings};
+use crate::files;
+use std::io;
+use std::path::Path;
+use topdeck::{Error, Kind, Options, Program, Source};
+
+/// What an input called `-` goes by, in messages as in clang's line tables.
+pub const STANDARD_INPUT: &str = "<stdin>";
+
+/// Also refuses, or warns of, the flags that do not suit it.
+pub fn program(arguments: &ProgramArguments, task: Task) -> Result<Program> {
+    let mut options = arguments.options();
+    match task {
+        Task::Run(run) => options.compiler.simulator_bytes = Some(run.options().limits.memory_bytes),
+        Task::Build { emit, .. } => options.compiler.keep_llvm = emit == Emit::Llvm,
+        Task::Export | Task::Table => {}
+    }
+    #[cfg(feature = "compiler")]
+    if let Ok(after) = std::env::var("TOPDECK_DUMP") {
+        options.compiler.dump =
+            Some(topdeck_backend::Dump { after, show: |text| crate::failure::tell(text.trim_end()) });
+    }
+    // Among several files an extension comes first, so that standard input can be linked with other languages.
+    let stated = |file| arguments.kind.filter(|_| arguments.files.len() == 1 || Kind::of_name(file).is_none());
+    let sources = arguments.files.iter().map(|file| read(file, stated(file), &options));
+    let sources: Vec<Source> = sources.collect::<topdeck::Result<_>>()?;
+
+    // Compiling takes long, so its flags are checked first. Any other program must be read to be known.
+    let is_compiled = sources.iter().all(|source| source.kind.is_some_and(Kind::is_compiled));
+    if is_compiled {
+        let has_c = sources.iter().any(|source| matches!(source.kind, Some(Kind::C | Kind::Cpp)));
+        applicable::check(&options, Subject::Compiled { has_c }, true, task)?;
+    }
+    let program = with_warnings(|warnings| Program::load(&sources, &options, warnings))?;
+    if !is_compiled {
+        applicable::check(&options, Subject::of(&program), sources[0].kind != Some(Kind::Picture), task)?;
+    }
+    Ok(program)
+}
+
+/// One more program under the same flags.
+pub fn another(file: &Path, arguments: &ProgramArguments) -> Result<Program> {
+    let options = arguments.options();
+    with_warnings(|warnings| Program::load(&[read(file, None, &options)?], &options, warnings))
+}
+
+fn read(file: &Path, kind: Option<Kind>, options: &Options) -> topdeck::Result<Source> {
+    let source = if files::is_stream(file) {
+        let name = Path::new(STANDARD_INPUT);
+        Source::new(name, topdeck_text::read_stream(io::stdin()).map_err(Error::cannot("read", name))?)
+    } else if kind.or(Kind::of_name(file)).is_none() && file.extension().is_some() {
+        return Err(Error::UnknownKind(file.into()));
+    } else {
+        Source::read(file)?
+    };
+    Ok(Source { kind: Some(kind.map_or_else(|| source.find_kind(options), Ok)?), ..source })
+}

@@ -1,0 +1,56 @@
+//! The command line: it parses flags, calls the library, prints and exits.
+
+mod advice;
+mod applicable;
+mod arguments;
+mod build;
+mod doctor;
+mod examples;
+mod export;
+mod failure;
+mod files;
+mod interrupt;
+mod load;
+mod out_of_memory;
+mod report;
+mod respell;
+mod run;
+mod streams;
+mod terminal;
+
+use arguments::{Arguments, Command};
+use clap::FromArgMatches;
+use std::path::Path;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    #[cfg(all(feature = "gpu", target_os = "linux"))]
+    quieten_mesa();
+    out_of_memory::watch();
+    let matches = arguments::command().get_matches_from(respell::respell(std::env::args_os()));
+    let result = match Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Build(arguments) => build::build(&arguments).map(|()| ExitCode::SUCCESS),
+        Command::Export(arguments) => export::export(&arguments).map(|()| ExitCode::SUCCESS),
+        Command::Table(arguments) => export::table(&arguments).map(|()| ExitCode::SUCCESS),
+        Command::Doctor => doctor::doctor().map(|()| ExitCode::SUCCESS),
+        Command::Completions { shell } => completions(shell).map(|()| ExitCode::SUCCESS),
+    };
+    interrupt::pass_on(result.unwrap_or_else(failure::Failure::report))
+}
+
+fn completions(shell: clap_complete::Shell) -> failure::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut arguments::command(), "topdeck", &mut script);
+    files::write(Path::new("-"), script)
+}
+
+/// Mesa would look for a Wayland display to choose its device by, and print errors on finding none.
+#[cfg(all(feature = "gpu", target_os = "linux"))]
+#[allow(unsafe_code)]
+fn quieten_mesa() {
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: this is the first thing that `main` does, so no other thread reads the environment meanwhile.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}

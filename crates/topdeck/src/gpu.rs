@@ -1,0 +1,91 @@
+//! Drives any shader computer on a GPU, or on Mesa.
+
+use crate::error::Result;
+use crate::host::Run;
+use crate::options::Options;
+use crate::outcome::{Ending, Outcome, Stop};
+use std::io;
+use topdeck_gpu::{Counts, Gpu, Running};
+use topdeck_shader::{Graph, Picture, Purpose, Report, Sizing, State};
+
+/// Twice the font's size, which is where its smoothing shows.
+const SCREENSHOT_SCALE: u32 = 2;
+
+/// The engine that runs programs in fragment shaders.
+pub struct Shader {
+    gpu: Gpu,
+    /// Runs the console too, for [`Outcome::screenshot`].
+    pub screenshot: bool,
+}
+
+impl Shader {
+    /// Opens a GPU if there is one, and otherwise a software renderer.
+    pub fn open() -> Result<Shader> {
+        Ok(Shader { gpu: Gpu::open()?, screenshot: false })
+    }
+
+    /// The name of what was opened.
+    pub fn adapter(&self) -> &str {
+        self.gpu.name()
+    }
+
+    pub(crate) fn sizing(&self, options: &Options) -> Result<Sizing> {
+        let (headless, software_renderer) = (!self.screenshot, self.gpu.is_software());
+        Ok(Sizing { headless, software_renderer, ..options.sizing(Purpose::Run)? })
+    }
+
+    /// Runs the cartridge, looking at the computer every so many frames. The outcome has what any computer reports,
+    /// and its machine can read the rest from the last report and the computer.
+    pub(crate) fn drive(
+        &self,
+        graph: Graph,
+        cartridge: &Picture,
+        frames_a_look: u32,
+        run: &mut Run,
+    ) -> Result<(Outcome, Report, Running)> {
+        let mut computer = Running::new(&self.gpu, graph)?;
+        computer.insert(cartridge);
+        computer.link.limit_steps(run.options.limits.steps);
+        let (ending, report) = loop {
+            let report = computer.advance(frames_a_look)?;
+            let ending = match (serve(&mut computer, &report, run), report.state) {
+                (Err(cause), _) => Ending::Stopped(Stop::Io(cause)),
+                (_, State::Halted) => Ending::Halted,
+                (_, State::Limit) => Ending::Stopped(Stop::Steps),
+                (_, State::Error) => Ending::Stopped(Stop::Console(report.message.clone().unwrap_or_default())),
+                _ if run.host.is_interrupted() => Ending::Interrupted,
+                _ => continue,
+            };
+            break (ending, report);
+        };
+        let mut outcome = run.finish(ending, report.steps, None);
+        let Counts { frames, rounds, passes, texels } = computer.counts();
+        outcome.counts = vec![("frames", frames), ("rounds", rounds), ("passes", passes), ("texels", texels)];
+        outcome.adapter = Some(self.adapter().into());
+        if self.screenshot {
+            let has_ended = matches!(report.state, State::Halted | State::Limit | State::Error);
+            while has_ended && !run.host.is_interrupted() && !computer.advance(1)?.all_shown {}
+            outcome.screenshot = Some(computer.host.screenshot(SCREENSHOT_SCALE)?);
+        }
+        Ok((outcome, report, computer))
+    }
+}
+
+/// Passes the computer's output on, and gives it input if it asks.
+fn serve(computer: &mut Running, report: &Report, Run { input, host, .. }: &mut Run) -> io::Result<()> {
+    host.write_all(&report.output)?;
+    host.write_errors(&report.errors);
+    // Reading only now leaves alone the input of a program that wants none.
+    if report.state != State::WantsInput || !computer.link.is_drained() {
+        return host.progress(report.steps, Some(computer.counts().frames));
+    }
+    host.flush()?;
+    let bytes = input.fill_buf()?;
+    let count = bytes.len();
+    computer.link.send_input(bytes);
+    input.consume(count);
+    if count == 0 {
+        computer.link.end_input();
+    }
+    Ok(())
+}

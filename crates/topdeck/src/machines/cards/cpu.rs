@@ -1,0 +1,149 @@
+//! Plays a deck on the CPU, on one core or many.
+
+use super::console::Console;
+use super::deck::Deck;
+use crate::error::{Error, Result};
+use crate::host::Run;
+use crate::options::{RunOptions, Simulator};
+use crate::outcome::{Ending, Game, Outcome, Stop, Waits};
+use num_bigint::BigUint;
+use std::collections::BTreeMap;
+use topdeck_machine::cores::{self, Cores, PlainCores, Sizes, WINDOW_CELLS};
+use topdeck_machine::{self as machine, Dice, Interpreter, Io, State};
+use topdeck_sim::{FastCores, Tuning};
+
+/// The compiler ends its stack here. The gap above makes an overflow fault before it reaches shared memory.
+const DEFAULT_PRIVATE_CELLS: u64 = WINDOW_CELLS as u64 / 16 * 15;
+/// For a deck whose needs are not known.
+const DEFAULT_SHARED_CELLS: u32 = 1 << 22;
+/// The table of their pages takes 128 MiB of addresses.
+const MOST_PAGED_CELLS: u64 = 1 << 36;
+/// More cells than this are not listed.
+const FEW_CELLS: usize = 32;
+
+/// What a simulator leaves.
+struct Played {
+    ending: Ending,
+    /// That of the core that ended the game, but with the steps of all.
+    state: State,
+    game: Game,
+}
+
+pub fn play(deck: &Deck, run: &mut Run) -> Result<Outcome> {
+    let (options, seed) = (run.options, run.options.seed.unwrap_or_else(rand::random));
+    let mut console = Console::new(deck, run);
+    let Played { ending, state, game } = match (deck.cores(), options.simulator) {
+        (Some(cores), _) => many_cores(deck, sizes(deck, cores)?, options, seed, &mut console),
+        (None, Simulator::Fast) => fast(deck, options, seed, &mut console),
+        (None, Simulator::Plain) => plain(deck, options, seed, &mut console),
+    };
+    let game = Some(Game { registers: state.registers, heap_was_refused: console.heap_was_refused, ..game });
+    let is_cut_short = matches!(ending, Ending::Stopped(_) | Ending::Interrupted);
+    let place = is_cut_short.then(|| deck.place(state.address, &state.return_stack));
+    Ok(Outcome { game, ..console.finish(ending, state.steps, place) })
+}
+
+fn fast(deck: &Deck, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
+    let mut it = topdeck_sim::Simulator::new(&deck.program, options.limits, Dice::new(seed), tuning(deck, options));
+    let result = it.run(io);
+    let (steps, registers, return_stack) = (it.steps(), it.registers(), it.return_stack());
+    let address = result.as_ref().map_or_else(|stop| stop.address, |_| 0);
+    let cells = options.list_cells.then(|| few(it.cells())).flatten();
+    let game = Game { cells, profile: profile(deck, options, it.interpreted_counts()), ..Game::default() };
+    let ending = result.map_or_else(|stop| stopped(stop.cause, stop.step), halted);
+    Played { ending, state: State { steps, registers, return_stack, address, ..State::default() }, game }
+}
+
+fn plain(deck: &Deck, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
+    let mut interpreter = Interpreter::new(&deck.program, options.limits, Dice::new(seed));
+    let length = deck.program.deck.triples().len();
+    let mut counts = vec![0; length];
+    let ending = loop {
+        let address = interpreter.state().address;
+        if io.is_interrupted() {
+            break Ending::Interrupted;
+        }
+        let step = interpreter.step(io);
+        counts[address % length] += u64::from(step.is_ok());
+        if let Some(result) = step.transpose() {
+            break result.map_or_else(|stop| stopped(stop.cause, stop.step), halted);
+        }
+    };
+    let mut state = interpreter.into_state();
+    let cells = options.list_cells.then(|| few(std::mem::take(&mut state.memory).into_iter())).flatten();
+    Played { ending, state, game: Game { cells, profile: profile(deck, options, counts), ..Game::default() } }
+}
+
+fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
+    // These two limits guard the computer's memory, which all cores share.
+    let mut limits = options.limits;
+    limits.memory_bytes /= u64::from(sizes.cores);
+    limits.call_depth = limits.call_depth.min(limits.memory_bytes as usize / size_of::<usize>());
+    let mut run = |cores: &mut dyn Cores| {
+        let ending = cores::run(cores, sizes, io);
+        (cores.state(ending.core), ending)
+    };
+    let ((state, ending), profile) = if options.simulator == Simulator::Plain && !options.profile {
+        (run(&mut PlainCores::new(&deck.program, sizes, limits, seed)), Vec::new())
+    } else {
+        let mut cores = FastCores::new(&deck.program, sizes, limits, seed, tuning(deck, options));
+        (run(&mut cores), profile(deck, options, cores.interpreted_counts()))
+    };
+    let cores::Ending { outcome, core, steps, span, barriers, fetch_batches, .. } = ending;
+    let waits = Some(Waits { barriers, fetch_batches, span });
+    let game = Game { profile, cores: Some(sizes.cores), core, waits, ..Game::default() };
+    let ending = outcome.map_or_else(|stop| stopped(stop.reason, stop.step), halted);
+    Played { ending, state: State { steps, ..state }, game }
+}
+
+fn sizes(deck: &Deck, cores: u32) -> Result<Sizes> {
+    // A stored deck may have been built with a larger memory than the default.
+    let private = deck.settings.memory.unwrap_or(end_of_data(deck).clamp(DEFAULT_PRIVATE_CELLS, WINDOW_CELLS.into()));
+    if private > WINDOW_CELLS.into() {
+        return Err(Error::PrivateMemoryTooLarge(private));
+    }
+    Ok(Sizes {
+        cores,
+        private_cells: private as u32,
+        shared_cells: deck.shared_cells()?.unwrap_or(DEFAULT_SHARED_CELLS),
+    })
+}
+
+fn tuning(deck: &Deck, options: &RunOptions) -> Tuning {
+    let usual = Tuning::default();
+    Tuning {
+        // Native code does not count what it plays.
+        warm_up: usual.warm_up.filter(|_| !options.profile),
+        stack_start: deck.footprint.as_ref().filter(|it| !it.stack.is_empty()).map(|it| it.stack.start),
+        paged_cells: end_of_data(deck).clamp(usual.paged_cells, MOST_PAGED_CELLS),
+        ..usual
+    }
+}
+
+fn end_of_data(deck: &Deck) -> u64 {
+    deck.footprint.as_ref().map_or(0, |it| it.fixed.max(it.heap.end).max(it.arrays.end).max(it.stack.end))
+}
+
+fn halted(outcome: machine::Outcome) -> Ending {
+    match outcome {
+        machine::Outcome::Draw => Ending::Draw,
+        machine::Outcome::Alice => Ending::Alice,
+        machine::Outcome::Bob => Ending::Bob,
+    }
+}
+
+fn stopped(reason: impl Into<cores::Reason>, step: u64) -> Ending {
+    Ending::Stopped(Stop::Deck { reason: reason.into(), step })
+}
+
+/// `counts` may go round the deck more than once.
+fn profile(deck: &Deck, options: &RunOptions, counts: impl IntoIterator<Item = u64>) -> Vec<u64> {
+    let length = if options.profile { deck.program.deck.triples().len() } else { 0 };
+    let mut sums = vec![0; length];
+    (0..length).cycle().zip(counts).for_each(|(address, count)| sums[address] += count);
+    sums
+}
+
+fn few(cells: impl Iterator<Item = (BigUint, BigUint)>) -> Option<BTreeMap<BigUint, BigUint>> {
+    Some(BTreeMap::from_iter(cells.take(FEW_CELLS + 1))).filter(|cells| cells.len() <= FEW_CELLS)
+}

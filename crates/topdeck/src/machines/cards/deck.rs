@@ -1,0 +1,137 @@
+//! A program for the card machine, from cards, assembly or a cartridge.
+
+use crate::error::{Error, Excerpt, Result, Warning};
+use crate::options::Options;
+use crate::outcome::{Place, Trace};
+use crate::source::Source;
+use std::path::{Path, PathBuf};
+use topdeck_machine::assembly::{self, Assembly};
+use topdeck_machine::cores::WINDOW_CELLS;
+use topdeck_machine::notes::{self, Heading, Settings};
+use topdeck_machine::{Footprint, Program, TextError};
+use topdeck_shader::cards;
+use topdeck_shader::cartridge::Cartridge;
+
+/// A program for the card machine.
+pub struct Deck {
+    /// The cards, with what travels beside them.
+    pub program: Program,
+    /// `None` for a deck that was read as cards or from a cartridge.
+    pub assembly: Option<Assembly>,
+    /// The optimised module, if it was asked for.
+    pub llvm: Option<String>,
+    /// Known for a compiled deck, whether it was compiled just now or was stored.
+    pub footprint: Option<Footprint>,
+    /// The settings of the cartridge that it was read from.
+    pub made_for: Option<cards::Settings>,
+    /// The options that were given, and in place of those that were not, the ones that it was built with.
+    pub settings: Settings,
+    /// How much is known of its making.
+    pub provenance: Provenance,
+    pub(crate) file: PathBuf,
+    /// Those that its instructions may name. They are kept since they need not be on the disk.
+    pub(crate) sources: Vec<Source>,
+    pub(crate) options: Options,
+}
+
+/// How much is known of a deck's making.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    /// It was compiled just now.
+    Compiled,
+    /// Cards or assembly with notes.
+    Noted,
+    /// Cards or assembly without, or a cartridge.
+    Bare,
+}
+
+impl Deck {
+    pub(super) fn new(file: &Path, program: Program, heading: Option<Heading>, options: &Options) -> Deck {
+        let provenance = if heading.is_some() { Provenance::Noted } else { Provenance::Bare };
+        let Heading { footprint, settings: built } = heading.unwrap_or_default();
+        let settings = Settings {
+            numbers: options.numbers || built.numbers,
+            cores: options.cores.or(built.cores),
+            shared: options.shared.or(built.shared),
+            memory: options.memory.or(built.memory),
+            // The stack's size is in the cards.
+            stack: built.stack,
+        };
+        let (file, options, (assembly, llvm, made_for, sources)) = (file.into(), options.clone(), Default::default());
+        Deck { program, assembly, llvm, footprint, made_for, settings, provenance, file, sources, options }
+    }
+
+    pub(crate) fn read_cards(source: &Source, options: &Options, warnings: &mut Vec<Warning>) -> Result<Deck> {
+        let text = source.text(options, warnings)?;
+        let (program, heading) = notes::read_cards(&text).map_err(|error| in_text(source, &text, error))?;
+        Ok(Deck::new(&source.name, program, heading, options))
+    }
+
+    pub(crate) fn read_assembly(source: &Source, options: &Options, warnings: &mut Vec<Warning>) -> Result<Deck> {
+        let text = source.text(options, warnings)?;
+        let parsed = notes::read_assembly(&text, &source.name.to_string_lossy());
+        let (assembly, heading) = parsed.map_err(|error| in_text(source, &text, error))?;
+        let deck = Deck::new(&source.name, assembly::assemble(&assembly)?, heading, options);
+        Ok(Deck { assembly: Some(assembly), sources: vec![source.clone()], ..deck })
+    }
+
+    pub(crate) fn from_cartridge(file: &Path, cartridge: &Cartridge, options: &Options) -> Result<Deck> {
+        let (program, made_for, footprint) =
+            cards::program_of(cartridge).map_err(|cause| Error::Cartridge { file: file.into(), cause })?;
+        let mut deck = Deck::new(file, program, None, options);
+        deck.settings.numbers |= made_for.numbers;
+        deck.settings.cores = options.cores.or(made_for.cores);
+        Ok(Deck { footprint, made_for: Some(made_for), ..deck })
+    }
+
+    /// How many cores are to play it, or `None` for the plain machine.
+    pub fn cores(&self) -> Option<u32> {
+        self.settings.cores.or(self.needed_shared_cells().or(self.settings.shared).and(Some(1)))
+    }
+
+    /// The shared cells of a program that was compiled for many cores.
+    pub fn needed_shared_cells(&self) -> Option<u32> {
+        self.footprint.as_ref()?.shared.map(|cells| cells as u32)
+    }
+
+    /// Those that were asked for, or else those that it needs, if that is known.
+    pub(super) fn shared_cells(&self) -> Result<Option<u32>> {
+        match (self.settings.shared, self.needed_shared_cells()) {
+            (Some(given), Some(needed)) if given < needed => Err(Error::TooFewShared { needed, given }),
+            (given, needed) => Ok(given.or(self.cartridge_shared_cells()).or(needed)),
+        }
+    }
+
+    fn cartridge_shared_cells(&self) -> Option<u32> {
+        self.made_for.filter(|it| it.cores.is_some()).map(|it| it.shared_cells.clamp(1, WINDOW_CELLS))
+    }
+
+    /// How its notes start, or `None` if the cards say all that there is to say.
+    pub(super) fn heading(&self) -> Option<Heading> {
+        let settings = Settings { shared: self.settings.shared.or(self.cartridge_shared_cells()), ..self.settings };
+        let is_bare = self.provenance == Provenance::Bare && self.program.watches.is_empty();
+        Some(Heading { footprint: self.footprint.clone(), settings }).filter(|it| !is_bare || *it != Heading::default())
+    }
+
+    /// The deck as a `.cards` file, with its notes.
+    pub fn to_cards(&self) -> String {
+        self.heading().map_or_else(|| self.program.deck.to_cards(), |heading| notes::to_cards(&self.program, &heading))
+    }
+
+    pub(super) fn place(&self, address: usize, return_stack: &[usize]) -> Place {
+        let (triples, trace) = (self.program.deck.triples(), Trace::new(&self.program, address, return_stack));
+        Place::Instruction { address, triple: triples[address % triples.len()], trace }
+    }
+
+    /// The text of a file that an instruction names, if it is at hand.
+    pub(crate) fn source_text(&self, file: &Path) -> Option<String> {
+        let own = self.sources.iter().find(|source| source.name == file).cloned();
+        // The name may come from someone else's IR, and reading a pipe or a device might never end.
+        let source = own.or_else(|| file.is_file().then(|| Source::read(file).ok())?)?;
+        source.text(&self.options, &mut Vec::new()).ok()
+    }
+}
+
+fn in_text(source: &Source, text: &str, TextError { message, help, span, .. }: TextError) -> Error {
+    Error::Text { message, help, at: Excerpt::new(&source.name, text.as_bytes(), span).into() }
+}
