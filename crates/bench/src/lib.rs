@@ -6,12 +6,25 @@ use std::path::{Path, PathBuf};
 use topdeck_backend::{Level, Options};
 use topdeck_machine::{Game, Outcome, Program, assembly, play};
 
+/// Besides a [`Fault`], an error may be the compiler's or the system's. All are only printed.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 pub const LEVELS: [Level; 3] = [Level::O0, Level::O2, Level::Oz];
 const MAX_STEPS: u64 = 100_000_000;
 const RECORD_FILE: &str = "recorded.tsv";
 
+/// What is wrong with a benchmark's game.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("the game is no draw")]
+    NoDraw,
+    #[error("wrong output {:?}", String::from_utf8_lossy(.0))]
+    WrongOutput(Vec<u8>),
+    #[error("{0} has {1} bits")]
+    TooWide(&'static str, u64),
+}
+
+/// A row of `baseline.tsv`, with its program's input and right output.
 pub struct Benchmark {
     pub name: String,
     pub group: String,
@@ -23,6 +36,7 @@ pub struct Benchmark {
     pub output: Vec<u8>,
 }
 
+/// What the compiler is judged by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cost {
     pub steps: u64,
@@ -34,15 +48,8 @@ impl Benchmark {
         let read = |[name, group, executed, contained]: [String; 4]| {
             let source = folder().join(format!("{name}.c"));
             let (input, output) = (fs::read(source.with_extension("in"))?, fs::read(source.with_extension("out"))?);
-            Ok(Benchmark {
-                name,
-                group,
-                riscv_executed: executed.parse()?,
-                riscv_contained: contained.parse()?,
-                source,
-                input,
-                output,
-            })
+            let (riscv_executed, riscv_contained) = (executed.parse()?, contained.parse()?);
+            Ok(Benchmark { name, group, riscv_executed, riscv_contained, source, input, output })
         };
         rows("baseline.tsv")?.into_iter().map(read).collect()
     }
@@ -60,16 +67,14 @@ impl Benchmark {
     /// Plays the program on the plain interpreter, and fails unless it is right and within the machine's conventions.
     pub fn check(&self, program: &Program) -> Result<Game> {
         let game = play(program, &self.input, MAX_STEPS);
-        let highest_address = game.memory.last_key_value().map(|(address, _)| address.clone()).unwrap_or_default();
-        let fault = match &game.outcome {
-            Err(stop) => stop.to_string(),
-            Ok(Outcome::Alice | Outcome::Bob) => "the game is no draw".into(),
-            _ if game.output != self.output => format!("wrong output {:?}", String::from_utf8_lossy(&game.output)),
-            _ if game.largest.bits() > 128 => format!("a register held {}", game.largest),
-            _ if highest_address.bits() > 31 => format!("it wrote to cell {highest_address}"),
+        let address_bits = game.memory.last_key_value().map_or(0, |(address, _)| address.bits());
+        Err(Box::new(match game.outcome.clone()? {
+            Outcome::Alice | Outcome::Bob => Fault::NoDraw,
+            _ if game.output != self.output => Fault::WrongOutput(game.output),
+            _ if game.largest.bits() > 128 => Fault::TooWide("a register", game.largest.bits()),
+            _ if address_bits > 31 => Fault::TooWide("an address", address_bits),
             _ => return Ok(game),
-        };
-        Err(fault.into())
+        }))
     }
 
     pub fn measure(&self, level: Level) -> Result<Cost> {
@@ -78,6 +83,7 @@ impl Benchmark {
     }
 }
 
+/// Compiles one C file, with all other options at their defaults.
 pub fn compile(source: &Path, level: Level) -> Result<Program> {
     let compiled =
         topdeck_toolchain::compile(&[source.into()], &Default::default(), &Options { level, ..Options::default() })?;
@@ -115,10 +121,7 @@ impl Record {
     pub fn write(&self) -> Result<()> {
         let rows =
             self.0.iter().map(|((level, name), Cost { steps, cards })| format!("{level}\t{name}\t{steps}\t{cards}\n"));
-        Ok(fs::write(
-            folder().join(RECORD_FILE),
-            rows.fold("level\tname\tsteps\tcards\n".to_owned(), |all, row| all + &row),
-        )?)
+        Ok(fs::write(folder().join(RECORD_FILE), format!("level\tname\tsteps\tcards\n{}", String::from_iter(rows)))?)
     }
 }
 

@@ -6,10 +6,9 @@ use topdeck_backend::Level;
 use topdeck_bench::{Benchmark, Cost, LEVELS, Record, Result, geometric_mean, level_flag};
 
 fn main() -> ExitCode {
-    run(std::env::args().skip(1).collect()).map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::FAILURE
-    })
+    let Err(error) = run(std::env::args().skip(1).collect()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
 }
 
 fn run(mut words: Vec<String>) -> Result<()> {

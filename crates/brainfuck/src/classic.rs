@@ -1,4 +1,4 @@
-//! A model of the original shader machine. A step is one frame: one command run, or one passed over by a jump.
+//! A model of the original shader machine. It counts frames, and a frame is one command run or jumped over.
 
 use crate::engine::shift;
 use crate::{EndOfInput, Engine, Io, Position, Program, RunError, Stop};
@@ -38,6 +38,7 @@ impl Registers {
     }
 }
 
+/// The engine that matches the original shader machine, register for register.
 pub struct Classic<'a> {
     program: &'a Program,
     end_of_input: EndOfInput,

@@ -1,6 +1,5 @@
 //! What the three engines share: how they are run, and how they stop.
 
-use std::fmt;
 use std::io::{self, BufRead, Write};
 
 use crate::Position;
@@ -40,6 +39,7 @@ impl<'a> Io<'a> {
     }
 }
 
+/// Why a run came back without an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Halted,
@@ -47,21 +47,16 @@ pub enum Stop {
     Limit,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The end at which the pointer left the tape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Side {
+    #[error("left of cell 0")]
     Left,
+    #[error("right of cell {last_cell}")]
     Right { last_cell: usize },
 }
 
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Left => write!(f, "left of cell 0"),
-            Self::Right { last_cell } => write!(f, "right of cell {last_cell}"),
-        }
-    }
-}
-
+/// What ends a run for good.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error("the pointer leaves the tape at {position}, {side}")]
@@ -70,6 +65,7 @@ pub enum RunError {
     Io(#[from] io::Error),
 }
 
+/// One way to run a program.
 pub trait Engine {
     /// Runs until the program ends or [`Engine::steps`] reaches `limit`. A fault ends the run for good.
     fn run(&mut self, io: &mut Io, limit: u64) -> Result<Stop, RunError>;
@@ -80,9 +76,7 @@ pub trait Engine {
     fn tape(&self) -> &[u32];
 
     /// Where the next step starts, unless the program has ended.
-    fn position(&self) -> Option<Position> {
-        None
-    }
+    fn position(&self) -> Option<Position>;
 }
 
 /// Where `<` or `>` takes the pointer, or the side on which it would leave a tape of `cells`.

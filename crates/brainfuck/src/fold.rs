@@ -13,6 +13,7 @@ use crate::program::Command;
 /// The furthest that the pointer strays within one operation, so that an offset and both reaches fit one word.
 pub const MAX_REACH: i32 = 1023;
 
+/// What an operation does to its cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Change {
     /// Adds the operand.
@@ -28,6 +29,7 @@ pub enum Change {
     Input,
 }
 
+/// What an operation does last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Then {
     #[default]
@@ -37,6 +39,7 @@ pub enum Then {
     JumpUnlessZero,
 }
 
+/// One operation: a move, a [`Change`] and a [`Then`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Op {
     /// The source offset of the first command.
@@ -176,12 +179,12 @@ fn amount(symbol: u8) -> u32 {
 /// must reach zero. A plain clear has none.
 fn multiplies(commands: &[Command]) -> Option<Vec<Op>> {
     let mut walk = Op { position: commands[0].offset, change: Change::Multiply, ..Op::default() };
-    let mut counter_step = 0u32;
+    let mut counter_change = 0u32;
     let mut targets: Vec<Op> = Vec::new();
     for command in &commands[1..] {
         match command.symbol {
             b'<' | b'>' if walk.try_move(command.symbol) => {}
-            b'+' | b'-' if walk.offset == 0 => counter_step = counter_step.wrapping_add(amount(command.symbol)),
+            b'+' | b'-' if walk.offset == 0 => counter_change = counter_change.wrapping_add(amount(command.symbol)),
             b'+' | b'-' => match targets.iter_mut().find(|target| target.offset == walk.offset) {
                 Some(target) => target.operand = target.operand.wrapping_add(amount(command.symbol)),
                 None => targets.push(Op { operand: amount(command.symbol), left: 0, right: 0, ..walk }),
@@ -189,8 +192,8 @@ fn multiplies(commands: &[Command]) -> Option<Vec<Op>> {
             _ => return None,
         }
     }
-    // An even step, as in `[--]`, may pass zero for ever.
-    if walk.offset != 0 || counter_step.is_multiple_of(2) {
+    // An even change, as in `[--]`, may pass zero for ever.
+    if walk.offset != 0 || counter_change.is_multiple_of(2) {
         return None;
     }
     match targets.first_mut() {
@@ -198,7 +201,7 @@ fn multiplies(commands: &[Command]) -> Option<Vec<Op>> {
         None if (walk.left, walk.right) != (0, 0) => return None,
         None => {}
     }
-    let trips_per_unit = inverse(counter_step.wrapping_neg());
+    let trips_per_unit = inverse(counter_change.wrapping_neg());
     for target in &mut targets {
         target.operand = target.operand.wrapping_mul(trips_per_unit);
     }

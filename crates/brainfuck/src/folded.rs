@@ -1,8 +1,9 @@
-//! Runs folded operations. A step is one dispatch, as on the fast shader machine.
+//! Runs folded operations. It counts dispatches, as the fast shader machine does.
 
 use crate::engine::shift;
 use crate::{Change, Engine, Io, Op, Position, Program, RunError, Settings, Stop, Then, fold};
 
+/// The fast engine.
 pub struct Folded<'a> {
     program: &'a Program,
     ops: Vec<Op>,
@@ -34,7 +35,7 @@ impl<'a> Folded<'a> {
                 return Ok(Stop::Limit);
             }
             if r.pointer < usize::from(op.left) || r.pointer + usize::from(op.right) >= tape.len() {
-                return Err(self.step_off_tape(*r));
+                return Err(self.find_fault(*r));
             }
             let address = r.pointer.wrapping_add_signed(op.offset as isize);
             let cell = &mut tape[address];
@@ -69,7 +70,7 @@ impl<'a> Folded<'a> {
 
     /// Runs the current operation's commands one by one, up to the one that leaves the tape.
     #[cold]
-    fn step_off_tape(&mut self, Registers { counter, mut pointer, factor, .. }: Registers) -> RunError {
+    fn find_fault(&mut self, Registers { counter, mut pointer, factor, .. }: Registers) -> RunError {
         let op = self.ops[counter];
         let mask = self.settings.cell_bits.mask();
         if op.change == Change::Multiply {

@@ -3,6 +3,7 @@
 use crate::engine::shift;
 use crate::{Engine, Io, Position, Program, RunError, Settings, Stop};
 
+/// The engine that the others are checked against.
 pub struct Plain<'a> {
     program: &'a Program,
     settings: Settings,

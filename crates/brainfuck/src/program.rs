@@ -36,6 +36,7 @@ impl fmt::Display for Position {
     }
 }
 
+/// Why a source is no program.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReadError {
     #[error("the [ at {0} is never closed")]

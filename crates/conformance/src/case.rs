@@ -1,13 +1,15 @@
-//! One program, and how topdeck fares on it.
+//! Programs that must give their native output at each level.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use crate::each;
+use crate::error::Result;
 
 /// Far more than any program of the suites needs.
 const MAX_STEPS: &str = "--max-steps=20000000000";
 /// The limit on a whole build and run, for `timeout`.
-const PATIENCE: &str = "600s";
+const TIMEOUT: &str = "600s";
 
 pub struct Case {
     pub name: String,
@@ -20,7 +22,7 @@ pub struct Case {
     pub known_failure: Option<&'static str>,
 }
 
-pub enum Verdict {
+enum Verdict {
     Passed,
     /// topdeck failed, and said why.
     Stopped(String),
@@ -29,9 +31,9 @@ pub enum Verdict {
 }
 
 impl Case {
-    pub fn play(&self, topdeck: &Path, level: &str) -> io::Result<Verdict> {
+    fn play(&self, topdeck: &Path, level: &str) -> Result<Verdict> {
         let mut command = Command::new("timeout");
-        command.arg(PATIENCE).arg(topdeck).args(["run", "-w", MAX_STEPS]).arg(format!("-O{level}")).args(&self.flags);
+        command.arg(TIMEOUT).arg(topdeck).args(["run", "-w", MAX_STEPS]).arg(format!("-O{level}")).args(&self.flags);
         command.args(self.is_narrow.then_some("--max-number-bits=128"));
         let played = command.arg(&self.source).stdin(Stdio::null()).output()?;
 
@@ -46,11 +48,38 @@ impl Case {
     }
 
     /// A wrong result is never expected, even of a known failure.
-    pub fn expects(&self, verdict: &Verdict) -> bool {
+    fn expects(&self, verdict: &Verdict) -> bool {
         match verdict {
             Verdict::Passed => self.known_failure.is_none(),
             Verdict::Stopped(_) => self.known_failure.is_some(),
             Verdict::Wrong(_) => false,
         }
+    }
+}
+
+/// Whether every case gives what is expected of it.
+pub fn play_at_each_level(cases: &[Case], topdeck: &Path, levels: &[String]) -> Result<bool> {
+    let mut as_expected = true;
+    for level in levels {
+        let verdicts = each(cases, |case| {
+            let verdict = case.play(topdeck, level)?;
+            report(case, level, &verdict);
+            Ok(verdict)
+        })?;
+        let passed = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Passed)).count();
+        println!("-O{level}: {passed} of {} passed", cases.len());
+        as_expected &= cases.iter().zip(&verdicts).all(|(case, verdict)| case.expects(verdict));
+    }
+    Ok(as_expected)
+}
+
+fn report(case: &Case, level: &str, verdict: &Verdict) {
+    let name = &case.name;
+    match (verdict, case.known_failure) {
+        (Verdict::Passed, None) => {}
+        (Verdict::Passed, Some(_)) => println!("{name} -O{level}: passes, but is listed as a known failure"),
+        (Verdict::Stopped(_), Some(cause)) => println!("{name} -O{level}: known failure: {cause}"),
+        (Verdict::Stopped(message), None) => println!("{name} -O{level}: FAILED: {message}"),
+        (Verdict::Wrong(how), _) => println!("{name} -O{level}: WRONG: {how}"),
     }
 }

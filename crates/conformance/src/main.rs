@@ -2,18 +2,22 @@
 
 mod case;
 mod csmith;
+mod error;
 mod everyday;
 mod native;
-mod parallel;
+mod selection;
 mod torture;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, fs, io, thread};
+use std::{env, fs};
 
 use clap::{Parser, ValueEnum};
+use rayon::prelude::*;
 
-use crate::case::{Case, Verdict};
+use crate::case::play_at_each_level;
+use crate::error::{Error, Result};
+use crate::selection::Selection;
 
 const LEVELS: [&str; 5] = ["0", "1", "2", "s", "z"];
 
@@ -21,7 +25,7 @@ const LEVELS: [&str; 5] = ["0", "1", "2", "s", "z"];
 #[command(name = "./dev conformance")]
 struct Arguments {
     suite: Suite,
-    /// Only these programs: names for torture, seeds for csmith, seeds or ranges such as 1-300 for everyday
+    /// Only these programs: names for torture, and seeds or ranges such as 1-300 for the others
     only: Vec<String>,
     /// Only the fixed sample that CI runs
     #[arg(long, conflicts_with = "only")]
@@ -47,28 +51,21 @@ enum Suite {
     Everyday,
 }
 
-/// Which of a suite's programs to run.
-pub enum Selection<'a> {
-    All,
-    Sample,
-    Only(&'a [String]),
+/// Works on the items in parallel. Each is a job of its own, since some take a thousand times as long as others.
+fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync + Send) -> Result<Vec<R>> {
+    items.par_iter().with_max_len(1).map(work).collect()
 }
 
 fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    let is_as_expected = run(&Arguments::parse()).inspect_err(|error| eprintln!("error: {error}"));
+    if matches!(is_as_expected, Ok(true)) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn run(arguments: &Arguments) -> io::Result<bool> {
+fn run(arguments: &Arguments) -> Result<bool> {
     let this_program = env::current_exe()?;
     let topdeck = arguments.topdeck.clone().unwrap_or_else(|| this_program.with_file_name("topdeck"));
-    let jobs = arguments.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.unwrap_or_default());
+    threads.build_global().expect("the threads can be started");
     // Programs and native results are kept in the build folder, for the next run.
     let folder = this_program.with_file_name("../conformance");
     fs::create_dir_all(&folder)?;
@@ -82,43 +79,17 @@ fn run(arguments: &Arguments) -> io::Result<bool> {
     let levels_or =
         |usual: &[&str]| arguments.levels.clone().unwrap_or_else(|| usual.iter().map(|&level| level.into()).collect());
     let cases = match arguments.suite {
-        Suite::Torture => torture::cases(&folder, &selection, jobs)?,
-        Suite::Csmith => csmith::cases(&folder.join("csmith"), &selection, jobs)?,
+        Suite::Torture => torture::cases(&folder, &selection)?,
+        Suite::Csmith => csmith::cases(&folder.join("csmith"), &selection)?,
         Suite::Everyday => {
-            let cases = at_least_one(everyday::prepare(&folder.join("everyday"), &selection, jobs)?)?;
-            return Ok(arguments.prepare || everyday::run(&cases, &topdeck, &levels_or(&LEVELS), jobs)?);
+            let cases = at_least_one(everyday::prepare(&folder.join("everyday"), &selection)?)?;
+            return Ok(arguments.prepare || everyday::run(&cases, &topdeck, &levels_or(&LEVELS))?);
         }
     };
     let cases = at_least_one(cases)?;
-    Ok(arguments.prepare || play_at_each_level(&cases, &topdeck, &levels_or(&["0", "2"]), jobs)?)
+    Ok(arguments.prepare || play_at_each_level(&cases, &topdeck, &levels_or(&["0", "2"]))?)
 }
 
-fn at_least_one<T>(cases: Vec<T>) -> io::Result<Vec<T>> {
-    if cases.is_empty() { Err(io::Error::other("no program was selected that has a native result")) } else { Ok(cases) }
-}
-
-fn play_at_each_level(cases: &[Case], topdeck: &Path, levels: &[String], jobs: usize) -> io::Result<bool> {
-    let mut as_expected = true;
-    for level in levels {
-        let verdicts = parallel::map(cases, jobs, |case| {
-            let verdict = case.play(topdeck, level)?;
-            report(case, level, &verdict);
-            Ok(verdict)
-        })?;
-        let passed = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Passed)).count();
-        println!("-O{level}: {passed} of {} passed", cases.len());
-        as_expected &= cases.iter().zip(&verdicts).all(|(case, verdict)| case.expects(verdict));
-    }
-    Ok(as_expected)
-}
-
-fn report(case: &Case, level: &str, verdict: &Verdict) {
-    let name = &case.name;
-    match (verdict, case.known_failure) {
-        (Verdict::Passed, None) => {}
-        (Verdict::Passed, Some(_)) => println!("{name} -O{level}: passes, but is listed as a known failure"),
-        (Verdict::Stopped(_), Some(cause)) => println!("{name} -O{level}: known failure: {cause}"),
-        (Verdict::Stopped(message), None) => println!("{name} -O{level}: FAILED: {message}"),
-        (Verdict::Wrong(how), _) => println!("{name} -O{level}: WRONG: {how}"),
-    }
+fn at_least_one<T>(cases: Vec<T>) -> Result<Vec<T>> {
+    if cases.is_empty() { Err(Error::NothingSelected) } else { Ok(cases) }
 }

@@ -1,10 +1,12 @@
 //! The oracle: a program built for this computer in 32 bits, and run.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{env, fs, io};
+use std::process::{Command, Output, Stdio};
+use std::{env, fs};
 
-/// The same floats and the same patience with old C as topdeck's own use of clang.
+use crate::error::{Error, Result};
+
+/// The same floats and the same tolerance of old C as topdeck's own use of clang.
 const ARGUMENTS: &[&str] = &[
     "-m32",
     "-msse2",
@@ -18,19 +20,21 @@ const ARGUMENTS: &[&str] = &[
     "-Wno-return-mismatch",
 ];
 
-/// Fails unless native programs can be built, lest every program be dropped as one that does not run natively.
-pub fn check(folder: &Path) -> io::Result<()> {
+/// Makes the folder, and fails unless native programs can be built there. Otherwise every program would be dropped as
+/// one that does not run natively.
+pub fn prepare(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
     let source = folder.join("probe.c");
     fs::write(&source, "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n")?;
-    match build_and_run(&source, &[], 10, &folder.join("probe"))? {
+    match output_of(&source, &[], 10, &folder.join("probe"))? {
         Some(output) if output == b"ok\n" => Ok(()),
-        _ => Err(io::Error::other("clang -m32 cannot build a program here: install Debian's gcc-multilib")),
+        _ => Err(Error::MissingPackage { fault: "clang -m32 cannot build a program here", package: "gcc-multilib" }),
     }
 }
 
 /// What the program prints, if it builds and exits with 0 within `seconds` of processor time. The answer is kept in
 /// files named after `stem`.
-pub fn output(source: &Path, flags: &[String], seconds: u32, stem: &Path) -> io::Result<Option<Vec<u8>>> {
+pub fn output(source: &Path, flags: &[String], seconds: u32, stem: &Path) -> Result<Option<Vec<u8>>> {
     let (passed, failed) = (stem.with_added_extension("output"), stem.with_added_extension("failed"));
     if failed.exists() {
         return Ok(None);
@@ -38,7 +42,7 @@ pub fn output(source: &Path, flags: &[String], seconds: u32, stem: &Path) -> io:
     if let Ok(output) = fs::read(&passed) {
         return Ok(Some(output));
     }
-    let output = build_and_run(source, flags, seconds, stem)?;
+    let output = output_of(source, flags, seconds, stem)?;
     match &output {
         Some(output) => fs::write(passed, output)?,
         None => fs::write(failed, "")?,
@@ -46,27 +50,33 @@ pub fn output(source: &Path, flags: &[String], seconds: u32, stem: &Path) -> io:
     Ok(output)
 }
 
-fn build_and_run(source: &Path, flags: &[String], seconds: u32, stem: &Path) -> io::Result<Option<Vec<u8>>> {
-    let program = stem.with_added_extension("native");
-    let mut clang = clang();
-    clang.args(flags).arg(source).args(["-lm", "-o"]).arg(&program);
-    if !clang.output().map_err(|error| io::Error::other(format!("cannot run clang: {error}")))?.status.success() {
-        return Ok(None);
+fn output_of(source: &Path, flags: &[String], seconds: u32, stem: &Path) -> Result<Option<Vec<u8>>> {
+    match build_and_run(clang().args(flags).arg(source), stem, seconds, Stdio::null()) {
+        Err(Error::Failed { .. }) => Ok(None),
+        ran => ran.map(|ran| ran.status.success().then_some(ran.stdout)),
     }
-    let ran = limited(&program, seconds).stdin(Stdio::null()).output()?;
+}
+
+/// Builds a program named after `stem`, and runs it for at most `seconds` of processor time, with no core dump.
+pub fn build_and_run(compiler: &mut Command, stem: &Path, seconds: u32, input: Stdio) -> Result<Output> {
+    let program = stem.with_added_extension("native");
+    succeed(compiler.args(["-lm", "-o"]).arg(&program))?;
+    let limited = format!("ulimit -c 0 && ulimit -t {seconds} && exec \"$0\"");
+    let ran = Command::new("sh").args(["-c", &limited]).arg(&program).stdin(input).output()?;
     fs::remove_file(program)?;
-    Ok(ran.status.success().then_some(ran.stdout))
+    Ok(ran)
+}
+
+/// The output of a tool that must succeed.
+pub fn succeed(command: &mut Command) -> Result<Vec<u8>> {
+    let ran = command.output().map_err(|cause| Error::Unusable(command.get_program().into(), cause))?;
+    let failure =
+        || Error::Failed { command: format!("{command:?}"), messages: String::from_utf8_lossy(&ran.stderr).into() };
+    if ran.status.success() { Ok(ran.stdout) } else { Err(failure()) }
 }
 
 pub fn clang() -> Command {
     let mut clang = Command::new(env::var_os("TOPDECK_CLANG").unwrap_or_else(|| "clang-22".into()));
     clang.args(ARGUMENTS);
     clang
-}
-
-/// Runs a program for at most `seconds` of processor time, with no core dump.
-pub fn limited(program: &Path, seconds: u32) -> Command {
-    let mut shell = Command::new("sh");
-    shell.arg("-c").arg(format!("ulimit -c 0 && ulimit -t {seconds} && exec \"$0\"")).arg(program);
-    shell
 }

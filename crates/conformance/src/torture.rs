@@ -1,11 +1,12 @@
 //! The top-level programs of GCC's `gcc.c-torture/execute`. Each checks itself, and aborts on a wrong result.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, io};
 
 use crate::case::Case;
-use crate::{Selection, native, parallel};
+use crate::error::{Error, Result};
+use crate::{Selection, each, native};
 
 const ARCHIVE: &str = "/usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz";
 const SUITE: &str = "gcc-12.2.0/gcc/testsuite/gcc.c-torture/execute";
@@ -30,11 +31,10 @@ const MEANINGFUL_OPTIONS: &[&str] = &[
 ];
 
 /// The programs that pass natively at both -O0 and -O2, less those that are left out.
-pub fn cases(folder: &Path, selection: &Selection, jobs: usize) -> io::Result<Vec<Case>> {
+pub fn cases(folder: &Path, selection: &Selection) -> Result<Vec<Case>> {
     let suite = unpack(folder)?;
     let results = folder.join("torture");
-    fs::create_dir_all(&results)?;
-    native::check(&results)?;
+    native::prepare(&results)?;
 
     let mut names = Vec::new();
     for entry in fs::read_dir(&suite)? {
@@ -47,7 +47,7 @@ pub fn cases(folder: &Path, selection: &Selection, jobs: usize) -> io::Result<Ve
         Selection::Only(names) => names.to_vec(),
     };
 
-    let cases = parallel::map(&names, jobs, |name| case(&suite, &results, name))?;
+    let cases = each(&names, |name| case(&suite, &results, name))?;
     let (left_out, cases): (Vec<_>, Vec<_>) =
         cases.into_iter().flatten().partition(|case| listed(LEFT_OUT, &case.name).is_some());
     let native = left_out.len() + cases.len();
@@ -55,22 +55,22 @@ pub fn cases(folder: &Path, selection: &Selection, jobs: usize) -> io::Result<Ve
     Ok(cases)
 }
 
-fn unpack(folder: &Path) -> io::Result<PathBuf> {
+fn unpack(folder: &Path) -> Result<PathBuf> {
     let unpacked = folder.join("gcc");
     if !unpacked.exists() {
         let draft = folder.join("gcc.partial");
         fs::create_dir_all(&draft)?;
         if !Command::new("tar").args(["-xJf", ARCHIVE, "-C"]).arg(&draft).arg(SUITE).status()?.success() {
-            return Err(io::Error::other(format!("cannot unpack {ARCHIVE}: install Debian's gcc-12-source")));
+            return Err(Error::MissingPackage { fault: "cannot unpack GCC's source", package: "gcc-12-source" });
         }
         fs::rename(draft, &unpacked)?;
     }
     Ok(unpacked.join(SUITE))
 }
 
-fn case(suite: &Path, results: &Path, name: &str) -> io::Result<Option<Case>> {
+fn case(suite: &Path, results: &Path, name: &str) -> Result<Option<Case>> {
     let source = suite.join(format!("{name}.c"));
-    let bytes = fs::read(&source).map_err(|error| io::Error::other(format!("cannot read {name}.c: {error}")))?;
+    let bytes = fs::read(&source).map_err(|cause| Error::Unusable(source.clone(), cause))?;
     let text = String::from_utf8_lossy(&bytes);
     let flags = options(&text);
 

@@ -19,6 +19,7 @@ use crate::{Condition, Instruction, Reg, Triple};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Label(pub u32);
 
+/// A program with labels in place of distances.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Assembly {
     pub items: Vec<Item>,
@@ -26,6 +27,7 @@ pub struct Assembly {
     pub labels: Vec<String>,
 }
 
+/// One line of assembly.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Item {
     Label(Label),
@@ -54,6 +56,7 @@ impl Item {
     }
 }
 
+/// The place in the source that instructions come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
     pub function: String,

@@ -13,7 +13,7 @@ struct Call {
 
 /// The innermost comes first. The list ends early at a call whose distance is computed, or that cannot be told apart.
 pub(crate) fn find(deck: &Deck, address: usize, return_stack: &[usize]) -> impl Iterator<Item = usize> {
-    let ring = Ring(deck.ring().into_iter().map(Triple::decode).collect());
+    let ring = Ring::of(deck);
     let calls = ring.calls();
     let mut known = HashMap::new();
     return_stack.iter().rev().scan(address, move |here, pushed| {
@@ -29,13 +29,16 @@ pub(crate) fn find(deck: &Deck, address: usize, return_stack: &[usize]) -> impl 
 
 /// The address of each call whose distance is written out, by what it pushes.
 pub(crate) fn all(deck: &Deck) -> impl Iterator<Item = (usize, Vec<usize>)> {
-    let calls = Ring(deck.ring().into_iter().map(Triple::decode).collect()).calls();
-    calls.into_iter().map(|(pushed, alike)| (pushed, alike.iter().map(|call| call.address).collect()))
+    Ring::of(deck).calls().into_iter().map(|(pushed, alike)| (pushed, alike.iter().map(|call| call.address).collect()))
 }
 
 struct Ring(Vec<Option<Instruction>>);
 
 impl Ring {
+    fn of(deck: &Deck) -> Ring {
+        Ring(deck.ring().into_iter().map(Triple::decode).collect())
+    }
+
     /// By what they push.
     fn calls(&self) -> HashMap<usize, Vec<Call>> {
         let n = self.0.len();
@@ -44,11 +47,8 @@ impl Ring {
             let Some(call @ (Instruction::CallFwd | Instruction::CallBwd | Instruction::CallBwdR)) = instruction else {
                 continue;
             };
-            let Some(d) = self.number_before(address).filter(|&d| d <= n) else { continue };
-            let (forward, pushed) = match call {
-                Instruction::CallFwd => (d, n - d),
-                Instruction::CallBwd => (n - d, d),
-                _ => (n - d, n + d),
+            let Some((forward, pushed)) = self.number_before(address).and_then(|d| call.call_effect(d, n)) else {
+                continue;
             };
             calls.entry(pushed).or_default().push(Call { address, entry: (address + 1 + forward) % n });
         }

@@ -4,7 +4,7 @@
 //! dropped or miscounted would shift every later instruction.
 
 use crate::deck::MACHINE_CARDS;
-use crate::text::{Piece, lines, nearest, quoted};
+use crate::text::{Spanned, lines, nearest, quoted};
 use crate::{Card, Deck, TextError, Triple};
 
 const JAPANESE_NAMES: [&str; 6] = ["平地", "島", "沼", "山", "森", "荒地"];
@@ -14,14 +14,10 @@ const TIMES: [char; 3] = ['x', 'X', '×'];
 /// The longest deck that is read, as cards or as assembly. It stops a mistyped count before it takes all memory.
 pub const MAX_CARDS: usize = 60_000_000;
 
-pub(crate) fn read(text: &str) -> Result<Deck, TextError> {
-    read_noting_lines(text, |_, _| {})
-}
-
-/// `note_line` gets the number of each line that has cards, and how many cards lie above it.
-pub(crate) fn read_noting_lines(text: &str, mut note_line: impl FnMut(u32, usize)) -> Result<Deck, TextError> {
+/// `on_line` gets the number of each line that has cards, and how many cards lie above it.
+pub(crate) fn read(text: &str, mut on_line: impl FnMut(u32, usize)) -> Result<Deck, TextError> {
     let mut cards = Vec::new();
-    let mut last = Piece::START;
+    let mut last = Spanned::START;
     for line in lines(text, &["#", "//"]) {
         if HEADINGS.iter().any(|heading| line.text.trim_end_matches(':').eq_ignore_ascii_case(heading)) {
             continue;
@@ -31,7 +27,7 @@ pub(crate) fn read_noting_lines(text: &str, mut note_line: impl FnMut(u32, usize
             return Err(line.error(format!("the deck has more than {MAX_CARDS} cards")));
         }
         if count > 0 {
-            note_line(line.line, cards.len());
+            on_line(line.line, cards.len());
         }
         cards.resize(cards.len() + count, card);
         last = line;
@@ -44,7 +40,7 @@ pub(crate) fn read_noting_lines(text: &str, mut note_line: impl FnMut(u32, usize
     Deck::new(triples.iter().copied().map(Triple).collect()).ok_or_else(|| last.error("the deck has no cards"))
 }
 
-fn read_line(line: Piece) -> Result<(usize, Card), TextError> {
+fn read_line(line: Spanned) -> Result<(usize, Card), TextError> {
     if let Some(card) = Card::all().find(|card| card.name() == line.text) {
         return Ok((1, card));
     }
@@ -118,7 +114,7 @@ fn find_card(name: &str) -> Option<Card> {
     Card::all().find(|card| letters(card.name()) == wanted)
 }
 
-fn unknown_card(name: Piece) -> TextError {
+fn unknown_card(name: Spanned) -> TextError {
     let error = name.error(format!("unknown card {}", quoted(name.text)));
     let mut machine_cards = MACHINE_CARDS.lines().filter_map(|line| line.split_once(' '));
     if machine_cards.any(|(_, known)| known.eq_ignore_ascii_case(name.text)) {

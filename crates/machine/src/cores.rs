@@ -56,10 +56,12 @@ pub const FRAME_HEIGHT: u32 = 2;
 /// The first shared cell after those.
 pub const FRAME_CELLS: u32 = 3;
 
+/// The address of an offset in a window.
 pub const fn address(window: u32, offset: u32) -> u32 {
     window << WINDOW_BITS | offset
 }
 
+/// How large a parallel machine is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sizes {
     /// From 1 to [`MAX_CORES`].

@@ -1,7 +1,6 @@
 //! A program as cards.
 
 use crate::{Card, TextError, Triple, card_list};
-use std::fmt::Write;
 
 /// The cards that make up the machine itself, as a decklist.
 pub(crate) const MACHINE_CARDS: &str = include_str!("machine-cards.txt");
@@ -20,7 +19,7 @@ impl Deck {
 
     /// Reads one card a line, in the forms that people paste. [`crate::notes`] reads the comments too.
     pub fn from_cards(text: &str) -> Result<Deck, TextError> {
-        card_list::read(text)
+        card_list::read(text, |_, _| {})
     }
 
     pub fn triples(&self) -> &[Triple] {
@@ -61,10 +60,7 @@ impl Deck {
 
     /// Assembly that gives the same cards again, with each instruction's index as a comment.
     pub fn disassemble(&self) -> String {
-        let mut text = String::new();
-        for (address, triple) in self.triples.iter().enumerate() {
-            writeln!(text, "    {:<20}; {address}", triple.to_string()).expect("a string takes any text");
-        }
-        text
+        let line = |(address, triple): (usize, &Triple)| format!("    {:<20}; {address}\n", triple.to_string());
+        self.triples.iter().enumerate().map(line).collect()
     }
 }

@@ -1,6 +1,8 @@
-//! Instructions as cards, and back.
+//! Instructions as cards, and back. [`Triple::decode`] states the encoding, and [`Instruction::encode`] inverts it.
 
 use crate::{Condition, Direction, Instruction, Reg, Triple};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 /// In the order of their encoding.
 const CONDITIONS: [Condition; 3] = [Condition::Always, Condition::FlagClear, Condition::FlagSet];
@@ -51,43 +53,8 @@ impl Triple {
 impl Instruction {
     /// `None` when no cards mean this, as for `Move r1, r1`, whose cards would mean `Zero r1`.
     pub fn encode(self) -> Option<Triple> {
-        use Instruction::*;
-        let n = |register: Reg| register.index() as u8;
-        let (x, y, z) = match self {
-            Add(a, b) => (0, n(a), n(b)),
-            SubCond(a, b) => (1, n(b), n(a)),
-            Sub1Cond(a) => (1, n(a), n(a)),
-            AInput(a) => (2, n(a), 0),
-            BInput(a) => (2, n(a), 1),
-            SetF(a) => (2, n(a), 2),
-            SetNF(a) => (2, n(a), 3),
-            Rand6(a) => (2, n(a), 4),
-            Rand20(a) => (2, n(a), 5),
-            Jump(condition, direction, distance) => {
-                let pair = CONDITIONS.iter().position(|&known| known == condition)? as u8;
-                (3, 2 * pair + u8::from(direction == Direction::Backward), distance)
-            }
-            CallFwd => (3, 6, 0),
-            CallBwd => (3, 6, 1),
-            CallBwdR => (3, 6, 2),
-            Return(length) => (3, 7, length),
-            HaltD => (4, 0, 0),
-            HaltA => (4, 0, 1),
-            HaltB => (4, 0, 2),
-            Add1(a) => (4, 1, n(a)),
-            Halve(a) => (4, 2, n(a)),
-            Output(a) => (4, 3, n(a)),
-            Divide(a) => (4, 6, n(a)),
-            Move(a, b) => (5, n(a), n(b)),
-            Zero(a) => (5, n(a), n(a)),
-            Mult(a, b) => (6, n(b), n(a)),
-            DivCeil(a, b) => (7, n(a), n(b)),
-            Store(address, value) => (8, n(value), n(address)),
-            Load(value, address) => (9, n(value), n(address)),
-            NumBuild(digit) => (10, digit / 12, digit % 12),
-            FLess(a, b) => (11, n(b), n(a)),
-            FIsZero(a) => (11, n(a), n(a)),
-        };
-        Triple::new(x, y, z).filter(|triple| triple.decode() == Some(self))
+        static TRIPLES: LazyLock<FxHashMap<Instruction, Triple>> =
+            LazyLock::new(|| Triple::all().filter_map(|triple| Some((triple.decode()?, triple))).collect());
+        TRIPLES.get(&self).copied()
     }
 }

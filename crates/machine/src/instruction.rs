@@ -21,11 +21,13 @@ impl Reg {
         Reg(index)
     }
 
+    /// From 0 for r0 to 11 for r11.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 }
 
+/// Which way a jump goes on the ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     Forward,
@@ -40,7 +42,8 @@ pub enum Condition {
     FlagSet,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// What three cards mean. `docs/machine.md` gives the effect of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 pub enum Instruction {
     Add(Reg, Reg),
     SubCond(Reg, Reg),
@@ -85,49 +88,35 @@ impl Instruction {
     /// The largest distance or length that a jump or a return holds in its own cards.
     pub const MAX_SHORT: u8 = 11;
 
+    /// Its name in assembly.
     pub fn mnemonic(self) -> &'static str {
         use {Condition::*, Direction::*, Instruction::*};
         match self {
-            Add(..) => "Add",
-            SubCond(..) => "SubCond",
-            Sub1Cond(_) => "Sub1Cond",
-            AInput(_) => "AInput",
-            BInput(_) => "BInput",
-            SetF(_) => "SetF",
-            SetNF(_) => "SetNF",
-            Rand6(_) => "Rand6",
-            Rand20(_) => "Rand20",
             Jump(Always, Forward, _) => "JumpFwd",
             Jump(Always, Backward, _) => "JumpBwd",
             Jump(FlagClear, Forward, _) => "JumpFwdNF",
             Jump(FlagClear, Backward, _) => "JumpBwdNF",
             Jump(FlagSet, Forward, _) => "JumpFwdF",
             Jump(FlagSet, Backward, _) => "JumpBwdF",
-            CallFwd => "CallFwd",
-            CallBwd => "CallBwd",
-            CallBwdR => "CallBwdR",
-            Return(_) => "Return",
-            HaltD => "HaltD",
-            HaltA => "HaltA",
-            HaltB => "HaltB",
-            Add1(_) => "Add1",
-            Halve(_) => "Halve",
-            Output(_) => "Output",
-            Divide(_) => "Divide",
-            Move(..) => "Move",
-            Zero(_) => "Zero",
-            Mult(..) => "Mult",
-            DivCeil(..) => "DivCeil",
-            Store(..) => "Store",
-            Load(..) => "Load",
-            NumBuild(_) => "NumBuild",
-            FLess(..) => "FLess",
-            FIsZero(_) => "FIsZero",
+            _ => self.into(),
+        }
+    }
+
+    /// For a call with `d` in r0 on a ring of `n` instructions: how many it skips forward, and what it pushes. `None`
+    /// where the machine leaves that undefined, and for any other instruction.
+    #[inline]
+    pub fn call_effect(self, d: usize, n: usize) -> Option<(usize, usize)> {
+        match self {
+            Instruction::CallFwd if 0 < d && d <= n => Some((d, n - d)),
+            Instruction::CallBwd if d < n => Some((n - d, d)),
+            Instruction::CallBwdR if d < n => Some((n - d, n + d)),
+            _ => None,
         }
     }
 }
 
 impl Condition {
+    /// Whether the jump is taken with this flag.
     pub fn holds(self, flag: bool) -> bool {
         match self {
             Condition::Always => true,

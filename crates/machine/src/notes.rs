@@ -31,6 +31,7 @@ pub struct Settings {
     pub stack: Option<u64>,
 }
 
+/// The two kinds of text that hold notes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Cards,

@@ -15,6 +15,7 @@ use crate::{Program, Reg, Triple};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 
+/// Who won a game that reached its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Draw,

@@ -4,6 +4,7 @@ use crate::assembly::{Origin, Watch};
 use crate::{Deck, callers};
 use std::collections::BTreeMap;
 
+/// A deck with its origins and watches, which is what a simulator plays.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     pub deck: Deck,
@@ -16,6 +17,7 @@ pub struct Program {
 }
 
 impl Program {
+    /// Where the instruction at this address comes from.
     pub fn origin(&self, address: usize) -> Option<&Origin> {
         self.origins.range(..=address).next_back().map(|(_, origin)| origin)
     }
@@ -33,6 +35,7 @@ impl Program {
         callers::all(&self.deck).collect()
     }
 
+    /// What to do before the instruction at this address, in order.
     pub fn watches_at(&self, address: usize) -> &[Watch] {
         self.watches.get(&address).map_or(&[], Vec::as_slice)
     }

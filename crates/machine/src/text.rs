@@ -22,40 +22,36 @@ impl TextError {
 
 /// A part of a line that knows where it stands.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece<'a> {
+pub(crate) struct Spanned<'a> {
     pub text: &'a str,
     pub line: u32,
     start: usize,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Spanned<'a> {
     /// Where an error about an empty text points.
-    pub const START: Piece<'static> = Piece { text: "", line: 1, start: 0 };
+    pub const START: Spanned<'static> = Spanned { text: "", line: 1, start: 0 };
 
-    /// `part` must be a slice of this piece.
-    pub fn narrow(self, part: &'a str) -> Piece<'a> {
-        Piece { text: part, line: self.line, start: self.start + (part.as_ptr().addr() - self.text.as_ptr().addr()) }
+    /// `part` must be a slice of this text.
+    pub fn narrow(self, part: &'a str) -> Spanned<'a> {
+        Spanned { text: part, line: self.line, start: self.start + (part.as_ptr().addr() - self.text.as_ptr().addr()) }
     }
 
     pub fn error(self, message: impl Into<String>) -> TextError {
-        TextError {
-            message: message.into(),
-            help: None,
-            line: self.line,
-            span: self.start..self.start + self.text.len(),
-        }
+        let span = self.start..self.start + self.text.len();
+        TextError { message: message.into(), help: None, line: self.line, span }
     }
 }
 
 /// The lines of a text, which may end in LF, CRLF or CR, without their outer spaces.
-pub(crate) fn whole_lines(text: &str) -> impl Iterator<Item = Piece<'_>> {
-    let whole = Piece { text, line: 1, start: 0 };
+pub(crate) fn whole_lines(text: &str) -> impl Iterator<Item = Spanned<'_>> {
+    let whole = Spanned { text, line: 1, start: 0 };
     let lines = text.lines().flat_map(|line| line.split('\r'));
-    lines.zip(1..).map(move |(content, line)| Piece { line, ..whole.narrow(trimmed(content)) })
+    lines.zip(1..).map(move |(content, line)| Spanned { line, ..whole.narrow(trimmed(content)) })
 }
 
 /// The lines that hold more than a comment, without it.
-pub(crate) fn lines<'a>(text: &'a str, comment_marks: &'a [&str]) -> impl Iterator<Item = Piece<'a>> {
+pub(crate) fn lines<'a>(text: &'a str, comment_marks: &'a [&str]) -> impl Iterator<Item = Spanned<'a>> {
     whole_lines(text).filter_map(|line| {
         let end = comment_marks.iter().filter_map(|mark| line.text.find(mark)).min().unwrap_or(line.text.len());
         Some(line.narrow(trimmed(&line.text[..end]))).filter(|content| !content.text.is_empty())
@@ -69,7 +65,8 @@ fn trimmed(text: &str) -> &str {
 /// The candidate that `word` is most likely a misspelling of.
 pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // The distance takes quadratic time, and no name is longer than this.
-    let word: String = word.to_lowercase().chars().take(64).collect();
+    const LONGEST: usize = 64;
+    let word: String = word.to_lowercase().chars().take(LONGEST).collect();
     candidates.into_iter().min_by_key(|candidate| strsim::osa_distance(&word, &candidate.to_lowercase()))
 }
 

@@ -1,9 +1,12 @@
-//! Finds the colour blocks, with their sizes and exits, in time linear in the picture.
+//! Finds the colour blocks, with their sizes and exits, by union-find.
+
+use petgraph::unionfind::UnionFind;
 
 use crate::{Codel, Codels, Heading};
 
 const NO_BLOCK: u32 = u32::MAX;
 
+/// A connected area of one colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
     /// In codels.
@@ -12,6 +15,7 @@ pub struct Block {
     pub exits: [Codel; 8],
 }
 
+/// The colour blocks of a picture.
 #[derive(Clone, Debug)]
 pub struct Blocks<'a> {
     codels: &'a Codels,
@@ -21,15 +25,34 @@ pub struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     pub fn find(codels: &'a Codels) -> Self {
-        let labels = vec![NO_BLOCK; (codels.width() * codels.height()) as usize];
-        let (mut found, mut waiting) = (Self { codels, labels, blocks: Vec::new() }, Vec::new());
-        for seed in codels.all() {
-            if codels.colour(seed).is_chromatic() && found.claim(seed) {
-                let block = found.flood(seed, &mut waiting);
-                found.blocks.push(block);
+        let count = (codels.width() * codels.height()) as usize;
+        let coloured = || codels.all().zip(0u32..).filter(|&(codel, _)| codels.colour(codel).is_chromatic());
+        let mut sets = UnionFind::new(count);
+        for (codel, index) in coloured() {
+            let (right, below) = (Codel { x: codel.x + 1, ..codel }, Codel { y: codel.y + 1, ..codel });
+            for (neighbour, its_index) in [(right, index + 1), (below, index + codels.width())] {
+                if codels.colour(neighbour) == codels.colour(codel) {
+                    sets.union(index, its_index);
+                }
             }
         }
-        found
+        let (mut labels, mut blocks) = (vec![NO_BLOCK; count], Vec::new());
+        for (codel, index) in coloured() {
+            let root = sets.find_mut(index) as usize;
+            if labels[root] == NO_BLOCK {
+                labels[root] = blocks.len() as u32;
+                blocks.push(Block { size: 0, exits: [codel; 8] });
+            }
+            labels[index as usize] = labels[root];
+            let block = &mut blocks[labels[root] as usize];
+            block.size += 1;
+            for (exit, heading) in block.exits.iter_mut().zip(Heading::ALL) {
+                if heading.rank(codel) > heading.rank(*exit) {
+                    *exit = codel;
+                }
+            }
+        }
+        Self { codels, labels, blocks }
     }
 
     /// `None` on white and black.
@@ -40,30 +63,5 @@ impl<'a> Blocks<'a> {
     /// In the reading order of their first codels.
     pub fn all(&self) -> &[Block] {
         &self.blocks
-    }
-
-    fn flood(&mut self, seed: Codel, waiting: &mut Vec<Codel>) -> Block {
-        let (mut block, colour) = (Block { size: 0, exits: [seed; 8] }, self.codels.colour(seed));
-        waiting.push(seed);
-        while let Some(codel) = waiting.pop() {
-            block.size += 1;
-            for (exit, heading) in block.exits.iter_mut().zip(Heading::ALL) {
-                if heading.rank(codel) > heading.rank(*exit) {
-                    *exit = codel;
-                }
-            }
-            for neighbour in (0..4).map(|quarters| Heading::default().turned(quarters).ahead(codel)) {
-                if self.codels.colour(neighbour) == colour && self.claim(neighbour) {
-                    waiting.push(neighbour);
-                }
-            }
-        }
-        block
-    }
-
-    /// Gives a codel to the next block, unless it has one.
-    fn claim(&mut self, codel: Codel) -> bool {
-        let unclaimed = self.codels.index(codel).filter(|&index| self.labels[index] == NO_BLOCK);
-        unclaimed.map(|index| self.labels[index] = self.blocks.len() as u32).is_some()
     }
 }

@@ -12,6 +12,7 @@ pub struct Codel {
     pub y: u16,
 }
 
+/// A program: one of the twenty colours for each codel.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Codels {
     width: u32,

@@ -1,5 +1,7 @@
 //! The twenty colours, and the commands that lie between them.
 
+use strum::VariantArray;
+
 const HUES: u8 = 6;
 const LIGHTNESSES: u8 = 3;
 
@@ -62,15 +64,15 @@ impl Colour {
 
     /// The command that a move from this chromatic colour into another one runs.
     pub fn command_to(self, next: Self) -> Command {
-        let hue_step = (next.hue() + usize::from(HUES) - self.hue()) % usize::from(HUES);
+        let hue_change = (next.hue() + usize::from(HUES) - self.hue()) % usize::from(HUES);
         let darker = (next.lightness() + usize::from(LIGHTNESSES) - self.lightness()) % usize::from(LIGHTNESSES);
-        Command::ALL[hue_step * usize::from(LIGHTNESSES) + darker]
+        Command::ALL[hue_change * usize::from(LIGHTNESSES) + darker]
     }
 
     /// The colour to paint after this chromatic one, to run `command`.
     pub fn then(self, command: Command) -> Self {
-        let (hue_step, darker) = (command as u8 / LIGHTNESSES, command as u8 % LIGHTNESSES);
-        Self((self.0 / LIGHTNESSES + hue_step) % HUES * LIGHTNESSES + (self.0 + darker) % LIGHTNESSES)
+        let (hue_change, darker) = (command as u8 / LIGHTNESSES, command as u8 % LIGHTNESSES);
+        Self((self.0 / LIGHTNESSES + hue_change) % HUES * LIGHTNESSES + (self.0 + darker) % LIGHTNESSES)
     }
 
     fn hue(self) -> usize {
@@ -82,8 +84,8 @@ impl Colour {
     }
 }
 
-/// In the order of three times the step in hue plus the step in darkness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// In the order of three times the change in hue plus the change in darkness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub enum Command {
     Nothing,
     Push,
@@ -106,24 +108,5 @@ pub enum Command {
 }
 
 impl Command {
-    pub const ALL: [Self; 18] = [
-        Self::Nothing,
-        Self::Push,
-        Self::Pop,
-        Self::Add,
-        Self::Subtract,
-        Self::Multiply,
-        Self::Divide,
-        Self::Mod,
-        Self::Not,
-        Self::Greater,
-        Self::Pointer,
-        Self::Switch,
-        Self::Duplicate,
-        Self::Roll,
-        Self::InNumber,
-        Self::InChar,
-        Self::OutNumber,
-        Self::OutChar,
-    ];
+    pub const ALL: [Self; 18] = *Self::VARIANTS.as_array().unwrap();
 }

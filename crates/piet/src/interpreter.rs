@@ -13,6 +13,7 @@ use crate::route::{Move, Routes};
 use crate::stack::Stack;
 use crate::{BadRoll, Cause, Codel, Codels, Command, Io, Limits, Pointer};
 
+/// Why a run came back without an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Halted,
@@ -20,6 +21,7 @@ pub enum Stop {
     Limit,
 }
 
+/// A command that passed a limit, or whose input or output failed.
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}, at codel ({}, {})", .codel.x, .codel.y)]
 pub struct RunError {
@@ -28,6 +30,7 @@ pub struct RunError {
     pub codel: Codel,
 }
 
+/// Runs a program on unbounded integers.
 pub struct Interpreter<'a> {
     pub bad_roll: BadRoll,
     routes: Routes<'a>,

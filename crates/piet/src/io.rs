@@ -1,14 +1,12 @@
 //! A program's input and output: decimal numbers, and characters in UTF-8.
 
 use std::io::{self, BufRead, Write};
-use std::ops::RangeInclusive;
 
 use num_bigint::{BigInt, Sign};
 
 use crate::{Cause, Limits};
 
-const CONTINUATION: RangeInclusive<u8> = 0x80..=0xBF;
-
+/// The input and the output of a run.
 pub struct Io<R, W> {
     input: R,
     pub output: W,
@@ -42,25 +40,14 @@ impl<R: BufRead, W: Write> Io<R, W> {
     /// The longest start of a character that goes no further gives U+FFFD, as Unicode recommends.
     pub(crate) fn read_char(&mut self) -> io::Result<Option<char>> {
         let Some(lead) = self.take_if(|_| true)? else { return Ok(None) };
-        let (more, mut allowed) = match lead {
-            0..=0x7F => return Ok(Some(lead.into())),
-            0xC2..=0xDF => (1, CONTINUATION),
-            0xE0 => (2, 0xA0..=0xBF),
-            0xED => (2, 0x80..=0x9F),
-            0xE1..=0xEF => (2, CONTINUATION),
-            0xF0 => (3, 0x90..=0xBF),
-            0xF1..=0xF3 => (3, CONTINUATION),
-            0xF4 => (3, 0x80..=0x8F),
-            _ => return Ok(Some(char::REPLACEMENT_CHARACTER)),
-        };
-        let mut code = u32::from(lead) & (0x3F >> more);
-        for _ in 0..more {
-            let Some(byte) = self.take_if(|byte| allowed.contains(&byte))? else {
-                return Ok(Some(char::REPLACEMENT_CHARACTER));
-            };
-            (code, allowed) = (code << 6 | u32::from(byte & 0x3F), CONTINUATION);
+        let mut bytes = vec![lead];
+        let is_unfinished = |bytes: &[u8]| str::from_utf8(bytes).is_err_and(|error| error.error_len().is_none());
+        while is_unfinished(&bytes) {
+            let fits = |longer: &[u8]| str::from_utf8(longer).is_ok() || is_unfinished(longer);
+            let Some(byte) = self.take_if(|byte| fits(&[&bytes[..], &[byte]].concat()))? else { break };
+            bytes.push(byte);
         }
-        Ok(char::from_u32(code))
+        Ok(String::from_utf8_lossy(&bytes).chars().next())
     }
 
     fn take_if(&mut self, wanted: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {

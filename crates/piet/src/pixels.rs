@@ -19,6 +19,7 @@ pub struct Pixels {
     pub rgba: Vec<u8>,
 }
 
+/// Why a file is no Piet program.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
@@ -71,7 +72,7 @@ pub(crate) fn check_size(width: u32, height: u32) -> Result<(), ReadError> {
     }
 }
 
-/// Painters write C0 as C000 or as C0C0, and rounding would make BF of the first.
+/// Image editors write C0 as C000 or as C0C0, and rounding would make BF of the first.
 fn high_bytes(picture: DynamicImage) -> Vec<u8> {
     let colour = picture.color();
     if colour.bytes_per_pixel() == colour.channel_count() {

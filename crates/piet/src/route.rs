@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::{Blocks, Codel, Codels, Colour, Command, Heading};
 
+/// Where a run stands, and which way it faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pointer {
     /// Where it entered its block.

@@ -1,9 +1,9 @@
-//! The deck, decoded, with what the interpreter has seen each instruction do.
+//! The deck, decoded, with a profile of what the interpreter has seen each instruction do.
 //!
-//! Native code is specialised on these notes and checks every one that it relies on. So they decide only how fast a
-//! game is played, never how it goes.
+//! Native code is specialised on this profile and checks all that it relies on. So the profile decides only how fast
+//! a game is played, never how it goes.
 
-use crate::memory::Reach;
+use crate::memory::AddressMode;
 use crate::word::{Registers, Word};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -14,11 +14,12 @@ use topdeck_machine::{Direction, Instruction, Program, Triple};
 /// The operands of one jump, call or return that get a branch of their own. It is enough for a switch on a byte.
 const MOST_OPERANDS: usize = 512;
 
+/// One instruction of the ring, and its profile.
 #[derive(Clone, Copy, Default)]
 pub struct Site {
     /// `None` if undefined.
     pub instruction: Option<Instruction>,
-    pub traits: Traits,
+    pub properties: Properties,
     /// Which of [`Code::watches`] it has, or 0 for none.
     pub watches: u32,
     /// Whether native code must leave it alone, whatever it is.
@@ -29,19 +30,20 @@ pub struct Site {
     pub wide_inputs: Registers,
     pub wide_result: bool,
     /// Whether a subtraction has ever found too little to take from.
-    pub has_refused: bool,
-    /// The most that a load or store has needed.
-    pub reach: Option<Reach>,
+    pub has_borrowed: bool,
+    /// The most general mode that a load or store has needed.
+    pub mode: Option<AddressMode>,
     /// The latest divisor, or operand of a jump, call or return.
     pub operand: Option<Word>,
     pub operand_varies: bool,
     pub is_compiled: bool,
-    /// Ways into native code, counted from 1, with combining off and on.
+    /// Entry points of native code, counted from 1, with combining off and on.
     pub entries: [Option<NonZeroU32>; 2],
 }
 
+#[derive(Default)]
 pub struct Code<'a> {
-    pub program: &'a Program,
+    pub triples: &'a [Triple],
     pub sites: Vec<Site>,
     watches: Vec<&'a [Watch]>,
     /// For each jump, call and return whose operand has varied, the operands seen.
@@ -58,7 +60,7 @@ impl<'a> Code<'a> {
     pub fn new(program: &'a Program) -> Code<'a> {
         let site = |instruction: Option<Instruction>| Site {
             instruction,
-            traits: instruction.map(Traits::of).unwrap_or_default(),
+            properties: instruction.map(Properties::of).unwrap_or_default(),
             ..Site::default()
         };
         let mut sites: Vec<Site> = program.deck.ring().into_iter().map(Triple::decode).map(site).collect();
@@ -68,7 +70,7 @@ impl<'a> Code<'a> {
             sites[address].watches = watches.len() as u32;
             watches.push(list);
         }
-        Code { program, sites, watches, operands: FxHashMap::default() }
+        Code { triples: program.deck.triples(), sites, watches, operands: FxHashMap::default() }
     }
 
     #[inline]
@@ -88,35 +90,29 @@ impl<'a> Code<'a> {
         let d = usize::try_from(operand).unwrap_or(usize::MAX);
         let (forward, pushes) = match instruction {
             Instruction::Jump(_, Direction::Backward, _) => (n.saturating_sub(d), None),
-            Instruction::CallFwd if 0 < d && d <= n => (d, Some(n - d)),
-            Instruction::CallBwd if d < n => (n - d, Some(d)),
-            Instruction::CallBwdR if d < n => (n - d, Some(n + d)),
             Instruction::Jump(..) | Instruction::Return(_) => {
                 (if d < n { d } else { (operand % n as Word) as usize }, None)
             }
-            _ => return None,
+            call => call.call_effect(d, n).map(|(forward, pushed)| (forward, Some(pushed as u32)))?,
         };
         let target = address + 1 + forward;
-        Some(Transfer {
-            target: if target < n { target } else { target % n },
-            pushes: pushes.map(|entry| entry as u32),
-        })
+        Some(Transfer { target: if target < n { target } else { target % n }, pushes })
     }
 
     #[inline]
-    pub fn note_reach(&mut self, address: usize, reach: Reach) {
+    pub fn record_mode(&mut self, address: usize, mode: AddressMode) {
         let site = &mut self.sites[address];
-        site.reach = Some(site.reach.map_or(reach, |known| known.with(reach)));
+        site.mode = Some(site.mode.map_or(mode, |known| known.with(mode)));
     }
 
     #[inline]
-    pub fn note_divisor(&mut self, address: usize, divisor: Word) {
+    pub fn record_divisor(&mut self, address: usize, divisor: Word) {
         let site = &mut self.sites[address];
         site.operand_varies |= site.operand.replace(divisor).is_some_and(|last| last != divisor);
     }
 
     #[inline]
-    pub fn note_transfer(&mut self, address: usize, operand: Word) {
+    pub fn record_transfer(&mut self, address: usize, operand: Word) {
         let site = &mut self.sites[address];
         if let Some(last) = site.operand.replace(operand).filter(|&last| last != operand) {
             site.operand_varies = true;
@@ -138,20 +134,20 @@ impl<'a> Code<'a> {
 
 /// What the interpreter would otherwise work out from the instruction at every step.
 #[derive(Clone, Copy, Default)]
-pub struct Traits {
+pub struct Properties {
     /// It is no jump, call, return or halt.
-    pub goes_straight_on: bool,
+    pub is_sequential: bool,
     pub chains: bool,
     starts_combining: bool,
     stops_combining: bool,
 }
 
-impl Traits {
-    fn of(instruction: Instruction) -> Traits {
+impl Properties {
+    fn of(instruction: Instruction) -> Properties {
         use Instruction::*;
         let transfers = matches!(instruction, Jump(..) | CallFwd | CallBwd | CallBwdR | Return(_));
-        Traits {
-            goes_straight_on: !transfers && !matches!(instruction, HaltD | HaltA | HaltB),
+        Properties {
+            is_sequential: !transfers && !matches!(instruction, HaltD | HaltA | HaltB),
             chains: matches!(instruction, NumBuild(_)),
             starts_combining: matches!(instruction, FLess(..) | FIsZero(_)),
             stops_combining: transfers || matches!(instruction, SetF(_) | SetNF(_)),

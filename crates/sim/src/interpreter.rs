@@ -1,4 +1,4 @@
-//! The quick interpreter. It plays any instruction on words where it can, and takes notes for the compiler.
+//! The quick interpreter. It plays any instruction on words where it can, and profiles it for the compiler.
 
 use crate::Tuning;
 use crate::code::{Code, Site};
@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use std::borrow::Cow;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Cause, Dice, Instruction, Io, Limits, Outcome, Player, Program, Reg, Stream};
+use topdeck_machine::{Cause, Dice, Instruction, Io, Limits, Outcome, Player, Reg, State, Stream};
 
 pub struct Interpreter<'a> {
     pub code: Code<'a>,
@@ -28,36 +28,34 @@ pub struct Interpreter<'a> {
     pub dice: Dice,
 }
 
-/// What lies outside a core, and carries out some instructions for it.
-pub trait Outside {
+/// Is offered each instruction before the interpreter, so that a core can send some to the bus.
+pub trait Interceptor {
     type Error: From<Cause>;
-    /// Says whether it has carried out the instruction.
-    fn carry_out(&mut self, game: &mut Interpreter, instruction: Instruction) -> Result<bool, Self::Error>;
-    /// Whether the core must pause after the instruction.
-    fn has_paused(&self) -> bool;
-}
 
-/// The outside of the plain machine.
-pub struct Nothing;
-
-impl Outside for Nothing {
-    type Error = Cause;
-
+    /// Says whether it has executed the instruction.
     #[inline(always)]
-    fn carry_out(&mut self, _: &mut Interpreter, _: Instruction) -> Result<bool, Cause> {
+    fn intercept(&mut self, _: &mut Interpreter, _: Instruction) -> Result<bool, Self::Error> {
         Ok(false)
     }
 
+    /// Whether the core must pause after the instruction.
     #[inline(always)]
     fn has_paused(&self) -> bool {
         false
     }
 }
 
+/// A machine of one core intercepts nothing.
+pub struct SingleCore;
+
+impl Interceptor for SingleCore {
+    type Error = Cause;
+}
+
 impl<'a> Interpreter<'a> {
-    pub fn new(program: &'a Program, limits: Limits, dice: Dice, tuning: Tuning) -> Interpreter<'a> {
+    pub fn new(code: Code<'a>, limits: Limits, dice: Dice, tuning: Tuning) -> Interpreter<'a> {
         Interpreter {
-            code: Code::new(program),
+            code,
             frame: Frame::default(),
             memory: Memory::new(tuning, limits.memory_bytes),
             stack: Vec::new(),
@@ -72,28 +70,28 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Plays at least one step and at most `steps`, and stops early at a way into native code. An instruction that
-    /// fails leaves the state as it was.
+    /// Plays at least one step and at most `steps`, and stops early at an entry point of native code. An instruction
+    /// that fails leaves the state as it was.
     #[inline(never)]
-    pub fn play<O: Outside>(
+    pub fn play<I: Interceptor>(
         &mut self,
         steps: u64,
         io: &mut dyn Io,
-        outside: &mut O,
-    ) -> Result<Option<Outcome>, O::Error> {
+        interceptor: &mut I,
+    ) -> Result<Option<Outcome>, I::Error> {
         use Instruction::*;
         let (mut address, mut played, last) = (self.address, self.steps, self.steps + steps);
         loop {
             let site = &mut self.code.sites[address];
             site.wide_inputs = site.wide_inputs.with(self.wide);
-            let Site { instruction, watches, traits, .. } = *site;
+            let Site { instruction, watches, properties, .. } = *site;
             let stream = if watches == 0 || self.only_passes_checks() { Stream::Output } else { self.watch(io)? };
             let Some(instruction) = instruction else { return Err(self.undefined().into()) };
 
             let mut outcome = None;
             let mut next = self.code.after(address);
-            if traits.goes_straight_on {
-                if !outside.carry_out(self, instruction)? && self.compute_on_words(instruction).is_none() {
+            if properties.is_sequential {
+                if !interceptor.intercept(self, instruction)? && self.compute_on_words(instruction).is_none() {
                     self.compute_on_any(instruction, stream, io)?;
                 }
             } else {
@@ -116,10 +114,10 @@ impl<'a> Interpreter<'a> {
             self.code.sites[address].count += 1;
             (address, played) = (next, played + 1);
             (self.address, self.steps) = (address, played);
-            (self.chaining, self.combining) = (traits.chains, traits.combining_after(self.combining));
+            (self.chaining, self.combining) = (properties.chains, properties.combining_after(self.combining));
             if outcome.is_some()
                 || played == last
-                || outside.has_paused()
+                || interceptor.has_paused()
                 || self.code.sites[address].entries != [None; 2]
             {
                 return Ok(outcome);
@@ -156,21 +154,19 @@ impl<'a> Interpreter<'a> {
             Move(a, b) => self.set(a, r(b)?),
             Zero(a) => self.set(a, 0),
             NumBuild(digit) if self.chaining => {
-                self.set(
-                    Reg::R0,
-                    small(r(Reg::R0)?.checked_mul(Instruction::BASE.into())?.checked_add(digit.into())?)?,
-                );
+                let shifted = r(Reg::R0)?.checked_mul(Instruction::BASE.into())?;
+                self.set(Reg::R0, small(shifted.checked_add(digit.into())?)?);
             }
             NumBuild(digit) => self.set(Reg::R0, digit.into()),
             Load(a, address) => {
                 let address = r(address)?;
-                self.code.note_reach(self.address, self.memory.reach(address));
+                self.code.record_mode(self.address, self.memory.mode(address));
                 self.set(a, small(self.memory.load(address))?);
             }
             Store(address, a) => {
                 let address = r(address)?;
                 self.memory.store(address, r(a)?).ok()?;
-                self.code.note_reach(self.address, self.memory.reach(address));
+                self.code.record_mode(self.address, self.memory.mode(address));
             }
             FLess(a, b) => self.write_flag(r(a)? < self.word(b)),
             FIsZero(a) => self.write_flag(self.word(a) == 0),
@@ -264,6 +260,16 @@ impl<'a> Interpreter<'a> {
         Ok(stream)
     }
 
+    pub fn state(&self) -> State {
+        let Interpreter { combining, chaining, address, steps, .. } = *self;
+        let (registers, memory, return_stack) = (self.registers(), self.memory.cells().collect(), self.return_stack());
+        State { registers, memory, return_stack, flag: self.flag(), combining, chaining, address, steps }
+    }
+
+    pub fn registers(&self) -> [BigUint; Reg::COUNT] {
+        std::array::from_fn(|index| self.value(Reg::new(index as u8)).into_owned())
+    }
+
     pub fn return_stack(&self) -> Vec<usize> {
         self.stack[..self.frame.depth as usize].iter().map(|&entry| entry as usize).collect()
     }
@@ -275,8 +281,7 @@ impl<'a> Interpreter<'a> {
 
     #[cold]
     fn undefined(&self) -> Cause {
-        let triples = self.code.program.deck.triples();
-        Cause::Undefined(triples[self.address % triples.len()])
+        Cause::Undefined(self.code.triples[self.address % self.code.triples.len()])
     }
 
     #[inline(always)]
@@ -284,7 +289,7 @@ impl<'a> Interpreter<'a> {
         self.frame.registers[register.index()]
     }
 
-    pub fn value(&self, register: Reg) -> Cow<'_, BigUint> {
+    fn value(&self, register: Reg) -> Cow<'_, BigUint> {
         register_value(&self.frame, &self.big, register)
     }
 
@@ -303,7 +308,7 @@ impl<'a> Interpreter<'a> {
     }
 
     #[inline(always)]
-    pub fn flag(&self) -> bool {
+    fn flag(&self) -> bool {
         self.frame.flag != 0
     }
 
@@ -316,14 +321,14 @@ impl<'a> Interpreter<'a> {
     fn subtract(&mut self, register: Reg, value: Word, amount: Word) {
         self.set(register, value.checked_sub(amount).unwrap_or(value));
         self.write_flag(value < amount);
-        self.code.sites[self.address].has_refused |= value < amount;
+        self.code.sites[self.address].has_borrowed |= value < amount;
     }
 
     /// Also writes the flag.
     fn divide(&mut self, dividend: Word, divisor: Word) -> Option<(Word, Word)> {
         let quotient = dividend.checked_div(divisor)?;
         let remainder = dividend - quotient * divisor;
-        self.code.note_divisor(self.address, divisor);
+        self.code.record_divisor(self.address, divisor);
         self.write_flag(remainder != 0);
         Some((quotient, remainder))
     }
@@ -356,7 +361,7 @@ impl<'a> Interpreter<'a> {
             self.stack[depth] = entry;
             self.frame.depth += 1;
         }
-        self.code.note_transfer(self.address, operand);
+        self.code.record_transfer(self.address, operand);
         Ok(transfer.target)
     }
 

@@ -1,4 +1,4 @@
-//! The cells: whole pages that native code reaches, scraps for scattered cells, and a map for what is no word.
+//! The cells: pages that native code reaches, small hashed chunks for scattered cells, and a map for big numbers.
 
 use crate::Tuning;
 use crate::plane::{Extent, PAGE_BYTES, PAGE_CELLS, Plane};
@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use topdeck_machine::Cause;
 
-const SCRAP_CELLS: Word = 16;
-type Scrap = [Word; SCRAP_CELLS as usize];
+const CHUNK_CELLS: Word = 16;
+type Chunk = [Word; CHUNK_CELLS as usize];
 /// A generous guess at what a map spends on one entry.
 const ENTRY_BYTES: u64 = 96;
-const SCRAP_BYTES: u64 = size_of::<Scrap>() as u64 + ENTRY_BYTES;
-/// The stores outside its scraps that show a page to be worth having whole, when memory is short.
+const CHUNK_BYTES: u64 = size_of::<Chunk>() as u64 + ENTRY_BYTES;
+/// The stores outside its chunks that show a page to be worth having whole, when memory is short.
 const STORES_FOR_A_PAGE: u8 = 16;
 /// Native code does not say which cells of an array it touches, so they are free. This keeps each to 1/64 of the limit.
 const LIMIT_BYTES_FOR_AN_ARRAY_CELL: u64 = 64 * size_of::<u64>() as u64;
@@ -28,9 +28,9 @@ pub struct Shape {
     pub has_wide: bool,
 }
 
-/// What it takes to reach some cells.
+/// How native code finds a cell, from the cheapest way up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum AddressMode {
     Near,
     Stack,
     /// Through the table.
@@ -39,21 +39,21 @@ pub enum Reach {
     Blank,
 }
 
-impl Reach {
+impl AddressMode {
     /// The cheapest that serves for both.
     #[inline]
-    pub fn with(self, other: Reach) -> Reach {
-        if self == other { self } else { self.max(other).max(Reach::Far) }
+    pub fn with(self, other: AddressMode) -> AddressMode {
+        if self == other { self } else { self.max(other).max(AddressMode::Far) }
     }
 }
 
 pub struct Memory {
-    /// The entry of a page that is not whole counts the stores that missed its scraps.
+    /// The entry of a page that is not whole counts the stores that missed its chunks.
     low: Plane,
     /// A page is whole here only if it is in `low`. Otherwise its high halves are 0.
     high: Option<Plane>,
     /// The cells that are in no whole page.
-    scraps: FxHashMap<Word, Box<Scrap>>,
+    chunks: FxHashMap<Word, Box<Chunk>>,
     /// The cells whose address or value is [`BIG`]. Native code may overwrite such a value and leave its entry.
     big: BTreeMap<BigUint, BigUint>,
     bytes: u64,
@@ -62,14 +62,14 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(tuning: Tuning, byte_limit: u64) -> Memory {
-        // A scrap is either wholly in a page or in none.
-        let end = tuning.paged_cells - tuning.paged_cells % SCRAP_CELLS as u64;
+        // A chunk is either wholly in a page or in none.
+        let end = tuning.paged_cells - tuning.paged_cells % CHUNK_CELLS as u64;
         let plane = |cells: u64| Plane::new(Extent::new(cells.min(tuning.dense_cells), tuning.stack_start, end));
         let affordable = (byte_limit / LIMIT_BYTES_FOR_AN_ARRAY_CELL).clamp(PAGE_CELLS, MOST_ARRAY_CELLS);
         // Where addresses are rationed, a small game can still be played.
         let low = plane(affordable).or_else(|_| plane(PAGE_CELLS));
-        let (scraps, big) = Default::default();
-        Memory { low: low.unwrap_or_default(), high: None, scraps, big, bytes: 0, byte_limit }
+        let (chunks, big) = Default::default();
+        Memory { low: low.unwrap_or_default(), high: None, chunks, big, bytes: 0, byte_limit }
     }
 
     pub fn shape(&self) -> Shape {
@@ -88,13 +88,13 @@ impl Memory {
     }
 
     #[inline]
-    pub fn reach(&self, address: Word) -> Reach {
+    pub fn mode(&self, address: Word) -> AddressMode {
         let extent = self.low.extent();
         match narrowed(address) {
-            address if address < extent.near => Reach::Near,
-            address if address.wrapping_sub(extent.stack_start) < extent.stack_cells => Reach::Stack,
-            address if self.low.entry(address) == Some(0) => Reach::Blank,
-            _ => Reach::Far,
+            address if address < extent.near => AddressMode::Near,
+            address if address.wrapping_sub(extent.stack_start) < extent.stack_cells => AddressMode::Stack,
+            address if self.low.entry(address) == Some(0) => AddressMode::Blank,
+            _ => AddressMode::Far,
         }
     }
 
@@ -102,10 +102,8 @@ impl Memory {
     #[inline]
     pub fn load(&self, address: Word) -> Word {
         let Some(low) = self.low.get(narrowed(address)) else {
-            return self
-                .scraps
-                .get(&(address / SCRAP_CELLS))
-                .map_or(0, |scrap| scrap[(address % SCRAP_CELLS) as usize]);
+            let chunk = self.chunks.get(&(address / CHUNK_CELLS));
+            return chunk.map_or(0, |chunk| chunk[(address % CHUNK_CELLS) as usize]);
         };
         let high = self.high.as_ref().and_then(|high| high.get(address as u64)).unwrap_or(0);
         Word::from(high) << 64 | Word::from(low)
@@ -142,9 +140,9 @@ impl Memory {
     /// deck which scatters its cells still has room for many.
     #[inline(never)]
     fn store_outside_pages(&mut self, address: Word, value: Word) -> Result<(), Cause> {
-        let (number, index) = (address / SCRAP_CELLS, (address % SCRAP_CELLS) as usize);
-        if let Some(scrap) = self.scraps.get_mut(&number) {
-            scrap[index] = value;
+        let (number, index) = (address / CHUNK_CELLS, (address % CHUNK_CELLS) as usize);
+        if let Some(chunk) = self.chunks.get_mut(&number) {
+            chunk[index] = value;
             return Ok(());
         }
         if let Some(stores) = self.low.entry(narrowed(address)) {
@@ -158,26 +156,26 @@ impl Memory {
             self.low.mark(address as u64, stores);
         }
         if value != 0 {
-            self.spend(SCRAP_BYTES)?;
-            self.scraps.entry(number).or_default()[index] = value;
+            self.spend(CHUNK_BYTES)?;
+            self.chunks.entry(number).or_default()[index] = value;
         }
         Ok(())
     }
 
     fn make_whole(&mut self, address: u64) -> Result<(), Cause> {
-        let first = Word::from(address - address % PAGE_CELLS) / SCRAP_CELLS;
-        let count = if self.low.entry(address) == Some(0) { 0 } else { Word::from(PAGE_CELLS) / SCRAP_CELLS };
+        let first = Word::from(address - address % PAGE_CELLS) / CHUNK_CELLS;
+        let count = if self.low.entry(address) == Some(0) { 0 } else { Word::from(PAGE_CELLS) / CHUNK_CELLS };
         let numbers = first..first + count;
-        if numbers.clone().filter_map(|number| self.scraps.get(&number)).any(|scrap| scrap.iter().copied().any(is_wide))
+        if numbers.clone().filter_map(|number| self.chunks.get(&number)).any(|chunk| chunk.iter().copied().any(is_wide))
         {
             self.add_high_page(address)?;
         }
         self.spend(PAGE_BYTES)?;
         self.low.add_page(address).map_err(|_| Cause::OutOfMemory)?;
         for number in numbers {
-            let Some(scrap) = self.scraps.remove(&number) else { continue };
-            self.bytes -= SCRAP_BYTES;
-            for (address, value) in (number * SCRAP_CELLS..).zip(*scrap) {
+            let Some(chunk) = self.chunks.remove(&number) else { continue };
+            self.bytes -= CHUNK_BYTES;
+            for (address, value) in (number * CHUNK_CELLS..).zip(*chunk) {
                 self.store(address, value)?;
             }
         }
@@ -233,7 +231,7 @@ impl Memory {
     pub fn cells(&self) -> impl Iterator<Item = (BigUint, BigUint)> {
         let end = self.low.extent().end;
         let paged = self.low.whole_pages().flat_map(move |first| first..end.min(first + PAGE_CELLS)).map(Word::from);
-        let scattered = self.scraps.keys().flat_map(|number| (0..SCRAP_CELLS).map(move |at| number * SCRAP_CELLS + at));
+        let scattered = self.chunks.keys().flat_map(|number| (0..CHUNK_CELLS).map(move |at| number * CHUNK_CELLS + at));
         let words = paged.chain(scattered).map(|address| (address, self.load(address)));
         let words = words.filter(|&(_, value)| value != 0 && value != BIG);
         let big = self.big.iter().filter(|(address, _)| self.is_in_map(address));

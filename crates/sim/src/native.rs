@@ -19,7 +19,7 @@ use topdeck_machine::{Cause, Io};
 const SLICE_STEPS: u64 = 1 << 22;
 
 type Function =
-    unsafe extern "C" fn(frame: *mut Frame, low: *mut u64, high: *mut u64, stack: *mut u32, entrance: u64) -> u64;
+    unsafe extern "C" fn(frame: *mut Frame, low: *mut u64, high: *mut u64, stack: *mut u32, entry_point: u64) -> u64;
 
 struct Compiled {
     function: Function,
@@ -31,7 +31,7 @@ struct Compiled {
 
 struct Entry {
     compiled: usize,
-    entrance: u64,
+    entry_point: u64,
     wide: Registers,
 }
 
@@ -45,20 +45,15 @@ pub struct Native {
 impl Native {
     /// `None` on a processor that we do not compile for.
     pub fn new() -> Option<Native> {
-        if !cfg!(all(
-            target_endian = "little",
-            any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")
-        )) {
+        let is_known = cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64"));
+        if !is_known || cfg!(target_endian = "big") {
             return None;
         }
         let verify = if cfg!(debug_assertions) { "true" } else { "false" };
         let builder =
             JITBuilder::with_flags(&[("opt_level", "speed"), ("enable_verifier", verify)], default_libcall_names());
-        Some(Native {
-            module: ManuallyDrop::new(JITModule::new(builder.ok()?)),
-            compiled: Vec::new(),
-            entries: Vec::new(),
-        })
+        let module = ManuallyDrop::new(JITModule::new(builder.ok()?));
+        Some(Native { module, compiled: Vec::new(), entries: Vec::new() })
     }
 
     /// Compiles a region around the next instruction, and gives its size. This fails where the system refuses
@@ -71,7 +66,7 @@ impl Native {
         context.func.signature.returns = vec![AbiParam::new(I64)];
         let (shape, target) = (game.memory.shape(), self.module.target_config());
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let (entrances, exits) = translate(&game.code, &region, shape, builder, |builder| builder.finalize(target));
+        let (entry_points, exits) = translate(&game.code, &region, shape, builder, target);
 
         let id = self.module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = self.module.define_function(id, &mut context);
@@ -86,13 +81,13 @@ impl Native {
             for address in block.start.address..block.start.address + block.length.max(1) {
                 game.code.sites[address % ring].is_compiled = true;
             }
-            // Older code would otherwise keep control where this has no entrance.
+            // Older code would otherwise keep control where this has no entry point.
             game.code.sites[block.start.address].entries[usize::from(block.start.combining)] = None;
         }
-        for (way, entrance) in entrances.into_iter().zip(0..) {
-            game.code.sites[way.start.address].entries[usize::from(way.start.combining)] =
+        for (point, entry_point) in entry_points.into_iter().zip(0..) {
+            game.code.sites[point.start.address].entries[usize::from(point.start.combining)] =
                 NonZeroU32::new(self.entries.len() as u32 + 1);
-            self.entries.push(Entry { compiled: self.compiled.len(), entrance, wide: way.wide });
+            self.entries.push(Entry { compiled: self.compiled.len(), entry_point, wide: point.wide });
         }
         self.compiled.push(Compiled { function, exits, overrun: region.size as u64, shape });
         Some(region.size)
@@ -116,7 +111,7 @@ impl Native {
         // SAFETY: the code lives as long as `self`. It touches the frame, the cells after checking the address against
         // the shape that was compared above and finding its page whole, and the stack below `stack_room`. All three
         // are borrowed for the call.
-        let exit = unsafe { (compiled.function)(&raw mut game.frame, low, high, stack, entry.entrance) };
+        let exit = unsafe { (compiled.function)(&raw mut game.frame, low, high, stack, entry.entry_point) };
 
         let exit = compiled.exits[exit as usize];
         let played = (fuel - game.frame.fuel) as u64 + u64::from(exit.steps);

@@ -1,8 +1,8 @@
 //! One 64-bit half of each cell that native code can reach, in memory that the system maps as it is touched.
 //!
 //! Two runs of cells are arrays: the *near* ones, from address 0, and those where the *stack* starts. A table follows
-//! them, with an entry for each page of cells: the place of the page if it is *whole*, and otherwise a number below
-//! [`LEAST_PLACE`]. The arrays are whole pages too.
+//! them, with an entry for each page of cells: a pointer to the page if it is *whole*, and otherwise a number below
+//! [`LEAST_POINTER`]. The arrays are whole pages too.
 
 use memmap2::{MmapOptions, MmapRaw};
 use std::io;
@@ -10,9 +10,10 @@ use std::io;
 pub const PAGE_CELLS: u64 = 1 << 12;
 pub const PAGE_BYTES: u64 = PAGE_CELLS * HALF_BYTES;
 /// No system maps anything this low.
-pub const LEAST_PLACE: u64 = 256;
+pub const LEAST_POINTER: u64 = 256;
 const HALF_BYTES: u64 = size_of::<u64>() as u64;
-/// Pages are mapped several at a time, to spare system calls.
+/// Pages are mapped several at a time, to spare system calls: one for every so many in use, up to a limit.
+const PAGES_IN_USE_FOR_A_SPARE: usize = 4;
 const MOST_SPARE_PAGES: usize = 64;
 
 /// Which addresses a plane covers.
@@ -56,8 +57,8 @@ pub struct Plane {
     extent: Extent,
     /// The arrays and the table. It is there unless the extent is empty.
     head: Option<MmapRaw>,
-    chunks: Vec<MmapRaw>,
-    /// The pages of the last chunk that are not yet in use.
+    mappings: Vec<MmapRaw>,
+    /// The pages of the last mapping that are not yet in use.
     spare_pages: usize,
     /// The numbers of the whole pages that are in no array.
     far_pages: Vec<u64>,
@@ -90,7 +91,7 @@ impl Plane {
     }
 
     #[inline]
-    fn entry_place(&self, address: u64) -> Option<*mut u64> {
+    fn entry_pointer(&self, address: u64) -> Option<*mut u64> {
         let index = self.extent.table_offset() / HALF_BYTES + address / PAGE_CELLS;
         (address < self.extent.end).then(|| self.base().wrapping_add(index as usize))
     }
@@ -99,13 +100,13 @@ impl Plane {
     #[inline]
     pub fn entry(&self, address: u64) -> Option<u64> {
         // SAFETY: the head holds an entry for every address below the end.
-        self.entry_place(address).map(|place| unsafe { place.read() })
+        self.entry_pointer(address).map(|pointer| unsafe { pointer.read() })
     }
 
     fn set_entry(&mut self, address: u64, entry: u64) {
-        let place = self.entry_place(address).expect("the address has a page");
+        let pointer = self.entry_pointer(address).expect("the address has a page");
         // SAFETY: as in `entry`.
-        unsafe { place.write(entry) }
+        unsafe { pointer.write(entry) }
     }
 
     /// Keeps a number in the entry of a page that is not whole.
@@ -115,34 +116,34 @@ impl Plane {
     }
 
     #[inline]
-    fn place(&self, address: u64) -> Option<*mut u64> {
-        let page = self.entry(address).filter(|&entry| entry >= LEAST_PLACE)?;
+    fn pointer(&self, address: u64) -> Option<*mut u64> {
+        let page = self.entry(address).filter(|&entry| entry >= LEAST_POINTER)?;
         Some(std::ptr::with_exposed_provenance_mut::<u64>(page as usize).wrapping_add((address % PAGE_CELLS) as usize))
     }
 
     /// `None` unless the cell's page is whole.
     #[inline]
     pub fn get(&self, address: u64) -> Option<u64> {
-        // SAFETY: an entry that is a place is that of a page in one of this plane's mappings.
-        self.place(address).map(|place| unsafe { place.read() })
+        // SAFETY: an entry that is a pointer is that of a page in one of this plane's mappings.
+        self.pointer(address).map(|pointer| unsafe { pointer.read() })
     }
 
     #[inline]
     pub fn get_mut(&mut self, address: u64) -> Option<&mut u64> {
         // SAFETY: as in `get`, and the plane is borrowed for as long as the cell.
-        self.place(address).map(|place| unsafe { &mut *place })
+        self.pointer(address).map(|pointer| unsafe { &mut *pointer })
     }
 
     /// Gives this cell a whole page of zeros.
     pub fn add_page(&mut self, address: u64) -> io::Result<()> {
         if self.spare_pages == 0 {
-            let pages = (self.far_pages.len() / 4).clamp(1, MOST_SPARE_PAGES);
-            self.chunks.push(map(pages as u64 * PAGE_BYTES)?);
+            let pages = (self.far_pages.len() / PAGES_IN_USE_FOR_A_SPARE).clamp(1, MOST_SPARE_PAGES);
+            self.mappings.push(map(pages as u64 * PAGE_BYTES)?);
             self.spare_pages = pages;
         }
-        let chunk = self.chunks.last().expect("spare pages are in a chunk");
-        let offset = chunk.len() - self.spare_pages * PAGE_BYTES as usize;
-        self.set_entry(address, (chunk.as_mut_ptr().expose_provenance() + offset) as u64);
+        let mapping = self.mappings.last().expect("spare pages are in a mapping");
+        let offset = mapping.len() - self.spare_pages * PAGE_BYTES as usize;
+        self.set_entry(address, (mapping.as_mut_ptr().expose_provenance() + offset) as u64);
         self.spare_pages -= 1;
         self.far_pages.push(address / PAGE_CELLS);
         Ok(())

@@ -3,7 +3,7 @@
 //! A block runs to the next jump, call or return, even past the start of another block. So combining and chaining
 //! are known at each of its instructions without any analysis, at the price of a few copied instructions.
 
-use crate::code::Code;
+use crate::code::{Code, Site};
 use crate::word::Registers;
 use rustc_hash::FxHashMap;
 use std::collections::BinaryHeap;
@@ -11,27 +11,34 @@ use topdeck_machine::assembly::Watch;
 use topdeck_machine::{Condition, Instruction, Reg};
 
 /// A block ends after this many instructions, or as soon after as it is not building a number.
-const LONG_BLOCK: usize = 128;
+const SOFT_BLOCK_LIMIT: usize = 128;
+/// Even a chain of `NumBuild`s is cut here. No block starts within a chain, so the interpreter plays the rest.
+const HARD_BLOCK_LIMIT: usize = 2 * SOFT_BLOCK_LIMIT;
 
 /// Where a block may start. Chaining is off there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Start {
     pub address: usize,
     pub combining: bool,
 }
 
+#[derive(Default)]
 pub struct Block {
     pub start: Start,
     pub length: usize,
     /// Indices of the blocks that it has been seen to go to.
     pub successors: Vec<usize>,
-    /// Whether it has several ways in. Any other block is compiled as part of its one predecessor.
+    /// Whether it has several predecessors. Any other block is compiled as part of its one predecessor.
     pub is_join: bool,
     /// Every cycle has such a block, so that at most [`Region::size`] steps pass between two checks.
     pub checks_fuel: bool,
     /// The registers that it or a later block reads before writing them.
     pub live: Registers,
     written: Registers,
+    /// Where play has been seen to go next, in the region or not.
+    targets: Vec<Start>,
+    /// Whether the interpreter plays an instruction on the way there.
+    ends_interpreted: bool,
 }
 
 pub struct Region {
@@ -42,10 +49,10 @@ pub struct Region {
 }
 
 impl Region {
+    /// Adds the most played block that the region leads to, until it has `budget` instructions or leads to none.
     pub fn grow(code: &Code, root: Start, budget: usize) -> Region {
         let mut region = Region { blocks: Vec::new(), size: 0 };
         let mut indices = FxHashMap::default();
-        let mut onward = Vec::new();
         let mut candidates = BinaryHeap::from([(0, root)]);
         while region.size < budget
             && let Some((_, start)) = candidates.pop()
@@ -53,25 +60,24 @@ impl Region {
             if indices.contains_key(&start) {
                 continue;
             }
-            let (block, exits) = scan(code, start);
-            let played = exits.starts().iter().map(|&start| (code.sites[start.address].count, start));
+            let block = scan(code, start);
+            let played = block.targets.iter().map(|&start| (code.sites[start.address].count, start));
             candidates.extend(played.filter(|&(count, _)| count > 0));
             indices.insert(start, region.blocks.len());
             region.size += block.length.max(1);
             region.blocks.push(block);
-            onward.push(exits);
         }
-        region.link(&onward, &indices);
+        region.link(&indices);
         region.find_live_registers();
         region
     }
 
-    fn link(&mut self, onward: &[Onward], indices: &FxHashMap<Start, usize>) {
+    fn link(&mut self, indices: &FxHashMap<Start, usize>) {
         let mut is_reached = vec![false; self.blocks.len()];
         self.blocks[0].is_join = true;
-        for (from, exits) in onward.iter().enumerate() {
-            for &to in exits.starts().iter().filter_map(|start| indices.get(start)) {
-                let is_native = matches!(exits, Onward::Native(_));
+        for from in 0..self.blocks.len() {
+            let is_native = !self.blocks[from].ends_interpreted;
+            for &to in std::mem::take(&mut self.blocks[from].targets).iter().filter_map(|start| indices.get(start)) {
                 self.blocks[to].is_join |= std::mem::replace(&mut is_reached[to], true) || !is_native;
                 if is_native {
                     self.blocks[to].checks_fuel |= to <= from;
@@ -96,42 +102,15 @@ impl Region {
     }
 }
 
-enum Onward {
-    Native(Vec<Start>),
-    /// The interpreter plays an instruction in between.
-    Interpreted(Vec<Start>),
-}
-
-impl Onward {
-    fn starts(&self) -> &[Start] {
-        let (Onward::Native(starts) | Onward::Interpreted(starts)) = self;
-        starts
-    }
-}
-
-fn scan(code: &Code, start: Start) -> (Block, Onward) {
-    let none = Registers::default();
-    let mut block = Block {
-        start,
-        length: 0,
-        successors: Vec::new(),
-        is_join: false,
-        checks_fuel: false,
-        live: none,
-        written: none,
-    };
+fn scan(code: &Code, start: Start) -> Block {
+    let mut block = Block { start, ..Block::default() };
     let mut here = start;
     loop {
-        let Some(instruction) = code.sites[here.address].instruction else {
-            return (block, Onward::Native(Vec::new()));
-        };
-        let next = Start {
-            address: code.after(here.address),
-            combining: code.sites[here.address].traits.combining_after(here.combining),
-        };
+        let Site { instruction: Some(instruction), properties, .. } = code.sites[here.address] else { return block };
+        let next = Start { address: code.after(here.address), combining: properties.combining_after(here.combining) };
         let Some((read, written)) = native_operands(instruction).filter(|_| may_be_native(code, here.address)) else {
-            let goes_on = code.sites[here.address].traits.goes_straight_on;
-            return (block, Onward::Interpreted(Vec::from_iter(goes_on.then_some(next))));
+            block.targets.extend(properties.is_sequential.then_some(next));
+            return Block { ends_interpreted: true, ..block };
         };
         block.length += 1;
         block.live = block.live.with(read.without(block.written));
@@ -140,19 +119,16 @@ fn scan(code: &Code, start: Start) -> (Block, Onward) {
         use Instruction::*;
         match instruction {
             Jump(..) | CallFwd | CallBwd | CallBwdR | Return(_) => {
-                let transfers = code
-                    .operands(here.address)
-                    .into_iter()
-                    .filter_map(|operand| code.transfer(here.address, instruction, operand.into()));
-                let mut starts: Vec<Start> =
-                    transfers.map(|transfer| Start { address: transfer.target, ..next }).collect();
-                starts
-                    .extend(matches!(instruction, Jump(Condition::FlagClear | Condition::FlagSet, ..)).then_some(next));
-                return (block, Onward::Native(starts));
+                let operands = code.operands(here.address).into_iter();
+                let transfers = operands.filter_map(|operand| code.transfer(here.address, instruction, operand.into()));
+                let may_fall_through = matches!(instruction, Jump(Condition::FlagClear | Condition::FlagSet, ..));
+                block.targets.extend(transfers.map(|transfer| Start { address: transfer.target, ..next }));
+                block.targets.extend(may_fall_through.then_some(next));
+                return block;
             }
-            NumBuild(_) if block.length >= 2 * LONG_BLOCK => return (block, Onward::Native(Vec::new())),
+            NumBuild(_) if block.length >= HARD_BLOCK_LIMIT => return block,
             NumBuild(_) => {}
-            _ if block.length >= LONG_BLOCK => return (block, Onward::Native(vec![next])),
+            _ if block.length >= SOFT_BLOCK_LIMIT => return Block { targets: vec![next], ..block },
             _ => {}
         }
         here = next;

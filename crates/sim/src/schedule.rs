@@ -37,6 +37,11 @@ impl Default for Tuning {
 
 /// A region may be this large however little has been paid.
 const FREE_REGION_SIZE: u64 = 400;
+/// An instruction is hot enough to start a region once interpreting it has cost one part in this many of compiling it.
+/// That keeps a large deck with no hot spot in the interpreter.
+const HOT_COST_DIVISOR: u64 = 8;
+/// After code is compiled again, the interpreter's work must grow by this factor before that happens once more.
+const RECOMPILE_BACKOFF: u64 = 2;
 
 pub struct Schedule {
     tuning: Tuning,
@@ -68,14 +73,13 @@ impl Schedule {
 
     /// The size of the region to compile now, if any.
     pub fn budget(&mut self, root: &Site) -> Option<usize> {
-        // In a large deck with no hot spot, each instruction must first show that it will earn its cost.
-        let is_cold = root.count < self.tuning.compile_cost / 8;
+        let is_cold = root.count < self.tuning.compile_cost / HOT_COST_DIVISOR;
         if is_cold || (root.is_compiled && self.work < self.recompile_due) {
             self.wait(0);
             return None;
         }
         if root.is_compiled {
-            self.recompile_due = self.work * 2;
+            self.recompile_due = self.work * RECOMPILE_BACKOFF;
         }
         let affordable = (self.work / self.tuning.compile_cost.max(1)).max(FREE_REGION_SIZE);
         Some(affordable.min(self.tuning.region_size as u64) as usize)

@@ -20,12 +20,13 @@ use crate::word::Registers;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, Switch};
 use path::{Half, Path, Slot};
 use std::mem::offset_of;
 
 /// A way into the function. Its index is the function's last argument.
-pub struct Entrance {
+pub struct EntryPoint {
     pub start: Start,
     /// The registers that may be wide.
     pub wide: Registers,
@@ -43,18 +44,18 @@ pub struct Exit {
     pub between_blocks: bool,
 }
 
-/// The function's parameters are the frame, the low and the high plane, the return stack and the entrance.
+/// The function's parameters are the frame, the low and the high plane, the return stack and the entry point.
 pub fn translate(
     code: &Code,
     region: &Region,
     shape: Shape,
     mut builder: FunctionBuilder<'_>,
-    finish: impl FnOnce(FunctionBuilder),
-) -> (Vec<Entrance>, Vec<Exit>) {
+    target: TargetFrontendConfig,
+) -> (Vec<EntryPoint>, Vec<Exit>) {
     let first = builder.create_block();
     builder.append_block_params_for_function_params(first);
     builder.switch_to_block(first);
-    let &[frame, low, high, stack, entrance] = builder.block_params(first) else {
+    let &[frame, low, high, stack, entry_point] = builder.block_params(first) else {
         unreachable!("the signature is fixed")
     };
     let fuel = builder.ins().load(I64, MemFlagsData::trusted(), frame, offset_of!(Frame, fuel) as i32);
@@ -74,16 +75,16 @@ pub fn translate(
         pending_blocks: Vec::new(),
         pending_exits: Vec::new(),
     };
-    let entrances = translator.prologue(entrance, fuel);
-    while let Some((place, block, path)) = translator.pending_blocks.pop() {
-        translator.builder.switch_to_block(place);
+    let entry_points = translator.prologue(entry_point, fuel);
+    while let Some((label, block, path)) = translator.pending_blocks.pop() {
+        translator.builder.switch_to_block(label);
         (translator.block, translator.path) = (block, path);
         translator.block_body();
     }
     let exits = translator.exits();
     translator.builder.seal_all_blocks();
-    finish(translator.builder);
-    (entrances, exits)
+    translator.builder.finalize(target);
+    (entry_points, exits)
 }
 
 struct Translator<'a, 'b> {
@@ -112,8 +113,8 @@ impl Translator<'_, '_> {
         self.code.sites[self.path.address]
     }
 
-    /// Makes every join an entrance.
-    fn prologue(&mut self, entrance: Value, fuel: Value) -> Vec<Entrance> {
+    /// Makes every join an entry point.
+    fn prologue(&mut self, entry_point: Value, fuel: Value) -> Vec<EntryPoint> {
         let joins = (0..self.region.blocks.len()).filter(|&index| self.region.blocks[index].is_join);
         let joins: Vec<(usize, Block)> = joins.map(|index| (index, self.builder.create_block())).collect();
         let mut switch = Switch::new();
@@ -121,7 +122,7 @@ impl Translator<'_, '_> {
             switch.set_entry(number as u128, stub);
             self.declare_join(index);
         }
-        switch.emit(&mut self.builder, entrance, joins[0].1);
+        switch.emit(&mut self.builder, entry_point, joins[0].1);
 
         let enter = |(index, stub): (usize, Block)| {
             let start = self.region.blocks[index].start;
@@ -129,21 +130,21 @@ impl Translator<'_, '_> {
             self.builder.switch_to_block(stub);
             self.path = Path::at(start, wide, fuel);
             self.jump_to_join(index);
-            Entrance { start, wide }
+            EntryPoint { start, wide }
         };
         joins.into_iter().map(enter).collect()
     }
 
     fn declare_join(&mut self, index: usize) {
         let block = &self.region.blocks[index];
-        let place = self.builder.create_block();
-        let fuel = self.builder.append_block_param(place, I64);
+        let label = self.builder.create_block();
+        let fuel = self.builder.append_block_param(label, I64);
         let mut path = Path::at(block.start, self.code.sites[block.start.address].wide_inputs, fuel);
         for register in block.live.iter() {
-            path.learn(Slot::Low(register), Half::any(self.builder.append_block_param(place, I64)));
+            path.learn(Slot::Low(register), Half::any(self.builder.append_block_param(label, I64)));
         }
-        self.joins[index] = Some(place);
-        self.pending_blocks.push((place, index, path));
+        self.joins[index] = Some(label);
+        self.pending_blocks.push((label, index, path));
     }
 
     fn jump_to_join(&mut self, index: usize) {
@@ -181,31 +182,31 @@ impl Translator<'_, '_> {
             self.compute(instruction);
             self.path.advance(self.code, self.code.after(self.path.address));
         }
-        self.go_on();
+        self.jump_to_successor();
     }
 
     /// Ends the current Cranelift block with a jump to wherever the path stands.
-    fn go_on(&mut self) {
+    fn jump_to_successor(&mut self) {
         let start = Start { address: self.path.address, combining: self.path.combining };
         let blocks = &self.region.blocks;
-        let place = match blocks[self.block].successors.iter().copied().find(|&next| blocks[next].start == start) {
+        let label = match blocks[self.block].successors.iter().copied().find(|&next| blocks[next].start == start) {
             Some(next) if blocks[next].is_join => return self.jump_to_join(next),
             Some(next) => {
-                let place = self.builder.create_block();
-                self.pending_blocks.push((place, next, self.path.clone()));
-                place
+                let label = self.builder.create_block();
+                self.pending_blocks.push((label, next, self.path.clone()));
+                label
             }
             None => self.exit(blocks[self.block].length > 0),
         };
-        self.builder.ins().jump(place, &[]);
+        self.builder.ins().jump(label, &[]);
     }
 
     /// A block that leaves the function in the present state.
     fn exit(&mut self, between_blocks: bool) -> Block {
-        let place = self.builder.create_block();
-        self.builder.set_cold_block(place);
-        self.pending_exits.push((place, self.path.clone(), between_blocks));
-        place
+        let label = self.builder.create_block();
+        self.builder.set_cold_block(label);
+        self.pending_exits.push((label, self.path.clone(), between_blocks));
+        label
     }
 
     fn guard_exit(&mut self) -> Block {
@@ -236,8 +237,8 @@ impl Translator<'_, '_> {
         self.builder.ins().store(MemFlagsData::trusted(), fuel, self.frame, offset_of!(Frame, fuel) as i32);
         self.builder.ins().return_(&[number]);
 
-        let emit = |((place, path, between_blocks), number): ((Block, Path, bool), u64)| {
-            self.builder.switch_to_block(place);
+        let emit = |((label, path, between_blocks), number): ((Block, Path, bool), u64)| {
+            self.builder.switch_to_block(label);
             self.path = path;
             self.write_back();
             let number = self.constant(number);

@@ -30,7 +30,7 @@ export function rolesOfLands({ name, lands: [x, y, z] }) {
   if (name === "Cards") return ["?", "?", "?"];
   const roles = [FAMILIES[x], CREATURE_TYPES[y], CREATURE_TYPES[z]];
   if (x === 2) roles[2] = QUESTIONS[z];
-  if (x === 3) return [roles[0], WAYS[y], y === 6 ? ["ahead", "back", "round"][z] : `by ${z || CREATURE_TYPES[0]}`];
+  if (x === 3) return [roles[0], WAYS[y], y === 6 ? ["ahead", "back", "around"][z] : `by ${z || CREATURE_TYPES[0]}`];
   if (x === 4) return [roles[0], ACTS[y] ?? "", y === 0 ? ["a draw", "Alice wins", "Bob wins"][z] : roles[2]];
   if (x === 10) return [roles[0], counted(y, "dozen", "dozen"), `and ${z}`];
   if (name === "Zero") roles[0] = "clear";

@@ -1,6 +1,7 @@
 //! What the page is told about the program. `ProgramData` in `page/program.js` is the other end.
 
 use crate::Table;
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use topdeck_machine::assembly::{Item, Listing, Watch};
@@ -10,16 +11,14 @@ pub fn program_data(table: &Table) -> Value {
     let program = table.program;
     let digit = |card: Card| char::from_digit(card.symbol().into(), Card::COUNT as u32).expect("a symbol is a digit");
     let (labels, notes) = labels_and_notes(table);
-    let (mut functions, mut paths) = (Names::default(), Names::default());
+    let (mut functions, mut paths) = (IndexSet::new(), IndexSet::new());
     let origins = program.origins.iter().map(|(address, origin)| {
-        let file = (!origin.file.is_empty()).then(|| paths.index(&origin.file));
-        json!([address, functions.index(&origin.function), file, origin.line])
+        let file = (!origin.file.is_empty()).then(|| paths.insert_full(origin.file.as_str()).0);
+        json!([address, functions.insert_full(&origin.function).0, file, origin.line])
     });
     let origins: Vec<Value> = origins.collect();
-    for path in table.sources.keys() {
-        paths.index(path);
-    }
-    let files = paths.in_order.iter().zip(short_names(&paths.in_order));
+    paths.extend(table.sources.keys().map(String::as_str));
+    let files = paths.iter().zip(short_names(&paths));
     let files = files.map(|(&path, name)| json!({ "name": name, "text": table.sources.get(path) }));
     json!({
         "title": table.title,
@@ -30,26 +29,10 @@ pub fn program_data(table: &Table) -> Value {
         "labels": labels,
         "notes": notes,
         "watches": watches(program),
-        "functions": functions.in_order,
+        "functions": Vec::from_iter(functions),
         "files": files.collect::<Vec<_>>(),
         "origins": origins,
     })
-}
-
-/// Numbers names in the order in which they are met.
-#[derive(Default)]
-struct Names<'a> {
-    in_order: Vec<&'a str>,
-    indices: HashMap<&'a str, usize>,
-}
-
-impl<'a> Names<'a> {
-    fn index(&mut self, name: &'a str) -> usize {
-        *self.indices.entry(name).or_insert_with(|| {
-            self.in_order.push(name);
-            self.in_order.len() - 1
-        })
-    }
 }
 
 /// Texts, each with the index of its instruction.
@@ -95,7 +78,7 @@ fn watches(program: &Program) -> Vec<Value> {
 
 /// Only as much of each path as tells it from the others, since a page that is shared should not show its maker's
 /// folders.
-fn short_names<'a>(paths: &[&'a str]) -> Vec<&'a str> {
+fn short_names<'a>(paths: &IndexSet<&'a str>) -> Vec<&'a str> {
     let endings = |path: &'a str| path.rmatch_indices(['/', '\\']).map(move |(at, _)| &path[at + 1..]).chain([path]);
     let mut counts = HashMap::<&str, usize>::new();
     for ending in paths.iter().copied().flat_map(endings) {

@@ -65,6 +65,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    /// A table with no sources, labels or seed, whose input and output are bytes.
     pub fn new(title: &'a str, program: &'a Program) -> Table<'a> {
         Table { title, program, assembly: None, sources: BTreeMap::new(), numbers: false, seed: None }
     }

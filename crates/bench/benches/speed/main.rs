@@ -47,10 +47,10 @@ fn measure(benchmark: &Benchmark, least_steps: u64, scratch: &Path) -> Result<(f
     let source = scratch.join("repeated.c");
     fs::write(&source, repeated(benchmark))?;
     let program = compile(&source, Level::O2)?;
-    let input = |rounds: u64| [format!("{rounds}\n").as_bytes(), &benchmark.input.repeat(rounds as usize)].concat();
-    let [two, three] = [2, 3].map(|rounds| play(&program, &input(rounds), least_steps.max(1 << 30)));
-    let rounds = least_steps.div_ceil(three.steps - two.steps) + 1;
-    let (input, expected) = (input(rounds), benchmark.output.repeat(rounds as usize));
+    let input = |repeats: u64| [format!("{repeats}\n").as_bytes(), &benchmark.input.repeat(repeats as usize)].concat();
+    let [two, three] = [2, 3].map(|repeats| play(&program, &input(repeats), least_steps.max(1 << 30)));
+    let repeats = least_steps.div_ceil(three.steps - two.steps) + 1;
+    let (input, expected) = (input(repeats), benchmark.output.repeat(repeats as usize));
 
     let bits = if three.largest.bits() > 64 { 128 } else { 64 };
     let play_baseline = if bits == 64 { baseline::play::<u64> } else { baseline::play::<u128> };

@@ -17,7 +17,7 @@ pub fn statements(p: &mut Program) {
 }
 
 fn variable(p: &mut Program, kind: Integer) -> String {
-    let (v, value) = (p.name("v"), p.awkward(kind));
+    let (v, value) = (p.name("v"), p.edge_value(kind));
     match p.between(0, 5) {
         0 => p.define(&format!("static {kind} {v};")),
         1 => {
@@ -60,14 +60,14 @@ fn statement(p: &mut Program, kind: Integer, variables: &[String], depth: u32) {
 /// A loop whose counter may wrap. A second counter ends it if the first never does.
 fn counted_loop(p: &mut Program, kind: Integer, variables: &[String], depth: u32) {
     let (i, turns, max) = (p.name("i"), p.name("turns"), kind.signed_max());
-    let (step, distance) = (p.pick(&[1, 1, 1, 2, 7, 100]), p.between(0, 6));
-    let (high, low) = (p.input(kind, max - distance * step), p.input(kind, !max + distance * step));
+    let (stride, distance) = (p.pick(&[1, 1, 1, 2, 7, 100]), p.between(0, 6));
+    let (high, low) = (p.input(kind, max - distance * stride), p.input(kind, !max + distance * stride));
     let (one, count) = (p.int_between(1, 3), p.int_between(1, 12));
     let (start, test, next) = match p.between(0, 6) {
-        0 => (high, format!("{i} > 0"), format!("+= {step}")),
-        1 => (low, format!("{i} < 0"), format!("-= {step}")),
-        2 => (high, format!("{i} != {low}"), format!("+= {step}")),
-        3 => (high, format!("{i} <= {}", p.input(kind, max)), format!("+= {step}")),
+        0 => (high, format!("{i} > 0"), format!("+= {stride}")),
+        1 => (low, format!("{i} < 0"), format!("-= {stride}")),
+        2 => (high, format!("{i} != {low}"), format!("+= {stride}")),
+        3 => (high, format!("{i} <= {}", p.input(kind, max)), format!("+= {stride}")),
         4 => (one, format!("{i} > 0"), format!("*= {}", p.pick(&[2, 3, 10, 1000]))),
         _ => ("0".into(), format!("{i} < {count}"), "+= 1".into()),
     };

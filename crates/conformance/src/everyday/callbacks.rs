@@ -21,10 +21,10 @@ pub fn loose(p: &mut Program) {
         let pointer = Argument::Pointer(p.integer());
         let argument = p.pick(&[Argument::Word, Argument::Word, Argument::Wide, pointer, Argument::NumberAsPointer]);
         let (kind, value) = match argument {
-            Argument::Word => ("int", p.awkward(INT)),
-            Argument::Wide => ("long long", p.awkward(LONG_LONG)),
+            Argument::Word => ("int", p.edge_value(INT)),
+            Argument::Wide => ("long long", p.edge_value(LONG_LONG)),
             Argument::Pointer(kind) => ("void *", p.filled_array(kind, 2)),
-            Argument::NumberAsPointer => ("void *", format!("(void *){}", p.awkward(INT))),
+            Argument::NumberAsPointer => ("void *", format!("(void *){}", p.edge_value(INT))),
         };
         arguments.push(argument);
         types.push(kind);
@@ -77,7 +77,7 @@ fn callee(p: &mut Program, arguments: &[Argument], has_result: bool) -> String {
         for used in &uses {
             p.show(LONG_LONG, used);
         }
-        uses.push(p.awkward(INT));
+        uses.push(p.edge_value(INT));
         if result != "void" {
             put!(p, "return ({result})(int){};", p.expression(&uses, 1));
         }
@@ -123,5 +123,5 @@ pub fn handles(p: &mut Program) {
     } else {
         format!("{table}[i]")
     };
-    put!(p, "else printf(\"%d\\n\", ((int (*)(int)){function})({}));\n}}", p.awkward(INT));
+    put!(p, "else printf(\"%d\\n\", ((int (*)(int)){function})({}));\n}}", p.edge_value(INT));
 }

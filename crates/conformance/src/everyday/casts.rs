@@ -80,7 +80,7 @@ fn load(p: &mut Program, kind: Integer, at: &str) {
 }
 
 fn store(p: &mut Program, kind: Integer, at: &str) {
-    let value = p.awkward(kind);
+    let value = p.edge_value(kind);
     if p.chance(0.5) {
         put!(p, "{} {} {value};", view(p, kind, at), p.pick(&["=", "=", "+=", "^="]));
     } else {
@@ -101,7 +101,7 @@ pub fn unions(p: &mut Program) {
         let view = p.between(0, 2) as usize;
         let element = format!("{u}.v{view}[{}]", p.int_between(0, counts[view] - 1));
         if p.chance(0.5) {
-            put!(p, "{element} += {};", p.awkward(kinds[view]));
+            put!(p, "{element} += {};", p.edge_value(kinds[view]));
         }
         p.show(kinds[view], &element);
     }

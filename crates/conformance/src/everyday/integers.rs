@@ -1,4 +1,4 @@
-//! C's integer types, their awkward values, and random expressions over them.
+//! C's integer types, their edge values, and random expressions over them.
 
 use std::fmt;
 
@@ -52,7 +52,7 @@ impl Program {
     }
 
     /// An input of this type, most often near a value at which something wraps.
-    pub fn awkward(&mut self, kind: Integer) -> String {
+    pub fn edge_value(&mut self, kind: Integer) -> String {
         let (max, near, any) = (kind.signed_max(), self.between(0, 5), self.between(-i64::MAX, i64::MAX));
         let (root, count) = (max.isqrt() + near, self.between(-3, 70));
         let value =
@@ -87,15 +87,15 @@ impl Program {
 
     /// Often a test for overflow, made after the fact.
     pub fn condition(&mut self, variables: &[String]) -> String {
-        let (a, b, step) = (self.pick(variables), self.expression(variables, 1), self.between(1, 300));
+        let (a, b, stride) = (self.pick(variables), self.expression(variables, 1), self.between(1, 300));
         let order = self.pick(&["<", "<=", ">", ">=", "==", "!="]);
         self.pick(&[
             format!("{a} {order} {b}"),
             format!("{b} {order} 0"),
-            format!("{a} + {step} {order} {a}"),
-            format!("{a} - {step} {order} {b}"),
+            format!("{a} + {stride} {order} {a}"),
+            format!("{a} - {stride} {order} {b}"),
             format!("{a} + {b} {order} {a}"),
-            format!("{a} * {step} / {step} == {a}"),
+            format!("{a} * {stride} / {stride} == {a}"),
         ])
     }
 

@@ -1,12 +1,12 @@
 //! Random programs that do what people's programs do and other suites avoid: overflow, reuse memory, cast, and stray.
 //!
-//! A program is a few *episodes*, each a function that does one kind of thing and prints what comes of it. They draw on
-//! the same inputs, storage and allocator, so that the compiler's whole-program analyses meet them in many mixtures.
+//! A program is a few *scenarios*, each a function that does one kind of thing and prints what comes of it. They draw
+//! on the same inputs, storage and allocator, so that the compiler's whole-program analyses meet them in many mixtures.
 //!
 //! | Module | Its job |
 //! |---|---|
 //! | `program`, `integers`, `storage` | Write C: functions and inputs, types and expressions, arrays and allocators |
-//! | `arithmetic`, `stale`, `casts`, `pointers`, `callbacks`, `null` | The episodes |
+//! | `arithmetic`, `stale`, `casts`, `pointers`, `callbacks`, `null` | The scenarios |
 //! | `oracle` | What a program gives natively |
 //! | `suite` | Plays the programs, and judges them |
 
@@ -36,11 +36,11 @@ pub use suite::{prepare, run};
 /// A program prints this line before anything that topdeck may refuse to do.
 const MAY_STOP: &str = "may stop";
 
-/// An episode's name, and what writes its body.
-type Episode = (&'static str, fn(&mut Program));
+/// A scenario's name, and what writes its body.
+type Scenario = (&'static str, fn(&mut Program));
 
 /// These must work. One that is listed twice comes twice as often.
-const MUST_WORK: &[Episode] = &[
+const MUST_WORK: &[Scenario] = &[
     ("arithmetic", arithmetic::statements),
     ("arithmetic", arithmetic::statements),
     ("arithmetic", arithmetic::statements),
@@ -57,8 +57,8 @@ const MUST_WORK: &[Episode] = &[
     ("handles", callbacks::handles),
 ];
 
-/// One of these may end a program, so that a stop hides no other episode.
-const LAST: &[Episode] =
+/// One of these may end a program, so that a stop hides no other scenario.
+const LAST: &[Scenario] =
     &[("far_pointers", pointers::far), ("differences", pointers::differences), ("null", null::dereference)];
 
 fn generate(seed: u64) -> Source {
@@ -66,11 +66,11 @@ fn generate(seed: u64) -> Source {
     let has_last = p.chance(0.35);
     // A short program matters too: the less it does, the more the compiler dares to assume.
     let count = p.between(1, 3) - i64::from(has_last);
-    let mut episodes: Vec<Episode> = (0..count).map(|_| p.pick(MUST_WORK)).collect();
+    let mut scenarios: Vec<Scenario> = (0..count).map(|_| p.pick(MUST_WORK)).collect();
     if has_last {
-        episodes.push(p.pick(LAST));
+        scenarios.push(p.pick(LAST));
     }
-    for (index, (name, write)) in (0..).zip(episodes) {
+    for (index, (name, write)) in (0..).zip(scenarios) {
         let function = p.function("void", name, "void", write);
         if index == count {
             put!(p, "puts(\"{MAY_STOP}\");");

@@ -12,7 +12,7 @@ pub fn dereference(p: &mut Program) {
         _ => put!(p, "{record} *object = calloc(1, sizeof *object);"),
     }
     let member = p.pick(&members);
-    put!(p, "object->{} = {};", member.path, p.awkward(member.kind));
+    put!(p, "object->{} = {};", member.path, p.edge_value(member.kind));
 
     let (turns, last) = (p.int_between(2, 4), p.int_between(0, 1));
     let pointer = match p.between(0, 4) {

@@ -1,12 +1,12 @@
 //! What a program gives on a 32-bit x86 at -O0 with `-fwrapv`, where clang and gcc agree on that.
 
 use std::fs::{self, File};
-use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::generate;
+use crate::error::Result;
 use crate::native;
 
 const FLAGS: &[&str] = &["-m32", "-O0", "-fwrapv", "-w"];
@@ -25,7 +25,7 @@ pub struct Case {
 }
 
 /// Writes `SEED.c`, `SEED.in` and `SEED.out`, unless they are there from an earlier run of the same generator.
-pub fn case(folder: &Path, seed: u64) -> io::Result<Option<Case>> {
+pub fn case(folder: &Path, seed: u64) -> Result<Option<Case>> {
     let [source, input, record] = ["c", "in", "out"].map(|extension| folder.join(format!("{seed}.{extension}")));
     let program = generate(seed);
     let holds = |path, text: &str| fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
@@ -35,8 +35,8 @@ pub fn case(folder: &Path, seed: u64) -> io::Result<Option<Case>> {
         }
         fs::write(&source, &program.text)?;
         fs::write(&input, &program.input)?;
-        let by_clang = build_and_run(native::clang(), &source, &input)?;
-        let by_gcc = build_and_run(Command::new("gcc"), &source, &input)?;
+        let by_clang = record_of(native::clang(), &source, &input)?;
+        let by_gcc = record_of(Command::new("gcc"), &source, &input)?;
         fs::write(&record, if by_clang == by_gcc { &by_clang } else { DISPUTED })?;
     }
     let record = fs::read_to_string(record)?;
@@ -44,13 +44,8 @@ pub fn case(folder: &Path, seed: u64) -> io::Result<Option<Case>> {
     Ok((output != DISPUTED).then(|| Case { seed, source, input, output: output.into(), dies }))
 }
 
-fn build_and_run(mut compiler: Command, source: &Path, input: &Path) -> io::Result<String> {
-    let program = source.with_extension("native");
-    let built = compiler.args(FLAGS).arg(source).arg("-o").arg(&program).output()?;
-    if !built.status.success() {
-        return Err(io::Error::other(format!("{compiler:?} failed: {}", String::from_utf8_lossy(&built.stderr))));
-    }
-    let ran = native::limited(&program, NATIVE_SECONDS).stdin(File::open(input)?).output()?;
-    fs::remove_file(program)?;
+fn record_of(mut compiler: Command, source: &Path, input: &Path) -> Result<String> {
+    let ran =
+        native::build_and_run(compiler.args(FLAGS).arg(source), source, NATIVE_SECONDS, File::open(input)?.into())?;
     Ok(String::from_utf8_lossy(&ran.stdout).into_owned() + ran.status.signal().map_or("", |_| DIED))
 }

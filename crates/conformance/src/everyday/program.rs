@@ -1,4 +1,4 @@
-//! A C program as it is being written, and the dice that shape it.
+//! A C program as it is being written, and the random choices that shape it.
 
 use std::fmt::Display;
 
@@ -36,7 +36,7 @@ pub struct Source {
 }
 
 pub struct Program {
-    dice: ChaCha8Rng,
+    rng: ChaCha8Rng,
     names: usize,
     /// Globals and finished functions.
     definitions: String,
@@ -53,23 +53,23 @@ pub struct Program {
 
 impl Program {
     pub fn new(seed: u64) -> Self {
-        let mut dice = ChaCha8Rng::seed_from_u64(seed);
-        let reads = dice.random_bool(0.4);
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let reads = rng.random_bool(0.4);
         let [definitions, body, readings, input] = Default::default();
-        Self { dice, names: 0, definitions, body, deferred: Vec::new(), reads, readings, input, allocator: None }
+        Self { rng, names: 0, definitions, body, deferred: Vec::new(), reads, readings, input, allocator: None }
     }
 
     pub fn chance(&mut self, probability: f64) -> bool {
-        self.dice.random_bool(probability)
+        self.rng.random_bool(probability)
     }
 
     /// Both ends are included.
     pub fn between(&mut self, low: i64, high: i64) -> i64 {
-        self.dice.random_range(low..=high)
+        self.rng.random_range(low..=high)
     }
 
     pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices.choose(&mut self.dice).expect("there is a choice").clone()
+        choices.choose(&mut self.rng).expect("there is a choice").clone()
     }
 
     pub fn name(&mut self, stem: &str) -> String {

@@ -8,7 +8,7 @@ pub fn heap(p: &mut Program) {
     for _ in 0..p.between(1, 2) {
         let (old, old_kind, count) = (p.name("old"), p.integer(), p.int_between(12, 30));
         put!(p, "{old_kind} *{old} = {take}({count} * sizeof *{old});");
-        soil(p, old_kind, &old, &count);
+        dirty(p, old_kind, &old, &count);
         let (new, kind, count) = (p.name("new"), p.integer(), p.int_between(2, 12));
         let size = format!("{count} * sizeof *{new}");
         match p.between(0, 3) {
@@ -26,7 +26,7 @@ pub fn heap(p: &mut Program) {
 /// Two functions, or two blocks of one, whose arrays may lie in the same place.
 pub fn stack(p: &mut Program) {
     let shares_function = p.chance(0.25);
-    for use_array in [soil, probe] {
+    for use_array in [dirty, probe] {
         let write = |p: &mut Program| {
             let (array, kind, count) = (p.name("a"), p.integer(), p.between(2, 10));
             let length = p.int(count);
@@ -62,7 +62,7 @@ pub fn lists(p: &mut Program) {
         put!(p, "{record} *node = {take}(sizeof *node), draft;");
         let by_copy = p.chance(0.3);
         for member in &members {
-            let variables = ["i".into(), p.awkward(member.kind)];
+            let variables = ["i".into(), p.edge_value(member.kind)];
             put!(p, "{}{} = {};", if by_copy { "draft." } else { "node->" }, member.path, p.expression(&variables, 1));
         }
         if by_copy {
@@ -77,7 +77,7 @@ pub fn lists(p: &mut Program) {
 }
 
 /// Leaves large values behind, and reads them so that the stores stay.
-fn soil(p: &mut Program, kind: Integer, array: &str, count: &str) {
+fn dirty(p: &mut Program, kind: Integer, array: &str, count: &str) {
     p.fill(kind, array, count);
     let index = p.int_between(0, 100);
     p.show(kind, &format!("{array}[{index} % {count}]"));
@@ -85,14 +85,14 @@ fn soil(p: &mut Program, kind: Integer, array: &str, count: &str) {
 
 /// Reads an array that was never written, and leaves every element with a known value.
 fn probe(p: &mut Program, kind: Integer, a: &str, count: &str) {
-    let (bits, pattern, each) = (kind.bits(), p.awkward(UNSIGNED), format!("for (int i = 0; i < {count}; i++)"));
+    let (bits, pattern, each) = (kind.bits(), p.edge_value(UNSIGNED), format!("for (int i = 0; i < {count}; i++)"));
     let one = if kind.bytes == 8 { "1ull" } else { "1u" };
     match p.between(0, 5) {
         0 => {
-            let step = p.pick(&[1, 2, 4, 8]);
-            let shifted = p.pick(&[format!("<< {step} |"), format!("* {} +", 1 << step)]);
-            put!(p, "for (int i = 0; i < {count} * {0}; i++) {{\nint at = i / {0};", bits / step);
-            put!(p, "{a}[at] = {a}[at] {shifted} ({pattern} >> i % 29) % {};\n}}", 1 << step);
+            let stride = p.pick(&[1, 2, 4, 8]);
+            let shifted = p.pick(&[format!("<< {stride} |"), format!("* {} +", 1 << stride)]);
+            put!(p, "for (int i = 0; i < {count} * {0}; i++) {{\nint at = i / {0};", bits / stride);
+            put!(p, "{a}[at] = {a}[at] {shifted} ({pattern} >> i % 29) % {};\n}}", 1 << stride);
         }
         1 => {
             put!(p, "{each} for (int bit = 0; bit < {bits}; bit++) {{");
@@ -102,7 +102,7 @@ fn probe(p: &mut Program, kind: Integer, a: &str, count: &str) {
             );
         }
         2 => {
-            let mask = p.awkward(kind);
+            let mask = p.edge_value(kind);
             put!(p, "{each} {a}[i] = ({a}[i] & ~{mask}) | (i & {mask});");
             put!(p, "{each} {a}[i] = ({a}[i] & {mask}) | ({pattern} & ~{mask});");
         }

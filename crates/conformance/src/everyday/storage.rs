@@ -5,7 +5,7 @@ use super::program::Program;
 
 /// More than any program holds at once.
 const POOL_BYTES: i64 = 8192;
-/// No episode asks an allocator for more.
+/// No scenario asks an allocator for more.
 const SLOT_BYTES: i64 = 256;
 
 /// A scalar in a record, and the way to it from there.
@@ -49,7 +49,7 @@ impl Program {
 
     /// Mostly with values that use every bit.
     pub fn fill(&mut self, kind: Integer, array: &str, count: &str) {
-        let start = self.awkward(kind);
+        let start = self.edge_value(kind);
         let factor = self.pick(&["1", "2654435761u", "0x9e3779b97f4a7c15ull", "0x9e3779b97f4a7c15ull"]);
         put!(self, "for (int i = 0; i < {count}; i++) {array}[i] = ({start} + i) * {factor};");
     }

@@ -1,20 +1,20 @@
 //! Plays each seed's program in one way, and judges what it gives.
 
 use std::fs::{self, File};
-use std::io;
 use std::path::Path;
 use std::process::{Command, Output};
 
 use super::MAY_STOP;
 use super::oracle::{self, Case};
-use crate::{Selection, native, parallel};
+use crate::error::Result;
+use crate::{Selection, each, native};
 
 const PROGRAMS: usize = 2000;
 const SAMPLE: usize = 40;
 /// Far more than any program needs.
 const LIMITS: &[&str] = &["--max-steps=200000000", "--max-number-bits=128"];
 /// The limit on a build or a run, for `timeout`.
-const PATIENCE: &str = "120s";
+const TIMEOUT: &str = "120s";
 /// The status of a run that reached one of its limits, which is no right way to stop.
 const AT_A_LIMIT: i32 = 124;
 
@@ -26,39 +26,14 @@ enum Verdict {
 }
 
 /// The programs of the first seeds, from 1 up, on which gcc and clang agree.
-pub fn prepare(folder: &Path, selection: &Selection, jobs: usize) -> io::Result<Vec<Case>> {
-    fs::create_dir_all(folder)?;
-    native::check(folder)?;
-    let make = |seeds: Vec<u64>| parallel::map(&seeds, jobs, |&seed| oracle::case(folder, seed));
-    let wanted = match selection {
-        Selection::All => PROGRAMS,
-        Selection::Sample => SAMPLE,
-        Selection::Only(words) => return Ok(make(seeds(words)?)?.into_iter().flatten().collect()),
-    };
-    let (mut cases, mut tried) = (Vec::new(), 0);
-    while cases.len() < wanted {
-        let seeds: Vec<u64> = (tried + 1..).take(wanted - cases.len()).collect();
-        tried += seeds.len() as u64;
-        cases.extend(make(seeds)?.into_iter().flatten());
-    }
-    println!("everyday: of seeds 1 to {tried}, gcc and clang agree on {wanted}");
-    Ok(cases)
-}
-
-/// Each word is a seed, or a range such as `1-300`.
-fn seeds(words: &[String]) -> io::Result<Vec<u64>> {
-    let mut seeds = Vec::new();
-    for word in words {
-        let (first, last) = word.split_once('-').unwrap_or((word, word));
-        let number = |text: &str| text.parse::<u64>().map_err(|_| io::Error::other(format!("`{word}` is not a seed")));
-        seeds.extend(number(first)?..=number(last)?);
-    }
-    Ok(seeds)
+pub fn prepare(folder: &Path, selection: &Selection) -> Result<Vec<Case>> {
+    native::prepare(folder)?;
+    selection.seeded(PROGRAMS, SAMPLE, |seed| oracle::case(folder, seed))
 }
 
 /// Whether every program agrees or stops rightly. A seed alone decides its level, and whether its deck is stored.
-pub fn run(cases: &[Case], topdeck: &Path, levels: &[String], jobs: usize) -> io::Result<bool> {
-    let verdicts = parallel::map(cases, jobs, |case| {
+pub fn run(cases: &[Case], topdeck: &Path, levels: &[String]) -> Result<bool> {
+    let verdicts = each(cases, |case| {
         let (turn, level) = (case.seed as usize / levels.len(), &levels[case.seed as usize % levels.len()]);
         let (played, commands) = play(case, topdeck, level, turn % 2 == 1)?;
         let [output, messages] = [&played.stdout, &played.stderr].map(|bytes| String::from_utf8_lossy(bytes));
@@ -76,11 +51,11 @@ pub fn run(cases: &[Case], topdeck: &Path, levels: &[String], jobs: usize) -> io
 }
 
 /// Also gives the commands, for a person to repeat.
-fn play(case: &Case, topdeck: &Path, level: &str, is_stored: bool) -> io::Result<(Output, String)> {
+fn play(case: &Case, topdeck: &Path, level: &str, is_stored: bool) -> Result<(Output, String)> {
     let mut commands = Vec::new();
     let mut call = |arguments: &[&str]| {
         commands.push(format!("{} {}", topdeck.display(), arguments.join(" ")));
-        Command::new("timeout").arg(PATIENCE).arg(topdeck).args(arguments).stdin(File::open(&case.input)?).output()
+        Command::new("timeout").arg(TIMEOUT).arg(topdeck).args(arguments).stdin(File::open(&case.input)?).output()
     };
     let (source, level) = (case.source.to_string_lossy(), format!("-O{level}"));
     let played = if is_stored {

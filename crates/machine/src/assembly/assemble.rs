@@ -1,7 +1,7 @@
 //! Turns assembly into a deck by choosing the shortest form of every jump, call, return and table.
 //!
 //! Each starts at its smallest size and grows only while it does not fit. Growth makes no distance shorter, either
-//! way round the ring, so this ends at the least sizes that work. Addresses are kept in a Fenwick tree and sweeps
+//! way around the ring, so this ends at the least sizes that work. Addresses are kept in a Fenwick tree and sweeps
 //! alternate in direction, so that a run of jumps which push each other out of reach settles in one sweep.
 
 use super::expand::{self, Room, Table};
@@ -9,6 +9,7 @@ use super::{Assembly, Item, Label};
 use crate::{Deck, Instruction, Program};
 use std::collections::HashMap;
 
+/// Why an [`Assembly`] is no deck. What the parser gives always is one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AssembleError {
     #[error("the program has no instructions")]
@@ -23,6 +24,7 @@ pub enum AssembleError {
     EmptyTable,
 }
 
+/// Chooses the cards, and keeps the origins and watches by address.
 pub fn assemble(assembly: &Assembly) -> Result<Program, AssembleError> {
     let mut layout = Layout::new(assembly)?;
     layout.relax();

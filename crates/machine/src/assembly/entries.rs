@@ -4,16 +4,8 @@ use super::{Item, Label};
 use crate::{Condition, Instruction};
 use std::collections::{BTreeMap, HashMap};
 
-pub(super) enum Entry {
-    /// No called label leads here.
-    None,
-    One(Label),
-    /// No single length serves both.
-    Several(Label, Label),
-}
-
-/// For each item, the called labels from which it is reached.
-pub(super) fn find(items: &[Item]) -> impl Fn(usize) -> Entry + use<> {
+/// For each item, up to two of the called labels from which it is reached.
+pub(super) fn find(items: &[Item]) -> impl Fn(usize) -> Vec<Label> + use<> {
     // Labels with no code between them are the same entry, so a label's place is its first instruction.
     let mut places = HashMap::new();
     let mut next_code = items.len();
@@ -51,9 +43,8 @@ pub(super) fn find(items: &[Item]) -> impl Fn(usize) -> Entry + use<> {
     }
 
     move |index| match reached_from[index][..] {
-        [entry] => Entry::One(entry),
-        [first, second] => Entry::Several(first, second),
         // Jumps by a number are not followed, so fall back on the entry above.
-        _ => called.range(..=index).next_back().map_or(Entry::None, |(_, &entry)| Entry::One(entry)),
+        [] => Vec::from_iter(called.range(..=index).next_back().map(|(_, &entry)| entry)),
+        ref entries => entries.to_vec(),
     }
 }

@@ -24,7 +24,7 @@ impl Room {
         self.start + self.size
     }
 
-    /// The distance forward from the end of the room, round the ring if need be.
+    /// The distance forward from the end of the room, around the ring if need be.
     fn ahead(self, target: usize) -> usize {
         (target + self.ring - self.end()) % self.ring
     }
@@ -51,7 +51,7 @@ pub(super) fn jump(room: Room, condition: Condition, target: usize, code: &mut V
     let ahead = room.ahead(target);
     let mut ways = [(Direction::Forward, ahead), (Direction::Backward, room.ring - ahead)];
     if target < room.end() {
-        // Going round the ring is harder to read, so it is the second choice.
+        // Going around the ring is harder to read, so it is the second choice.
         ways.reverse();
     }
     match room.size {

@@ -1,8 +1,8 @@
 //! Reads assembly as people write it.
 
-use super::entries::{self, Entry};
+use super::entries;
 use super::{Assembly, Item, Label, Origin};
-use crate::text::{Piece, lines, nearest, quoted};
+use crate::text::{Spanned, lines, nearest, quoted};
 use crate::{Condition, Direction, Instruction, MAX_CARDS, Reg, TextError, Triple};
 use std::collections::HashMap;
 
@@ -85,17 +85,14 @@ pub fn parse(text: &str, file: &str) -> Result<Assembly, TextError> {
             line = line.narrow(rest.trim_start());
         }
         let words = line.text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
-        let words: Vec<Piece> = words.map(|word| line.narrow(word)).collect();
+        let words: Vec<Spanned> = words.map(|word| line.narrow(word)).collect();
         if let Some((&mnemonic, operands)) = words.split_first() {
             cards += 3;
             if cards > MAX_CARDS {
                 return Err(line.error(format!("the deck has more than {MAX_CARDS} cards")));
             }
-            parser.assembly.items.push(Item::Origin(Origin {
-                function: function.into(),
-                file: file.into(),
-                line: line.line,
-            }));
+            let origin = Origin { function: function.into(), file: file.into(), line: line.line };
+            parser.assembly.items.push(Item::Origin(origin));
             let item = parser.statement(line, mnemonic, operands)?;
             parser.assembly.items.push(item);
         }
@@ -108,13 +105,18 @@ struct Parser<'a> {
     assembly: Assembly,
     labels: HashMap<&'a str, Label>,
     /// For each label, where it is first named and the line that defines it.
-    mentions: Vec<(Piece<'a>, Option<u32>)>,
+    mentions: Vec<(Spanned<'a>, Option<u32>)>,
     /// By their index among the items.
-    bare_returns: Vec<(usize, Piece<'a>)>,
+    bare_returns: Vec<(usize, Spanned<'a>)>,
 }
 
 impl<'a> Parser<'a> {
-    fn statement(&mut self, line: Piece<'a>, mnemonic: Piece<'a>, operands: &[Piece<'a>]) -> Result<Item, TextError> {
+    fn statement(
+        &mut self,
+        line: Spanned<'a>,
+        mnemonic: Spanned<'a>,
+        operands: &[Spanned<'a>],
+    ) -> Result<Item, TextError> {
         let Some(&(name, form)) = FORMS.iter().find(|(name, _)| name.eq_ignore_ascii_case(mnemonic.text)) else {
             return Err(unknown_mnemonic(mnemonic));
         };
@@ -161,7 +163,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn label(&mut self, name: Piece<'a>) -> Result<Label, TextError> {
+    fn label(&mut self, name: Spanned<'a>) -> Result<Label, TextError> {
         if !is_label_name(name.text) {
             let help = "a label is letters, digits, `_`, `.` and `$`; it is no register and starts with no digit";
             return Err(name.error(format!("{} cannot be a label", quoted(name.text))).with_help(help));
@@ -173,7 +175,7 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    fn define(&mut self, name: Piece<'a>) -> Result<(), TextError> {
+    fn define(&mut self, name: Spanned<'a>) -> Result<(), TextError> {
         let label = self.label(name)?;
         if let Some(line) = self.mentions[label.0 as usize].1.replace(name.line) {
             return Err(name.error(format!("the label `{}` is already defined on line {line}", name.text)));
@@ -186,25 +188,22 @@ impl<'a> Parser<'a> {
         if let Some((name, _)) = self.mentions.iter().find(|(_, line)| line.is_none()) {
             let error = name.error(format!("undefined label `{}`", name.text));
             let defined = self.mentions.iter().filter(|(_, line)| line.is_some()).map(|(name, _)| name.text);
-            return Err(TextError {
-                help: nearest(name.text, defined).map(|near| format!("the nearest label is `{near}`")),
-                ..error
-            });
+            let help = nearest(name.text, defined).map(|near| format!("the nearest label is `{near}`"));
+            return Err(TextError { help, ..error });
         }
         if !self.assembly.items.iter().any(Item::is_code) {
-            return Err(Piece::START.error("the program has no instructions"));
+            return Err(Spanned::START.error("the program has no instructions"));
         }
         let entry_of = entries::find(&self.assembly.items);
         for (index, place) in self.bare_returns {
-            match entry_of(index) {
-                Entry::None => {}
-                Entry::One(entry) => self.assembly.items[index] = Item::Return(entry),
-                Entry::Several(first, second) => {
+            match entry_of(index)[..] {
+                [] => {}
+                [entry] => self.assembly.items[index] = Item::Return(entry),
+                [first, second, ..] => {
                     let [first, second] = [first, second].map(|label| &self.assembly.labels[label.0 as usize]);
                     let help = format!("a return serves one entry: give each its own, or write `Return {second}`");
-                    return Err(place
-                        .error(format!("this Return is reached from both `{first}` and `{second}`"))
-                        .with_help(help));
+                    let message = format!("this Return is reached from both `{first}` and `{second}`");
+                    return Err(place.error(message).with_help(help));
                 }
             }
         }
@@ -229,7 +228,7 @@ impl Form {
     }
 }
 
-fn unknown_mnemonic(mnemonic: Piece) -> TextError {
+fn unknown_mnemonic(mnemonic: Spanned) -> TextError {
     let error = mnemonic.error(format!("unknown instruction {}", quoted(mnemonic.text)));
     if mnemonic.text.starts_with(['#', '/']) {
         return error.with_help("a comment starts with `;`");
@@ -250,7 +249,7 @@ fn is_register_name(word: &str) -> bool {
     word.strip_prefix(['r', 'R']).is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()))
 }
 
-pub(crate) fn register(word: Piece) -> Result<Reg, TextError> {
+pub(crate) fn register(word: Spanned) -> Result<Reg, TextError> {
     let index = word.text.strip_prefix(['r', 'R']).unwrap_or(word.text).parse::<u8>().ok();
     let index = index.filter(|&index| usize::from(index) < Reg::COUNT);
     index
@@ -258,13 +257,13 @@ pub(crate) fn register(word: Piece) -> Result<Reg, TextError> {
         .ok_or_else(|| word.error(format!("expected a register from r0 to r11, found {}", quoted(word.text))))
 }
 
-fn number(word: Piece, largest: u8) -> Result<u8, TextError> {
+fn number(word: Spanned, largest: u8) -> Result<u8, TextError> {
     let value = word.text.strip_prefix('#').unwrap_or(word.text).parse::<u8>().ok().filter(|&value| value <= largest);
     value.ok_or_else(|| word.error(format!("expected a number from 0 to {largest}, found {}", quoted(word.text))))
 }
 
 /// 0 stands for r0.
-fn distance(word: Piece) -> Result<u8, TextError> {
+fn distance(word: Spanned) -> Result<u8, TextError> {
     if register(word) == Ok(Reg::R0) {
         return Ok(0);
     }

@@ -34,13 +34,16 @@ impl Bounds {
 }
 
 /// A fault of the program that the card machine would play through, and get wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error, strum::IntoStaticStr)]
 pub enum Trap {
     #[error("a load or store through a null pointer")]
+    #[strum(serialize = "null")]
     NullPointer,
     #[error("a pointer has moved too far outside its array")]
+    #[strum(serialize = "stray")]
     StrayPointer,
     #[error("division overflow: the most negative integer is divided by -1")]
+    #[strum(serialize = "overflow")]
     DivisionOverflow,
 }
 
@@ -49,10 +52,6 @@ impl Trap {
 
     /// What stored decks call it.
     pub fn name(self) -> &'static str {
-        match self {
-            Trap::NullPointer => "null",
-            Trap::StrayPointer => "stray",
-            Trap::DivisionOverflow => "overflow",
-        }
+        self.into()
     }
 }

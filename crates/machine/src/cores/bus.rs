@@ -18,7 +18,7 @@ struct Addition {
 }
 
 /// A cell as one core sees it after writing it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct View {
     value: u64,
     /// If so, the core's later adds count as stores of their sums.
@@ -30,15 +30,13 @@ struct View {
 impl View {
     fn after(self, Addition { amount, is_narrow, .. }: Addition) -> View {
         let is_narrow = is_narrow || self.is_narrow;
-        View {
-            value: wrap(self.value.wrapping_add(amount), is_narrow),
-            is_narrow: is_narrow && !self.has_stored,
-            ..self
-        }
+        let value = wrap(self.value.wrapping_add(amount), is_narrow);
+        View { value, is_narrow: is_narrow && !self.has_stored, ..self }
     }
 }
 
 /// What has been written to a cell since the last barrier.
+#[derive(Default)]
 struct Pending {
     cell: u32,
     /// The highest core that has stored, and its last value.
@@ -51,6 +49,7 @@ struct Pending {
     has_several_writers: bool,
 }
 
+/// Shared memory and the ports, as every core sees them.
 pub struct Bus {
     sizes: Sizes,
     /// As of the last barrier.
@@ -152,16 +151,7 @@ impl Bus {
     fn write(&mut self, core: u32, cell: u32, view: View) {
         let slot = &mut self.slots[cell as usize];
         if *slot == 0 {
-            let (last_writer, has_several_writers) = (core, false);
-            self.pending.push(Pending {
-                cell,
-                store: None,
-                sum: 0,
-                is_narrow: false,
-                last_writer,
-                view,
-                has_several_writers,
-            });
+            self.pending.push(Pending { cell, last_writer: core, ..Pending::default() });
             *slot = self.pending.len() as u32;
         }
         let pending = &mut self.pending[*slot as usize - 1];

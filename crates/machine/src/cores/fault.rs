@@ -25,6 +25,7 @@ fn describe(address: u128) -> String {
     if address == u128::MAX { "an address of 128 bits or more".into() } else { format!("address {address:#x}") }
 }
 
+/// Why a core cannot go on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Reason {
     /// What would stop a plain machine too.
@@ -44,6 +45,7 @@ impl Reason {
     }
 }
 
+/// A game of many cores that stopped before its end, and the core at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("core {core}: {reason}, at instruction {address} in its step {step}")]
 pub struct Stop {

@@ -5,12 +5,13 @@ use crate::{Cause, Dice, Instruction, Interpreter, Reg};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+/// The cores that define the parallel machine.
 pub struct PlainCores<'a>(Vec<Interpreter<'a>>);
 
 impl<'a> PlainCores<'a> {
     pub fn new(program: &'a Program, sizes: Sizes, limits: Limits, seed: u64) -> PlainCores<'a> {
         let first = Interpreter::new(program, limits, Dice::new(seed));
-        PlainCores((0..sizes.cores).map(|core| first.another(Dice::for_core(seed, core))).collect())
+        PlainCores((0..sizes.cores).map(|core| first.with_dice(Dice::for_core(seed, core))).collect())
     }
 }
 
@@ -21,7 +22,7 @@ impl Cores for PlainCores<'_> {
                 return Err(Cause::StepLimit(self.position(core).1).into());
             }
             let mut pause = None;
-            let outside = |instruction, registers: &mut [BigUint; Reg::COUNT]| {
+            let intercept = |instruction, registers: &mut [BigUint; Reg::COUNT]| {
                 let word = |register: Reg| registers[register.index()].to_u128().unwrap_or(u128::MAX);
                 match instruction {
                     Instruction::Load(to, address) if !bus.is_private(word(address)) => {
@@ -36,7 +37,7 @@ impl Cores for PlainCores<'_> {
                 }
                 Ok::<_, Reason>(true)
             };
-            let outcome = self.0[core as usize].try_step(io, outside)?;
+            let outcome = self.0[core as usize].try_step(io, intercept)?;
             if let Some(pause) = outcome.map(Pause::Halted).or(pause) {
                 return Ok(pause);
             }

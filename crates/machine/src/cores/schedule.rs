@@ -20,6 +20,7 @@ pub trait Cores {
     fn state(&mut self, core: u32) -> State;
 }
 
+/// How a game of many cores ended, and what it took.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
     pub outcome: Result<Outcome, Stop>,
@@ -37,6 +38,7 @@ pub struct Ending {
 
 type Status = Result<Pause, Reason>;
 
+/// Plays each core in turn until it waits, and then releases the waiting ones, until the game ends.
 pub fn run(cores: &mut dyn Cores, sizes: Sizes, io: &mut dyn Io) -> Ending {
     assert!((1..=MAX_CORES).contains(&sizes.cores) && sizes.private_cells.max(sizes.shared_cells) <= WINDOW_CELLS);
     let mut bus = Bus::new(sizes);

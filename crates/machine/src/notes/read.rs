@@ -3,15 +3,15 @@
 use super::syntax::{Note, VERSION, may_be_repeated};
 use super::{Format, Heading, name_of};
 use crate::assembly::{self, Assembly, Item, Origin};
-use crate::text::{Piece, quoted, whole_lines};
-use crate::{Program, TextError, card_list};
+use crate::text::{Spanned, quoted, whole_lines};
+use crate::{Deck, Program, TextError, card_list};
 use std::collections::VecDeque;
 
 /// The heading is `None` for a text without notes.
 pub fn read_cards(text: &str) -> Result<(Program, Option<Heading>), TextError> {
-    let Some(mut notes) = Notes::read(text, Format::Cards)? else { return Ok((card_list::read(text)?.into(), None)) };
+    let Some(mut notes) = Notes::read(text, Format::Cards)? else { return Ok((Deck::from_cards(text)?.into(), None)) };
     let mut placed = Vec::new();
-    let deck = card_list::read_noting_lines(text, |line, cards_before| {
+    let deck = card_list::read(text, |line, cards_before| {
         placed.extend(notes.take_above(line).into_iter().map(|note| (note, cards_before)));
     })?;
     let mut program = Program::from(deck);
@@ -69,7 +69,7 @@ const HELP_FOR_EDITS: &str = "if you edited the deck, move the note to its instr
 
 /// An origin or a watch.
 struct Placed<'a> {
-    place: Piece<'a>,
+    place: Spanned<'a>,
     item: Item,
     /// The instruction that a watch names.
     instruction: Option<String>,
@@ -84,10 +84,8 @@ impl Placed<'_> {
             Some(following) => format!("before `{following}`"),
             None => "after the last card".into(),
         };
-        Err(self
-            .place
-            .error(format!("this note is for {}, but stands {found}", quoted(named)))
-            .with_help(HELP_FOR_EDITS))
+        let message = format!("this note is for {}, but stands {found}", quoted(named));
+        Err(self.place.error(message).with_help(HELP_FOR_EDITS))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::assembly::{Bounds, Origin, Trap, Watch};
 use crate::cores::{MAX_CORES, WINDOW_CELLS};
-use crate::text::{Piece, quoted};
+use crate::text::{Spanned, quoted};
 use crate::{Footprint, Question, Reg, TextError};
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
@@ -10,8 +10,10 @@ use std::ops::{Range, RangeInclusive};
 pub const VERSION: u64 = 1;
 
 /// A [`Note::Line`] copies the names before it, so it may not follow long ones: that would take quadratic memory.
+const MAX_REPEATED_BYTES: usize = 512;
+
 pub fn may_be_repeated(origin: &Origin) -> bool {
-    origin.function.len() + origin.file.len() <= 512
+    origin.function.len() + origin.file.len() <= MAX_REPEATED_BYTES
 }
 
 pub enum Note {
@@ -84,7 +86,7 @@ impl fmt::Display for Text<'_> {
 
 impl Note {
     /// `line` is what follows the mark.
-    pub fn parse(line: Piece) -> Result<Note, TextError> {
+    pub fn parse(line: Spanned) -> Result<Note, TextError> {
         let mut words = Words(line);
         let first = words.next();
         let note = match first.text.to_ascii_lowercase().as_str() {
@@ -111,16 +113,16 @@ impl Note {
 }
 
 /// What is left of a line.
-struct Words<'a>(Piece<'a>);
+struct Words<'a>(Spanned<'a>);
 
 impl<'a> Words<'a> {
     /// Empty at the end.
-    fn next(&mut self) -> Piece<'a> {
+    fn next(&mut self) -> Spanned<'a> {
         let text = self.0.text.trim_start();
         self.take(text, text.find(char::is_whitespace).unwrap_or(text.len()))
     }
 
-    fn take(&mut self, text: &'a str, length: usize) -> Piece<'a> {
+    fn take(&mut self, text: &'a str, length: usize) -> Spanned<'a> {
         let (taken, rest) = text.split_at(length);
         let taken = self.0.narrow(taken);
         self.0 = self.0.narrow(rest);
@@ -205,7 +207,7 @@ impl<'a> Words<'a> {
     }
 }
 
-fn unexpected(word: Piece, wanted: &str) -> TextError {
+fn unexpected(word: Spanned, wanted: &str) -> TextError {
     let found = if word.text.is_empty() { "nothing".into() } else { quoted(word.text) };
     word.error(format!("expected {wanted} in this note, found {found}"))
 }

@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 type Site<'a> = (Result<Instruction, Triple>, &'a [Watch]);
 
+/// Plays a deck one step at a time, on unbounded numbers.
+#[derive(Clone)]
 pub struct Interpreter<'a> {
     ring: Arc<[Site<'a>]>,
     state: State,
@@ -33,12 +35,12 @@ impl<'a> Interpreter<'a> {
         Interpreter { ring, state: State::default(), limits, dice, memory_bytes: 0, largest: BigUint::ZERO }
     }
 
-    /// A new game of the same deck.
-    pub(crate) fn another(&self, dice: Dice) -> Interpreter<'a> {
-        let (ring, limits) = (self.ring.clone(), self.limits);
-        Interpreter { ring, state: State::default(), limits, dice, memory_bytes: 0, largest: BigUint::ZERO }
+    /// A copy that rolls other dice.
+    pub(crate) fn with_dice(&self, dice: Dice) -> Interpreter<'a> {
+        Interpreter { dice, ..self.clone() }
     }
 
+    /// Where the game stands.
     pub fn state(&self) -> &State {
         &self.state
     }
@@ -52,6 +54,7 @@ impl<'a> Interpreter<'a> {
         &self.largest
     }
 
+    /// Plays until the game ends, faults or reaches a limit.
     pub fn run(&mut self, io: &mut dyn Io) -> Result<Outcome, Stop> {
         loop {
             if let Some(outcome) = self.step(io)? {
@@ -66,11 +69,11 @@ impl<'a> Interpreter<'a> {
         self.try_step(io, |_, _| Ok(false)).map_err(|cause| Stop { cause, address, step: steps + 1 })
     }
 
-    /// `outside` is offered the instruction first, and says whether it has carried it out.
+    /// `intercept` is offered the instruction first, and says whether it has executed it.
     pub(crate) fn try_step<E: From<Cause>>(
         &mut self,
         io: &mut dyn Io,
-        outside: impl FnOnce(Instruction, &mut [BigUint; Reg::COUNT]) -> Result<bool, E>,
+        intercept: impl FnOnce(Instruction, &mut [BigUint; Reg::COUNT]) -> Result<bool, E>,
     ) -> Result<Option<Outcome>, E> {
         use Instruction::*;
         if self.limits.steps == Some(self.state.steps) {
@@ -79,7 +82,7 @@ impl<'a> Interpreter<'a> {
         let (instruction, watches) = self.ring[self.state.address];
         let stream = self.watch(watches, io)?;
         let instruction = instruction.map_err(Cause::Undefined)?;
-        let is_done = outside(instruction, &mut self.state.registers)?;
+        let is_done = intercept(instruction, &mut self.state.registers)?;
         let next = if is_done { Next::Forward(0) } else { self.execute(instruction, stream, io)? };
 
         self.state.steps += 1;
@@ -238,13 +241,8 @@ impl<'a> Interpreter<'a> {
     }
 
     fn call(&mut self, instruction: Instruction) -> Result<Next, Cause> {
-        let n = self.ring.len();
-        let (forward, pushed) = match (instruction, self.get(Reg::R0).to_usize()) {
-            (Instruction::CallFwd, Some(d)) if 0 < d && d <= n => (d, n - d),
-            (Instruction::CallBwd, Some(d)) if d < n => (n - d, d),
-            (Instruction::CallBwdR, Some(d)) if d < n => (n - d, n + d),
-            _ => return Err(Cause::CallDistance),
-        };
+        let effect = self.get(Reg::R0).to_usize().and_then(|d| instruction.call_effect(d, self.ring.len()));
+        let (forward, pushed) = effect.ok_or(Cause::CallDistance)?;
         if self.state.return_stack.len() >= self.limits.call_depth {
             return Err(Cause::DepthLimit(self.limits.call_depth));
         }

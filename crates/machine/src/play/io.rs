@@ -7,18 +7,21 @@ use std::collections::VecDeque;
 /// What an input instruction gives when no input is left.
 pub const END_OF_INPUT: u32 = u32::MAX;
 
+/// Who is asked for input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Player {
     Alice,
     Bob,
 }
 
+/// Standard output or standard error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
     Output,
     Error,
 }
 
+/// The host of a game: its input, its output and its answers.
 pub trait Io {
     fn input(&mut self, player: Player) -> Result<BigUint, Cause>;
     fn output(&mut self, stream: Stream, value: &BigUint) -> Result<(), Cause>;

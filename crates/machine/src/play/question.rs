@@ -3,8 +3,10 @@
 //! A host need not answer. The number then stays as it is, so the deck chooses one that is a sound answer itself, or
 //! that no host would give. Times are in nanoseconds, and a *stream* is 0, 1 or 2, as in C.
 
+use strum::VariantArray;
+
 /// The numbers are stored in decks, and the C library has them in `primitives.h`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
 pub enum Question {
     /// `malloc` is about to refuse a block. There is no answer.
     HeapRefusal = 0,
@@ -46,23 +48,10 @@ pub enum StreamKind {
 }
 
 impl Question {
-    pub const ALL: [Question; 14] = [
-        Question::HeapRefusal,
-        Question::Flush,
-        Question::Unbuffer,
-        Question::Close,
-        Question::StreamKind,
-        Question::InputReady,
-        Question::InputPosition,
-        Question::InputLength,
-        Question::SeekInput,
-        Question::StartTime,
-        Question::ElapsedTime,
-        Question::BusyTime,
-        Question::Sleep,
-        Question::Seed,
-    ];
+    /// In the order of their numbers.
+    pub const ALL: [Question; Question::VARIANTS.len()] = *Question::VARIANTS.as_array().unwrap();
 
+    /// The question that a stored deck means by this number.
     pub fn from_number(number: u64) -> Option<Question> {
         Question::ALL.into_iter().find(|&question| question as u64 == number)
     }

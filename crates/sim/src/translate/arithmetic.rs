@@ -126,26 +126,24 @@ impl Translator<'_, '_> {
         if let (Some(a), Some(b)) = (a.as_constant(), b.as_constant()) {
             return (Number::constant(a.checked_sub(b).unwrap_or(a)), Half::Constant((a < b).into()));
         }
-        let mut refused = self.less(a, b);
-        if !self.site().has_refused {
-            self.guard_on(refused, false);
-            refused = Half::ZERO;
+        let mut borrow = self.less(a, b);
+        if !self.site().has_borrowed {
+            self.guard_on(borrow, false);
+            borrow = Half::ZERO;
         }
         let (x, y) = if a.is_narrow() { self.values(a.low, b.low) } else { (self.concatenate(a), self.concatenate(b)) };
         let difference = self.builder.ins().isub(x, y);
-        let result = match refused {
+        let result = match borrow {
             Half::ZERO => difference,
             Half::Constant(_) => x,
             Half::Variable { value, .. } => self.builder.ins().select(value, x, difference),
         };
-        (
-            if a.is_narrow() {
-                Number::narrow(Half::at_most(result, a.low.max()))
-            } else {
-                self.split(result, a.max())
-            },
-            refused,
-        )
+        let result = if a.is_narrow() {
+            Number::narrow(Half::at_most(result, a.low.max()))
+        } else {
+            self.split(result, a.max())
+        };
+        (result, borrow)
     }
 
     pub(super) fn multiply(&mut self, a: Number, b: Number) -> Number {

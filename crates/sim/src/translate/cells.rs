@@ -3,8 +3,8 @@
 use super::Translator;
 use super::path::{Half, Number, Slot};
 use crate::frame::Frame;
-use crate::memory::Reach;
-use crate::plane::{LEAST_PLACE, PAGE_CELLS};
+use crate::memory::AddressMode;
+use crate::plane::{LEAST_POINTER, PAGE_CELLS};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
@@ -18,13 +18,13 @@ struct Cell {
     high: Option<Value>,
     /// If this is 0, `high` is [`Frame::blank`].
     high_page: Half,
-    /// Bytes to add to both places.
+    /// Bytes to add to both pointers.
     offset: i32,
 }
 
 impl Translator<'_, '_> {
     pub(super) fn load(&mut self, register: Reg, address: Reg) {
-        let cell = self.cell(address, self.site().reach.unwrap_or(Reach::Far));
+        let cell = self.cell(address, self.site().mode.unwrap_or(AddressMode::Far));
         let mut value = Number::narrow(self.load_half(cell.low, cell.offset));
         if let Some(high) = cell.high {
             let high = self.load_half(high, cell.offset);
@@ -39,7 +39,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn store(&mut self, address: Reg, register: Reg) {
-        let cell = self.cell(address, self.site().reach.map_or(Reach::Far, |reach| reach.min(Reach::Far)));
+        let cell = self.cell(address, self.site().mode.map_or(AddressMode::Far, |mode| mode.min(AddressMode::Far)));
         let value = if cell.high.is_some() { self.read(register) } else { Number::narrow(self.read_narrow(register)) };
         if !value.is_narrow() && cell.high_page.min() == 0 {
             let has_page = self.compare(IntCC::NotEqual, cell.high_page, Half::ZERO);
@@ -47,16 +47,17 @@ impl Translator<'_, '_> {
             let fits = self.either(has_page, needs_none);
             self.guard(fits);
         }
-        for (half, place) in [(value.low, cell.low)].into_iter().chain(cell.high.map(|place| (value.high, place))) {
+        for (half, pointer) in [(value.low, cell.low)].into_iter().chain(cell.high.map(|pointer| (value.high, pointer)))
+        {
             let half = self.value(half);
-            self.builder.ins().store(MemFlagsData::trusted(), half, place, cell.offset);
+            self.builder.ins().store(MemFlagsData::trusted(), half, pointer, cell.offset);
         }
     }
 
-    fn cell(&mut self, register: Reg, reach: Reach) -> Cell {
+    fn cell(&mut self, register: Reg, mode: AddressMode) -> Cell {
         let (extent, has_wide) = (self.shape.extent, self.shape.has_wide);
-        // The note may come from a core whose memory has another shape.
-        if reach == Reach::Stack && extent.stack_cells > 0 {
+        // The profile may come from a core whose memory has another shape.
+        if mode == AddressMode::Stack && extent.stack_cells > 0 {
             let address = self.read_narrow(register);
             let (address, start) = (self.value(address), self.constant(extent.stack_start));
             let index = Half::any(self.builder.ins().isub(address, start));
@@ -64,25 +65,25 @@ impl Translator<'_, '_> {
             self.path.learn(Slot::Low(register), Half::at_most(address, extent.stack_start + extent.stack_cells - 1));
             return self.cell_of_array(index, extent.stack_offset());
         }
-        let end = if reach == Reach::Near { extent.near } else { extent.end };
+        let end = if mode == AddressMode::Near { extent.near } else { extent.end };
         let address = self.read_at_most(register, end - 1);
         if address.max() < extent.near {
             return self.cell_of_array(address, 0);
         }
 
         let page = self.table_entry(self.low, address);
-        let is_whole = self.compare(IntCC::UnsignedGreaterThanOrEqual, page, Half::Constant(LEAST_PLACE));
-        let low = if reach == Reach::Blank {
+        let is_whole = self.compare(IntCC::UnsignedGreaterThanOrEqual, page, Half::Constant(LEAST_POINTER));
+        let low = if mode == AddressMode::Blank {
             let is_blank = self.compare(IntCC::Equal, page, Half::ZERO);
             let is_readable = self.either(is_whole, is_blank);
             self.guard(is_readable);
-            self.place_or_blank(page, address)
+            self.pointer_or_blank(page, address)
         } else {
             self.guard(is_whole);
-            self.place_in(page, address)
+            self.pointer_in(page, address)
         };
         let high_page = if has_wide { self.table_entry(self.high, address) } else { Half::ZERO };
-        Cell { low, high: has_wide.then(|| self.place_or_blank(high_page, address)), high_page, offset: 0 }
+        Cell { low, high: has_wide.then(|| self.pointer_or_blank(high_page, address)), high_page, offset: 0 }
     }
 
     fn cell_of_array(&mut self, index: Half, offset: u64) -> Cell {
@@ -94,23 +95,23 @@ impl Translator<'_, '_> {
     fn table_entry(&mut self, plane: Value, address: Half) -> Half {
         let (address, shift) = (self.value(address), self.constant(PAGE_CELLS.ilog2().into()));
         let number = Half::any(self.builder.ins().ushr(address, shift));
-        let place = self.element(plane, number, size_of::<u64>());
-        self.load_half(place, self.shape.extent.table_offset() as i32)
+        let pointer = self.element(plane, number, size_of::<u64>());
+        self.load_half(pointer, self.shape.extent.table_offset() as i32)
     }
 
-    fn place_in(&mut self, page: Half, address: Half) -> Value {
+    fn pointer_in(&mut self, page: Half, address: Half) -> Value {
         let (page, address, mask) = (self.value(page), self.value(address), self.constant(PAGE_CELLS - 1));
         let index = Half::any(self.builder.ins().band(address, mask));
         self.element(page, index, size_of::<u64>())
     }
 
-    fn place_or_blank(&mut self, page: Half, address: Half) -> Value {
-        let (place, offset) = (self.place_in(page, address), self.constant(offset_of!(Frame, blank) as u64));
+    fn pointer_or_blank(&mut self, page: Half, address: Half) -> Value {
+        let (pointer, offset) = (self.pointer_in(page, address), self.constant(offset_of!(Frame, blank) as u64));
         let (blank, page) = (self.builder.ins().iadd(self.frame, offset), self.value(page));
-        self.builder.ins().select(page, place, blank)
+        self.builder.ins().select(page, pointer, blank)
     }
 
-    fn load_half(&mut self, place: Value, offset: i32) -> Half {
-        Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), place, offset))
+    fn load_half(&mut self, pointer: Value, offset: i32) -> Half {
+        Half::any(self.builder.ins().load(I64, MemFlagsData::trusted(), pointer, offset))
     }
 }

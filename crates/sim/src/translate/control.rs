@@ -33,7 +33,7 @@ impl Translator<'_, '_> {
                 this.branch_on(instruction, distance, |_, _| {});
             } else {
                 this.path.advance(this.code, this.code.after(this.path.address));
-                this.go_on();
+                this.jump_to_successor();
             }
         };
         let Half::Variable { value, .. } = flag else { return follow(self, flag != Half::ZERO) };
@@ -64,7 +64,7 @@ impl Translator<'_, '_> {
         let above = self.element(self.stack, depth, ENTRY_SIZE);
         let entry = self.builder.ins().load(I32, MemFlagsData::trusted(), above, -(ENTRY_SIZE as i32));
         let entry = Half::at_most(self.builder.ins().uextend(I64, entry), u32::MAX.into());
-        // An entry below a length that is as small as this wraps round to no operand that was ever seen.
+        // An entry below a length that is as small as this wraps around to no operand that was ever seen.
         let length = self.guard_at_most(length, u32::MAX.into());
         let (entry, length) = (self.value(entry), self.value(length));
         let distance = Half::any(self.builder.ins().isub(entry, length));
@@ -99,7 +99,7 @@ impl Translator<'_, '_> {
         self.fork(arms, |this, transfer| {
             change_stack(this, transfer.pushes);
             this.path.advance(this.code, transfer.target);
-            this.go_on();
+            this.jump_to_successor();
         });
     }
 

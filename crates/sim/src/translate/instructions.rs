@@ -32,19 +32,10 @@ impl Translator<'_, '_> {
         use Instruction::*;
         let one = Number::constant(1);
         match instruction {
-            Add(a, b) => {
-                let amount = self.read(b);
-                self.update(a, amount, Self::add);
-            }
+            Add(a, b) => self.combine(a, b, Self::add),
             Add1(a) => self.update(a, one, Self::add),
-            Mult(a, b) => {
-                let factor = self.read(b);
-                self.update(a, factor, Self::multiply);
-            }
-            SubCond(a, b) => {
-                let amount = self.read(b);
-                self.update(a, amount, Self::subtract_and_flag);
-            }
+            Mult(a, b) => self.combine(a, b, Self::multiply),
+            SubCond(a, b) => self.combine(a, b, Self::subtract_and_flag),
             Sub1Cond(a) => self.update(a, one, Self::subtract_and_flag),
             Halve(a) => self.update(a, Number::constant(2), |this, value, two| {
                 let (half, odd) = this.divide(value, two);
@@ -109,6 +100,11 @@ impl Translator<'_, '_> {
         }
     }
 
+    fn combine(&mut self, register: Reg, other: Reg, operation: fn(&mut Self, Number, Number) -> Number) {
+        let operand = self.read(other);
+        self.update(register, operand, operation);
+    }
+
     fn update(&mut self, register: Reg, operand: Number, operation: impl FnOnce(&mut Self, Number, Number) -> Number) {
         let value = self.read(register);
         let result = operation(self, value, operand);
@@ -122,8 +118,8 @@ impl Translator<'_, '_> {
     }
 
     fn subtract_and_flag(&mut self, value: Number, amount: Number) -> Number {
-        let (result, refused) = self.subtract(value, amount);
-        self.write_flag(refused);
+        let (result, borrow) = self.subtract(value, amount);
+        self.write_flag(borrow);
         result
     }
 

@@ -126,11 +126,11 @@ impl Path {
     }
 
     pub fn advance(&mut self, code: &Code, next: usize) {
-        let traits = code.sites[self.address].traits;
+        let properties = code.sites[self.address].properties;
         self.address = next;
         self.steps += 1;
-        self.combining = traits.combining_after(self.combining);
-        self.chaining = traits.chains;
+        self.combining = properties.combining_after(self.combining);
+        self.chaining = properties.chains;
     }
 
     pub fn known(&self, slot: Slot) -> Option<Half> {
