@@ -10,9 +10,10 @@ use std::{env, fs};
 
 use topdeck_brainfuck::{Classic, DEFAULT_CELLS, Engine, Io, Plain, Program, Settings};
 use topdeck_gpu::{Gpu, Running};
-use topdeck_shader::State;
-use topdeck_shader::brainfuck::{self, Computer, MAX_WORK_A_ROUND};
+use topdeck_shader::brainfuck::{self, BrainfuckDesign, CLASSIC, MAX_WORK_A_ROUND};
 use topdeck_shader::console::Devices;
+use topdeck_shader::console::records::Output;
+use topdeck_shader::{Design, Record, State};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -99,8 +100,12 @@ fn on_cpu(mut engine: impl Engine, mut input: &[u8]) -> Result<(u64, Vec<u8>)> {
 
 /// An empty computer with no console, whose shaders are compiled.
 fn computer(gpu: &Gpu, program: &Program, classic: bool) -> Result<Running> {
-    let usual = Computer { classic, devices: Devices { visible: false, ..Devices::default() }, ..Computer::default() };
-    let graph = brainfuck::graph(&usual.sized_for(&brainfuck::cartridge(program, Settings::default()), 0))?;
+    let usual = BrainfuckDesign {
+        classic,
+        devices: Devices { visible: false, ..Devices::default() },
+        ..BrainfuckDesign::default()
+    };
+    let graph = usual.sized_for(&brainfuck::cartridge(program, Settings::default()), 0).graph()?;
     let mut computer = Running::new(gpu, graph)?;
     computer.advance(1)?;
     Ok(computer)
@@ -121,7 +126,7 @@ fn classic_frame_seconds(gpu: &Gpu, program: &Program, input: &[u8]) -> Result<f
     let mut classic = computer(gpu, program, true)?;
     start_program(&mut classic, program, input)?;
     let before = classic.advance(1)?.steps;
-    let buffers = ["classic", "output"].map(|name| classic.host.graph().region(name).0);
+    let buffers = [classic.host.graph().locate(CLASSIC)?.0, classic.host.graph().locate(Output::REGION)?.0];
     let start = Instant::now();
     // In batches, as a queue of thousands of frames would be slower.
     for _ in 0..SAMPLE_FRAMES / 100 {

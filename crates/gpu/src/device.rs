@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use topdeck_shader::GraphError;
 
+/// Why shaders could not be run.
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
     #[error(
@@ -23,6 +24,7 @@ impl GpuError {
     }
 }
 
+/// An open adapter. Its clones share it.
 #[derive(Clone)]
 pub struct Gpu {
     pub(crate) device: wgpu::Device,
@@ -32,6 +34,7 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    /// Opens the fastest adapter, unless wgpu's environment variables choose another.
     pub fn open() -> Result<Self, GpuError> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // Debug builds would otherwise ask the driver for debug shaders, which are far slower to compile.
@@ -50,6 +53,7 @@ impl Gpu {
         Ok(Self { device, queue, adapter: adapter.get_info(), first_error })
     }
 
+    /// As its driver gives it.
     pub fn name(&self) -> &str {
         &self.adapter.name
     }

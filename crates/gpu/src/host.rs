@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use topdeck_shader::translate::VERTEX_ENTRY;
-use topdeck_shader::{Encoding, Graph, GraphError, Input, Pass, Picture, ReadBack, Rect, Region, validate};
+use topdeck_shader::{Encoding, Graph, GraphError, Input, Pass, Picture, ReadBack, Rect, RegionId, validate};
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb, Rgba32Uint};
 
 use crate::readback::{self, corner, extent, texel_bytes};
@@ -26,6 +26,7 @@ struct DoubleBuffer {
     back_view: wgpu::TextureView,
 }
 
+/// Runs a graph's passes on a [`Gpu`].
 pub struct Host {
     gpu: Gpu,
     graph: Graph,
@@ -41,6 +42,7 @@ pub struct Host {
 }
 
 impl Host {
+    /// Validates the graph and compiles its passes.
     pub fn new(gpu: &Gpu, graph: Graph) -> Result<Self, GpuError> {
         validate(&graph)?;
         let clock = gpu.device.create_buffer(&wgpu::BufferDescriptor {
@@ -69,14 +71,17 @@ impl Host {
         Ok(Self { gpu: gpu.clone(), graph, clock, pictures, buffers, layout, bindings: None, shaders, pipelines })
     }
 
+    /// What it runs.
     pub fn graph(&self) -> &Graph {
         &self.graph
     }
 
+    /// Sets the time that the next passes see.
     pub fn set_clock(&self, seconds: f32) {
         self.gpu.queue.write_buffer(&self.clock, 0, &seconds.to_le_bytes());
     }
 
+    /// Shows the passes another picture from now on.
     pub fn set_picture(&mut self, input: Input, picture: &Picture, colours: Colours) {
         let format = if colours == Colours::Raw { Rgba8Unorm } else { Rgba8UnormSrgb };
         for (_, old) in self.graph.pictures.iter().zip(&mut self.pictures).filter(|(slot, _)| slot.input == input) {
@@ -113,17 +118,6 @@ impl Host {
             }
         }
         self.gpu.queue.submit([encoder.finish()]);
-    }
-
-    /// The words of each named region, all as of the same moment.
-    pub fn read<const N: usize>(&self, names: [&str; N]) -> Result<[Vec<u32>; N], GpuError> {
-        let regions = names.map(|name| self.graph.region(name));
-        let parts = regions.map(|(buffer, region)| (&self.buffers[buffer].front, region.rect));
-        let bytes = readback::read(&self.gpu, &parts)?;
-        Ok(std::array::from_fn(|index| {
-            let texels: Vec<u32> = bytes[index].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-            regions[index].1.words(&texels)
-        }))
     }
 
     /// Draws the console at `scale` times the display's own size.
@@ -170,9 +164,15 @@ impl Host {
 impl ReadBack for Host {
     type Error = GpuError;
 
-    fn read_back(&self, name: &str) -> Result<(&Region, Vec<u32>), GpuError> {
-        let [words] = self.read([name])?;
-        Ok((self.graph.region(name).1, words))
+    fn read_regions<const N: usize>(&self, ids: [RegionId; N]) -> Result<[Vec<u32>; N], GpuError> {
+        let regions: Vec<_> = ids.into_iter().map(|id| self.graph.locate(id)).collect::<Result<_, _>>()?;
+        let parts: Vec<_> =
+            regions.iter().map(|&(buffer, region)| (&self.buffers[buffer].front, region.rect)).collect();
+        let bytes = readback::read(&self.gpu, &parts)?;
+        Ok(std::array::from_fn(|index| {
+            let texels: Vec<u32> = bytes[index].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+            regions[index].1.words(&texels)
+        }))
     }
 }
 

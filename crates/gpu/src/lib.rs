@@ -2,11 +2,11 @@
 //!
 //! [`Host`] only runs passes, takes pictures in and reads regions out. [`Running`] adds the clock and the link.
 
-mod computer;
 mod device;
 mod host;
 mod readback;
+mod running;
 
-pub use computer::{Counts, Running};
 pub use device::{Gpu, GpuError};
 pub use host::{Colours, Host};
+pub use running::{Counts, Running};

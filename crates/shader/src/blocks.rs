@@ -4,9 +4,9 @@
 
 use topdeck_piet::Colour;
 
-use crate::builder::{Builder, Plan};
-use crate::console::require;
-use crate::{Encoding, GraphError, MAX_SIDE};
+use crate::builder::{Builder, Plan, Texts, list, record};
+use crate::validate::require;
+use crate::{Encoding, GraphError, MAX_SIDE, Record};
 
 const SHADERS: [&str; 5] = [
     include_str!("../wgsl/blocks/survey.wgsl"),
@@ -16,13 +16,34 @@ const SHADERS: [&str; 5] = [
     include_str!("../wgsl/blocks/analysis.wgsl"),
 ];
 
-pub(crate) const MESSAGES: [(&str, &str); 2] = [
+const MESSAGES: Texts = &[
     ("TOO_MANY_PIXELS", "the picture is too large: this computer takes up to {detail} pixels a side"),
     ("TOO_MANY_CODELS", "the picture is too large: this computer takes up to {detail} codels"),
 ];
 
 /// The side of the square of pixels that one texel surveys.
 const TILE: u32 = 16;
+
+layouts! {
+    /// What `survey.wgsl` has found in the slot.
+    struct Survey in "survey" {
+        magic,
+        /// The picture last accepted, which the region `codels` holds. The serial is 0 before the first.
+        serial, width, height, codel_size, unknown_colours, just_accepted,
+        /// The slot as last read in full.
+        linearised, edition, slot_width, slot_height, fingerprint, stale, sweep,
+        /// The picture refused since then, if `message` is not 0.
+        refused_serial, message, detail,
+    }
+
+    /// How far `tours.wgsl` has got. Two quads for each codel follow it.
+    struct Blocks in "blocks" {
+        magic, stages_done,
+        /// In each walk.
+        jumps,
+        serial, width, height, codel_size, unknown_colours,
+    }
+}
 
 /// The largest picture that a computer takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,15 +84,14 @@ impl Capacity {
             ("SURVEY_GROUPS", groups),
             ("CODEL_CAPACITY", self.codels),
         ]);
+        builder.texts(MESSAGES);
         declare_colours(builder);
 
         let mut survey = Plan::default();
-        survey.region("tile_findings", tiles).device("survey_tiles", "tile_findings");
-        survey.region("group_findings", groups).device("survey_groups", "group_findings");
-        survey.record("survey", 0).device("survey_conclude", "survey");
-        survey.region("codels", self.codels.div_ceil(16)).device("sample_codels", "codels");
-        builder.buffer("survey", &survey);
-        builder.buffer("blocks", Plan::default().record("blocks", 2 * self.codels).device("analyse_blocks", "blocks"));
+        survey.device("survey_tiles", list("tile_findings", tiles));
+        survey.device("survey_groups", list("group_findings", groups)).device("survey_conclude", record::<Survey>());
+        builder.buffer("survey", survey.device("sample_codels", list("codels", self.codels.div_ceil(16))));
+        builder.buffer("blocks", Plan::default().device("analyse_blocks", Blocks::REGION.list(2 * self.codels)));
     }
 }
 

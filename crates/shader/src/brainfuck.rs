@@ -1,31 +1,90 @@
 //! The two Brainfuck machines, and their cartridges.
 
-use topdeck_brainfuck::{CellBits, Change, DEFAULT_CELLS, EndOfInput, Op, Program, Settings, Then, classic};
-use topdeck_brainfuck::{fold, is_command};
+use topdeck_brainfuck::{
+    CellBits, Change, DEFAULT_CELLS, EndOfInput, Program, Settings, Then, classic, fold, is_command,
+};
 
-use crate::builder::{Builder, Plan};
+use crate::builder::{Area, Builder, Plan, Texts, list, record};
 use crate::cartridge::{self, Cartridge, CartridgeError};
-use crate::console::{Devices, Loading, Machine, Texts, require};
-use crate::{Design, Encoding, GraphError, Purpose, Role, Sizing};
+use crate::console::{Devices, Interface, Loading, Machine, Panes};
+use crate::validate::require;
+use crate::{Design, Encoding, GraphError, Packed, Purpose, Record, RegionId, Role, Sizing};
+
+/// The fast machine's cells, packed into words.
+pub const TAPE: RegionId = RegionId::new("tape");
+/// All of the classic machine: a row of registers, and then a word for each cell.
+pub const CLASSIC: RegionId = RegionId::new("classic");
 
 /// The most dispatches in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
 pub const MAX_WORK_A_ROUND: u32 = 16_384;
 const MAX_ROUNDS: u32 = 64;
+/// The most dispatches in a frame.
 pub const MAX_WORK: u32 = MAX_ROUNDS * MAX_WORK_A_ROUND;
 /// The longest tape, for which the usual cache's tags still fit 16 bits.
 pub const MAX_CELLS: u32 = 2_000_000;
 
 const MACHINE_ID: [u8; 4] = *b"BFCK";
-/// Raise this with any change to what the four words of an operation mean.
-const FOLDED_VERSION: u32 = 1;
 
-const OP_SET: u32 = 1;
-const OP_TAKE: u32 = 2;
-const OP_MULTIPLY: u32 = 4;
-const OP_INPUT: u32 = 8;
-const OP_OUTPUT: u32 = 16;
-const OP_JUMP_IF_ZERO: u32 = 32;
-const OP_JUMP_UNLESS_ZERO: u32 = 64;
+shader_constants! {
+    /// Raise this with any change to what the four words of an operation mean.
+    const FOLDED_VERSION: u32 = 1;
+
+    const OP_SET: u32 = 1;
+    const OP_TAKE: u32 = 2;
+    const OP_MULTIPLY: u32 = 4;
+    const OP_INPUT: u32 = 8;
+    const OP_OUTPUT: u32 = 16;
+    const OP_JUMP_IF_ZERO: u32 = 32;
+    const OP_JUMP_UNLESS_ZERO: u32 = 64;
+}
+
+layouts! {
+    /// As [`topdeck_brainfuck::Op`]: move by `offset`, change that cell, then perhaps print or jump.
+    struct Op { flags: u8, position: u24, left: u10, right: u10, offset: i12, operand, jump_to }
+
+    /// A cartridge's settings. A cell has `8 << cell_size` bits.
+    struct Dialect { cell_size: u2, end_of_input: u2 }
+
+    /// What the last change to the source made of it.
+    pub struct Verdict in "verdict" { ops, message, detail, position }
+
+    /// The fast machine's registers. The cache's words, its tags (two to a word) and the outbox follow them.
+    pub struct Core in "core" {
+        session, mode, counter, pointer, factor, bytes_read, bytes_written, spent, steps_low, steps_high,
+        /// Ticks cut short by the cache.
+        stalls,
+        traced_to,
+        /// The commit is to clear the tape.
+        fresh,
+    }
+}
+
+const LABELS: Texts = &[
+    ("SOURCE", "SOURCE"),
+    ("MEMORY", "TAPE"),
+    ("REGISTERS", "REGISTERS"),
+    ("COUNTER", "counter"),
+    ("POINTER", "pointer"),
+    ("MODE", "mode"),
+    ("READ", "read"),
+    ("WRITTEN", "written"),
+    ("DATA", "out data"),
+    ("DEPTH", "depth"),
+    ("VALID", "out valid"),
+    ("CELL", "cell"),
+    ("STEPS", "steps"),
+    ("STALLS", "stalls"),
+];
+
+const MESSAGES: Texts = &[
+    ("UNCLOSED", "the [ at line {line}, column {column} is never closed"),
+    ("UNOPENED", "the ] at line {line}, column {column} closes nothing"),
+    ("TOO_MANY_OPS", "the program is too large: it passes {detail} operations at line {line}, column {column}"),
+    ("NO_ROOM_FOR_OPS", "the program is too large: it has more than {detail} operations"),
+    ("CELLS_TOO_WIDE", "the program needs {detail}-bit cells, and the classic machine's have 8"),
+    ("OFF_LEFT", "the pointer leaves the tape at line {line}, column {column}, left of cell 0"),
+    ("OFF_RIGHT", "the pointer leaves the tape at line {line}, column {column}, right of cell {detail}"),
+];
 
 /// A tick's outbox. With its registers and the default cache, a tick is 32 quads: one 8×4 tile of a GPU.
 const OUTBOX_BYTES: u32 = 64;
@@ -127,12 +186,16 @@ impl BrainfuckDesign {
             let source = &cartridge.source;
             return Some((0..source.len()).filter(|&offset| is_command(source[offset])).collect());
         }
-        let first_words = cartridge.folded.iter().step_by(4);
-        (cartridge.folded_version == FOLDED_VERSION).then(|| first_words.map(|word| (word >> 8) as usize).collect())
+        let positions = cartridge.folded.chunks(4).map(|words| Op::from_words(words).position as usize);
+        (cartridge.folded_version == FOLDED_VERSION).then(|| positions.collect())
     }
 }
 
 impl Design for BrainfuckDesign {
+    fn devices(&self) -> Devices {
+        self.devices
+    }
+
     fn work(&self) -> u32 {
         if self.classic { 1 } else { self.work }
     }
@@ -144,129 +207,76 @@ impl Design for BrainfuckDesign {
 }
 
 impl Machine for BrainfuckDesign {
-    fn check(&self) -> Result<(), GraphError> {
+    fn shared(&self) -> std::sync::Arc<dyn Design> {
+        std::sync::Arc::new(*self)
+    }
+
+    fn interface(&self) -> Result<Interface, GraphError> {
         let Self { ops, cells, work, cache_words, .. } = *self;
         require((1..=1 << 24).contains(&ops), "a program has 1 to 2²⁴ operations")?;
         require((1..=MAX_CELLS).contains(&cells), format!("a shader's tape has 1 to {MAX_CELLS} cells"))?;
         require((1..=MAX_WORK).contains(&work), format!("a frame's work is 1 to {MAX_WORK} dispatches"))?;
         let cache_fits = cache_words.is_power_of_two() && (8..=256).contains(&cache_words);
         require(cache_fits, "the cache is a power of two, 8 to 256 words")?;
-        require(cells.div_ceil(cache_words / 2) <= u16::MAX.into(), "a tape this long needs a larger cache")
+        require(cells.div_ceil(cache_words / 2) <= u16::MAX.into(), "a tape this long needs a larger cache")?;
+        Ok(Interface { id: MACHINE_ID, loading: Loading::Source, folded_words: ops * 4, panes: Panes::USUAL })
     }
 
-    fn devices(&self) -> Devices {
-        self.devices
-    }
-
-    fn id(&self) -> [u8; 4] {
-        MACHINE_ID
-    }
-
-    fn loading(&self) -> Loading {
-        Loading::Source
-    }
-
-    fn labels(&self) -> Vec<(&'static str, &'static str)> {
-        let name =
-            if self.classic { "BRAINFUCK · classic, one command a frame" } else { "BRAINFUCK · tick and commit" };
-        vec![
-            ("MACHINE", name),
-            ("SOURCE", "SOURCE"),
-            ("MEMORY", "TAPE"),
-            ("REGISTERS", "REGISTERS"),
-            ("COUNTER", "counter"),
-            ("POINTER", "pointer"),
-            ("MODE", "mode"),
-            ("READ", "read"),
-            ("WRITTEN", "written"),
-            ("DATA", "out data"),
-            ("DEPTH", "depth"),
-            ("VALID", "out valid"),
-            ("CELL", "cell"),
-            ("STEPS", "steps"),
-            ("STALLS", "stalls"),
-        ]
-    }
-
-    fn messages(&self) -> Texts<'static> {
-        &[
-            ("UNCLOSED", "the [ at line {line}, column {column} is never closed"),
-            ("UNOPENED", "the ] at line {line}, column {column} closes nothing"),
-            ("TOO_MANY_OPS", "the program is too large: it passes {detail} operations at line {line}, column {column}"),
-            ("NO_ROOM_FOR_OPS", "the program is too large: it has more than {detail} operations"),
-            ("CELLS_TOO_WIDE", "the program needs {detail}-bit cells, and the classic machine's have 8"),
-            ("OFF_LEFT", "the pointer leaves the tape at line {line}, column {column}, left of cell 0"),
-            ("OFF_RIGHT", "the pointer leaves the tape at line {line}, column {column}, right of cell {detail}"),
-        ]
-    }
-
-    fn folded_words(&self) -> u32 {
-        self.ops * 4
-    }
-
-    fn watch(&self, builder: &mut Builder, program: &mut Plan) {
+    fn inspect(&self, builder: &mut Builder, program: &mut Plan) {
         let tallies = self.devices.source_bytes.div_ceil(TALLY_BYTES);
         builder.include(include_str!("../wgsl/brainfuck/admit.wgsl"));
-        builder.constants(&[("TALLIES", tallies)]);
-        program.region("tallies", tallies);
+        builder.constant("TALLIES", tallies);
+        program.add(list("tallies", tallies));
         // There are no more operations than bytes.
         if self.devices.source_bytes > self.ops {
-            program.device("tally_tokens", "tallies");
+            program.device("tally_tokens", list("tallies", tallies));
         }
     }
 
     fn prepare(&self, builder: &mut Builder, program: &mut Plan) {
         builder.include(include_str!("../wgsl/brainfuck/fold.wgsl"));
-        builder.constants(&[
-            ("FOLDS", (!self.classic).into()),
-            ("FOLDED_VERSION", FOLDED_VERSION),
-            ("MAX_OPS", self.ops),
-            ("OP_SET", OP_SET),
-            ("OP_TAKE", OP_TAKE),
-            ("OP_MULTIPLY", OP_MULTIPLY),
-            ("OP_INPUT", OP_INPUT),
-            ("OP_OUTPUT", OP_OUTPUT),
-            ("OP_JUMP_IF_ZERO", OP_JUMP_IF_ZERO),
-            ("OP_JUMP_UNLESS_ZERO", OP_JUMP_UNLESS_ZERO),
-        ]);
-        program.record("verdict", 0).device("judge_source", "verdict");
-        program.region("code", self.ops).device("fold_source", "code");
+        builder.layout::<Op>();
+        builder.layout::<Dialect>();
+        builder.constants(SHADER_CONSTANTS);
+        builder.constants(&[("FOLDS", (!self.classic).into()), ("MAX_OPS", self.ops), ("STEPS_A_FRAME", self.work())]);
+        program.device("judge_source", record::<Verdict>()).device("fold_source", list("code", self.ops));
     }
 
-    fn add_buffers(&self, builder: &mut Builder, mut plan: Plan) {
+    fn add_buffers(&self, builder: &mut Builder, output: Area) {
         if self.classic {
             builder.include(include_str!("../wgsl/brainfuck/classic.wgsl"));
-            builder.constants(&[("CELLS", classic::CELLS), ("STEPS_A_FRAME", 1), ("OUTBOX_BYTES", 1)]);
-            builder.word_buffer("classic", 64, "classic_frame");
-            return builder.buffer("output", plan.device("route_output", "output"));
+            builder.constants(&[("CELLS", classic::CELLS), ("OUTBOX_BYTES", 1)]);
+            builder.word_buffer(CLASSIC, 64, "classic_frame");
+            return builder.buffer("output", Plan::default().device("route_output", output));
         }
         builder.include(include_str!("../wgsl/brainfuck/fast.wgsl"));
         builder.constants(&[
             ("CELLS", self.cells),
-            ("STEPS_A_FRAME", self.work),
             ("WORK", self.work / self.rounds()),
             ("CACHE_WORDS", self.cache_words),
             ("OUTBOX_BYTES", OUTBOX_BYTES),
         ]);
-        plan.record("core", self.cache_words / 4 + self.cache_words / 8 + OUTBOX_BYTES / 16);
+        let core = Core::REGION.list(self.cache_words / 4 + self.cache_words / 8 + OUTBOX_BYTES / 16);
         // A word for each cell, as the next cartridge may want 32 bits.
-        plan.region("tape", self.cells.div_ceil(4));
+        let (tape, mut plan) = (TAPE.list(self.cells.div_ceil(4)), Plan::of(output));
         for _ in 0..self.rounds() {
-            plan.pass("tick", "core", Role::Tick).pass("commit", "tape", Role::Commit);
-            plan.pass("route_output", "output", Role::Route);
+            plan.pass("tick", core, Role::Tick).pass("commit", tape, Role::Commit);
+            plan.pass("route_output", output, Role::Route);
         }
-        plan.device("trace", "core").pass("commit", "tape", Role::Commit);
-        builder.buffer("machine", &plan);
+        builder.buffer("machine", plan.device("trace", core).pass("commit", tape, Role::Commit));
     }
 
     fn view(&self, builder: &mut Builder, _screen: &mut Plan) {
+        let kind = if self.classic { "classic, one command a frame" } else { "tick and commit" };
+        builder.texts(&[LABELS, MESSAGES, &[("MACHINE", &format!("BRAINFUCK · {kind}"))]].concat());
         builder.include(include_str!("../wgsl/brainfuck/view.wgsl"));
     }
 }
 
 /// A cartridge with only the source, which the computer checks and folds for itself.
 pub fn source_cartridge(source: &[u8], settings: Settings) -> Cartridge {
-    let settings = (settings.cell_bits as u32 / 8).ilog2() | (settings.end_of_input as u32) << 2;
+    let cell_size = (settings.cell_bits as u32 / 8).ilog2();
+    let settings = Dialect { cell_size, end_of_input: settings.end_of_input as u32 }.to_words()[0];
     Cartridge { machine: MACHINE_ID, source: source.to_vec(), settings, folded_version: 0, folded: Vec::new() }
 }
 
@@ -285,15 +295,14 @@ pub fn settings_of(cartridge: &Cartridge) -> Result<Settings, CartridgeError> {
     if cartridge.machine != MACHINE_ID {
         return Err(CartridgeError::OtherMachine(cartridge.machine));
     }
-    let choice = |shift: u32| (cartridge.settings >> shift & 3) as usize;
-    match (CellBits::ALL.get(choice(0)), EndOfInput::ALL.get(choice(2))) {
+    let dialect = Dialect::from_words(&[cartridge.settings]);
+    match (CellBits::ALL.get(dialect.cell_size as usize), EndOfInput::ALL.get(dialect.end_of_input as usize)) {
         (Some(&cell_bits), Some(&end_of_input)) => Ok(Settings { cell_bits, end_of_input }),
         _ => Err(CartridgeError::Damaged),
     }
 }
 
-/// As `pack_op` in `fold.wgsl`.
-fn op_words(op: &Op) -> [u32; 4] {
+fn op_words(op: &topdeck_brainfuck::Op) -> Vec<u32> {
     let change = match op.change {
         Change::Add => 0,
         Change::Set => OP_SET,
@@ -307,18 +316,7 @@ fn op_words(op: &Op) -> [u32; 4] {
         Then::JumpIfZero => OP_JUMP_IF_ZERO,
         Then::JumpUnlessZero => OP_JUMP_UNLESS_ZERO,
     };
-    let moves = u32::from(op.left) | u32::from(op.right) << 10 | op.offset.cast_unsigned() << 20;
-    [change | then | op.position << 8, moves, op.operand, op.target]
-}
-
-// Temporary: the old names, until the command line has moved to the new ones.
-#[doc(hidden)]
-pub type Computer = BrainfuckDesign;
-#[doc(hidden)]
-pub fn graph(design: &BrainfuckDesign) -> Result<crate::Graph, GraphError> {
-    design.graph()
-}
-#[doc(hidden)]
-pub fn graph_in_rounds(design: &BrainfuckDesign, fewest_rounds: u32) -> Result<crate::Graph, GraphError> {
-    BrainfuckDesign { fewest_rounds, ..*design }.graph()
+    let (left, right, offset) = (op.left.into(), op.right.into(), op.offset.cast_unsigned());
+    Op { flags: change | then, position: op.position, left, right, offset, operand: op.operand, jump_to: op.target }
+        .to_words()
 }

@@ -1,94 +1,112 @@
 //! Lays regions out in buffers, and writes the WGSL that ties the hand-written shaders to them.
 //!
-//! For a region `tape` that is `load_tape(index)`. For one that starts with the record `struct Core`, it is also
-//! `load_core_record()`, `pack_core(record, index)` and `CORE_RECORD_QUADS`. A pass is a function from an index in
-//! its region to the quad that belongs there, so it knows neither the layout nor the encoding.
+//! For a region `tape` that is `load_tape(index)`. For one that starts with the record `Core`, it is also the struct,
+//! `load_core_record()`, `unpack_core(quads…)`, `pack_core(record, index)` and `CORE_RECORD_QUADS`. A pass is a
+//! function from an index in its region to the quad that belongs there, so it knows neither layout nor encoding.
+//!
+//! The builder only appends, and never reads its text. WGSL needs no order of declarations, so any part of a computer
+//! may include any shader, written by hand or generated, at any time.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use crate::packing::{Shape, pack};
-use crate::{Buffer, Encoding, Graph, MAX_SIDE, Pass, Rect, Region, Role};
+use crate::rom::Rom;
+use crate::{Buffer, Encoding, Layout, MAX_SIDE, Packed, Pass, Record, Rect, Region, RegionId, Role};
 
+/// Named texts for the console, each of which becomes a constant `TEXT_NAME`.
+pub(crate) type Texts = &'static [(&'static str, &'static str)];
+
+#[derive(Default)]
 pub(crate) struct Builder {
-    encoding: Encoding,
-    wgsl: String,
-    buffers: Vec<Buffer>,
-    next_binding: u32,
+    pub encoding: Encoding,
+    pub wgsl: String,
+    pub buffers: Vec<Buffer>,
+    pub rom: Rom,
+    /// The named texts, by their place in the ROM.
+    pub texts: BTreeMap<u32, String>,
+    last_binding: u32,
     /// The region that each pass's entry point writes.
-    entries: BTreeMap<String, String>,
+    entries: BTreeMap<String, RegionId>,
+}
+
+/// A region with its size, but no place yet.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Area(RegionId, Shape);
+
+impl RegionId {
+    /// Its record if it has one, and then `quads` more, in rows of any length.
+    pub(crate) fn list(self, quads: u32) -> Area {
+        Area(self, Shape::List(self.record.quads() + quads))
+    }
+
+    /// Rows of `width` quads, whose corner is a multiple of 8.
+    pub(crate) fn grid(self, width: u32, height: u32) -> Area {
+        Area(self, Shape::Grid { width, height })
+    }
+}
+
+/// A list that only shaders read.
+pub(crate) fn list(name: &'static str, quads: u32) -> Area {
+    RegionId::new(name).list(quads)
+}
+
+/// The region of `R`, with nothing after the record.
+pub(crate) fn record<R: Record>() -> Area {
+    R::REGION.list(0)
 }
 
 /// The regions and passes of a buffer that is not laid out yet.
 #[derive(Default)]
 pub(crate) struct Plan {
-    regions: Vec<PlannedRegion>,
+    areas: Vec<Area>,
     passes: Vec<PlannedPass>,
 }
 
-struct PlannedRegion {
-    name: String,
-    has_record: bool,
-    shape: Shape,
-}
-
 struct PlannedPass {
-    function: String,
-    arguments: Vec<u32>,
-    region: String,
+    function: &'static str,
+    argument: Option<u32>,
+    area: usize,
     role: Role,
 }
 
 impl Plan {
-    pub fn region(&mut self, name: &str, quads: u32) -> &mut Self {
-        self.add_region(name, false, Shape::List(quads))
+    pub fn of(area: Area) -> Self {
+        Self { areas: vec![area], passes: Vec::new() }
     }
 
-    /// A region that holds the WGSL struct of its name, all of `u32`, and then `quads` more.
-    pub fn record(&mut self, name: &str, quads: u32) -> &mut Self {
-        self.add_region(name, true, Shape::List(quads))
+    /// Adds `area` unless the plan has it, and returns its index. A pass adds its own area.
+    pub fn add(&mut self, area: Area) -> usize {
+        self.areas.iter().position(|&it| it == area).unwrap_or_else(|| {
+            self.areas.push(area);
+            self.areas.len() - 1
+        })
     }
 
-    /// A region with rows of `width` quads, whose corner is a multiple of 8.
-    pub fn grid(&mut self, name: &str, width: u32, height: u32) -> &mut Self {
-        self.add_region(name, false, Shape::Grid { width, height })
+    pub fn pass(&mut self, function: &'static str, area: Area, role: Role) -> &mut Self {
+        self.pass_with(function, None, area, role)
     }
 
-    /// A grid that starts with the record of its name.
-    pub fn record_grid(&mut self, name: &str, width: u32, height: u32) -> &mut Self {
-        self.add_region(name, true, Shape::Grid { width, height })
-    }
-
-    fn add_region(&mut self, name: &str, has_record: bool, shape: Shape) -> &mut Self {
-        self.regions.push(PlannedRegion { name: name.to_owned(), has_record, shape });
+    /// A pass whose function may take a constant after the index. Each value makes a shader of its own.
+    pub fn pass_with(&mut self, function: &'static str, argument: Option<u32>, area: Area, role: Role) -> &mut Self {
+        let area = self.add(area);
+        self.passes.push(PlannedPass { function, argument, area, role });
         self
     }
 
-    pub fn pass(&mut self, function: &str, region: &str, role: Role) -> &mut Self {
-        self.pass_with(function, &[], region, role)
+    pub fn device(&mut self, function: &'static str, area: Area) -> &mut Self {
+        self.pass(function, area, Role::Device)
     }
 
-    /// A pass whose function takes constants after the index. Each list of them makes a shader of its own.
-    pub fn pass_with(&mut self, function: &str, arguments: &[u32], region: &str, role: Role) -> &mut Self {
-        let (function, region) = (function.to_owned(), region.to_owned());
-        self.passes.push(PlannedPass { function, arguments: arguments.to_vec(), region, role });
+    /// Drops the passes so far unless `is_on`, but keeps their regions, which other shaders refer to.
+    pub fn runs_if(&mut self, is_on: bool) -> &mut Self {
+        self.passes.retain(|_| is_on);
         self
-    }
-
-    pub fn device(&mut self, function: &str, region: &str) -> &mut Self {
-        self.pass(function, region, Role::Device)
-    }
-
-    /// Keeps the regions, which other shaders refer to, but never runs.
-    pub fn switch_off(&mut self) {
-        self.passes.clear();
     }
 }
 
 impl Builder {
     pub fn new(encoding: Encoding) -> Self {
-        let mut builder =
-            Self { encoding, wgsl: String::new(), buffers: Vec::new(), next_binding: 1, entries: BTreeMap::new() };
+        let mut builder = Self { encoding, ..Self::default() };
         builder.include(include_str!("../wgsl/core/common.wgsl"));
         builder.include(include_str!("../wgsl/core/vertex.wgsl"));
         builder.include(match encoding {
@@ -98,97 +116,82 @@ impl Builder {
         builder
     }
 
-    /// A finished graph, to add buffers to.
-    pub fn reopen(graph: &Graph) -> Self {
-        let bindings = graph.pictures.iter().map(|it| it.binding).chain(graph.buffers.iter().map(|it| it.binding));
-        let next_binding = bindings.max().unwrap_or(0) + 1;
-        let (wgsl, buffers) = (graph.wgsl.clone(), graph.buffers.clone());
-        Self { encoding: graph.encoding, wgsl, buffers, next_binding, entries: BTreeMap::new() }
-    }
-
     pub fn include(&mut self, wgsl: &str) {
         self.wgsl += wgsl;
         self.wgsl.push('\n');
     }
 
+    pub fn constant(&mut self, name: &str, value: u32) {
+        self.include(&format!("const {name} = {value}u;"));
+    }
+
     pub fn constants(&mut self, constants: &[(&str, u32)]) {
-        for (name, value) in constants {
-            self.include(&format!("const {name} = {value}u;"));
+        constants.iter().for_each(|&(name, value)| self.constant(name, value));
+    }
+
+    /// Constants that count from 0, such as `KIND_DIVIDE_UP` for `DivideUp`.
+    pub fn enumeration(&mut self, prefix: &str, names: &[impl AsRef<str>]) {
+        for (name, value) in names.iter().zip(0..) {
+            self.constant(&format!("{prefix}_{}", snake_case(name.as_ref()).to_uppercase()), value);
         }
     }
 
-    /// Constants that count from 0.
-    pub fn enumeration(&mut self, prefix: &str, names: &[&str]) {
-        for (name, value) in names.iter().zip(0..) {
-            self.constants(&[(&format!("{prefix}_{name}"), value)]);
+    /// The index of the word that holds each field of `P`, such as `HEADER_LENGTH`.
+    pub fn word_indices<P: Packed>(&mut self, prefix: &str) {
+        for (field, word, _) in P::LAYOUT.places() {
+            self.constant(&format!("{prefix}_{}", field.name.to_uppercase()), word as u32);
         }
+    }
+
+    /// Puts texts in the ROM. They may have blanks for `{detail}`, `{first}` and `{second}`. The last two are also
+    /// called `{line}` and `{column}`, as in the port.
+    pub fn texts(&mut self, texts: &[(impl AsRef<str>, impl AsRef<str>)]) {
+        for (name, text) in texts {
+            let text = text.as_ref().replace("{first}", "{line}").replace("{second}", "{column}");
+            let place = self.rom.text(&text);
+            self.constant(&format!("TEXT_{}", name.as_ref()), place);
+            self.texts.insert(place, text);
+        }
+    }
+
+    /// Puts words in the ROM, and declares where they start.
+    pub fn table(&mut self, name: &str, words: &[u32]) {
+        let start = self.rom.append(words);
+        self.constant(name, start);
+    }
+
+    /// Declares a layout `Op` of up to four words, with `pack_op` and `unpack_op` between it and a `u32` or a vector.
+    pub fn layout<P: Packed>(&mut self) {
+        let (layout, name) = (P::LAYOUT, snake_case(P::LAYOUT.name));
+        let (ty, count, words) = (layout.name, layout.words(), layout.packing_wgsl().join(", "));
+        let packed = if count == 1 { "u32".into() } else { format!("vec{count}u") };
+        let fields = layout.unpacking_wgsl(|word| if count == 1 { "w".into() } else { lane("w", word) });
+        self.declare_struct(layout);
+        self.include(&format!("fn unpack_{name}(w: {packed}) -> {ty} {{ return {fields}; }}"));
+        self.include(&format!("fn pack_{name}(r: {ty}) -> {packed} {{ return {packed}({words}); }}"));
     }
 
     /// Declares a texture and returns its binding.
     pub fn texture(&mut self, name: &str, ty: &str) -> u32 {
-        let binding = self.next_binding;
-        self.next_binding += 1;
-        self.include(&format!("@group(0) @binding({binding}) var {name}: {ty};"));
-        binding
+        self.last_binding += 1;
+        self.include(&format!("@group(0) @binding({}) var {name}: {ty};", self.last_binding));
+        self.last_binding
     }
 
-    /// Adds a buffer of quads. The files that define its records must be included first.
+    /// Adds a buffer of quads.
     pub fn buffer(&mut self, name: &str, plan: &Plan) {
-        let fields: Vec<Vec<String>> = (plan.regions.iter())
-            .map(|region| if region.has_record { self.declare_record(&region.name) } else { Vec::new() })
-            .collect();
-        let shapes = plan.regions.iter().zip(&fields).map(|(region, fields)| match region.shape {
-            Shape::List(quads) => Shape::List(quads + fields.len().div_ceil(4) as u32),
-            grid => grid,
-        });
-        let places = pack(&shapes.collect::<Vec<_>>(), MAX_SIDE / self.encoding.quad_side());
-        let passes = plan.passes.iter().map(|pass| {
-            let region = plan.regions.iter().position(|region| region.name == pass.region);
-            self.declare_pass(pass, places[region.expect("a pass's region is in its plan")])
-        });
-        let passes = passes.collect();
-        let regions = plan.regions.iter().zip(fields).zip(places);
-        let regions = regions.map(|((region, fields), place)| self.declare_region(name, &region.name, fields, place));
+        let shapes: Vec<Shape> = plan.areas.iter().map(|area| area.1).collect();
+        let places = pack(&shapes, MAX_SIDE / self.encoding.quad_side());
+        let regions = plan.areas.iter().zip(&places).map(|(area, &place)| self.declare_region(name, area.0, place));
         let regions = regions.collect();
+        let passes = plan.passes.iter().map(|pass| self.declare_pass(pass, plan.areas[pass.area].0, places[pass.area]));
+        let passes = passes.collect();
         self.add_buffer(name, passes, regions);
     }
 
-    fn in_texels(&self, Rect { x, y, width, height }: Rect) -> Rect {
-        let side = self.encoding.quad_side();
-        Rect { x: x * side, y: y * side, width: width * side, height: height * side }
-    }
-
-    fn declare_region(&mut self, buffer: &str, name: &str, fields: Vec<String>, place: Rect) -> Region {
-        let Rect { x, y, width, .. } = place;
-        self.include(&format!(
-            "fn load_{name}_at(at: vec2u) -> vec4u {{ return load_quad(buffer_{buffer}, vec2u({x}u, {y}u) + at); }}\n\
-             fn load_{name}(index: u32) -> vec4u {{ \
-             return load_quad(buffer_{buffer}, vec2u({x}u + index % {width}u, {y}u + index / {width}u)); }}"
-        ));
-        let in_order = self.encoding.quad_side() == 1;
-        let order = |word: u32| if in_order { word } else { word / 4 * 2 + word % 2 + word / 2 % 2 * width * 2 };
-        let row_order = (0..width * 4).map(order).collect();
-        Region { name: name.to_owned(), rect: self.in_texels(place), row_order, row_words: width * 4, fields }
-    }
-
-    /// The entry point is named after the function and its arguments, and after the region if it is not their first.
-    fn declare_pass(&mut self, pass: &PlannedPass, place: Rect) -> Pass {
-        let PlannedPass { function, arguments, region, role } = pass;
-        let mut name = arguments.iter().fold(function.clone(), |name, argument| format!("{name}_{argument}"));
-        if self.entries.get(&name).is_some_and(|first| first != region) {
-            name = format!("{name}_{region}");
-        }
-        if self.entries.insert(name.clone(), region.clone()).is_none() {
-            let (Rect { x, y, width, .. }, side) = (place, self.encoding.quad_side());
-            let index = format!("texel.x / {side}u - {x}u + (texel.y / {side}u - {y}u) * {width}u");
-            let arguments = arguments.iter().fold(index, |list, argument| format!("{list}, {argument}u"));
-            self.entry_point(&name, &format!("store_quad({function}({arguments}), texel)"));
-        }
-        Pass { entry: format!("{name}_pass"), rect: self.in_texels(place), role: *role }
-    }
-
     /// Adds a square buffer with one word in each texel, which is one region, and a tick that writes all of it.
-    pub fn word_buffer(&mut self, name: &str, side: u32, function: &str) {
+    pub fn word_buffer(&mut self, id: RegionId, side: u32, function: &str) {
+        let name = id.name;
         self.include(&format!(
             "fn load_{name}(index: u32) -> u32 {{ \
              return load_word(buffer_{name}, vec2u(index % {side}u, index / {side}u)); }}"
@@ -197,12 +200,68 @@ impl Builder {
         let rect = Rect { x: 0, y: 0, width: side, height: side };
         let stride = self.encoding.words_a_texel();
         let row_order = (0..side).map(|texel| texel * stride).collect();
-        let region = Region { name: name.to_owned(), rect, row_order, row_words: side * stride, fields: Vec::new() };
+        let region = Region { id, rect, row_order, row_words: side * stride };
         self.add_buffer(name, vec![Pass { entry: format!("{function}_pass"), rect, role: Role::Tick }], vec![region]);
     }
 
-    pub fn finish(self) -> (String, Vec<Buffer>) {
-        (self.wgsl, self.buffers)
+    fn in_texels(&self, Rect { x, y, width, height }: Rect) -> Rect {
+        let side = self.encoding.quad_side();
+        Rect { x: x * side, y: y * side, width: width * side, height: height * side }
+    }
+
+    fn declare_region(&mut self, buffer: &str, id: RegionId, place: Rect) -> Region {
+        let (name, Rect { x, y, width, .. }) = (id.name, place);
+        self.include(&format!(
+            "fn load_{name}_at(at: vec2u) -> vec4u {{ return load_quad(buffer_{buffer}, vec2u({x}u, {y}u) + at); }}\n\
+             fn load_{name}(index: u32) -> vec4u {{ \
+             return load_quad(buffer_{buffer}, vec2u({x}u + index % {width}u, {y}u + index / {width}u)); }}"
+        ));
+        if id.record.words() > 0 {
+            self.declare_record(name, id.record);
+        }
+        let in_order = self.encoding.quad_side() == 1;
+        let order = |word: u32| if in_order { word } else { word / 4 * 2 + word % 2 + word / 2 % 2 * width * 2 };
+        Region { id, rect: self.in_texels(place), row_order: (0..width * 4).map(order).collect(), row_words: width * 4 }
+    }
+
+    fn declare_record(&mut self, region: &str, layout: Layout) {
+        let (ty, mut words) = (layout.name, layout.packing_wgsl());
+        words.resize(layout.quads() as usize * 4, "0u".into());
+        let (mut quads, mut loads, mut packs) = (String::new(), String::new(), String::new());
+        for (index, quad) in words.chunks(4).enumerate() {
+            quads += &format!("q{index}: vec4u, ");
+            loads += &format!("load_{region}({index}u), ");
+            packs += &format!("quad = select(quad, vec4u({}), index == {index}u); ", quad.join(", "));
+        }
+        let fields = layout.unpacking_wgsl(|word| lane(&format!("q{}", word / 4), word % 4));
+        self.declare_struct(layout);
+        self.include(&format!(
+            "fn unpack_{region}({quads}) -> {ty} {{ return {fields}; }}\n\
+             fn load_{region}_record() -> {ty} {{ return unpack_{region}({loads}); }}\n\
+             fn pack_{region}(r: {ty}, index: u32) -> vec4u {{ var quad = vec4u(); {packs}return quad; }}"
+        ));
+        self.constant(&format!("{}_RECORD_QUADS", region.to_uppercase()), layout.quads());
+    }
+
+    fn declare_struct(&mut self, Layout { name, fields }: Layout) {
+        let members: String = fields.iter().map(|field| format!("{}: u32, ", field.name)).collect();
+        self.include(&format!("struct {name} {{ {members}}}"));
+    }
+
+    /// The entry point is named after the function and its argument, and after the region if it is not their first.
+    fn declare_pass(&mut self, pass: &PlannedPass, region: RegionId, place: Rect) -> Pass {
+        let PlannedPass { function, argument, role, .. } = *pass;
+        let mut name = argument.map_or(function.into(), |argument| format!("{function}_{argument}"));
+        if self.entries.get(&name).is_some_and(|&first| first != region) {
+            name = format!("{name}_{}", region.name);
+        }
+        if self.entries.insert(name.clone(), region).is_none() {
+            let (Rect { x, y, width, .. }, side) = (place, self.encoding.quad_side());
+            let index = format!("texel.x / {side}u - {x}u + (texel.y / {side}u - {y}u) * {width}u");
+            let argument = argument.map_or(String::new(), |argument| format!(", {argument}u"));
+            self.entry_point(&name, &format!("store_quad({function}({index}{argument}), texel)"));
+        }
+        Pass { entry: format!("{name}_pass"), rect: self.in_texels(place), role }
     }
 
     fn add_buffer(&mut self, name: &str, passes: Vec<Pass>, regions: Vec<Region>) {
@@ -218,34 +277,16 @@ impl Builder {
              let texel = vec2u(position.xy); return {value}; }}"
         ));
     }
+}
 
-    /// Writes the functions of a region's record, and returns its fields.
-    fn declare_record(&mut self, region: &str) -> Vec<String> {
-        let ty = region[..1].to_uppercase() + &region[1..];
-        let fields = self.fields_of(&ty);
-        let (mut loads, mut members, mut packs) = (String::new(), String::new(), String::new());
-        for (index, quad) in fields.chunks(4).enumerate() {
-            let lanes: Vec<_> = (0..4).map(|lane| quad.get(lane).map_or("0u".into(), |it| format!("r.{it}"))).collect();
-            let _ = write!(loads, "let q{index} = load_{region}({index}u); ");
-            let _ = write!(packs, "quad = select(quad, vec4u({}), index == {index}u); ", lanes.join(", "));
-            members.extend("xyzw".chars().take(quad.len()).map(|lane| format!("q{index}.{lane}, ")));
-        }
-        self.include(&format!("fn load_{region}_record() -> {ty} {{ {loads}return {ty}({members}); }}"));
-        self.include(&format!(
-            "fn pack_{region}(r: {ty}, index: u32) -> vec4u {{ var quad = vec4u(); {packs}return quad; }}"
-        ));
-        self.constants(&[(&format!("{}_RECORD_QUADS", region.to_uppercase()), fields.len().div_ceil(4) as u32)]);
-        fields
-    }
+fn lane(vector: &str, index: usize) -> String {
+    format!("{vector}.{}", ["x", "y", "z", "w"][index])
+}
 
-    fn fields_of(&self, ty: &str) -> Vec<String> {
-        let start = self.wgsl.find(&format!("struct {ty} {{")).expect("a record's struct is included before its plan");
-        let text = self.wgsl[start..].split_inclusive("\n}").next().unwrap_or_default();
-        let module = naga::front::wgsl::parse_str(text).expect("a record's struct stands alone");
-        let members = module.types.iter().filter_map(|(_, ty)| match &ty.inner {
-            naga::TypeInner::Struct { members, .. } => Some(members),
-            _ => None,
-        });
-        members.flatten().filter_map(|member| member.name.clone()).collect()
-    }
+/// `NotANumber` as `not_a_number`.
+pub(crate) fn snake_case(name: &str) -> String {
+    let separated = |(at, letter): (usize, char)| {
+        (at > 0 && letter.is_uppercase()).then_some('_').into_iter().chain([letter.to_ascii_lowercase()])
+    };
+    name.char_indices().flat_map(separated).collect()
 }

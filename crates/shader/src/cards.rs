@@ -2,11 +2,12 @@
 
 mod cartridge;
 mod code;
+mod core_grid;
 mod fuse;
-mod layout;
 mod mode;
 mod notes;
 mod op;
+pub mod records;
 mod sizing;
 mod snapshot;
 mod view;
@@ -16,17 +17,25 @@ pub use cartridge::{
 };
 pub use mode::Mode;
 pub use sizing::{DeckOptions, ExactSizes, PackedDeck, SizingError};
-pub use snapshot::{Core, Game, Snapshot};
+pub use snapshot::{Core, Game};
 
-use layout::Layout;
+use core_grid::CoreGrid;
+use records::{Census, Deck};
 use topdeck_machine::{END_OF_INPUT, cores};
 
-use crate::builder::{Builder, Plan};
-use crate::console::{Devices, Loading, Machine, Panes, Texts, require};
-use crate::{Design, GraphError, MAX_SIDE, Role};
+use crate::builder::{Area, Builder, Plan, Texts, list, record};
+use crate::console::{Devices, Interface, Loading, Machine};
+use crate::validate::require;
+use crate::{Design, GraphError, MAX_SIDE, Record, RegionId, Role};
+
+/// A quad for each cell. Each core's cells are followed by its return stack and the shared writes that it keeps.
+pub const MEMORY: RegionId = RegionId::new("memory");
+/// Two quads for each shared cell, as `routing.wgsl` lays them out.
+pub const SHARED: RegionId = RegionId::new("shared");
 
 /// The most dispatches of a core in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
 pub const MAX_WORK_A_ROUND: u32 = 16_384;
+/// In a frame.
 pub const MAX_ROUNDS: u32 = 64;
 /// A cartridge of this many instructions and their operations is all but full.
 pub const MAX_INSTRUCTIONS: u32 = 650_000;
@@ -35,8 +44,22 @@ pub const MAX_INSTRUCTIONS: u32 = 650_000;
 const MOST_KEPT_WRITES: u32 = 1 << 16;
 const LEAST_KEPT_WRITES: u32 = 64;
 
+/// With the rest of a core, the first two caches make two tiles of 8×4 quads, and Mesa pays for each. A graphics card
+/// plays a third tile at no cost, unless many cores fill it already, and a larger cache ends fewer rounds early.
+const CACHE_CELLS: u32 = 28;
+const CACHE_CELLS_OF_MANY: u32 = 20;
+const CACHE_CELLS_ON_GRAPHICS_CARD: u32 = 56;
+
+/// The census counts the cores in groups of so many.
 const CORES_A_GROUP: u32 = 64;
+/// The rows of the machine's buffer that are left for its dice, its output and the like.
 const ROWS_FOR_SMALL_REGIONS: u32 = 24;
+
+const MESSAGES: Texts = &[
+    ("NO_DECK", "the cartridge holds no deck: its {detail} cards do not make whole instructions"),
+    ("ANNEX_TOO_LARGE", "the program is too large: this computer keeps {detail} bytes of checks and messages"),
+    ("DEADLOCK", "the barrier can never complete, because core {second} has halted, at instruction {first}"),
+];
 
 const SHADERS: [&str; 9] = [
     include_str!("../wgsl/cards/wide.wgsl"),
@@ -89,34 +112,30 @@ impl Default for CardsDesign {
             kept_writes: 0,
             work_a_round: MAX_WORK_A_ROUND,
             rounds: 4,
-            // With the rest of a core, this makes two tiles of 8×4. Mesa pays for each.
-            cache_cells: 28,
+            cache_cells: CACHE_CELLS,
         }
     }
 }
 
 impl CardsDesign {
+    /// The usual computer of many cores.
     pub fn with_cores(cores: u32) -> Self {
-        let (cells, call_depth, shared_cells) = (512, 256, 16_384);
-        // With the rest of a core, this cache makes two tiles of 8×4.
-        let (work_a_round, rounds, cache_cells) = (512, 1, 20);
         Self {
             cores: Some(cores),
-            cells,
-            call_depth,
-            shared_cells,
+            cells: 512,
+            call_depth: 256,
+            shared_cells: 16_384,
             kept_writes: (MOST_KEPT_WRITES / cores.max(1)).max(LEAST_KEPT_WRITES),
-            work_a_round,
-            rounds,
-            cache_cells,
+            work_a_round: 512,
+            rounds: 1,
+            cache_cells: CACHE_CELLS_OF_MANY,
             ..Self::default()
         }
     }
 
-    /// A graphics card plays a third tile of pixels at no cost, and a larger cache ends fewer rounds early. Many cores
-    /// fill the card as it is.
+    /// The same computer with the cache that suits a graphics card.
     pub fn for_graphics_card(self) -> Self {
-        Self { cache_cells: if self.cores.is_none() { 56 } else { self.cache_cells }, ..self }
+        Self { cache_cells: self.cores.map_or(CACHE_CELLS_ON_GRAPHICS_CARD, |_| self.cache_cells), ..self }
     }
 
     /// The most cells that a machine's buffer has room for, in its cores' memories and stacks and, twice over, in
@@ -124,7 +143,7 @@ impl CardsDesign {
     pub fn max_cells(&self) -> u32 {
         // The memories take whole rows, so none of them lies beside the cores' blocks.
         let side = MAX_SIDE / self.devices.encoding.quad_side();
-        side.saturating_sub(Layout::of(self).size().1 + ROWS_FOR_SMALL_REGIONS) * side
+        side.saturating_sub(CoreGrid::of(self).size().1 + ROWS_FOR_SMALL_REGIONS) * side
     }
 
     /// The cells that count towards [`CardsDesign::max_cells`].
@@ -133,7 +152,7 @@ impl CardsDesign {
         u64::from(self.core_count()) * own + 2 * u64::from(self.shared_cells)
     }
 
-    /// The cells in which a core keeps its shared writes. One is counted in `all_cells`, and the rest take what is left.
+    /// The cells in which a core keeps its shared writes. `all_cells` counts one, and the rest take what is left.
     fn kept_cells(&self) -> u32 {
         let spare = u64::from(self.max_cells()).saturating_sub(self.all_cells()) as u32 / self.core_count();
         self.kept_writes.clamp(1, MOST_KEPT_WRITES).min(1 + spare).min(self.shared_cells)
@@ -171,13 +190,23 @@ impl CardsDesign {
         (4096 / self.core_count().next_power_of_two()).clamp(32, 1024)
     }
 
-    /// Adds the regions of many cores, and declares their model.
-    fn declare_sharing(&self, builder: &mut Builder, plan: &mut Plan) {
+    fn route_writes(&self, plan: &mut Plan) {
+        let (cores, writes) = (self.core_count(), self.core_count() * self.shared_writes());
+        for level in 0..writes.next_power_of_two().ilog2() {
+            plan.pass_with("merge_writes", Some(level), list("writes", writes), Role::Route);
+        }
+        plan.pass("count_group", list("groups", 2 * cores.div_ceil(CORES_A_GROUP)), Role::Route);
+        plan.pass("take_census", record::<Census>(), Role::Route);
+        plan.pass("deliver", SHARED.list(2 * self.shared_cells), Role::Route);
+        plan.pass("serve_fetches", list("tickets", cores), Role::Route);
+    }
+
+    fn declare_sharing(&self, builder: &mut Builder) {
         builder.include(include_str!("../wgsl/cards/together.wgsl"));
         builder.include(include_str!("../wgsl/cards/sharing.wgsl"));
         builder.include(include_str!("../wgsl/cards/routing.wgsl"));
         builder.include(include_str!("../wgsl/cards/census.wgsl"));
-        builder.enumeration("VERDICT", &["RUNNING", "PUBLISH", "SERVE", "OVER", "LIMIT", "DEADLOCK"]);
+        builder.enumeration("VERDICT", &["Running", "Publish", "Serve", "Over", "Limit", "Deadlock"]);
         builder.constants(&[
             ("CORES_A_GROUP", CORES_A_GROUP),
             ("KEPT_CELLS", self.kept_cells()),
@@ -191,21 +220,14 @@ impl CardsDesign {
             ("PORT_BARRIER", cores::PORT_BARRIER),
             ("PORT_FETCHED", cores::PORT_FETCHED),
         ]);
-        plan.region("writes", self.core_count() * self.shared_writes());
-        plan.region("groups", 2 * self.core_count().div_ceil(CORES_A_GROUP)).record("census", 0);
-        plan.region("shared", 2 * self.shared_cells).region("tickets", self.core_count());
-    }
-
-    fn route_writes(&self, plan: &mut Plan) {
-        for level in 0..(self.core_count() * self.shared_writes()).next_power_of_two().ilog2() {
-            plan.pass_with("merge_writes", &[level], "writes", Role::Route);
-        }
-        plan.pass("count_group", "groups", Role::Route).pass("take_census", "census", Role::Route);
-        plan.pass("deliver", "shared", Role::Route).pass("serve_fetches", "tickets", Role::Route);
     }
 }
 
 impl Design for CardsDesign {
+    fn devices(&self) -> Devices {
+        Devices { source_bytes: self.source_bytes(), takes_lines: true, ..self.devices }
+    }
+
     fn work(&self) -> u32 {
         self.work_a_round * self.rounds
     }
@@ -216,7 +238,11 @@ impl Design for CardsDesign {
 }
 
 impl Machine for CardsDesign {
-    fn check(&self) -> Result<(), GraphError> {
+    fn shared(&self) -> std::sync::Arc<dyn Design> {
+        std::sync::Arc::new(*self)
+    }
+
+    fn interface(&self) -> Result<Interface, GraphError> {
         let Self { instructions, cells, call_depth, work_a_round, rounds, cache_cells, .. } = *self;
         let count_fits = (1..=cores::MAX_CORES).contains(&self.core_count());
         require(count_fits, format!("a computer has 1 to {} cores", cores::MAX_CORES))?;
@@ -230,55 +256,32 @@ impl Machine for CardsDesign {
         let cache_fits = cache_cells.is_multiple_of(4) && (4..=256).contains(&cache_cells);
         require(cache_fits, "the cache is 4 to 256 cells, in fours")?;
         let (wanted, most) = (self.all_cells(), self.max_cells());
-        require(wanted <= most.into(), format!("the memories would take {wanted} cells, and this shader holds {most}"))
-    }
-
-    fn devices(&self) -> Devices {
-        Devices { source_bytes: self.source_bytes(), ..self.devices }
-    }
-
-    fn id(&self) -> [u8; 4] {
-        if self.cores.is_some() { cartridge::MANY_CORES_ID } else { cartridge::ONE_CORE_ID }
-    }
-
-    fn loading(&self) -> Loading {
-        Loading::Cartridge
-    }
-
-    fn takes_lines(&self) -> bool {
-        true
-    }
-
-    fn labels(&self) -> Vec<(&'static str, &'static str)> {
-        view::labels(self)
-    }
-
-    fn messages(&self) -> Texts<'static> {
-        mode::messages(self.cores.is_some())
-    }
-
-    fn folded_words(&self) -> u32 {
-        cartridge::FOLDED_HEADER + 4 * self.room() + cartridge::WORDS_AN_ANNEX_QUAD * self.annex_quads
-    }
-
-    fn panes(&self) -> Panes {
-        view::panes(self)
+        require(
+            wanted <= most.into(),
+            format!("the memories would take {wanted} cells, and this shader holds {most}"),
+        )?;
+        let annex_words = cartridge::WORDS_AN_ANNEX_QUAD * self.annex_quads;
+        let folded_words = cartridge::FOLDED_HEADER + 4 * self.room() + annex_words;
+        let id = cartridge::machine_id(self.cores);
+        Ok(Interface { id, loading: Loading::Cartridge, folded_words, panes: view::panes(self) })
     }
 
     fn prepare(&self, builder: &mut Builder, program: &mut Plan) {
         builder.include(include_str!("../wgsl/cards/code.wgsl"));
         cartridge::declare_format(builder);
         op::declare_format(builder);
-        program.record("deck", 2).device("read_deck", "deck");
         builder.constants(&[("ANNEX_AT", 2 * self.room()), ("ANNEX_QUADS", self.annex_quads)]);
-        program.region("code", 2 * self.room() + self.annex_quads).device("read_code", "code");
+        program.device("read_deck", Deck::REGION.list(cartridge::PARTS_AT / 4));
+        program.device("read_code", list("code", 2 * self.room() + self.annex_quads));
     }
 
-    fn add_buffers(&self, builder: &mut Builder, mut plan: Plan) {
+    fn add_buffers(&self, builder: &mut Builder, output: Area) {
         SHADERS.iter().for_each(|shader| builder.include(shader));
-        mode::declare(builder);
-        let layout = Layout::of(self);
-        layout.declare(builder);
+        mode::declare(builder, self.cores.is_some());
+        builder.texts(MESSAGES);
+        let grid = CoreGrid::of(self);
+        grid.declare(builder);
+        builder.constants(records::SHADER_CONSTANTS);
         builder.constants(&[
             ("CELLS", self.cells),
             ("CELLS_A_CORE", self.cells_a_core()),
@@ -292,35 +295,27 @@ impl Machine for CardsDesign {
             ("DICE_WORDS", self.dice_words()),
             ("END_OF_INPUT", END_OF_INPUT),
         ]);
-        let (width, height) = layout.size();
-        plan.record_grid("core", width, height).region("memory", self.core_count() * self.cells_a_core());
-        plan.region("dice", self.core_count() * (1 + self.dice_words() / 4)).device("shake_dice", "dice");
         match self.cores {
-            Some(_) => self.declare_sharing(builder, &mut plan),
+            Some(_) => self.declare_sharing(builder),
             None => builder.include(include_str!("../wgsl/cards/alone.wgsl")),
         }
+        let (width, height) = grid.size();
+        let (core, mut plan) = (records::Core::REGION.grid(width, height), Plan::of(output));
+        plan.device("refill_dice", list("dice", self.core_count() * (1 + self.dice_words() / 4)));
         for _ in 0..self.rounds {
-            plan.pass("tick", "core", Role::Tick).pass("commit", "memory", Role::Commit);
+            plan.pass("tick", core, Role::Tick);
+            plan.pass("commit", MEMORY.list(self.core_count() * self.cells_a_core()), Role::Commit);
             if self.cores.is_some() {
                 self.route_writes(&mut plan);
             }
-            plan.pass("route_output", "output", Role::Route);
+            plan.pass("route_output", output, Role::Route);
         }
-        plan.device("converse", "core").pass("route_output", "output", Role::Route);
-        builder.buffer("machine", &plan);
+        builder.buffer("machine", plan.device("serve_streams", core).pass("route_output", output, Role::Route));
     }
 
-    fn view(&self, builder: &mut Builder, screen: &mut Plan) {
-        view::declare(self, builder, screen);
+    fn view(&self, builder: &mut Builder, _screen: &mut Plan) {
+        view::declare(self, builder);
     }
-}
-
-// Temporary: the old names, until the command line has moved to the new ones.
-#[doc(hidden)]
-pub type Computer = CardsDesign;
-#[doc(hidden)]
-pub fn graph(design: &CardsDesign) -> Result<crate::Graph, GraphError> {
-    design.graph()
 }
 
 #[cfg(test)]

@@ -4,21 +4,28 @@
 //! header, the source, and a folded form. Alpha is not used, since browsers and image hosts meddle with it.
 
 use crate::builder::Builder;
-use crate::{MAX_SIDE, Picture};
-
-const MAGIC: u32 = u32::from_le_bytes(*b"TDCK");
-const VERSION: u32 = 1;
+use crate::{MAX_SIDE, Packed, Picture};
 
 /// Magenta and green survive any transfer curve and show which row is the top. Grey shows the curve.
 const CALIBRATION: [[u8; 3]; 3] = [[255, 0, 255], [0, 255, 0], [128, 128, 128]];
 
-const HEADER: [&str; 8] =
-    ["MAGIC", "VERSION", "MACHINE", "LENGTH", "CHECKSUM", "SOURCE_BYTES", "SETTINGS", "FOLDED_VERSION"];
-const CHECKSUM_AT: usize = 4;
+layouts! {
+    struct Header { magic, version, machine, length, checksum, source_bytes, settings, folded_version }
+}
+
+shader_constants! {
+    const CARTRIDGE_MAGIC: u32 = u32::from_le_bytes(*b"TDCK");
+    const CARTRIDGE_VERSION: u32 = 1;
+    const CALIBRATION_PIXELS: usize = CALIBRATION.len();
+    const HEADER_WORDS: usize = Header::LAYOUT.words() as usize;
+}
+
+const CHECKSUM_AT: usize = std::mem::offset_of!(Header, checksum) / 4;
 
 /// The most words in a cartridge. Its last row stays black, so that a flipped one cannot start like a marker.
 pub const MAX_WORDS: usize = ((MAX_SIDE * (MAX_SIDE - 1)) as usize - CALIBRATION.len()) * 3 / 4;
 
+/// A program for any machine that takes cartridges.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cartridge {
     /// Four letters that name the machine.
@@ -32,11 +39,12 @@ pub struct Cartridge {
     pub folded: Vec<u32>,
 }
 
+/// Why a picture is no usable cartridge, or a program fits none.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CartridgeError {
     #[error("the picture is not a topdeck cartridge, or it has been resized or recompressed")]
     NotACartridge,
-    #[error("the cartridge has format version {0}, and this topdeck reads version {VERSION}")]
+    #[error("the cartridge has format version {0}, and this topdeck reads version {CARTRIDGE_VERSION}")]
     OtherVersion(u32),
     #[error("the cartridge is damaged: its checksum is wrong (was the picture resized or recompressed?)")]
     Damaged,
@@ -48,26 +56,27 @@ pub enum CartridgeError {
 
 /// The length of a cartridge with so much source and folded form.
 pub fn words_needed(source_bytes: usize, folded_words: usize) -> usize {
-    HEADER.len() + source_bytes.div_ceil(4) + folded_words
+    HEADER_WORDS + source_bytes.div_ceil(4) + folded_words
 }
 
 impl Cartridge {
+    /// The smallest picture that holds it.
     pub fn to_picture(&self) -> Result<Picture, CartridgeError> {
         let length = words_needed(self.source.len(), self.folded.len());
         if length > MAX_WORDS {
             return Err(CartridgeError::TooLarge(length));
         }
-        let machine = u32::from_le_bytes(self.machine);
-        let mut words = vec![
-            MAGIC,
-            VERSION,
-            machine,
-            length as u32,
-            0,
-            self.source.len() as u32,
-            self.settings,
-            self.folded_version,
-        ];
+        let header = Header {
+            magic: CARTRIDGE_MAGIC,
+            version: CARTRIDGE_VERSION,
+            machine: u32::from_le_bytes(self.machine),
+            length: length as u32,
+            checksum: 0,
+            source_bytes: self.source.len() as u32,
+            settings: self.settings,
+            folded_version: self.folded_version,
+        };
+        let mut words = header.to_words();
         words.extend(self.source.chunks(4).map(word_of));
         words.extend(&self.folded);
         words[CHECKSUM_AT] = checksum(&words);
@@ -86,17 +95,18 @@ impl Cartridge {
     /// Reads a cartridge either way up.
     pub fn from_picture(picture: &Picture) -> Result<Self, CartridgeError> {
         let words = words_in(picture).or_else(|| words_in(&picture.flipped())).ok_or(CartridgeError::NotACartridge)?;
-        let Some(&[_, version, machine, length, sum, source_bytes, settings, folded_version]) = words.first_chunk()
-        else {
+        if words.len() < HEADER_WORDS {
             return Err(CartridgeError::Damaged);
-        };
-        if version != VERSION {
+        }
+        let Header { version, machine, length, checksum: sum, source_bytes, settings, folded_version, .. } =
+            Header::from_words(&words);
+        if version != CARTRIDGE_VERSION {
             return Err(CartridgeError::OtherVersion(version));
         }
         let words = words.get(..length as usize).filter(|words| checksum(words) == sum);
         let parts = words.and_then(|words| words.split_at_checked(words_needed(source_bytes as usize, 0)));
         let (start, folded) = parts.ok_or(CartridgeError::Damaged)?;
-        let source = bytes_of(&start[HEADER.len()..]).take(source_bytes as usize).collect();
+        let source = bytes_of(&start[HEADER_WORDS..]).take(source_bytes as usize).collect();
         Ok(Self { machine: machine.to_le_bytes(), source, settings, folded_version, folded: folded.to_vec() })
     }
 }
@@ -105,7 +115,7 @@ fn words_in(picture: &Picture) -> Option<Vec<u32>> {
     let pixels = picture.rgba.chunks(4).skip(CALIBRATION.len());
     let bytes: Vec<u8> = pixels.flat_map(|pixel| &pixel[..3]).copied().collect();
     let words: Vec<u32> = bytes.chunks_exact(4).map(word_of).collect();
-    (words.first() == Some(&MAGIC)).then_some(words)
+    (words.first() == Some(&CARTRIDGE_MAGIC)).then_some(words)
 }
 
 /// Up to four bytes as a little-endian word.
@@ -131,13 +141,7 @@ fn checksum(words: &[u32]) -> u32 {
 
 /// Tells the shaders the format.
 pub(crate) fn declare_format(builder: &mut Builder) {
-    builder.constants(&[
-        ("CARTRIDGE_MAGIC", MAGIC),
-        ("CARTRIDGE_VERSION", VERSION),
-        ("CALIBRATION_PIXELS", CALIBRATION.len() as u32),
-        ("MARKER_FIRST", word_of(&CALIBRATION[0])),
-        ("MARKER_SECOND", word_of(&CALIBRATION[1])),
-        ("HEADER_WORDS", HEADER.len() as u32),
-    ]);
-    builder.enumeration("HEADER", &HEADER);
+    builder.constants(SHADER_CONSTANTS);
+    builder.constants(&[("MARKER_FIRST", word_of(&CALIBRATION[0])), ("MARKER_SECOND", word_of(&CALIBRATION[1]))]);
+    builder.word_indices::<Header>("HEADER");
 }

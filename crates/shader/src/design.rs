@@ -1,13 +1,18 @@
 //! What the designs of all machines have in common, and what they are sized for.
 
+use crate::builder::Builder;
 use crate::console::{self, Devices, Machine};
-use crate::{Encoding, Graph, GraphError};
+use crate::world::{self, World, WorldGraph};
+use crate::{Encoding, Graph, GraphError, Input, Picture, PictureSlot, validate};
 
 /// The sizes and settings of one computer: a machine with the shared devices.
 ///
 /// Each machine's design has a function `fit`, which chooses them for some programs.
 #[expect(private_bounds, reason = "machines are built from this crate's own parts")]
 pub trait Design: Machine {
+    /// The parameters of its devices.
+    fn devices(&self) -> Devices;
+
     /// The most dispatches of a core in a frame.
     fn work(&self) -> u32;
 
@@ -16,8 +21,29 @@ pub trait Design: Machine {
 
     /// The computer's validated pass graph.
     fn graph(&self) -> Result<Graph, GraphError> {
-        console::assemble(self)
+        assemble(self, None)
     }
+
+    /// The same for a computer that stands in `world`.
+    fn graph_in(&self, world: &World) -> Result<WorldGraph, GraphError> {
+        WorldGraph::new(assemble(self, Some(world))?, world)
+    }
+}
+
+fn assemble(design: &(impl Design + ?Sized), world: Option<&World>) -> Result<Graph, GraphError> {
+    let devices = design.devices();
+    let mut builder = Builder::new(devices.encoding);
+    let mut pictures = [Input::Rom, Input::Cartridge, Input::Camera, Input::Link].map(|input| {
+        let binding = builder.texture(&format!("picture_{input:?}").to_lowercase(), "texture_2d<f32>");
+        PictureSlot { input, binding, initial: Picture::blank(1, 1) }
+    });
+    let panel = console::add(&mut builder, design, devices, world.is_some_and(|world| !world.shelf.is_empty()))?;
+    pictures[Input::Rom as usize].initial = world::add(&mut builder, world)?;
+    let Builder { encoding, wgsl, buffers, texts: messages, .. } = builder;
+    let display = devices.visible.then(console::display);
+    let graph =
+        Graph { encoding, wgsl, pictures: pictures.into(), buffers, display, panel, messages, origin: design.shared() };
+    validate(&graph).map(|()| graph)
 }
 
 /// Where a computer is to run. That decides the default work in a frame, and the room left for other programs.

@@ -7,6 +7,7 @@ use crate::{GraphError, wgsl};
 /// Temporaries and indexable arrays together, in four-component registers.
 const MAX_REGISTERS: u32 = 4096;
 
+/// What FXC would refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Rejection {
     #[error("a bind group other than 0")]
@@ -21,12 +22,7 @@ pub enum Rejection {
     Registers(u32),
 }
 
-/// Checks any WGSL. [`crate::validate`] does this for a graph.
-pub fn check(wgsl: &str) -> Result<(), GraphError> {
-    check_module(&wgsl::parse(wgsl)?)
-}
-
-pub(crate) fn check_module(module: &Module) -> Result<(), GraphError> {
+pub(crate) fn check(module: &Module) -> Result<(), GraphError> {
     let reject = |name: &Option<String>, why| Err(GraphError::Fxc(name.clone().unwrap_or_default(), why));
     let mut private_registers = 0;
     for (_, global) in module.global_variables.iter() {
@@ -43,7 +39,7 @@ pub(crate) fn check_module(module: &Module) -> Result<(), GraphError> {
     for function in wgsl::functions(module) {
         for statement in wgsl::statements(&function.body) {
             if let Statement::Store { pointer, .. } = *statement
-                && let Err(why) = place(module, function, pointer)
+                && let Err(why) = destination(module, function, pointer)
             {
                 return reject(&function.name, why);
             }
@@ -73,33 +69,33 @@ fn registers(module: &Module, ty: Handle<Type>) -> u32 {
 
 /// Where a store goes.
 #[derive(Clone, Copy)]
-struct Place {
+struct Destination {
     /// `None` within a vector or matrix.
     ty: Option<Handle<Type>>,
     in_struct: bool,
 }
 
-fn place(module: &Module, function: &Function, pointer: Handle<Expression>) -> Result<Place, Rejection> {
-    let root = |ty| Ok(Place { ty: Some(ty), in_struct: false });
+fn destination(module: &Module, function: &Function, pointer: Handle<Expression>) -> Result<Destination, Rejection> {
+    let root = |ty| Ok(Destination { ty: Some(ty), in_struct: false });
     let (base, constant_index) = match function.expressions[pointer] {
         Expression::GlobalVariable(global) => return root(module.global_variables[global].ty),
         Expression::LocalVariable(local) => return root(function.local_variables[local].ty),
         Expression::FunctionArgument(index) => match module.types[function.arguments[index as usize].ty].inner {
             TypeInner::Pointer { base, .. } => return root(base),
-            _ => return Ok(Place { ty: None, in_struct: false }),
+            _ => return Ok(Destination { ty: None, in_struct: false }),
         },
         Expression::AccessIndex { base, index } => (base, Some(index as usize)),
         Expression::Access { base, .. } => (base, None),
-        _ => return Ok(Place { ty: None, in_struct: false }),
+        _ => return Ok(Destination { ty: None, in_struct: false }),
     };
-    let outer = place(module, function, base)?;
+    let outer = destination(module, function, base)?;
     match (outer.ty.map(|ty| &module.types[ty].inner), constant_index) {
         (Some(TypeInner::Struct { members, .. }), Some(index)) => {
-            Ok(Place { ty: Some(members[index].ty), in_struct: true })
+            Ok(Destination { ty: Some(members[index].ty), in_struct: true })
         }
         (Some(TypeInner::Array { .. }), None) if outer.in_struct => Err(Rejection::ArrayInStructWrite),
-        (Some(&TypeInner::Array { base, .. }), _) => Ok(Place { ty: Some(base), ..outer }),
+        (Some(&TypeInner::Array { base, .. }), _) => Ok(Destination { ty: Some(base), ..outer }),
         (_, None) => Err(Rejection::VectorWrite),
-        (_, Some(_)) => Ok(Place { ty: None, ..outer }),
+        (_, Some(_)) => Ok(Destination { ty: None, ..outer }),
     }
 }

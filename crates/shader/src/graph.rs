@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::Picture;
+use crate::console::records;
+use crate::{GraphError, Picture, Record, Region, RegionId};
 
 /// How state is stored. A pass computes a *quad* of four 32-bit words at a time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -19,6 +20,7 @@ pub enum Encoding {
 impl Encoding {
     pub const ALL: [Self; 2] = [Self::Rgba32Uint, Self::Rgba8];
 
+    /// The 32-bit words in a texel.
     pub fn words_a_texel(self) -> u32 {
         match self {
             Self::Rgba32Uint => 4,
@@ -49,6 +51,7 @@ impl Rect {
     }
 }
 
+/// A computer as a host runs it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Graph {
     pub encoding: Encoding,
@@ -62,6 +65,9 @@ pub struct Graph {
     pub panel: Panel,
     /// The texts that a [`crate::Report`] names, with blanks for `{line}`, `{column}` and `{detail}`.
     pub messages: BTreeMap<u32, String>,
+    /// Temporary, until the library hands its design to `topdeck_unity::export`.
+    #[serde(skip)]
+    pub origin: std::sync::Arc<dyn crate::Design>,
 }
 
 /// A double-buffered texture. A pass sees it as the pass before left it.
@@ -83,57 +89,14 @@ pub struct Pass {
     pub role: Role,
 }
 
+/// What a pass is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Role {
-    /// Runs the machine. A round is one tick with its commit and routing.
+    /// Runs the machine. A *round* is one run of its passes: a tick, its commit and its routing.
     Tick,
     Commit,
     Route,
     Device,
-}
-
-/// A named rectangle of a buffer, which holds a list of words.
-#[derive(Clone, Debug, Serialize)]
-pub struct Region {
-    pub name: String,
-    pub rect: Rect,
-    /// For each word of a row of quads, where it lies among the words of those texels as they are read back.
-    pub row_order: Vec<u32>,
-    /// How many words are read back for each row of quads.
-    pub row_words: u32,
-    /// The names of the first words, if the region starts with a record.
-    pub fields: Vec<String>,
-}
-
-impl Region {
-    /// The region's words, given its texels row by row.
-    pub fn words(&self, texels: &[u32]) -> Vec<u32> {
-        let rows = texels.chunks(self.row_words as usize);
-        rows.flat_map(|row| self.row_order.iter().map(|&at| row[at as usize])).collect()
-    }
-
-    /// The word that holds the record's field `name`.
-    ///
-    /// # Panics
-    /// If the record has no such field.
-    pub fn field(&self, words: &[u32], name: &str) -> u32 {
-        let index = self.fields.iter().position(|field| field == name);
-        words[index.unwrap_or_else(|| panic!("the region `{}` has no field `{name}`", self.name))]
-    }
-
-    /// The words after the record.
-    pub fn after_record<'a>(&self, words: &'a [u32]) -> &'a [u32] {
-        &words[self.fields.len().next_multiple_of(4)..]
-    }
-}
-
-/// A host that can read a running computer's regions. Each design's `snapshot` takes one.
-pub trait ReadBack {
-    /// Why a region could not be read.
-    type Error;
-
-    /// The region, and the words that it holds now.
-    fn read_back(&self, name: &str) -> Result<(&Region, Vec<u32>), Self::Error>;
 }
 
 /// The pictures that come in, all RGBA8. One that a host does not supply is small and transparent black.
@@ -148,6 +111,7 @@ pub enum Input {
     Link,
 }
 
+/// Where a host binds a picture.
 #[derive(Clone, Debug, Serialize)]
 pub struct PictureSlot {
     pub input: Input,
@@ -165,6 +129,12 @@ pub struct Display {
     pub height: u32,
 }
 
+impl Display {
+    pub(crate) fn new(entry: &str, width: u32, height: u32) -> Self {
+        Self { entry: entry.to_owned(), width, height }
+    }
+}
+
 /// The touch panel.
 #[derive(Clone, Debug, Serialize)]
 pub struct Panel {
@@ -176,9 +146,10 @@ pub struct Panel {
     pub debounce_milliseconds: u32,
     pub keys: Vec<Key>,
     /// The codes of the keys that are not characters, by name.
-    pub codes: BTreeMap<&'static str, u8>,
+    pub codes: BTreeMap<&'static str, u32>,
 }
 
+/// A key of the touch panel, or a pad.
 #[derive(Clone, Debug, Serialize)]
 pub struct Key {
     pub label: String,
@@ -186,35 +157,34 @@ pub struct Key {
     pub shifted_code: u8,
     /// Within the camera's picture.
     pub rect: Rect,
+    /// Of its cap, in the palette.
+    #[serde(skip)]
+    pub(crate) colour: u32,
 }
 
 impl Graph {
+    /// Those of a frame, in order.
     pub fn passes(&self) -> impl Iterator<Item = &Pass> {
         self.buffers.iter().flat_map(|buffer| &buffer.passes)
     }
 
-    /// The region `name` and the index of its buffer.
-    ///
-    /// # Panics
-    /// If the graph has no such region. A valid one has `port` and `output`.
-    pub fn region(&self, name: &str) -> (usize, &Region) {
-        self.find_region(name).unwrap_or_else(|| panic!("the graph has no region `{name}`"))
-    }
-
-    pub(crate) fn find_region(&self, name: &str) -> Option<(usize, &Region)> {
-        let mut buffers = self.buffers.iter().enumerate();
-        buffers.find_map(|(index, buffer)| Some((index, buffer.regions.iter().find(|region| region.name == name)?)))
+    /// The index of the buffer that has a region, and the region's place there.
+    pub fn locate(&self, id: RegionId) -> Result<(usize, &Region), GraphError> {
+        let mut regions = (0..).zip(&self.buffers).flat_map(|(index, it)| it.regions.iter().map(move |it| (index, it)));
+        regions.find(|(_, region)| region.id == id).ok_or(GraphError::MissingRegion(id.name))
     }
 
     /// Whether programs are plain pictures rather than cartridges.
     pub fn takes_plain_pictures(&self) -> bool {
-        self.find_region("cartridge").is_none()
+        self.locate(records::Cartridge::REGION).is_err()
     }
 
+    /// How many times a frame runs the machine.
     pub fn rounds_a_frame(&self) -> u64 {
         self.passes().filter(|pass| pass.role == Role::Tick).count() as u64
     }
 
+    /// How many texels a frame's passes write.
     pub fn texels_a_frame(&self) -> u64 {
         self.passes().map(|pass| pass.rect.area()).sum()
     }

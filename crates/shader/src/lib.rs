@@ -4,6 +4,9 @@
 //! its machine and the shared [`console`] together as a [`Graph`], plain data that any host can run. A host talks to
 //! the running computer only through pictures, the [`Link`] among them, and the [`Report`].
 
+#[macro_use]
+mod layout;
+
 pub mod blocks;
 pub mod brainfuck;
 mod builder;
@@ -11,19 +14,26 @@ pub mod cards;
 pub mod cartridge;
 pub mod console;
 mod design;
+mod font;
 pub mod fxc;
 mod graph;
 mod link;
 mod packing;
 mod picture;
 pub mod piet;
+mod region;
+mod rom;
+#[cfg(test)]
+mod tests;
 pub mod translate;
 mod validate;
 mod wgsl;
 pub mod world;
 
 pub use design::{Design, Purpose, Sizing};
-pub use graph::{Buffer, Display, Encoding, Graph, Input, Key, Panel, Pass, PictureSlot, ReadBack, Rect, Region, Role};
-pub use link::{Link, Report, State};
-pub use picture::{MAX_SIDE, Picture, PictureError};
+pub use graph::{Buffer, Display, Encoding, Graph, Input, Key, Panel, Pass, PictureSlot, Rect, Role};
+pub use layout::{Layout, Packed};
+pub use link::{Link, Protocol, Report, State};
+pub use picture::{MAX_SIDE, Picture};
+pub use region::{ReadBack, Record, Region, RegionId};
 pub use validate::{GraphError, validate};

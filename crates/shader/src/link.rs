@@ -5,52 +5,68 @@
 
 use std::collections::VecDeque;
 
+use serde::Serialize;
+
 use crate::builder::Builder;
 use crate::cartridge::word_of;
-use crate::picture::WORDS_A_ROW;
-use crate::{Graph, Picture};
+use crate::console::records::{Output, Port};
+use crate::{Graph, Layout, Packed, Picture, Record, RegionId};
 
-/// The first words of the link picture. The rings of keys and of input follow.
-const FIELDS: [&str; 9] = [
-    "CONNECTED",
-    "SESSION",
-    "OUTPUT_TAKEN",
-    "KEYS_SENT",
-    "INPUT_SENT",
-    "INPUT_ENDED",
-    "LIMITED",
-    "LIMIT_LOW",
-    "LIMIT_HIGH",
-];
-const RING_BYTES: u32 = 1024;
-/// The bits of `CONNECTED`. With the second, a machine turns to another stream only once all its output is taken.
-const READS_OUTPUT: u32 = 1;
-const TELLS_STREAMS: u32 = 2;
-const STREAMS: [&str; 3] = ["OUTPUT", "ERRORS", "NOTICE"];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum State {
-    #[default]
-    Running,
-    Paused,
-    Editing,
-    WantsInput,
-    Halted,
-    /// The machine has taken as many steps as the link allows.
-    Limit,
-    /// The report's message says what is wrong.
-    Error,
+layouts! {
+    /// The first words of the link picture. The rings of keys and of input follow.
+    struct Header {
+        connected, session, output_taken, keys_sent, input_sent, input_ended, limited, limit_low, limit_high,
+    }
 }
 
-const STATES: [(State, &str); 7] = [
-    (State::Running, "RUNNING"),
-    (State::Paused, "PAUSED"),
-    (State::Editing, "EDITING"),
-    (State::WantsInput, "WANTS_INPUT"),
-    (State::Halted, "HALTED"),
-    (State::Limit, "LIMIT"),
-    (State::Error, "ERROR"),
-];
+shader_constants! {
+    const LINK_WIDTH: u32 = 64;
+    const LINK_RING_BYTES: u32 = 1024;
+    /// The words at which the rings start.
+    const LINK_KEYS: u32 = Header::LAYOUT.words();
+    const LINK_INPUT: u32 = LINK_KEYS + LINK_RING_BYTES / 4;
+    /// The bits of `connected`. With the second, a machine turns to another stream only once all its output is taken.
+    const LINK_READS_OUTPUT: u32 = 1;
+    const LINK_TELLS_STREAMS: u32 = 2;
+}
+
+const STREAMS: [&str; 3] = ["Output", "Errors", "Notice"];
+
+enumeration! {
+    /// What a computer is doing.
+    #[derive(Default)]
+    pub enum State {
+        #[default]
+        Running,
+        Paused, Editing, WantsInput, Halted,
+        /// The machine has taken as many steps as the link allows.
+        Limit,
+        /// The report's message says what is wrong.
+        Error,
+    }
+}
+
+/// The link's layout as data, from which a page's JavaScript and Udon's C# take theirs.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Protocol {
+    /// The picture's size. Each texel is a word.
+    pub width: u32,
+    pub height: u32,
+    /// The first words, one for each field.
+    pub header: Layout,
+    /// The header's `connected` for a host that reads all output as one stream.
+    pub reads_output: u32,
+    /// The word that counts the keys sent.
+    pub keys_sent_word: u32,
+    /// Key `n` is byte `n % ring_bytes` of the words from this one on.
+    pub keys_word: u32,
+    pub ring_bytes: u32,
+    /// The name of each [`State`], by its number in the port.
+    pub states: &'static [&'static str],
+    /// What a host reads back: the port, and the output.
+    pub regions: [RegionId; 2],
+}
 
 /// The computer's state, and its output since the last report.
 #[derive(Clone, Debug, Default)]
@@ -82,13 +98,13 @@ struct Stream {
 
 impl Stream {
     fn sent(&self) -> u32 {
-        self.taken.wrapping_add(self.waiting.len().min(RING_BYTES as usize) as u32)
+        self.taken.wrapping_add(self.waiting.len().min(LINK_RING_BYTES as usize) as u32)
     }
 
     fn ring(&self) -> Vec<u32> {
-        let mut ring: Vec<u8> = self.waiting.iter().copied().take(RING_BYTES as usize).collect();
-        ring.resize(RING_BYTES as usize, 0);
-        ring.rotate_right((self.taken % RING_BYTES) as usize);
+        let mut ring: Vec<u8> = self.waiting.iter().copied().take(LINK_RING_BYTES as usize).collect();
+        ring.resize(LINK_RING_BYTES as usize, 0);
+        ring.rotate_right((self.taken % LINK_RING_BYTES) as usize);
         ring.chunks(4).map(word_of).collect()
     }
 
@@ -110,11 +126,21 @@ pub struct Link {
 }
 
 impl Link {
-    /// The word of the picture that counts the keys sent.
-    pub const KEYS_SENT_WORD: u32 = 3;
-    /// Key `n` is byte `n % KEY_RING_BYTES` of the words from this one on.
-    pub const KEY_RING_WORD: u32 = FIELDS.len() as u32;
-    pub const KEY_RING_BYTES: u32 = RING_BYTES;
+    /// What [`Link::receive`] takes.
+    pub const REGIONS: [RegionId; 2] = [Port::REGION, Output::REGION];
+
+    /// For hosts in other languages.
+    pub const PROTOCOL: Protocol = Protocol {
+        width: LINK_WIDTH,
+        height: (LINK_INPUT + LINK_RING_BYTES / 4).div_ceil(LINK_WIDTH),
+        header: Header::LAYOUT,
+        reads_output: LINK_READS_OUTPUT,
+        keys_sent_word: std::mem::offset_of!(Header, keys_sent) as u32 / 4,
+        keys_word: LINK_KEYS,
+        ring_bytes: LINK_RING_BYTES,
+        states: State::NAMES,
+        regions: Self::REGIONS,
+    };
 
     /// Presses keys of the console, as its touch panel does.
     pub fn press(&mut self, keys: &[u8]) {
@@ -126,10 +152,12 @@ impl Link {
         self.input.waiting.extend(bytes);
     }
 
+    /// Says that no more input will come.
     pub fn end_input(&mut self) {
         self.input_ended = true;
     }
 
+    /// Stops the machine once it has taken so many steps in its session.
     pub fn limit_steps(&mut self, limit: Option<u64>) {
         self.step_limit = limit;
     }
@@ -139,68 +167,63 @@ impl Link {
         self.keys.waiting.is_empty() && self.input.waiting.is_empty()
     }
 
+    /// What the host is to show the computer now.
     pub fn picture(&self) -> Picture {
         let limit = self.step_limit.unwrap_or(0);
-        let fields: [u32; FIELDS.len()] = [
-            READS_OUTPUT | TELLS_STREAMS,
-            self.session,
-            self.output_taken,
-            self.keys.sent(),
-            self.input.sent(),
-            (self.input_ended && self.input.waiting.len() <= RING_BYTES as usize).into(),
-            self.step_limit.is_some().into(),
-            limit as u32,
-            (limit >> 32) as u32,
-        ];
-        Picture::of_words(&[&fields[..], &self.keys.ring(), &self.input.ring()].concat(), WORDS_A_ROW)
+        let header = Header {
+            connected: LINK_READS_OUTPUT | LINK_TELLS_STREAMS,
+            session: self.session,
+            output_taken: self.output_taken,
+            keys_sent: self.keys.sent(),
+            input_sent: self.input.sent(),
+            input_ended: (self.input_ended && self.input.waiting.len() <= LINK_RING_BYTES as usize).into(),
+            limited: self.step_limit.is_some().into(),
+            limit_low: limit as u32,
+            limit_high: (limit >> 32) as u32,
+        };
+        Picture::of_words(&[header.to_words(), self.keys.ring(), self.input.ring()].concat(), LINK_WIDTH)
     }
 
-    /// Takes in the words of the regions `port` and `output`, read at the same moment.
-    pub fn receive(&mut self, graph: &Graph, port: &[u32], output: &[u32]) -> Report {
-        let field = |name| graph.region("port").1.field(port, name);
-        let output_region = graph.region("output").1;
-        let session = field("session");
+    /// Takes in the words of [`Link::REGIONS`], read at the same moment.
+    pub fn receive(&mut self, graph: &Graph, [port, output]: &[Vec<u32>; 2]) -> Report {
+        let port @ Port { session, .. } = Port::from_words(port);
         // Until the two agree on the session, one of them is out of date.
-        if session != output_region.field(output, "session") {
+        if session != Output::from_words(output).session {
             return Report { session: self.session, ..Report::default() };
         }
         if session != self.session {
             *self = Self { session, keys: self.keys.clone(), step_limit: self.step_limit, ..Self::default() };
         }
-        self.keys.acknowledge(field("keys_taken"));
-        self.input.acknowledge(field("input_taken"));
+        self.keys.acknowledge(port.keys_taken);
+        self.input.acknowledge(port.input_taken);
 
-        let ring = &output_region.after_record(output)[..field("output_bytes") as usize / 4];
+        let ring = &output[Output::LAYOUT.quads() as usize * 4..][..port.output_bytes as usize / 4];
         let byte = |count: u32| ring[count as usize / 4 % ring.len()].to_le_bytes()[count as usize % 4];
-        let fresh = 0..field("written").wrapping_sub(self.output_taken);
+        let fresh = 0..port.written.wrapping_sub(self.output_taken);
         let mut streams = STREAMS.map(|_| Vec::new());
-        streams[field("stream") as usize % STREAMS.len()]
-            .extend(fresh.map(|at| byte(self.output_taken.wrapping_add(at))));
+        streams[port.stream as usize % STREAMS.len()].extend(fresh.map(|at| byte(self.output_taken.wrapping_add(at))));
         let [output, errors, notice] = streams;
-        self.output_taken = field("written");
+        self.output_taken = port.written;
 
-        let fill = |text: String, name| text.replace(&format!("{{{name}}}"), &field(name).to_string());
-        let template = graph.messages.get(&field("message"));
+        let blanks = [("{line}", port.line), ("{column}", port.column), ("{detail}", port.detail)];
+        let fill = |text: String, (blank, number): (&str, u32)| text.replace(blank, &number.to_string());
         Report {
             session,
-            state: STATES.get(field("state") as usize).map_or(State::Running, |&(state, _)| state),
-            message: template.map(|text| ["line", "column", "detail"].into_iter().fold(text.clone(), fill)),
-            position: Some(field("position")).filter(|&position| position != u32::MAX).map(|at| at as usize),
-            steps: u64::from(field("steps_high")) << 32 | u64::from(field("steps_low")),
+            state: State::ALL.get(port.state as usize).copied().unwrap_or_default(),
+            message: graph.messages.get(&port.message).map(|text| blanks.into_iter().fold(text.clone(), fill)),
+            position: (port.position != u32::MAX).then_some(port.position as usize),
+            steps: u64::from(port.steps_high) << 32 | u64::from(port.steps_low),
             output,
             errors,
             notice,
-            all_shown: field("shown") == field("written"),
+            all_shown: port.shown == port.written,
         }
     }
 }
 
-/// Tells the shaders the layout.
-pub(crate) fn declare_layout(builder: &mut Builder) {
-    let keys = Link::KEY_RING_WORD;
-    builder.enumeration("LINK", &FIELDS);
+pub(crate) fn declare_protocol(builder: &mut Builder) {
+    builder.word_indices::<Header>("LINK");
+    builder.constants(SHADER_CONSTANTS);
     builder.enumeration("STREAM", &STREAMS);
-    builder.constants(&[("LINK_TELLS_STREAMS", TELLS_STREAMS)]);
-    builder.enumeration("STATE", &STATES.map(|(_, name)| name));
-    builder.constants(&[("LINK_RING_BYTES", RING_BYTES), ("LINK_KEYS", keys), ("LINK_INPUT", keys + RING_BYTES / 4)]);
+    builder.enumeration("STATE", State::NAMES);
 }

@@ -7,8 +7,10 @@ use crate::Rect;
 /// Regions start on multiples of these, so that a tick's pixels fall in as few of a GPU's tiles as can be.
 const LIST_ALIGNMENT: u32 = 4;
 const GRID_ALIGNMENT: u32 = 8;
+/// The heights to which lists are cut, one after another, until a buffer fits.
+const FLATTER_ROWS: [u32; 6] = [256, 64, 32, 16, 8, 4];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Shape {
     /// So many quads, in rows of any length.
     List(u32),
@@ -43,7 +45,7 @@ fn square_width(quads: u64, max_side: u32) -> u32 {
 /// Lists are flattened as far as it takes to fit `max_side`. If nothing does, the result is too tall.
 pub(crate) fn pack(shapes: &[Shape], max_side: u32) -> Vec<Rect> {
     let mut rects = Vec::new();
-    for most_rows in [max_side, 256, 64, 32, 16, 8, 4] {
+    for most_rows in [max_side].into_iter().chain(FLATTER_ROWS) {
         rects = shapes.iter().map(|shape| shape.rect(most_rows, max_side)).collect();
         let width = square_width(rects.iter().map(|rect| rect.area()).sum(), max_side);
         place(&mut rects, shapes, width);

@@ -1,15 +1,18 @@
-//! The Piet machine. Its cartridge is the plain picture, which [`blocks`] analyses.
+//! The Piet machine. Its cartridge is the plain picture, which [`blocks`](crate::blocks) analyses.
 
 use topdeck_piet::{BadRoll, Codels, Pixels};
 
-use crate::blocks::{self, Capacity};
-use crate::builder::{Builder, Plan};
-use crate::console::{Devices, Loading, Machine, Panes, Texts, require};
-use crate::{Design, Encoding, GraphError, MAX_SIDE, Picture, Purpose, ReadBack, Rect, Role, Sizing};
+use crate::blocks::Capacity;
+use crate::builder::{Area, Builder, Plan, Texts, record, snake_case};
+use crate::console::{Devices, Interface, Loading, Machine, Panes};
+use crate::validate::require;
+use crate::{Design, Encoding, GraphError, MAX_SIDE, Picture, Purpose, ReadBack, Record, Rect, RegionId, Role, Sizing};
 
-pub const DEFAULT_STACK_ENTRIES: u32 = 32_768;
-pub const MAX_STACK_ENTRIES: u32 = 1_000_000;
-pub const MAX_WORK: u32 = MAX_ROUNDS * 16_384;
+/// The stack from its bottom up, two words to an entry.
+pub const STACK: RegionId = RegionId::new("stack");
+
+const MAX_STACK_ENTRIES: u32 = 1_000_000;
+const MAX_WORK: u32 = MAX_ROUNDS * 16_384;
 
 /// Rounds are short, as each prints only an outbox and does only one deep roll. Past the most, they grow instead.
 const USUAL_WORK_A_ROUND: u32 = 4096;
@@ -32,26 +35,41 @@ const SHADERS: [&str; 4] = [
     include_str!("../wgsl/piet/streams.wgsl"),
 ];
 
-/// In the order of [`topdeck_piet::Command`], each with its text on the console.
-const COMMANDS: [(&str, &str); 18] = [
-    ("NOTHING", "none"),
-    ("PUSH", "push"),
-    ("POP", "pop"),
-    ("ADD", "add"),
-    ("SUBTRACT", "subtract"),
-    ("MULTIPLY", "multiply"),
-    ("DIVIDE", "divide"),
-    ("MOD", "mod"),
-    ("NOT", "not"),
-    ("GREATER", "greater"),
-    ("POINTER", "pointer"),
-    ("SWITCH", "switch"),
-    ("DUPLICATE", "duplicate"),
-    ("ROLL", "roll"),
-    ("IN_NUMBER", "in (number)"),
-    ("IN_CHAR", "in (char)"),
-    ("OUT_NUMBER", "out (number)"),
-    ("OUT_CHAR", "out (char)"),
+layouts! {
+    /// The machine's registers. The cache, two entries to a quad, and the outbox follow them.
+    pub struct Core in "core" {
+        session,
+        /// Of the analysis that this session runs, or 0 until one is ready.
+        serial,
+        mode, phase,
+        /// The latest, or the one in hand.
+        command,
+        /// The heading is twice the direction pointer plus the codel chooser.
+        x, y, heading,
+        /// The cache holds the stack's entries from `base` up to `depth`.
+        depth, base,
+        roll_depth, roll_count,
+        /// What a phase keeps between its trips. Each step and each command starts with zeros.
+        count, held_low, held_high, spare_x, spare_y, spare_z,
+        bytes_read, bytes_written, spent, steps_low, steps_high,
+        /// Ticks cut short by a full cache, or by a roll too deep for it.
+        stalls,
+    }
+
+    /// What the display needs for each pixel of the picture. `percent` is the progress of its analysis.
+    pub struct Viewport in "viewport" { width, height, x, y, heading, percent, codel_size, unknown_colours }
+}
+
+enumeration! {
+    /// The three after the first end a tick, and the rest end the program.
+    enum Mode { Running, WantsRoom, DeepRoll, WantsInput, Halted, NumberFault, StackFault }
+}
+
+/// In the order of [`topdeck_piet::Command`].
+#[rustfmt::skip]
+const COMMANDS: [&str; 18] = [
+    "Nothing", "Push", "Pop", "Add", "Subtract", "Multiply", "Divide", "Mod", "Not", "Greater", "Pointer", "Switch",
+    "Duplicate", "Roll", "InNumber", "InChar", "OutNumber", "OutChar",
 ];
 
 const LABELS: Texts = &[
@@ -81,8 +99,6 @@ const LABELS: Texts = &[
 const MESSAGES: Texts = &[
     ("STACK_LIMIT", "the stack grows past {detail} entries, at codel ({first}, {second})"),
     ("NUMBER_LIMIT", "a number does not fit the shader's signed 64 bits, at codel ({first}, {second})"),
-    blocks::MESSAGES[0],
-    blocks::MESSAGES[1],
 ];
 
 /// What may be asked of a Piet computer. A size that is `None` is chosen.
@@ -149,14 +165,7 @@ pub struct PietDesign {
 impl Default for PietDesign {
     fn default() -> Self {
         let (devices, capacity, work) = (Devices::default(), Capacity::default(), 8 * USUAL_WORK_A_ROUND);
-        Self {
-            devices,
-            capacity,
-            stack_entries: DEFAULT_STACK_ENTRIES,
-            bad_roll: BadRoll::default(),
-            work,
-            cache_entries: 32,
-        }
+        Self { devices, capacity, stack_entries: 32_768, bad_roll: BadRoll::default(), work, cache_entries: 32 }
     }
 }
 
@@ -196,10 +205,13 @@ impl PietDesign {
 
     /// Reads the machine's state from a host that runs it.
     pub fn snapshot<H: ReadBack>(&self, host: &H) -> Result<Snapshot, H::Error> {
-        let (region, words) = host.read_back("core")?;
-        let field = |name| region.field(&words, name);
-        let limit = [(5, Limit::Number), (6, Limit::Stack)].into_iter().find(|it| it.0 == field("mode"));
-        Ok(Snapshot { codel: (field("x"), field("y")), stalls: field("stalls"), limit: limit.map(|it| it.1) })
+        let core: Core = host.record()?;
+        let limit = match Mode::ALL.get(core.mode as usize) {
+            Some(Mode::NumberFault) => Some(Limit::Number),
+            Some(Mode::StackFault) => Some(Limit::Stack),
+            _ => None,
+        };
+        Ok(Snapshot { codel: (core.x, core.y), stalls: core.stalls, limit })
     }
 
     /// The same computer with room for `codels` codels, as far as one texture goes.
@@ -210,6 +222,10 @@ impl PietDesign {
 }
 
 impl Design for PietDesign {
+    fn devices(&self) -> Devices {
+        Devices { takes_lines: true, ..self.devices }
+    }
+
     fn work(&self) -> u32 {
         self.work
     }
@@ -242,50 +258,27 @@ pub fn may_pass_for_none(picture: &Picture) -> bool {
 }
 
 impl Machine for PietDesign {
-    fn check(&self) -> Result<(), GraphError> {
+    fn shared(&self) -> std::sync::Arc<dyn Design> {
+        std::sync::Arc::new(*self)
+    }
+
+    fn interface(&self) -> Result<Interface, GraphError> {
         let stack_fits = (1..=MAX_STACK_ENTRIES).contains(&self.stack_entries);
         require(stack_fits, format!("a shader's stack has 1 to {MAX_STACK_ENTRIES} entries"))?;
         require((1..=MAX_WORK).contains(&self.work), format!("a frame's work is 1 to {MAX_WORK} steps"))?;
         let cache_fits = self.cache_entries.is_power_of_two() && (4..=256).contains(&self.cache_entries);
         require(cache_fits, "the cache is a power of two, 4 to 256 entries")?;
-        self.capacity.check(self.devices.encoding)
+        self.capacity.check(self.devices.encoding)?;
+        let right = |y, height| Rect { y, height, ..Panes::USUAL.program };
+        let panes = Panes { program: right(4, 29), registers: right(35, 3), ..Panes::USUAL };
+        Ok(Interface { id: *b"PIET", loading: Loading::Picture, folded_words: 0, panes })
     }
 
-    fn devices(&self) -> Devices {
-        self.devices
-    }
-
-    fn id(&self) -> [u8; 4] {
-        *b"PIET"
-    }
-
-    fn loading(&self) -> Loading {
-        Loading::Picture
-    }
-
-    fn takes_lines(&self) -> bool {
-        true
-    }
-
-    fn labels(&self) -> Vec<(&'static str, &'static str)> {
-        [LABELS, &COMMANDS].concat()
-    }
-
-    fn messages(&self) -> Texts<'static> {
-        MESSAGES
-    }
-
-    fn panes(&self) -> Panes {
-        let right = |y, height| Rect { x: 86, y, width: 55, height };
-        Panes { program: right(4, 29), registers: right(35, 3), ..Panes::default() }
-    }
-
-    fn prepare(&self, _: &mut Builder, _: &mut Plan) {}
-
-    fn add_buffers(&self, builder: &mut Builder, mut plan: Plan) {
+    fn add_buffers(&self, builder: &mut Builder, output: Area) {
         self.capacity.add_buffers(builder);
         SHADERS.iter().for_each(|shader| builder.include(shader));
-        builder.enumeration("COMMAND", &COMMANDS.map(|(name, _)| name));
+        builder.enumeration("COMMAND", &COMMANDS);
+        builder.enumeration("MODE", Mode::NAMES);
         builder.constants(&[
             ("STACK_ENTRIES", self.stack_entries),
             ("BAD_ROLLS_POP", (self.bad_roll == BadRoll::Pop).into()),
@@ -294,28 +287,29 @@ impl Machine for PietDesign {
             ("CACHE_ENTRIES", self.cache_entries),
             ("OUTBOX_BYTES", OUTBOX_BYTES),
         ]);
-        plan.record("core", self.cache_entries / 2 + OUTBOX_BYTES / 16);
-        plan.region("stack", self.stack_entries.div_ceil(2));
+        let core = Core::REGION.list(self.cache_entries / 2 + OUTBOX_BYTES / 16);
+        let (stack, mut plan) = (STACK.list(self.stack_entries.div_ceil(2)), Plan::of(output));
         for _ in 0..self.rounds() {
-            plan.pass("tick", "core", Role::Tick).pass("commit", "stack", Role::Commit);
-            plan.pass("route_output", "output", Role::Route);
+            plan.pass("tick", core, Role::Tick).pass("commit", stack, Role::Commit);
+            plan.pass("route_output", output, Role::Route);
         }
         builder.buffer("machine", &plan);
     }
 
     fn view(&self, builder: &mut Builder, screen: &mut Plan) {
         builder.include(include_str!("../wgsl/piet/view.wgsl"));
-        let pick = |(name, _)| format!("select(0u, TEXT_{name}, command == COMMAND_{name})");
-        builder
-            .include(&format!("fn command_text(command: u32) -> u32 {{ return {}; }}", COMMANDS.map(pick).join(" | ")));
-        screen.record("easel", 0).device("set_easel", "easel");
+        builder.texts(&[LABELS, MESSAGES].concat());
+        let texts = COMMANDS.map(|name| builder.rom.text(&command_label(name)));
+        builder.table("ROM_COMMANDS", &texts);
+        screen.device("fit_viewport", record::<Viewport>());
     }
 }
 
-// Temporary: the old names, until the command line has moved to the new ones.
-#[doc(hidden)]
-pub type Computer = PietDesign;
-#[doc(hidden)]
-pub fn graph(design: &PietDesign) -> Result<crate::Graph, GraphError> {
-    design.graph()
+/// `InNumber` is shown as `in (number)`.
+fn command_label(name: &str) -> String {
+    match snake_case(name).split_once('_') {
+        Some((direction, kind)) => format!("{direction} ({kind})"),
+        None if name == COMMANDS[0] => "none".into(),
+        None => name.to_lowercase(),
+    }
 }

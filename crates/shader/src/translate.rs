@@ -1,8 +1,10 @@
 //! A graph's WGSL in the hosts' other languages, one shader at a time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use naga::Module;
 use naga::back::{glsl, hlsl};
+use naga::compact::{KeepUnused, compact};
 use serde::Serialize;
 
 use crate::{Graph, GraphError, wgsl};
@@ -20,13 +22,28 @@ pub struct Glsl {
     pub clock: Option<String>,
 }
 
-/// Every fragment shader of the graph, once each.
-pub fn fragment_entries(graph: &Graph) -> Vec<&str> {
-    let display = graph.display.iter().map(|display| display.entry.as_str());
-    let mut entries: Vec<&str> = graph.passes().map(|pass| pass.entry.as_str()).chain(display).collect();
-    entries.sort_unstable();
-    entries.dedup();
-    entries
+/// A graph's module in naga's IR.
+pub struct Shaders(Module);
+
+impl Shaders {
+    /// Parses and validates the graph's WGSL.
+    pub fn of(graph: &Graph) -> Result<Self, GraphError> {
+        wgsl::parse(&graph.wgsl).map(Self)
+    }
+
+    /// A module with one entry point and only what it uses, so that a new size changes only the shaders that use it.
+    pub fn isolate(&self, entry: &str) -> Result<Module, GraphError> {
+        let mut module = self.0.clone();
+        module.entry_points.retain(|point| point.name == entry);
+        // naga keeps every constant that has a name. Their places in the text tell them apart afterwards.
+        let names = module.constants.iter_mut_span().map(|(_, constant, span)| (span.to_range(), constant.name.take()));
+        let mut names: HashMap<_, _> = names.collect();
+        compact(&mut module, KeepUnused::No);
+        for (_, constant, span) in module.constants.iter_mut_span() {
+            constant.name = names.remove(&span.to_range()).flatten();
+        }
+        if module.entry_points.is_empty() { Err(GraphError::NoSuchEntry(entry.to_owned())) } else { Ok(module) }
+    }
 }
 
 fn failed(error: impl ToString) -> GraphError {
@@ -35,7 +52,7 @@ fn failed(error: impl ToString) -> GraphError {
 
 /// Every shader for WebGL2, the vertex shader included, by entry point.
 pub fn to_glsl(graph: &Graph) -> Result<BTreeMap<String, Glsl>, GraphError> {
-    let whole = wgsl::parse(&graph.wgsl)?;
+    let whole = Shaders::of(graph)?;
     // Without naga's flip, a texture's row 0 is a pass's row 0 and the display's top is the canvas's.
     let options = glsl::Options {
         version: glsl::Version::Embedded { version: 300, is_webgl: true },
@@ -43,7 +60,8 @@ pub fn to_glsl(graph: &Graph) -> Result<BTreeMap<String, Glsl>, GraphError> {
         ..glsl::Options::default()
     };
     let translate = |entry: &str| {
-        let (module, info) = wgsl::isolate(&whole, entry)?;
+        let module = whole.isolate(entry)?;
+        let info = wgsl::validator().validate(&module).map_err(failed)?;
         let shader_stage = module.entry_points[0].stage;
         let pipeline = glsl::PipelineOptions { shader_stage, entry_point: entry.to_owned(), multiview: None };
         let mut source = String::new();
@@ -53,31 +71,22 @@ pub fn to_glsl(graph: &Graph) -> Result<BTreeMap<String, Glsl>, GraphError> {
         let textures = names.texture_mapping.into_iter().map(|(name, used)| (name, binding(used.texture))).collect();
         Ok((entry.to_owned(), Glsl { source, textures, clock: names.uniforms.into_values().next() }))
     };
-    fragment_entries(graph).into_iter().chain([VERTEX_ENTRY]).map(translate).collect()
+    let fragments = graph.passes().map(|pass| &pass.entry).chain(graph.display.iter().map(|display| &display.entry));
+    let entries: BTreeSet<&str> = fragments.map(String::as_str).chain([VERTEX_ENTRY]).collect();
+    entries.into_iter().map(translate).collect()
 }
 
-/// Every fragment shader in HLSL for shader model 5.0, by entry point.
-pub fn to_hlsl(graph: &Graph) -> Result<BTreeMap<String, String>, GraphError> {
-    entries_to_hlsl(graph, &fragment_entries(graph))
-}
-
-/// The same for any entry points of the graph's module, such as a world's displays.
-pub fn entries_to_hlsl(graph: &Graph, entries: &[&str]) -> Result<BTreeMap<String, String>, GraphError> {
-    let whole = wgsl::parse(&graph.wgsl)?;
+/// A module in HLSL for shader model 5.0.
+pub fn to_hlsl(module: &Module) -> Result<String, GraphError> {
     let options = hlsl::Options {
         shader_model: hlsl::ShaderModel::V5_0,
         force_loop_bounding: false,
         restrict_indexing: false,
         ..hlsl::Options::default()
     };
-    let translate = |entry: &str| {
-        let (module, info) = wgsl::isolate(&whole, entry)?;
-        let mut source = String::new();
-        let pipeline = hlsl::PipelineOptions::default();
-        hlsl::Writer::new(&mut source, &options, &pipeline).write(&module, &info, None).map_err(failed)?;
-        Ok((entry.to_owned(), source.lines().map(with_initialiser_list).collect()))
-    };
-    entries.iter().copied().map(translate).collect()
+    let (info, mut source) = (wgsl::validator().validate(module).map_err(failed)?, String::new());
+    hlsl::Writer::new(&mut source, &options, &Default::default()).write(module, &info, None).map_err(failed)?;
+    Ok(source.lines().map(with_initialiser_list).collect())
 }
 
 /// naga clears an array with `= (uint[16])0;`, which glslang does not understand.

@@ -5,14 +5,15 @@ use std::collections::HashSet;
 use naga::{AddressSpace, Binding, Expression, Function, ImageClass, Module, ScalarKind, ShaderStage, Statement};
 use naga::{TypeInner, VectorSize};
 
-use crate::{Buffer, Encoding, Graph, MAX_SIDE, Rect, Role, fxc, wgsl};
+use crate::{Buffer, Encoding, Graph, Link, MAX_SIDE, Rect, Role, fxc, wgsl};
 
 /// WebGL2 promises this many textures to a fragment shader.
 const MAX_TEXTURES: usize = 16;
 
 /// The only functions that may read a texture.
-const DOORS: [&str; 3] = ["load_quad", "load_word", "picture_texel"];
+const LOAD_FUNCTIONS: [&str; 3] = ["load_quad", "load_word", "picture_texel"];
 
+/// Why there is no graph for a design, or why a graph breaks the rules.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GraphError {
     #[error("{0}")]
@@ -47,6 +48,11 @@ pub enum GraphError {
     Shader(String),
 }
 
+pub(crate) fn require(holds: bool, rule: impl Into<String>) -> Result<(), GraphError> {
+    if holds { Ok(()) } else { Err(GraphError::Parameter(rule.into())) }
+}
+
+/// Checks the rules that `docs/pass-graph.md` lists. Every host does so before it takes a graph.
 pub fn validate(graph: &Graph) -> Result<(), GraphError> {
     check_names(graph)?;
     graph.buffers.iter().try_for_each(check_buffer)?;
@@ -64,7 +70,7 @@ pub fn validate(graph: &Graph) -> Result<(), GraphError> {
             return Err(GraphError::TickLoops(entry.clone(), loops));
         }
     }
-    fxc::check_module(&module)
+    fxc::check(&module)
 }
 
 fn check_names(graph: &Graph) -> Result<(), GraphError> {
@@ -74,12 +80,10 @@ fn check_names(graph: &Graph) -> Result<(), GraphError> {
     if let Some((name, _)) = textures.iter().find(|(name, binding)| !names.insert(name) || !bindings.insert(*binding)) {
         return Err(GraphError::Duplicate(name.clone()));
     }
-    if let Some(region) = graph.buffers.iter().flat_map(|it| &it.regions).find(|it| !regions.insert(&it.name)) {
-        return Err(GraphError::Duplicate(region.name.clone()));
+    if let Some(region) = graph.buffers.iter().flat_map(|it| &it.regions).find(|it| !regions.insert(it.id.name)) {
+        return Err(GraphError::Duplicate(region.id.name.into()));
     }
-    if let Some(name) = ["port", "output"].into_iter().find(|name| graph.find_region(name).is_none()) {
-        return Err(GraphError::MissingRegion(name));
-    }
+    Link::REGIONS.into_iter().try_for_each(|id| graph.locate(id).map(drop))?;
     if textures.len() > MAX_TEXTURES { Err(GraphError::TooManyTextures) } else { Ok(()) }
 }
 
@@ -91,10 +95,10 @@ fn check_buffer(buffer: &Buffer) -> Result<(), GraphError> {
     let fits = |rect: Rect| {
         rect.area() > 0 && rect.x.saturating_add(rect.width) <= width && rect.y.saturating_add(rect.height) <= height
     };
-    let passes = buffer.passes.iter().map(|pass| (&pass.entry, pass.rect));
-    let mut rects = passes.chain(buffer.regions.iter().map(|region| (&region.name, region.rect)));
+    let passes = buffer.passes.iter().map(|pass| (pass.entry.as_str(), pass.rect));
+    let mut rects = passes.chain(buffer.regions.iter().map(|region| (region.id.name, region.rect)));
     if let Some((name, _)) = rects.find(|&(_, rect)| !fits(rect)) {
-        return Err(GraphError::BadRect(name.clone()));
+        return Err(GraphError::BadRect(name.into()));
     }
     match buffer.passes.iter().find(|pass| pass.role != Role::Device) {
         Some(pass) if pass.role != Role::Tick => Err(GraphError::OutsideRound(pass.entry.clone())),
@@ -125,7 +129,7 @@ fn check_resources(graph: &Graph, module: &Module) -> Result<(), GraphError> {
 fn check_function(function: &Function) -> Result<(), GraphError> {
     let name = function.name.clone().unwrap_or_default();
     let loads = function.expressions.iter().any(|(_, expression)| matches!(expression, Expression::ImageLoad { .. }));
-    if loads && !DOORS.contains(&name.as_str()) {
+    if loads && !LOAD_FUNCTIONS.contains(&name.as_str()) {
         return Err(GraphError::DirectLoad(name));
     }
     if wgsl::statements(&function.body).iter().any(|statement| matches!(statement, Statement::Kill)) {

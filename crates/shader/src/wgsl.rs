@@ -1,7 +1,6 @@
 //! Reads WGSL into naga's IR, for the validator and the translators.
 
-use naga::compact::{KeepUnused, compact};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Block, Function, Module, Statement};
 
 use crate::GraphError;
@@ -12,20 +11,8 @@ pub(crate) fn parse(wgsl: &str) -> Result<Module, GraphError> {
     Ok(module)
 }
 
-fn validator() -> Validator {
+pub(crate) fn validator() -> Validator {
     Validator::new(ValidationFlags::all(), Capabilities::empty())
-}
-
-/// A module with one entry point and only what it uses.
-pub(crate) fn isolate(module: &Module, entry: &str) -> Result<(Module, ModuleInfo), GraphError> {
-    let mut module = module.clone();
-    module.entry_points.retain(|point| point.name == entry);
-    if module.entry_points.is_empty() {
-        return Err(GraphError::NoSuchEntry(entry.to_owned()));
-    }
-    compact(&mut module, KeepUnused::No);
-    let info = validator().validate(&module).map_err(|error| GraphError::Shader(error.to_string()))?;
-    Ok((module, info))
 }
 
 /// Every function, entry points included.

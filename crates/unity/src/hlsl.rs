@@ -1,9 +1,12 @@
-//! Turns naga's HLSL for one entry point into an include file for Unity.
+//! Turns one entry point into an HLSL include file for Unity.
 //!
 //! Unity binds textures by name and chooses their registers, has a clock of its own, and puts many macros ahead of a
-//! shader's code. The logic stays as naga wrote it.
+//! shader's code. So the names and resources are changed in naga's IR. The logic stays as it is.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use naga::{AddressSpace, Function, Module, Span, TypeInner};
+use topdeck_shader::translate;
 
 use crate::ExportError;
 use crate::target::Target;
@@ -17,14 +20,8 @@ const QUIET: &str = "
 #pragma warning (disable : 3557 4000)
 ";
 
-const CLOCK: &str = "clock";
-
-/// The function that an include file ends in.
-#[derive(Clone, Copy)]
-pub(crate) enum Door {
-    Pass,
-    Display,
-}
+/// Seconds since the world loaded. After 36 hours a float still counts them to within 8 ms.
+const SET_CLOCK: &str = "    clock = float4(_Time.y, 0.0, 0.0, 0.0);\n";
 
 pub(crate) struct Include {
     pub text: String,
@@ -32,134 +29,78 @@ pub(crate) struct Include {
     pub bindings: BTreeSet<u32>,
 }
 
-/// `texture_name` gives the name of the texture at a binding.
-pub(crate) fn adapt(
+/// `module` has only `entry`. The file ends in `run_pass` for a pass, and otherwise in `draw_display`.
+pub(crate) fn include(
     entry: &str,
-    source: &str,
-    door: Door,
+    mut module: Module,
+    is_pass: bool,
     target: Target,
     texture_name: impl Fn(u32) -> String,
 ) -> Result<Include, ExportError> {
-    let refuse = |why: String| ExportError::Shader { entry: entry.to_owned(), why };
-    if let Some(word) = words(source).find(|word| target == Target::Quest && BEYOND_ES3.contains(word)) {
-        return Err(refuse(format!("it uses {word}, which OpenGL ES 3.0 lacks")));
+    // The entry point becomes a plain function, for Unity's own fragment shader to call.
+    for mut function in module.entry_points.drain(..).map(|point| point.function) {
+        function.arguments.iter_mut().for_each(|argument| argument.binding = None);
+        function.result.iter_mut().for_each(|result| result.binding = None);
+        module.functions.append(function, Span::UNDEFINED);
     }
-    let mut rewriter = Rewriter::default();
-    let lines = without_unused_constants(source).into_iter().map(|line| rewriter.line(line, &texture_name));
-    let body: String = lines.map(|line| line + "\n").collect();
-    if let Some(line) = body.lines().find(|line| line.contains(": register(")) {
-        return Err(refuse(format!("Unity cannot bind `{line}`")));
-    }
-    let door = rewriter.door(door).ok_or_else(|| refuse("it has no entry point with one input".into()))?;
-    let heading = format!("// {entry}, translated from topdeck's WGSL. The next export replaces this file.\n{QUIET}\n");
-    let text = heading + &renamed(&(body + &door), &rewriter.new_names);
-    Ok(Include { text, bindings: rewriter.bindings })
-}
-
-/// naga keeps every constant. Without them, a new size recompiles only the passes that depend on it.
-fn without_unused_constants(source: &str) -> Vec<&str> {
-    let mut used = HashSet::new();
-    let mut kept = Vec::new();
-    for line in source.lines().rev() {
-        if constant_name(line).is_none_or(|name| used.contains(name)) {
-            used.extend(words(line));
-            kept.push(line);
+    avoid_unitys_names(&mut module);
+    let (mut bindings, mut set_clock) = (BTreeSet::new(), "");
+    for (_, global) in module.global_variables.iter_mut() {
+        global.name.iter_mut().for_each(avoid);
+        if global.space == AddressSpace::Uniform {
+            (global.space, global.binding, set_clock) = (AddressSpace::Private, None, SET_CLOCK);
+        } else if let Some(at) = global.binding {
+            global.name = Some(texture_name(at.binding));
+            bindings.insert(at.binding);
         }
     }
-    kept.reverse();
-    kept
-}
 
-fn constant_name(line: &str) -> Option<&str> {
-    words(line.strip_prefix("static const ")?).nth(1)
-}
-
-#[derive(Default)]
-struct Rewriter<'a> {
-    new_names: BTreeMap<&'a str, String>,
-    bindings: BTreeSet<u32>,
-    has_clock: bool,
-    /// The entry point's result type, name and input struct.
-    signature: Option<[&'a str; 3]>,
-}
-
-impl<'a> Rewriter<'a> {
-    fn line(&mut self, line: &'a str, texture_name: impl Fn(u32) -> String) -> String {
-        if let Some((declaration, name, binding)) = texture_declaration(line) {
-            self.new_names.insert(name, texture_name(binding));
-            self.bindings.insert(binding);
-            return format!("{declaration};");
-        }
-        if line.starts_with("cbuffer ") && line.ends_with(&format!("{{ float4 {CLOCK}; }}")) {
-            self.has_clock = true;
-            return format!("static float4 {CLOCK};");
-        }
-        if let Some(signature) = line.strip_suffix(" : SV_Target0") {
-            self.signature = words(signature).collect::<Vec<_>>().first_chunk().copied();
-            return signature.to_owned();
-        }
-        // Unity's own macros and types are in capitals too.
-        if let Some(name) = constant_name(line) {
-            self.new_names.insert(name, format!("TD_{name}"));
-        } else if let Some(name) = line.strip_prefix("struct ").and_then(|rest| words(rest).next()) {
-            self.new_names.insert(name, format!("Td{name}"));
-        }
-        // Otherwise FXC spends minutes on trying to unroll.
-        line.replace("while(true) {", "[loop] while(true) {")
+    let source = translate::to_hlsl(&module)?;
+    if let Some(name) = BEYOND_ES3.iter().find(|name| target == Target::Quest && source.contains(&format!("{name}("))) {
+        let why = format!("it uses {name}, which OpenGL ES 3.0 lacks");
+        return Err(ExportError::Shader { entry: entry.to_owned(), why });
     }
+    let (signature, argument) = match is_pass {
+        true => (format!("{} run_pass(float4 position)", target.state_texel()), "position"),
+        false => ("float4 draw_display(float2 uv)".into(), "uv"),
+    };
+    let body: String = source.lines().map(for_unity).collect();
+    let heading = format!("// {entry}, translated from topdeck's WGSL. The next export replaces this file.\n{QUIET}");
+    let text = format!("{heading}\n{body}\n{signature}\n{{\n{set_clock}    return {entry}({argument});\n}}\n");
+    Ok(Include { text, bindings })
+}
 
-    fn door(&self, door: Door) -> Option<String> {
-        let [result, entry, input] = self.signature?;
-        let (name, ty, argument) = match door {
-            Door::Pass => ("run_pass", "float4", "position"),
-            Door::Display => ("draw_display", "float2", "uv"),
-        };
-        // Seconds since the world loaded. After 36 hours a float still counts them in steps of 8 ms.
-        let set_clock = format!("    {CLOCK} = float4(_Time.y, 0.0, 0.0, 0.0);\n");
-        let set_clock = if self.has_clock { set_clock.as_str() } else { "" };
-        Some(format!(
-            "
-{result} {name}({ty} {argument})
-{{
-{set_clock}    {input} inputs = {{ {argument} }};
-    return {entry}(inputs);
-}}
-"
-        ))
+/// What naga has no option for: a texture with no register, and a loop that FXC does not spend minutes on unrolling.
+fn for_unity(line: &str) -> String {
+    match line.split_once(" : register(t") {
+        Some((declaration, _)) => format!("{declaration};\n"),
+        None => line.replace("while(true) {", "[loop] while(true) {") + "\n",
     }
 }
 
-/// Splits `Texture2D<uint4> name : register(t3);` into the part before the colon, the name and the binding.
-fn texture_declaration(line: &str) -> Option<(&str, &str, u32)> {
-    let (declaration, binding) = line.strip_suffix(");")?.split_once(" : register(t")?;
-    Some((declaration, words(declaration).last()?, binding.parse().ok()?))
+/// Unity's macros and types are in capitals, so all constants and structs get a prefix.
+fn avoid_unitys_names(module: &mut Module) {
+    for (_, constant) in module.constants.iter_mut() {
+        constant.name = constant.name.take().map(|name| format!("TD_{name}"));
+    }
+    for (handle, mut ty) in module.types.iter().map(|(handle, ty)| (handle, ty.clone())).collect::<Vec<_>>() {
+        if let TypeInner::Struct { members, .. } = &mut ty.inner {
+            members.iter_mut().flat_map(|member| &mut member.name).for_each(avoid);
+            ty.name = ty.name.map(|name| format!("Td{name}"));
+            module.types.replace(handle, ty);
+        }
+    }
+    for (_, Function { name, arguments, local_variables, named_expressions, .. }) in module.functions.iter_mut() {
+        let locals = local_variables.iter_mut().map(|(_, local)| &mut local.name);
+        let names = arguments.iter_mut().map(|argument| &mut argument.name).chain(locals).chain([name]).flatten();
+        names.chain(named_expressions.values_mut()).for_each(avoid);
+    }
 }
 
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it| !is_in_word(it)).filter(|word| !word.is_empty())
-}
-
-/// Names that Unity's includes take, and naga does not know to avoid.
-fn is_unitys(word: &str) -> bool {
+/// Changes a name that Unity's includes take, and that naga does not know to avoid.
+fn avoid(name: &mut String) {
     let is_size = |rest: &str| rest.bytes().all(|byte| b"1234x".contains(&byte));
-    word.strip_prefix("fixed").is_some_and(is_size) || word.starts_with("unity") || word.starts_with("glstate_")
-}
-
-fn renamed(text: &str, new_names: &BTreeMap<&str, String>) -> String {
-    let mut result = String::with_capacity(text.len());
-    for piece in text.split_inclusive(|it| !is_in_word(it)) {
-        let word = piece.trim_end_matches(|it| !is_in_word(it));
-        let is_method = result.ends_with('.') && piece.ends_with('(');
-        match new_names.get(word) {
-            Some(name) if !is_method => result += name,
-            _ if is_unitys(word) => result += &format!("td_{word}"),
-            _ => result += word,
-        }
-        result += &piece[word.len()..];
+    if name.strip_prefix("fixed").is_some_and(is_size) || name.starts_with("unity") || name.starts_with("glstate_") {
+        name.insert_str(0, "td_");
     }
-    result
 }

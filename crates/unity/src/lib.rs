@@ -19,8 +19,9 @@ mod textures;
 mod udon;
 mod yaml;
 
-use topdeck_shader::world::{self, Furnished, Shelved, World};
-use topdeck_shader::{Design, Graph, GraphError, Picture};
+pub use topdeck_shader::world::Program;
+use topdeck_shader::world::{World, WorldGraph};
+use topdeck_shader::{Design, Encoding, GraphError, validate};
 
 use name::Name;
 pub use package::{Asset, Inventory, MANIFEST, Package};
@@ -28,12 +29,7 @@ use project::{Files, Project};
 use target::Target;
 pub use target::{Costs, QUEST_LIMITS};
 
-#[derive(Clone, Debug)]
-pub struct Program {
-    pub name: String,
-    pub cartridge: Picture,
-}
-
+/// What to export beside the computer.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -48,11 +44,26 @@ pub struct Options {
 }
 
 impl Options {
+    /// With no loop and no Udon.
     pub fn new(name: &str, programs: Vec<Program>) -> Self {
         Self { name: name.to_owned(), programs, restart_seconds: None, udon: false }
     }
+
+    /// What Unity is to a computer with these options.
+    pub fn world(&self, encoding: Encoding) -> World {
+        let shelved = |it: &Program| Program { name: text::one_line(&it.name), ..it.clone() };
+        let mut world = World::default();
+        world.shelf = self.programs.iter().map(shelved).collect();
+        world.restart_seconds = self.restart_seconds;
+        world.rows_from_bottom = true;
+        world.camera_depth = Target::of(encoding).touches_by_depth();
+        world.camera_mirrored = true;
+        world.refusal_advice = Some("In Unity, apply the preset Cartridges/Cartridge to the picture.".into());
+        world
+    }
 }
 
+/// Why there is no package.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ExportError {
@@ -66,48 +77,39 @@ pub enum ExportError {
 
 /// A design in RGBA8 gives a package for Quest and PC, and one in RGBA32Uint a package for PC.
 pub fn export(design: &dyn Design, options: &Options) -> Result<Package, ExportError> {
-    package(design.graph()?, options)
+    export_graph(&design.graph_in(&options.world(design.devices().encoding))?, options)
 }
 
-// Temporary: use `export`, which builds the graph for a world from the start.
-#[doc(hidden)]
-pub fn package(graph: Graph, options: &Options) -> Result<Package, ExportError> {
-    let target = Target::of(&graph);
-    let parts = furnish(graph, target, options)?;
+/// The same for a graph that was built in [`Options::world`], and perhaps added to since.
+pub fn export_graph(parts: &WorldGraph, options: &Options) -> Result<Package, ExportError> {
+    // This includes the search for what FXC rejects.
+    validate(&parts.graph)?;
+    let target = Target::of(parts.graph.encoding);
     let costs = Costs::of(&parts.graph, u64::from(parts.camera_width * parts.camera_height));
     target.check(costs)?;
 
     let name = Name::new(&options.name);
     let mut project = Project { name, target, graph: parts.graph.clone(), buffers: Vec::new() };
-    let mut files = runtime::files(&mut project, &parts)?;
+    let mut files = runtime::files(&mut project, parts)?;
     let prefab = project.prefab_path();
-    files.insert(prefab.clone(), prefab::prefab(&project.name, &room::furniture(&project, &parts)).into());
+    files.insert(prefab.clone(), prefab::prefab(&project.name, &room::objects(&project, parts)).into());
     files.insert("README.txt".into(), readme(&project, options).into());
     files.extend(cartridges(&options.programs));
     if options.udon {
-        files.extend(udon::files(&project, &parts));
+        files.extend(udon::files(&project, parts));
     }
     Ok(Package::new(project.name, files, prefab, costs))
+}
+
+// Temporary: use `export`.
+#[doc(hidden)]
+pub fn package(graph: topdeck_shader::Graph, options: &Options) -> Result<Package, ExportError> {
+    export(&*graph.origin, options)
 }
 
 /// The .meta that makes Unity import a cartridge exactly. `place`, its path in the project, decides the GUID.
 pub fn cartridge_meta(place: &str) -> String {
     meta::of_file("cartridge.png", &name::guid_for(place), &[])
-}
-
-/// Also validates the graph, which includes the search for what FXC rejects in every entry point.
-fn furnish(graph: Graph, target: Target, options: &Options) -> Result<Furnished, GraphError> {
-    let shelved =
-        |program: &Program| Shelved { name: text::one_line(&program.name), picture: program.cartridge.clone() };
-    let mut world = World::default();
-    world.shelf = options.programs.iter().map(shelved).collect();
-    world.restart_seconds = options.restart_seconds;
-    world.pads = true;
-    world.rows_from_bottom = true;
-    world.camera_depth = target.touches_by_depth();
-    world.camera_mirrored = true;
-    world.refusal_advice = Some("In Unity, apply the preset Cartridges/Cartridge to the picture.".into());
-    world::furnish(graph, &world)
 }
 
 /// Copies of the shelf, to put on the web or in another computer, and the settings for importing more.

@@ -18,6 +18,7 @@ pub const MANIFEST: &str = "package.json";
 /// Any fixed time would do, but some readers take 0 for a mistake.
 const ARCHIVE_TIME: u64 = 1_700_000_000;
 
+/// A file or folder of a package, with its .meta.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Asset {
@@ -29,6 +30,7 @@ pub struct Asset {
     pub meta: String,
 }
 
+/// An exported computer.
 #[derive(Clone, Debug)]
 pub struct Package {
     /// By path.
@@ -53,6 +55,7 @@ impl Package {
         format!("Assets/{}", self.name.id())
     }
 
+    /// The bytes of a .unitypackage.
     pub fn to_unitypackage(&self) -> Vec<u8> {
         self.archive().expect("writing to memory does not fail")
     }

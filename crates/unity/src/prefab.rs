@@ -21,19 +21,12 @@ const PLAYERS: u32 = 1 << 9 | 1 << 10;
 pub(crate) struct Object {
     pub name: String,
     pub position: [f32; 3],
-    pub turn: Turn,
+    /// In degrees, of which one is 0. Pitch is about X, and lays a panel back.
+    pub pitch: f32,
+    pub yaw: f32,
     pub scale: [f32; 3],
     pub body: Body,
     pub children: Vec<Object>,
-}
-
-/// In degrees.
-#[derive(Clone, Copy)]
-pub(crate) enum Turn {
-    None,
-    /// About X, which lays a panel back.
-    Pitch(f32),
-    Yaw(f32),
 }
 
 pub(crate) enum Body {
@@ -56,7 +49,7 @@ pub(crate) struct Camera {
 
 impl Object {
     pub fn new(name: &str, position: [f32; 3], body: Body) -> Self {
-        Self { name: name.to_owned(), position, turn: Turn::None, scale: [1.0; 3], body, children: Vec::new() }
+        Self { name: name.to_owned(), position, pitch: 0.0, yaw: 0.0, scale: [1.0; 3], body, children: Vec::new() }
     }
 }
 
@@ -136,11 +129,7 @@ fn vector([x, y, z]: [f32; 3]) -> String {
 }
 
 fn transform_fields(object: &Object, children: impl Iterator<Item = u64>, father: u64) -> String {
-    let (pitch, yaw) = match object.turn {
-        Turn::None => (0.0, 0.0),
-        Turn::Pitch(degrees) => (degrees, 0.0),
-        Turn::Yaw(degrees) => (0.0, degrees),
-    };
+    let Object { pitch, yaw, .. } = *object;
     let half = |degrees: f32| degrees.to_radians() / 2.0;
     let [x, y, w] = [half(pitch).sin(), half(yaw).sin(), half(pitch + yaw).cos()].map(number);
     let [position, scale, angles] = [object.position, object.scale, [pitch, yaw, 0.0]].map(vector);

@@ -123,3 +123,10 @@ pub(crate) fn display_material_path(entry: &str) -> String {
 pub(crate) fn display_shader_path(entry: &str) -> String {
     format!("{SHADERS}/{}.shader", display_title(entry))
 }
+
+/// Where `pass` stands among a shader's passes, to which it is added if it is new.
+pub(crate) fn index_in<T: PartialEq>(passes: &mut Vec<T>, pass: T) -> usize {
+    let index = passes.iter().take_while(|&earlier| *earlier != pass).count();
+    passes.extend((index == passes.len()).then_some(pass));
+    index
+}

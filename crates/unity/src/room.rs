@@ -1,9 +1,9 @@
 //! Where the prefab's parts stand, in metres. A player at its origin faces the screen, along +Z.
 
-use topdeck_shader::world::Furnished;
+use topdeck_shader::world::WorldGraph;
 use topdeck_shader::{Display, Rect};
 
-use crate::prefab::{Body, Camera, Object, Turn};
+use crate::prefab::{Body, Camera, Object};
 use crate::project::{CASING, Project, display_material_path};
 use crate::text::stem_of;
 
@@ -29,30 +29,24 @@ const FEET: Slab = Slab { in_front: 0.5, behind: 0.2 };
 const KEYBOARD_WIDTH: f32 = 0.9;
 const PADS_WIDTH: f32 = 4.2;
 
-pub(crate) fn furniture(project: &Project, parts: &Furnished) -> Object {
+pub(crate) fn objects(project: &Project, parts: &WorldGraph) -> Object {
     let room = Room { project, parts };
     let keyboard = room.touched("Keyboard", &parts.keyboard, KEYBOARD_WIDTH, parts.keyboard_camera, FINGERS);
-    let mut children = vec![
-        placed(room.cased(room.shown("Screen", &parts.screen, 3.2)), [0.0, 2.1, 2.5], Turn::None),
-        placed(room.cased(room.shown("Terminal", &parts.terminal, 3.2)), [-3.3, 2.1, 1.95], Turn::Yaw(-20.0)),
-        placed(room.cased(room.shown("Self-test", &parts.self_test, 1.8)), [2.6, 1.8, 2.2], Turn::Yaw(20.0)),
-        placed(room.cased(keyboard), [0.0, 1.0, 0.5], Turn::Pitch(45.0)),
-    ];
-    if let Some(pads) = &parts.pads {
+    let pads = room.touched("Pads", &parts.pads.display, PADS_WIDTH, parts.pads.camera, FEET);
+    let children = vec![
+        Object { position: [0.0, 2.1, 2.5], ..room.cased(room.shown("Screen", &parts.screen, 3.2)) },
+        Object { position: [-3.3, 2.1, 1.95], yaw: -20.0, ..room.cased(room.shown("Terminal", &parts.terminal, 3.2)) },
+        Object { position: [2.6, 1.8, 2.2], yaw: 20.0, ..room.cased(room.shown("Self-test", &parts.self_test, 1.8)) },
+        Object { position: [0.0, 1.0, 0.5], pitch: 45.0, ..room.cased(keyboard) },
         // To one side, so that nobody crosses them on the way to the keyboard.
-        let pads = room.touched("Pads", &pads.display, PADS_WIDTH, pads.camera, FEET);
-        children.push(placed(pads, [-3.2, 0.01, -0.6], Turn::Pitch(90.0)));
-    }
+        Object { position: [-3.2, 0.01, -0.6], pitch: 90.0, ..pads },
+    ];
     Object { children, ..Object::new(stem_of(&project.prefab_path()), [0.0; 3], Body::Empty) }
-}
-
-fn placed(object: Object, position: [f32; 3], turn: Turn) -> Object {
-    Object { position, turn, ..object }
 }
 
 struct Room<'a> {
     project: &'a Project,
-    parts: &'a Furnished,
+    parts: &'a WorldGraph,
 }
 
 impl Room<'_> {
@@ -81,7 +75,7 @@ impl Room<'_> {
         };
         let camera = Object::new("Touch camera", [0.0, 0.0, slab.behind], Body::Camera(camera));
         let mut part = self.part(name, display, width, height);
-        part.children.push(Object { turn: Turn::Yaw(180.0), ..camera });
+        part.children.push(Object { yaw: 180.0, ..camera });
         part
     }
 

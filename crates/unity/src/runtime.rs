@@ -1,23 +1,22 @@
 //! Writes the assets that run and show a graph.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use topdeck_shader::world::Furnished;
-use topdeck_shader::{Input, translate};
+use topdeck_shader::Input;
+use topdeck_shader::translate::Shaders;
+use topdeck_shader::world::WorldGraph;
 
 use crate::ExportError;
-use crate::hlsl::{self, Door};
+use crate::hlsl;
 use crate::material::Material;
-use crate::project::{self, BufferAssets, CAMERA_TEXTURE, CASING, Files, Project, SHADERS, pass_path};
+use crate::project::{self, BufferAssets, CAMERA_TEXTURE, CASING, Files, Project, SHADERS, index_in, pass_path};
 use crate::shaderlab::{self, CASING_CODE, DISPLAY_INCLUDE, OWN_TEXTURE, Property, ZONE_INCLUDE};
 use crate::text::stem_of;
 use crate::textures::{self, Zone};
 
 /// Also adds the buffers to `project`, since only their code tells what they read.
-pub(crate) fn files(project: &mut Project, parts: &Furnished) -> Result<Files, ExportError> {
-    let mut entries = translate::fragment_entries(&project.graph);
-    entries.extend(parts.displays().iter().map(|display| display.entry.as_str()));
-    let mut writer = Writer { sources: translate::entries_to_hlsl(&project.graph, &entries)?, files: Files::new() };
+pub(crate) fn files(project: &mut Project, parts: &WorldGraph) -> Result<Files, ExportError> {
+    let mut writer = Writer { shaders: Shaders::of(&project.graph)?, files: Files::new() };
 
     for buffer in project.graph.buffers.clone() {
         let mut reads = BTreeSet::new();
@@ -45,8 +44,7 @@ pub(crate) fn files(project: &mut Project, parts: &Furnished) -> Result<Files, E
 }
 
 struct Writer {
-    /// naga's HLSL, by entry point.
-    sources: BTreeMap<String, String>,
+    shaders: Shaders,
     files: Files,
 }
 
@@ -59,9 +57,8 @@ impl Writer {
 
     /// The code of a pass of the buffer at `own`, or of a display. Returns the bindings that it reads.
     fn code(&mut self, project: &Project, entry: &str, own: Option<u32>) -> Result<BTreeSet<u32>, ExportError> {
-        let door = if own.is_some() { Door::Pass } else { Door::Display };
         let name = |binding| if own == Some(binding) { OWN_TEXTURE.into() } else { project.property(binding) };
-        let include = hlsl::adapt(entry, &self.sources[entry], door, project.target, name)?;
+        let include = hlsl::include(entry, self.shaders.isolate(entry)?, own.is_some(), project.target, name)?;
         self.add(&pass_path(entry), include.text);
         Ok(include.bindings)
     }
@@ -73,7 +70,7 @@ impl Writer {
         let mut entries: Vec<&str> = Vec::new();
         for assets in sharing {
             let zones: Vec<Zone> = (assets.buffer.passes.iter())
-                .map(|pass| Zone { rect: pass.rect, pass_index: index_in(&mut entries, &pass.entry) })
+                .map(|pass| Zone { rect: pass.rect, pass_index: index_in(&mut entries, pass.entry.as_str()) })
                 .collect();
             let (format, material) = (project.target.state_format(), project.name.reference(&assets.material));
             let name = stem_of(&assets.texture);
@@ -96,24 +93,16 @@ impl Writer {
         self.add(&material, Material { name, shader, parent: None, textures }.to_yaml());
     }
 
-    fn pictures(&mut self, project: &Project, parts: &Furnished) {
+    fn pictures(&mut self, project: &Project, parts: &WorldGraph) {
         for slot in &project.graph.pictures {
             if let Some(path) = project::picture_path(slot.input) {
-                self.add(&path, textures::data_png(&slot.initial));
+                self.add(&path, slot.initial.to_png_with_alpha());
             }
         }
         let (colour, depth) = project.target.camera_formats();
         let (width, height) = (parts.camera_width, parts.camera_height);
         self.add(CAMERA_TEXTURE, textures::render_texture(stem_of(CAMERA_TEXTURE), width, height, colour, depth));
     }
-}
-
-/// Adds `entry` if it is new.
-fn index_in<'a>(entries: &mut Vec<&'a str>, entry: &'a str) -> usize {
-    entries.iter().position(|&it| it == entry).unwrap_or_else(|| {
-        entries.push(entry);
-        entries.len() - 1
-    })
 }
 
 fn properties(project: &Project, reads: &BTreeSet<u32>) -> Vec<Property> {

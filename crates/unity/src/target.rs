@@ -17,8 +17,8 @@ pub(crate) enum Target {
 }
 
 impl Target {
-    pub fn of(graph: &Graph) -> Self {
-        match graph.encoding {
+    pub fn of(encoding: Encoding) -> Self {
+        match encoding {
             Encoding::Rgba32Uint => Self::Pc,
             Encoding::Rgba8 => Self::Quest,
         }
@@ -86,6 +86,7 @@ impl fmt::Display for Target {
     }
 }
 
+/// What a computer costs a player's GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Costs {
@@ -100,7 +101,7 @@ impl Costs {
     pub(crate) fn of(graph: &Graph, camera_pixels: u64) -> Self {
         let texel_bytes = u64::from(graph.encoding.words_a_texel()) * 4;
         let bytes = |buffer: &Buffer| u64::from(buffer.width) * u64::from(buffer.height) * texel_bytes;
-        let camera_pixel_bytes = if Target::of(graph).touches_by_depth() { 2 } else { 6 };
+        let camera_pixel_bytes = if Target::of(graph.encoding).touches_by_depth() { 2 } else { 6 };
         let pictures = graph.pictures.iter().map(|slot| match slot.input {
             Input::Camera => camera_pixels * camera_pixel_bytes,
             Input::Cartridge => 0,

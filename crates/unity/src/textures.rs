@@ -1,6 +1,6 @@
-//! Render textures, CustomRenderTextures and data pictures.
+//! Render textures and CustomRenderTextures.
 
-use topdeck_shader::{Buffer, Picture, Rect};
+use topdeck_shader::{Buffer, Rect};
 
 use crate::yaml::{self, COMMON_FIELDS, Reference};
 
@@ -105,14 +105,4 @@ fn texture_fields(name: &str, width: u32, height: u32, colour_format: u32, depth
   m_ShadowSamplingMode: 2
 "
     )
-}
-
-/// Unlike a cartridge's PNG, this keeps alpha, which holds a quarter of the data.
-pub(crate) fn data_png(picture: &Picture) -> Vec<u8> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, picture.width, picture.height);
-    encoder.set_color(png::ColorType::Rgba);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&picture.rgba));
-    written.expect("a picture's bytes match its size");
-    file
 }

@@ -7,7 +7,7 @@ mod blit;
 
 use serde_json::json;
 use topdeck_shader::console::keyboard;
-use topdeck_shader::world::Furnished;
+use topdeck_shader::world::WorldGraph;
 use topdeck_shader::{Input, Link};
 
 use crate::project::{CAMERA_TEXTURE, Project, display_material_path};
@@ -36,7 +36,7 @@ const RUNTIME_ASSEMBLY: &str = "Udon/Runtime/Runtime.asmdef";
 const ASSEMBLY_FILE_ID: i64 = 5_897_886_265_953_266_890;
 const UDON_SHARP_ASSEMBLY_SCRIPT: &str = "5136146375e9a0a498a72a0091b40cc1";
 
-pub(crate) fn files(project: &Project, parts: &Furnished) -> Vec<(String, Vec<u8>)> {
+pub(crate) fn files(project: &Project, parts: &WorldGraph) -> Vec<(String, Vec<u8>)> {
     let id = project.name.id();
     let scripts = BEHAVIOURS.iter().chain(&EDITOR_SCRIPTS);
     let mut files: Vec<File> = scripts.map(|(path, text)| (path.to_string(), text.replace(NAMESPACE, &id))).collect();
@@ -55,13 +55,13 @@ fn static_class(project: &Project, declaration: &str, members: &[String]) -> Str
 
 /// The link picture's layout and the keys' codes, as the shaders have them.
 fn layout(project: &Project) -> File {
-    let link = Link::default().picture();
+    let link = Link::PROTOCOL;
     let numbers = [
         ("LinkWidth", link.width),
         ("LinkHeight", link.height),
-        ("SentWord", Link::KEYS_SENT_WORD),
-        ("RingWord", Link::KEY_RING_WORD),
-        ("RingBytes", Link::KEY_RING_BYTES),
+        ("SentWord", link.keys_sent_word),
+        ("RingWord", link.keys_word),
+        ("RingBytes", link.ring_bytes),
         ("Reset", keyboard::RESET.into()),
         ("Reload", keyboard::RELOAD.into()),
         ("Left", keyboard::LEFT.into()),
@@ -75,7 +75,7 @@ fn layout(project: &Project) -> File {
 }
 
 /// The assets that the editor script hands to the behaviours, by GUID.
-fn wiring(project: &Project, parts: &Furnished, machines: &[blit::Machine]) -> File {
+fn wiring(project: &Project, parts: &WorldGraph, machines: &[blit::Machine]) -> File {
     let guid = |path: &str| literal(&project.name.guid(path));
     let guids = |name: &str, paths: Vec<&str>| array("string", name, paths.into_iter().map(guid));
     let property = |input| {

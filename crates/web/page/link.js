@@ -1,12 +1,13 @@
-// The page's side of the link: sends keys to the computer and takes its output. See `link.rs` in the shader crate.
+// The page's side of the link: sends keys to the computer and takes its output. The exporter gives it the layout.
 
-const [CONNECTED, SESSION, OUTPUT_TAKEN, KEYS_SENT] = [0, 1, 2, 3];
-const KEYS_AT_BYTE = 9 * 4;
-const RING_BYTES = 1024;
-const [WIDTH, HEIGHT] = [64, 5];
-const STATES = ["Running", "Paused", "Editing", "Waiting for input", "Finished", "Step limit", "Error"];
+/**
+ * The states whose names are not what the page calls them.
+ * @type {Record<string, string | undefined>}
+ */
+const STATE_LABELS = { WantsInput: "Waiting for input", Halted: "Finished", Limit: "Step limit" };
 
 export class Link {
+  #protocol;
   #messages;
   #session = 0;
   #outputTaken = 0;
@@ -14,8 +15,9 @@ export class Link {
   /** @type {number[]} */
   #keys = [];
 
-  /** @param {Graph} graph */
-  constructor(graph) {
+  /** @param {PageData} data */
+  constructor({ link, graph }) {
+    this.#protocol = link;
     this.#messages = graph.messages;
   }
 
@@ -31,19 +33,20 @@ export class Link {
 
   /** @returns {Picture} */
   picture() {
-    const words = new Uint32Array(WIDTH * HEIGHT);
+    const { width, height, header, reads_output: connected, keys_word: keysAt, ring_bytes: ringBytes } = this.#protocol;
+    const keys = this.#keys.slice(0, ringBytes);
+    const sent = this.#keysTaken + keys.length;
+    /** @type {Record<string, number | undefined>} */
+    const fields = { connected, session: this.#session, output_taken: this.#outputTaken, keys_sent: sent };
+    const words = new Uint32Array(width * height);
+    words.set(header.map((name) => fields[name] ?? 0));
     const rgba = new Uint8Array(words.buffer);
-    const keys = this.#keys.slice(0, RING_BYTES);
-    words[CONNECTED] = 1;
-    words[SESSION] = this.#session;
-    words[OUTPUT_TAKEN] = this.#outputTaken;
-    words[KEYS_SENT] = this.#keysTaken + keys.length;
-    for (const [index, key] of keys.entries()) rgba[KEYS_AT_BYTE + ((this.#keysTaken + index) % RING_BYTES)] = key;
-    return { width: WIDTH, height: HEIGHT, rgba };
+    for (const [index, key] of keys.entries()) rgba[keysAt * 4 + ((this.#keysTaken + index) % ringBytes)] = key;
+    return { width, height, rgba };
   }
 
   /**
-   * Takes in the regions `port` and `output`, read after a whole frame.
+   * Takes in the protocol's regions, read after a whole frame.
    * @param {Contents} port
    * @param {Contents} output
    */
@@ -60,7 +63,8 @@ export class Link {
 
     const message = this.#messages[record.message]?.replace(/\{(\w+)\}/g, (_, field) => String(record[field]));
     // The machine's own words for its state start with a symbol.
-    const state = this.#messages[record.state_text]?.replace(/^\P{L}+/u, "") ?? STATES[record.state];
+    const name = this.#protocol.states[record.state];
+    const state = this.#messages[record.state_text]?.replace(/^\P{L}+/u, "") ?? STATE_LABELS[name] ?? name;
     return { restarted, output, status: state + (message ? `: ${message}` : "") };
   }
 }

@@ -95,7 +95,7 @@ async function run(gl, data, controls) {
       host.drawDisplay();
     }
     // Waiting here also keeps frames from piling up on a slow GPU.
-    const [port, ring] = await host.read(["port", "output"]);
+    const [port, ring] = await host.read(data.link.regions.map((region) => region.name));
     if (draws) drawAt = nextDrawing(now, performance.now());
     const report = link.receive(port, ring);
     if (report.restarted) [decoder, output.textContent] = [new TextDecoder(), ""];
@@ -140,7 +140,7 @@ async function start() {
     );
   }
   const slot = new Slot(await decodePicture(new Blob([bytesOf(data.cartridge)]), "The built-in program", ""));
-  const link = new Link(data.graph);
+  const link = new Link(data);
   listenToKeyboard(canvas, data.graph.panel, (keys) => link.press(keys));
   acceptCartridges(slot, data.takes_plain_pictures ? PICTURE_ADVICE : CARTRIDGE_ADVICE);
   canvas.focus({ preventScroll: true });

@@ -1,4 +1,4 @@
-// The JSON that the exporter embeds. See `graph.rs` and `translate.rs` in the shader crate.
+// The JSON that the exporter embeds. See `graph.rs`, `link.rs` and `translate.rs` in the shader crate.
 
 type Rect = { x: number; y: number; width: number; height: number };
 type Region = { name: string; rect: Rect; row_order: number[]; row_words: number; fields: string[] };
@@ -25,12 +25,24 @@ type Graph = {
   messages: Record<string, string>;
 };
 
+type Protocol = {
+  width: number;
+  height: number;
+  header: string[];
+  reads_output: number;
+  keys_word: number;
+  ring_bytes: number;
+  states: string[];
+  regions: { name: string }[];
+};
+
 type Glsl = { source: string; textures: Record<string, number>; clock: string | null };
 
 type PageData = {
   title: string;
   takes_plain_pictures: boolean;
   graph: Graph;
+  link: Protocol;
   shaders: Record<string, Glsl>;
   vertex_entry: string;
   initial_pictures: { width: number; height: number; rgba: string }[];

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde_json::json;
-use topdeck_shader::{Graph, GraphError, Picture, translate, validate};
+use topdeck_shader::{Graph, GraphError, Link, Picture, translate, validate};
 
 const TEMPLATE: &str = include_str!("../page/index.html");
 const STYLE: &str = include_str!("../page/style.css");
@@ -37,6 +37,7 @@ pub fn page(graph: &Graph, cartridge: &Picture, title: &str) -> Result<String, G
         "title": title,
         "takes_plain_pictures": graph.takes_plain_pictures(),
         "graph": graph,
+        "link": Link::PROTOCOL,
         "shaders": translate::to_glsl(graph)?,
         "vertex_entry": translate::VERTEX_ENTRY,
         "initial_pictures": initial.collect::<Vec<_>>(),

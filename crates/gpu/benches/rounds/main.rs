@@ -90,8 +90,7 @@ fn measure(gpu: &Gpu, subject: &Subject, input: &[u8]) -> Result<Measure> {
     if (&output, report.steps) != (&subject.output, subject.steps) {
         return Err("the shader's output or steps are not the CPU's".into());
     }
-    let [record] = computer.host.read([subject.stalls_in])?;
-    let stalls = subject.graph.region(subject.stalls_in).1.field(&record, "stalls").into();
+    let stalls = (subject.stalls)(&computer.host)?.into();
     let (rounds, passes) = ((after.rounds - before.rounds) as f64, (after.passes - before.passes) as f64);
     Ok(Measure { steps: report.steps as f64, rounds, passes, stalls, seconds })
 }

@@ -4,20 +4,22 @@ use std::fs;
 use std::path::Path;
 
 use topdeck_brainfuck::{DEFAULT_CELLS, Engine, Folded};
+use topdeck_gpu::Host;
 use topdeck_machine::cores::{self, Sizes};
 use topdeck_machine::{Limits, Program, Script, Stream};
 use topdeck_shader::cartridge::{Cartridge, CartridgeError};
 use topdeck_shader::console::Devices;
-use topdeck_shader::{Graph, Picture, brainfuck, cards, piet};
+use topdeck_shader::{Design, Graph, Picture, ReadBack, brainfuck, cards, piet};
 
 use crate::Result;
+
+type ReadStalls = fn(&Host) -> Result<u32>;
 
 pub struct Subject {
     pub machine: String,
     pub graph: Graph,
     pub picture: Picture,
-    /// The region whose record counts them.
-    pub stalls_in: &'static str,
+    pub stalls: ReadStalls,
     pub output: Vec<u8>,
     pub steps: u64,
 }
@@ -50,26 +52,29 @@ fn no_console() -> Devices {
 }
 
 fn card_game(program: &Program, settings: cards::Settings, input: &[u8], tuning: Tuning) -> Result<Subject> {
-    let mut design = settings.cores.map_or_else(cards::Computer::default, cards::Computer::with_cores);
+    let mut design = settings.cores.map_or_else(cards::CardsDesign::default, cards::CardsDesign::with_cores);
     (design.devices, design.cells, design.call_depth) = (no_console(), settings.cells, settings.call_depth);
     design.instructions = (program.deck.triples().len() as u32).next_multiple_of(1024);
     design.work_a_round = tuning.work_a_round.unwrap_or(design.work_a_round);
     if tuning.has_graphics_card {
         design = design.for_graphics_card();
     }
-    let (machine, stalls_in, output, steps);
+    let (machine, output, steps);
+    let stalls: ReadStalls;
     if let Some(cores) = settings.cores {
         design.shared_cells = settings.shared_cells;
         let sizes = Sizes { cores, private_cells: design.cells, shared_cells: design.shared_cells };
         let mut script = Script::from_bytes(input);
         steps = cores::play(program, sizes, Limits::DEFAULT, 0, &mut script).steps;
-        (machine, stalls_in, output) = (format!("cores: {cores}"), "census", script.bytes(Stream::Output));
+        (machine, output) = (format!("cores: {cores}"), script.bytes(Stream::Output));
+        stalls = |host| Ok(host.record::<cards::records::Census>()?.stalls);
     } else {
         let game = topdeck_machine::play(program, input, u64::MAX);
-        (machine, stalls_in, output, steps) = ("cards".into(), "core", game.output, game.steps);
+        (machine, output, steps) = ("cards".into(), game.output, game.steps);
+        stalls = |host| Ok(host.record::<cards::records::Core>()?.stalls);
     }
     let picture = cards::cartridge(program, settings, Some(0)).to_picture()?;
-    Ok(Subject { machine, graph: cards::graph(&design)?, picture, stalls_in, output, steps })
+    Ok(Subject { machine, graph: design.graph()?, picture, stalls, output, steps })
 }
 
 fn tape_program(cartridge: &Cartridge, mut input: &[u8]) -> Result<Subject> {
@@ -77,9 +82,10 @@ fn tape_program(cartridge: &Cartridge, mut input: &[u8]) -> Result<Subject> {
         (topdeck_brainfuck::Program::read(&cartridge.source)?, brainfuck::settings_of(cartridge)?);
     let (mut engine, mut output) = (Folded::new(&program, settings, DEFAULT_CELLS), Vec::new());
     engine.run(&mut topdeck_brainfuck::Io::new(&mut input, &mut output), u64::MAX)?;
-    let design = brainfuck::Computer { devices: no_console(), ..brainfuck::Computer::default() };
-    let (graph, picture) = (brainfuck::graph(&design.sized_for(cartridge, 0))?, cartridge.to_picture()?);
-    Ok(Subject { machine: "Brainfuck".into(), graph, picture, stalls_in: "core", output, steps: engine.steps() })
+    let design = brainfuck::BrainfuckDesign { devices: no_console(), ..brainfuck::BrainfuckDesign::default() };
+    let (graph, picture) = (design.sized_for(cartridge, 0).graph()?, cartridge.to_picture()?);
+    let stalls: ReadStalls = |host| Ok(host.record::<brainfuck::Core>()?.stalls);
+    Ok(Subject { machine: "Brainfuck".into(), graph, picture, stalls, output, steps: engine.steps() })
 }
 
 fn painting(picture: Picture, mut input: &[u8]) -> Result<Subject> {
@@ -88,8 +94,9 @@ fn painting(picture: Picture, mut input: &[u8]) -> Result<Subject> {
     let (mut interpreter, mut output) = (topdeck_piet::Interpreter::new(&codels, Default::default()), Vec::new());
     interpreter.run(&mut topdeck_piet::Io::new(&mut input, &mut output), u64::MAX)?;
     let Picture { width, height, .. } = piet::cartridge(&codels);
-    let mut design = piet::Computer::default().sized_for(width * height);
+    let mut design = piet::PietDesign::default().sized_for(width * height);
     design.devices = no_console();
-    let (graph, steps) = (piet::graph(&design)?, interpreter.steps());
-    Ok(Subject { machine: "Piet".into(), graph, picture, stalls_in: "core", output, steps })
+    let (graph, steps) = (design.graph()?, interpreter.steps());
+    let stalls: ReadStalls = |host| Ok(host.record::<piet::Core>()?.stalls);
+    Ok(Subject { machine: "Piet".into(), graph, picture, stalls, output, steps })
 }

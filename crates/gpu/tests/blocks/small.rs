@@ -8,8 +8,8 @@ use topdeck_piet::{Codels, Colour, Pixels};
 use topdeck_shader::blocks::Capacity;
 use topdeck_shader::{Encoding, brainfuck};
 
-use crate::rig::{ANALYSIS, Rig};
-use crate::shapes::{families, noise};
+use super::shapes::{families, noise};
+use super::support::{ANALYSIS, Rig};
 
 const CAPACITY: Capacity = Capacity { side: 130, codels: 2048 };
 
@@ -18,7 +18,7 @@ const SWEEP_FRAMES: u32 = 32;
 
 #[test]
 fn blocks_equal_the_cpus_in_rgba32uint() {
-    let rig = &mut Rig::new(CAPACITY, Encoding::Rgba32Uint);
+    let rig = &mut Rig::analysing(CAPACITY, Encoding::Rgba32Uint);
     boots_from_garbage(rig);
     every_family(rig, &[(64, 32), (45, 45), (15, 129), (7, 6)]);
     random_pictures(rig, 80);
@@ -33,7 +33,7 @@ fn blocks_equal_the_cpus_in_rgba32uint() {
 
 #[test]
 fn blocks_equal_the_cpus_in_rgba8() {
-    let rig = &mut Rig::new(Capacity { codels: 512, ..CAPACITY }, Encoding::Rgba8);
+    let rig = &mut Rig::analysing(Capacity { codels: 512, ..CAPACITY }, Encoding::Rgba8);
     boots_from_garbage(rig);
     every_family(rig, &[(32, 16)]);
     unknown_colours_and_srgb(rig);
@@ -55,16 +55,16 @@ fn frames_for(width: u32, height: u32) -> u32 {
 
 fn boots_from_garbage(rig: &mut Rig) {
     let rng = &mut seeded(1);
-    rig.host.scramble(|| rng.random());
+    rig.scramble(1);
     assert!(!rig.status().ready);
     rig.run(&["blocks"; 8]);
-    rig.frames(8);
+    rig.analyse(8);
     let status = rig.status();
     assert_eq!((status.serial, status.refusal, status.ready), (0, None, false), "with an empty slot");
 
     let pixels = noise(20, 20, 0.7, rng).to_pixels(2);
     rig.check("the first picture", &pixels);
-    rig.host.scramble(|| rng.random());
+    rig.scramble(2);
     rig.check("a picture that was there at the start", &pixels);
 }
 
@@ -145,7 +145,7 @@ fn one_changed_pixel_is_noticed(rig: &mut Rig) {
     rig.check("unchanged", &pixels);
     let before = rig.status();
     for _ in 0..2 * SWEEP_FRAMES {
-        rig.frames(1);
+        rig.analyse(1);
         assert_eq!(rig.status(), before, "a picture that stays is left alone");
     }
     rig.assert_holds("after idle frames", &pixels);
@@ -165,7 +165,7 @@ fn pictures_that_are_too_large(rig: &mut Rig) {
     {
         rig.arrive(&noise(width, height, 0.5, rng).to_pixels(1));
         assert_eq!(rig.status().refusal, Some(format!("the picture is too large: this computer takes up to {limit}")));
-        rig.frames(4);
+        rig.analyse(4);
         rig.assert_holds("the picture before a refused one", &largest);
     }
     rig.check("the largest again", &largest);
@@ -184,22 +184,21 @@ fn cartridges_are_not_taken_for_piet(rig: &mut Rig) {
 
 /// Buffers are shuffled, doubled and skipped, and each picture comes while another is half done.
 fn any_order_of_buffers(rig: &mut Rig) {
-    let mut order = seeded(6);
+    let (mut order, buffers) = (seeded(6), rig.indices(&ANALYSIS));
     rig.schedule =
-        Box::new(move || (0..order.random_range(0..6)).map(|_| *ANALYSIS.choose(&mut order).unwrap()).collect());
+        Box::new(move |_| (0..order.random_range(0..6)).map(|_| *buffers.choose(&mut order).unwrap()).collect());
     let rng = &mut seeded(7);
-    for round in 0..12 {
-        let [wanted, other] = [21, 21 + round % 2].map(|width| noise(width, 20, 0.7, rng).to_pixels(1));
+    for trial in 0..12 {
+        let [wanted, other] = [21, 21 + trial % 2].map(|width| noise(width, 20, 0.7, rng).to_pixels(1));
         for pixels in [&wanted, &other] {
             rig.insert(pixels);
-            rig.frames(round * 2);
+            rig.analyse(trial * 2);
         }
         rig.insert(&wanted);
         rig.run(&["program", "survey"].repeat(6));
         while rig.status().serial == 0 {
-            rig.frames(1);
+            rig.analyse(1);
         }
-        rig.assert_holds(&format!("round {round}"), &wanted);
+        rig.assert_holds(&format!("trial {trial}"), &wanted);
     }
-    rig.schedule = Box::new(|| ANALYSIS.into());
 }

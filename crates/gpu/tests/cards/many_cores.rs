@@ -4,12 +4,12 @@ use rand_chacha::ChaCha8Rng;
 use topdeck_machine::Instruction::{self, *};
 use topdeck_machine::cores::{self, Fault, Reason, Sizes, address};
 use topdeck_machine::{Condition, Direction, Limits, Outcome, Program, Reg, Script, Stream};
-use topdeck_shader::cards::{self, Computer, Mode};
+use topdeck_shader::cards::{self, CardsDesign, Mode};
 use topdeck_shader::{Encoding, State};
 
-use crate::decks::{constant, deck_of};
-use crate::one_core::mode_of;
-use crate::rig::{Rig, small};
+use super::decks::{constant, deck_of};
+use super::one_core::mode_of;
+use super::support::{Rig, small};
 
 const SHARED_CELLS: u32 = 300;
 const R0: Reg = Reg::R0;
@@ -20,8 +20,8 @@ const VALUE: Reg = Reg::new(4);
 const SEEN: Reg = Reg::new(5);
 const LEFT: Reg = Reg::new(7);
 
-fn computer(cores: u32, encoding: Encoding) -> Computer {
-    let mut computer = small(Computer::with_cores(cores), encoding);
+fn computer(cores: u32, encoding: Encoding) -> CardsDesign {
+    let mut computer = small(CardsDesign::with_cores(cores), encoding);
     // These decks race, so every core keeps all its writes.
     (computer.cells, computer.shared_cells, computer.kept_writes) = (40, SHARED_CELLS, SHARED_CELLS);
     computer
@@ -97,12 +97,12 @@ fn assert_agrees(rig: &mut Rig, program: &Program, seed: u64, steps: Option<u64>
     let game = cores::play(program, sizes, limits, seed, &mut script);
     rig.play(&cards::cartridge(program, rig.settings(), Some(seed)), b"scatter", steps);
 
-    assert_eq!(rig.snapshot.shared(&rig.words("shared")), game.shared, "seed {seed}");
+    assert_eq!(rig.shared(), game.shared, "seed {seed}");
     for (core, (found, expected)) in rig.states().iter().zip(&game.states).enumerate() {
         assert_eq!(found, expected, "seed {seed}, core {core}");
     }
     assert_eq!((rig.report.steps, &rig.output), (game.steps, &script.bytes(Stream::Output)), "seed {seed}");
-    let named = rig.snapshot.named_core(&rig.words("census"));
+    let named = rig.game().named;
     let (state, mode) = match game.outcome.map_err(|stop| stop.reason) {
         Ok(Outcome::Draw) => (State::Halted, Mode::Draw),
         Ok(Outcome::Alice) => (State::Halted, Mode::Alice),
@@ -128,16 +128,18 @@ fn check_scatter(rig: &mut Rig, seeds: std::ops::Range<u64>) {
 }
 
 #[test]
-fn scattered_writes_match_the_oracle() {
-    check_scatter(&mut Rig::new(computer(7, Encoding::Rgba32Uint)), 0..16);
+fn scattered_writes_and_faults_match_the_oracle() {
+    let rig = &mut Rig::new(computer(7, Encoding::Rgba32Uint));
+    check_scatter(rig, 0..16);
+    faults_and_a_hopeless_barrier_are_reported(rig);
 }
 
 #[test]
 fn they_do_in_bytes_from_garbage_and_in_short_rounds() {
     let mut design = computer(3, Encoding::Rgba8);
     (design.work_a_round, design.rounds, design.cache_cells) = (45, 3, 4);
-    let (mut rig, mut random) = (Rig::new(design), ChaCha8Rng::seed_from_u64(0));
-    rig.computer.host.scramble(|| random.random());
+    let mut rig = Rig::new(design);
+    rig.scramble(0);
     check_scatter(&mut rig, 16..20);
 }
 
@@ -175,7 +177,7 @@ fn no_write_is_lost_when_a_thousand_cores_write_one_cell() {
     ];
     let mut rig = Rig::new(computer(1024, Encoding::Rgba32Uint));
     assert_agrees(&mut rig, &deck_of(&[parts.concat(), barrier(), vec![HaltD]].concat()), 0, None);
-    assert_eq!(rig.snapshot.shared(&rig.words("shared"))[..3], [1023, 18 * 1023 * 512, 1024]);
+    assert_eq!(rig.shared()[..3], [1023, 18 * 1023 * 512, 1024]);
     assert_eq!(rig.core(1000).state.registers[SEEN.index()], 1000u32.into());
 }
 
@@ -187,9 +189,7 @@ fn scattered_writes_match_it_on_any_number_of_cores() {
     }
 }
 
-#[test]
-fn faults_and_a_hopeless_barrier_are_reported() {
-    let mut rig = Rig::new(computer(7, Encoding::Rgba32Uint));
+fn faults_and_a_hopeless_barrier_are_reported(rig: &mut Rig) {
     let wide_store = [with(1u128 << 64, &[Move(VALUE, R0)]), with(address(3, 0), &[Store(R0, VALUE)])].concat();
     for (body, message) in [
         (vec![HaltD], "the barrier can never complete, because core 2 has halted, at instruction 11"),
@@ -206,7 +206,7 @@ fn faults_and_a_hopeless_barrier_are_reported() {
     ] {
         // Cores 2 and 5 go astray.
         let start = [port(cores::PORT_CORE, Load(CORE, R0)), vec![Add1(CORE)]].concat();
-        assert_agrees(&mut rig, &deck_of(&[start, on_every(3, body), barrier(), vec![HaltD]].concat()), 0, None);
+        assert_agrees(rig, &deck_of(&[start, on_every(3, body), barrier(), vec![HaltD]].concat()), 0, None);
         assert!(rig.message().starts_with(message), "{}", rig.message());
     }
 }

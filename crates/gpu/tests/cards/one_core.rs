@@ -1,31 +1,30 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
-use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use topdeck_machine::{Cause, Dice, Instruction, Interpreter, Limits, Outcome, Program, Reg, Script, Stream};
-use topdeck_shader::cards::{self, Computer, Mode, Settings};
+use topdeck_shader::cards::{self, CardsDesign, Mode, Settings};
 use topdeck_shader::console::keyboard;
 use topdeck_shader::{Encoding, State};
 
-use crate::decks::{constant, deck_of, random_deck, without_operations};
-use crate::rig::{Rig, program, small};
+use super::decks::{constant, deck_of, random_deck, without_operations};
+use super::support::{Rig, program, small};
 
-pub fn usual() -> Computer {
-    small(Computer::default(), Encoding::Rgba32Uint)
+pub fn usual() -> CardsDesign {
+    small(CardsDesign::default(), Encoding::Rgba32Uint)
 }
 
 /// Every tick is cut short by something.
-pub fn cramped() -> Computer {
-    let mut computer = small(Computer::default(), Encoding::Rgba8);
+pub fn cramped() -> CardsDesign {
+    let mut computer = small(CardsDesign::default(), Encoding::Rgba8);
     (computer.work_a_round, computer.rounds, computer.cache_cells) = (37, 3, 4);
     computer
 }
 
 /// Plays on the plain interpreter, stopping where the shader's stated limits say that it must.
 fn expected(
-    design: &Computer,
+    design: &CardsDesign,
     program: &Program,
     script: &mut Script,
     seed: u64,
@@ -99,8 +98,19 @@ fn play_random_decks(rig: &mut Rig, seeds: std::ops::Range<u64>) -> BTreeMap<Str
 }
 
 #[test]
-fn random_decks_end_in_the_interpreter_s_state() {
-    let endings = play_random_decks(&mut Rig::new(usual()), 0..400);
+fn the_usual_machine_plays_as_the_interpreter_does() {
+    let rig = &mut Rig::new(usual());
+    random_decks_end_in_the_interpreter_s_state(rig);
+    faults_name_their_cause_and_instruction(rig);
+    the_step_key_plays_one_instruction_of_a_fused_run(rig);
+    numbers_go_in_and_out_in_decimal(rig);
+    dice_are_the_interpreter_s(rig);
+    a_small_memory_is_shared_out_among_parts_that_lie_far_apart(rig);
+    a_cartridge_without_a_deck_leaves_the_old_one_playing(rig);
+}
+
+fn random_decks_end_in_the_interpreter_s_state(rig: &mut Rig) {
+    let endings = play_random_decks(rig, 0..400);
     let seen: BTreeSet<&str> = endings.keys().map(String::as_str).collect();
     let wanted = ["BeyondMemory", "CallDistance", "DivisionByZero", "Draw", "Limit", "TooDeep", "TooWide", "Undefined"];
     assert!(wanted.iter().all(|ending| seen.contains(ending)), "{endings:?}");
@@ -116,19 +126,13 @@ fn many_more_random_decks_do() {
 
 #[test]
 fn neither_garbage_nor_the_order_of_buffers_nor_the_sizes_matter() {
-    let (mut rig, mut random) = (Rig::new(cramped()), ChaCha8Rng::seed_from_u64(1));
-    rig.computer.host.scramble(|| random.random());
-    rig.schedule = Box::new(move |count| {
-        let mut order: Vec<usize> = (0..count).flat_map(|buffer| vec![buffer; random.random_range(0..3)]).collect();
-        order.shuffle(&mut random);
-        order
-    });
+    let mut rig = Rig::new(cramped());
+    rig.scramble(1);
+    rig.shuffle_buffers(1);
     assert!(play_random_decks(&mut rig, 400..480)["Limit"] > 20);
 }
 
-#[test]
-fn faults_name_their_cause_and_instruction() {
-    let mut rig = Rig::new(usual());
+fn faults_name_their_cause_and_instruction(rig: &mut Rig) {
     for (deck, message) in [
         ("NumBuild 2|again: Mult r0, r0|Jump again", "a number has grown past the shader's 128 bits, at instruction 1"),
         (
@@ -147,27 +151,22 @@ fn faults_name_their_cause_and_instruction() {
     }
 }
 
-#[test]
-fn the_step_key_plays_one_instruction_of_a_fused_run() {
+fn the_step_key_plays_one_instruction_of_a_fused_run(rig: &mut Rig) {
     let deck = program("NumBuild 1|NumBuild 2|Move r1, r0|Add r1, r1|FIsZero r1|JumpNF end|HaltA|end: HaltB");
-    let mut rig = Rig::new(usual());
     rig.insert(&cards::cartridge(&deck, rig.settings(), None));
-    rig.computer.link.press(&[keyboard::RUN]);
-    rig.until(|rig| rig.computer.link.is_drained());
+    rig.press(&[keyboard::RUN]);
     rig.computer.link.limit_steps(None);
     for steps in 1..=7 {
         rig.computer.link.press(&[keyboard::STEP]);
-        (0..3).for_each(|_| rig.frame());
+        rig.frames(3);
         assert_eq!(rig.states()[0], expected(&rig.design, &deck, &mut Script::default(), 0, steps).1);
     }
     assert_eq!(rig.core(0).mode, Mode::Bob);
 }
 
-#[test]
-fn numbers_go_in_and_out_in_decimal() {
+fn numbers_go_in_and_out_in_decimal(rig: &mut Rig) {
     let echo = program("again: AInput r1|Output r1|BInput r2|Output r2|Sub1Cond r2|JumpNF again|HaltA");
     let cartridge = cards::cartridge(&echo, Settings { numbers: true, ..Settings::default() }, None);
-    let mut rig = Rig::new(usual());
     let input = format!(" 7\t{}\r\n\n0010 1000000000{}4294967296 0", u128::MAX, " ".repeat(300));
     rig.play(&cartridge, input.as_bytes(), None);
     let output = format!("7\n{}\n10\n1000000000\n4294967296\n0\n", u128::MAX);
@@ -181,23 +180,19 @@ fn numbers_go_in_and_out_in_decimal() {
     assert_eq!(rig.message(), "a number has grown past the shader's 128 bits, at instruction 0");
 }
 
-#[test]
-fn dice_are_the_interpreter_s() {
+fn dice_are_the_interpreter_s(rig: &mut Rig) {
     let rolls = program("again: Rand20 r1|Output r1|Rand6 r2|Add r3, r2|Rand6 r2|Add r3, r2|Jump again");
-    let mut rig = Rig::new(usual());
     // The second seed's first word is one of the 19 in 2³² that make a roll of 20 take the next word too.
     for seed in [5, RARE_SEED] {
         rig.play(&cards::cartridge(&rolls, rig.settings(), Some(seed)), b"", Some(7000));
-        assert_agrees(&rig, &rolls, Script::default(), seed, 7000);
+        assert_agrees(rig, &rolls, Script::default(), seed, 7000);
     }
     assert!(ChaCha8Rng::seed_from_u64(RARE_SEED).random::<u32>().wrapping_mul(20) > 20u32.wrapping_neg());
 }
 
 const RARE_SEED: u64 = 1071536349;
 
-#[test]
-fn a_small_memory_is_shared_out_among_parts_that_lie_far_apart() {
-    let mut rig = Rig::new(usual());
+fn a_small_memory_is_shared_out_among_parts_that_lie_far_apart(rig: &mut Rig) {
     use Instruction::*;
     const R0: Reg = Reg::R0;
     const R1: Reg = Reg::R1;
@@ -219,13 +214,11 @@ fn a_small_memory_is_shared_out_among_parts_that_lie_far_apart() {
     }
 }
 
-#[test]
-fn a_cartridge_without_a_deck_leaves_the_old_one_playing() {
-    let mut rig = Rig::new(usual());
+fn a_cartridge_without_a_deck_leaves_the_old_one_playing(rig: &mut Rig) {
     let mut cartridge = cards::cards_cartridge(&program("Add1 r1|HaltA").deck, rig.settings());
     rig.play(&cartridge, b"", None);
     cartridge.source.pop();
-    rig.computer.insert(&cartridge.to_picture().unwrap());
+    rig.show(&cartridge.to_picture().unwrap());
     rig.until(|rig| rig.report.state == State::Error);
     assert_eq!(rig.message(), "the cartridge holds no deck: its 5 cards do not make whole instructions");
     assert_eq!((rig.core(0).mode, rig.core(0).state.steps), (Mode::Alice, 2));

@@ -7,13 +7,13 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use topdeck_machine::assembly::{Bounds, Origin, Trap, Watch};
 use topdeck_machine::{Instruction, Program, Question, Reg, Script};
-use topdeck_shader::cards::{self, Computer, Mode, Settings};
+use topdeck_shader::cards::{self, CardsDesign, Mode, Settings};
 use topdeck_shader::cartridge::Cartridge;
 use topdeck_shader::{Encoding, Picture, State};
 
-use crate::decks::{number, random_deck, without_operations};
-use crate::one_core::{assert_agrees, cramped, usual};
-use crate::rig::{Rig, program, small};
+use super::decks::{number, random_deck, without_operations};
+use super::one_core::{assert_agrees, cramped, usual};
+use super::support::{Rig, program, small};
 
 fn not_null(register: u8, least: u64) -> Watch {
     let bounds = Bounds { least, most: u64::MAX, trap: Trap::NullPointer };
@@ -83,20 +83,25 @@ fn checks_for_null_cost_no_dispatch() {
 }
 
 #[test]
-fn the_console_says_that_it_is_a_terminal() {
+fn watches_reach_the_console() {
+    let rig = &mut Rig::new(usual());
+    the_console_says_that_it_is_a_terminal(rig);
+    standard_error_is_text_among_numbers(rig);
+    a_notice_from_code_without_lines_names_its_caller(rig);
+    a_cartridge_whose_watches_do_not_fit_is_refused(rig);
+}
+
+fn the_console_says_that_it_is_a_terminal(rig: &mut Rig) {
     let mut deck = program("Add1 r1|Output r1|Zero r0|Output r0|HaltD");
     let ask = |register| vec![Watch::Ask { register, question: Question::StreamKind }];
     deck.watches.extend([(1, ask(Reg::R1)), (3, ask(Reg::R0))]);
-    let mut rig = Rig::new(usual());
     rig.play(&cards::cartridge(&deck, rig.settings(), None), b"", None);
     assert_eq!(rig.output, [topdeck_machine::StreamKind::Terminal as u8; 2]);
 }
 
-#[test]
-fn standard_error_is_text_among_numbers() {
+fn standard_error_is_text_among_numbers(rig: &mut Rig) {
     let mut deck = program("NumBuild 65|Output r0|Output r0|Output r0|Output r0|HaltD");
     deck.watches.extend([2, 4].map(|address| (address, vec![Watch::ErrorOutput])));
-    let mut rig = Rig::new(usual());
     rig.play(&cards::cartridge(&deck, Settings { numbers: true, ..Settings::default() }, None), b"", None);
     assert_eq!((&rig.output[..], &rig.errors[..]), (&b"65\n65\n"[..], &b"AA"[..]));
 }
@@ -106,7 +111,7 @@ fn a_notice_tells_why_and_where_a_game_went_wrong() {
     // On many cores, r1 is the core's number, and only core 1 goes wrong.
     let core = "NumBuild 33|NumBuild 102|NumBuild 74|NumBuild 96|Load r1, r0|FIsZero r1|JumpF end";
     let reason = "a reason that is too long for one frame, ".repeat(4);
-    for (design, start) in [(usual(), "Add1 r1"), (small(Computer::with_cores(2), Encoding::Rgba32Uint), core)] {
+    for (design, start) in [(usual(), "Add1 r1"), (small(CardsDesign::with_cores(2), Encoding::Rgba32Uint), core)] {
         let (mut rig, wrong) = (Rig::new(design), start.split('|').count());
         let mut deck = program(&format!("{start}|Add1 r1|HaltB|end: HaltD"));
         let origin = |line| Origin { function: "main".into(), file: "a.c".into(), line };
@@ -124,12 +129,11 @@ fn a_notice_tells_why_and_where_a_game_went_wrong() {
     }
 }
 
-#[test]
-fn a_notice_from_code_without_lines_names_its_caller() {
+fn a_notice_from_code_without_lines_names_its_caller(rig: &mut Rig) {
     let calls = "NumBuild 1|CallFwd|HaltD|NumBuild 2|CallFwd|HaltD|HaltD|HaltB";
     let origin =
         |function: &str, line| Origin { function: function.into(), file: "a.c".repeat(line), line: line as u32 };
-    let (mut deck, mut rig) = (program(calls), Rig::new(usual()));
+    let mut deck = program(calls);
     deck.watches.insert(7, vec![Watch::Abort("why".into())]);
     for (line, notice) in [(1, "error: why in free, called from main (a.c:1)\n"), (0, "error: why in free\n")] {
         deck.origins = [(0, origin("main", line)), (3, origin("realloc", 0)), (7, origin("free", 0))].into();
@@ -138,12 +142,10 @@ fn a_notice_from_code_without_lines_names_its_caller() {
     }
 }
 
-#[test]
-fn a_cartridge_whose_watches_do_not_fit_is_refused() {
+fn a_cartridge_whose_watches_do_not_fit_is_refused(rig: &mut Rig) {
     let mut deck = program("HaltA|HaltA");
     deck.watches.insert(0, vec![not_null(1, 1); 1100]);
-    let mut rig = Rig::new(usual());
-    rig.computer.insert(&cards::cartridge(&deck, rig.settings(), None).to_picture().unwrap());
+    rig.show(&cards::cartridge(&deck, rig.settings(), None).to_picture().unwrap());
     rig.until(|rig| rig.report.state == State::Error);
     assert!(rig.message().starts_with("the program is too large"), "{}", rig.message());
 }

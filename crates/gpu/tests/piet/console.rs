@@ -1,11 +1,11 @@
 use topdeck_piet::{Codel, Codels, Colour};
-use topdeck_shader::console::SCREEN_COLUMNS;
 use topdeck_shader::console::keyboard::{END_OF_INPUT, RESET, RUN, STEP};
+use topdeck_shader::piet::Viewport;
 use topdeck_shader::{Encoding, Picture, State};
 
-use crate::cases::drawn;
-use crate::painter::ribbon;
-use crate::rig::{Rig, picture_of, small};
+use super::cases::drawn;
+use super::painter::ribbon;
+use super::support::{Rig, picture_of, small};
 
 #[test]
 fn the_console_steps_takes_keys_and_shows_the_painting() {
@@ -20,9 +20,7 @@ fn the_console_steps_takes_keys_and_shows_the_painting() {
 
 /// With `?` for all but ASCII, and single spaces.
 fn screen(rig: &Rig) -> String {
-    let [cells] = rig.computer.host.read(["screen"]).unwrap();
-    let tiles = cells.iter().step_by(4).take(SCREEN_COLUMNS as usize * 43);
-    let text: String = tiles.map(|&tile| if tile < 128 { char::from(tile as u8) } else { '?' }).collect();
+    let text = rig.screen().concat();
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -33,26 +31,26 @@ fn shows(rig: &Rig, texts: &[&str]) {
 }
 
 fn reading_shows_its_progress(rig: &mut Rig) {
-    rig.computer.insert(&picture_of(&ribbon("in-number in-number 0 in-char out-char out-number"), 3));
-    rig.until(|rig| rig.field("easel", "percent") % 100 > 30);
-    shows(rig, &[&format!("reading the picture, {}%", rig.field("easel", "percent"))]);
+    rig.show(&picture_of(&ribbon("in-number in-number 0 in-char out-char out-number"), 3));
+    rig.until(|rig| rig.record::<Viewport>().percent % 100 > 30);
+    shows(rig, &[&format!("reading the picture, {}%", rig.record::<Viewport>().percent)]);
     rig.until(|rig| rig.report.state == State::WantsInput);
     shows(rig, &["10?2 codels of 3 px", "in (number)"]);
 }
 
 fn keys_feed_the_program_and_step_it(rig: &mut Rig) {
-    rig.press(b"-9223372036854775808\n4");
+    rig.press_and_settle(b"-9223372036854775808\n4");
     rig.until(|rig| (rig.report.state, rig.report.steps) == (State::WantsInput, 1));
-    rig.press(&[RUN, b'2', b'!', END_OF_INPUT]);
-    (0..3).for_each(|_| rig.frame());
+    rig.press_and_settle(&[RUN, b'2', b'!', END_OF_INPUT]);
+    rig.frames(3);
     for (steps, stack) in [(2, &[i64::MIN, 42][..]), (3, &[i64::MIN, 42, 1]), (4, &[i64::MIN, 42, 0])] {
-        rig.press(&[STEP]);
-        (0..3).for_each(|_| rig.frame());
+        rig.press_and_settle(&[STEP]);
+        rig.frames(3);
         assert_eq!((rig.report.state, rig.report.steps, &rig.outcome().stack[..]), (State::Paused, steps, stack));
     }
     shows(rig, &["3 of 2500 entries", "1 0 ", "2 42 ", "3 -9223372036854775808 "]);
     shows(rig, &["codel (4, 0) DP ? right", "command not CC left", "steps 4 stalls 0"]);
-    rig.press(&[RUN]);
+    rig.press_and_settle(&[RUN]);
     rig.until(|rig| rig.report.state == State::Halted);
     assert_eq!(rig.output, b"!0");
 }
@@ -60,7 +58,7 @@ fn keys_feed_the_program_and_step_it(rig: &mut Rig) {
 fn a_refused_picture_leaves_the_program(rig: &mut Rig) {
     rig.insert(&picture_of(&Codels::from_fn(64, 64, |x, _| Colour::from_index(x as u8 % 18)), 1));
     assert!(rig.report.message.as_ref().is_some_and(|message| message.contains("2048")), "{:?}", rig.report);
-    rig.press(&[RESET, b'1', b' ', b'2', b'?', b'\n']);
+    rig.press_and_settle(&[RESET, b'1', b' ', b'2', b'?', b'\n']);
     rig.until(|rig| rig.report.state == State::Halted);
     assert_eq!(rig.output, b"?0");
 }

@@ -1,13 +1,14 @@
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use topdeck_gpu::Colours;
 use topdeck_piet::{BadRoll, Codels};
+use topdeck_shader::piet::{Core, Limit};
 use topdeck_shader::{Encoding, State};
 
-use crate::cases::{COMMANDS, ROUTES, drawn, random_input, random_picture};
-use crate::painter::ribbon;
-use crate::rig::{Rig, picture_of, small};
+use super::cases::{COMMANDS, ROUTES, drawn, random_input, random_picture};
+use super::painter::ribbon;
+use super::support::{Rig, picture_of, small};
 
 const ENDLESS: u64 = 1_000_000;
 
@@ -22,7 +23,7 @@ fn the_usual_machine_agrees_with_the_cpu() {
     rolls(rig, 1, 2200, 150);
     text(rig, 1);
     overflows(rig);
-    assert!(rig.field("core", "stalls") > 0);
+    assert!(rig.record::<Core>().stalls > 0);
 }
 
 /// Steps are cut into many ticks, and the cache holds next to nothing.
@@ -31,10 +32,9 @@ fn a_cramped_machine_in_bytes_boots_from_garbage_and_agrees_too() {
     let mut design = small(Encoding::Rgba8);
     (design.work, design.cache_entries, design.stack_entries) = (61, 4, 301);
     let rig = &mut Rig::new(design);
-    let mut random = ChaCha8Rng::seed_from_u64(2);
-    rig.computer.host.scramble(|| random.random());
+    rig.scramble(2);
     rig.colours = Colours::Linearised;
-    rig.frame();
+    rig.frames(1);
     corner_cases(rig);
     random_pictures(rig, 2, 30);
     arithmetic(rig, 2, 20);
@@ -47,12 +47,7 @@ fn one_step_a_frame_in_any_order_of_buffers_agrees_too() {
     let mut design = small(Encoding::Rgba32Uint);
     (design.work, design.cache_entries, design.bad_roll) = (1, 8, BadRoll::Pop);
     let rig = &mut Rig::new(design);
-    let mut random = ChaCha8Rng::seed_from_u64(3);
-    rig.schedule = Box::new(move |count| {
-        let mut order: Vec<usize> = (0..count).flat_map(|it| vec![it; random.random_range(0..3)]).collect();
-        order.shuffle(&mut random);
-        order
-    });
+    rig.shuffle_buffers(3);
     let program =
         "in-number in-char 1 2 3 4 5 7 3 roll 9 1 roll -1 1 roll 6 8 4 roll 5 div out-number 7 -1 roll out-char";
     let outcome = rig.check(&ribbon(program), "-9000000000000000000猫".as_bytes(), ENDLESS);
@@ -172,7 +167,9 @@ fn overflows(rig: &mut Rig) {
     for number in numbers {
         let message = rig.check_again(&reader, number.as_bytes(), ENDLESS).message;
         assert!(message.unwrap().contains("64 bits"), "{number}");
+        assert_eq!(rig.design.snapshot(&rig.computer.host).unwrap().limit, Some(Limit::Number));
     }
     let full = rig.check(&ribbon("[ 1 1 ]"), b"", ENDLESS);
     assert_eq!((full.state, full.stack.len()), (State::Error, rig.design.stack_entries as usize));
+    assert_eq!(rig.design.snapshot(&rig.computer.host).unwrap().limit, Some(Limit::Stack));
 }

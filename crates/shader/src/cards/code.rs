@@ -11,12 +11,14 @@ use super::mode::number_of_trap;
 use super::op::{self, Op};
 use crate::cartridge::word_of;
 
-/// A notice's key is an instruction, with this bit if it is the reason for an abort there.
-pub const NOTICE_OF_ABORT: u32 = 1 << 31;
-/// With this bit, the key is an entry of the return stack, and the text names the call that pushed it.
-pub const NOTICE_OF_CALL: u32 = 1 << 30;
-/// Ends a text whose place has no line. The text of the next call outwards follows.
-pub const CALLER_FOLLOWS: char = '\x01';
+shader_constants! {
+    /// A notice's key is an instruction, with this bit if it is the reason for an abort there.
+    const NOTICE_OF_ABORT: u32 = 1 << 31;
+    /// With this bit, the key is an entry of the return stack, and the text names the call that pushed it.
+    const NOTICE_OF_CALL: u32 = 1 << 30;
+    /// Ends a text whose place has no line. The text of the next call outwards follows.
+    const CALLER_FOLLOWS: char = '\x01';
+}
 
 #[derive(Default)]
 pub struct Code {
@@ -59,8 +61,8 @@ impl Code {
         Some(first)
     }
 
-    /// What the computer keeps after its operations, the *annex*: the chains; each notice's key and the byte at which its text
-    /// starts in these words; and the texts, each ended by a 0.
+    /// What the computer keeps after its operations, the *annex*: the chains; each notice's key and the byte at which its
+    /// text starts in these words; and the texts, each ended by a 0.
     pub fn annex(&self) -> Vec<u32> {
         let mut words: Vec<u32> = self.chains.iter().flat_map(Op::words).collect();
         let texts_start = 4 * (words.len() + 2 * self.notices.len());

@@ -9,10 +9,11 @@
 use topdeck_machine::assembly::{Bounds, Watch};
 use topdeck_machine::{Direction, Instruction, Program, Question, Reg};
 
-use super::op::{self, GUARDED_DISTANCE_BITS, Guard, Kind, MOST_STEPS, Op, ZERO, fits_op, slot};
+use super::op::{Guard, Kind, Op, ZERO, fits_op, most_steps, slot};
+use super::op::{OP_COMPARES, OP_COPIES_B, OP_ENDS_ON_DIGIT, OP_LEAVES_DISTANCE, OP_SETS_R0, OP_STARTS_ON_DIGIT};
 
 /// The questions that the shader does anything about.
-const HEARD: [Question; 2] = [Question::HeapRefusal, Question::StreamKind];
+const HANDLED_QUESTIONS: [Question; 2] = [Question::HeapRefusal, Question::StreamKind];
 
 pub struct Fuser<'a> {
     program: &'a Program,
@@ -33,12 +34,12 @@ impl<'a> Fuser<'a> {
 
     /// `None` if the instruction is undefined, or no guard can stand for its watches.
     pub fn fused(&self, start: usize) -> Option<Op> {
-        self.longest(start, MOST_STEPS, false)
+        self.longest(start, most_steps(), false)
     }
 
     /// For when the instruction's own watches have been played.
     pub fn fused_after_watches(&self, start: usize) -> Option<Op> {
-        self.longest(start, MOST_STEPS, true)
+        self.longest(start, most_steps(), true)
     }
 
     /// The instruction by itself, and without its watches.
@@ -52,7 +53,7 @@ impl<'a> Fuser<'a> {
         let watched = self.program.watches.range(start..start + run.len());
         let watches = (watched.filter(|&(&at, _)| at > start || !is_start_watched))
             .flat_map(|(at, watches)| watches.iter().map(move |watch| (at - start, watch)))
-            .filter(|(_, watch)| !matches!(watch, Watch::Ask { question, .. } if !HEARD.contains(question)))
+            .filter(|(_, watch)| !matches!(watch, Watch::Ask { question, .. } if !HANDLED_QUESTIONS.contains(question)))
             .collect();
         Fusion { run: &run, watches, start, ring: self.ring.len(), stores_may_wait: self.stores_may_wait }.longest()
     }
@@ -70,7 +71,7 @@ struct Fusion<'a> {
 
 /// What the instructions before the main one do.
 #[derive(Clone, Copy, Default)]
-struct Opening {
+struct Prefix {
     length: usize,
     constant: Option<u128>,
     chaining: bool,
@@ -78,13 +79,13 @@ struct Opening {
     moved: Option<(Reg, Reg)>,
 }
 
-impl Opening {
-    fn then(self, instruction: Instruction) -> Option<Opening> {
+impl Prefix {
+    fn then(self, instruction: Instruction) -> Option<Prefix> {
         use Instruction::*;
-        let next = Opening { length: self.length + 1, chaining: matches!(instruction, NumBuild(_)), ..self };
+        let next = Prefix { length: self.length + 1, chaining: matches!(instruction, NumBuild(_)), ..self };
         let r0_is_free = self.moved.is_none_or(|(to, from)| to != Reg::R0 && from != Reg::R0);
         let constant = match instruction {
-            Move(to, from) if self.moved.is_none() => return Some(Opening { moved: Some((to, from)), ..next }),
+            Move(to, from) if self.moved.is_none() => return Some(Prefix { moved: Some((to, from)), ..next }),
             _ if !r0_is_free => None,
             NumBuild(digit) if self.chaining => self.constant?.checked_mul(144)?.checked_add(digit.into()),
             NumBuild(digit) => Some(digit.into()),
@@ -92,7 +93,7 @@ impl Opening {
             Add(Reg::R0, Reg::R0) => self.constant?.checked_mul(2),
             _ => None,
         };
-        Some(Opening { constant: Some(constant?), ..next })
+        Some(Prefix { constant: Some(constant?), ..next })
     }
 
     /// `main` with this before it, if one operation can do both.
@@ -102,7 +103,7 @@ impl Opening {
             if !fits_op(constant) || main.kind == Kind::Digit {
                 return None;
             }
-            (op.constant, op.flags) = (constant, op.flags | op::SETS_R0);
+            (op.constant, op.flags) = (constant, op.flags | OP_SETS_R0);
         }
         let Some((to, from)) = self.moved.map(|(to, from)| (slot(to), slot(from))) else { return Some(op) };
         let renamed = |operand| if operand == to { from } else { operand };
@@ -110,7 +111,7 @@ impl Opening {
         if main.destination == to {
             Some(op)
         } else if to == 0 && main.b == 0 {
-            Some(Op { flags: op.flags | op::COPIES_B, ..op })
+            Some(Op { flags: op.flags | OP_COPIES_B, ..op })
         } else {
             None
         }
@@ -119,30 +120,30 @@ impl Opening {
 
 impl Fusion<'_> {
     fn longest(&self) -> Option<Op> {
-        let longer = |opening: &Opening| opening.then(*self.run.get(opening.length)?);
-        let openings: Vec<Opening> = std::iter::successors(Some(Opening::default()), longer).collect();
-        let candidates = openings.iter().flat_map(|&opening| {
-            let so_far = &openings[..=opening.length];
-            self.after(opening).filter_map(move |op| self.guarded(op, so_far))
+        let longer = |prefix: &Prefix| prefix.then(*self.run.get(prefix.length)?);
+        let prefixes: Vec<Prefix> = std::iter::successors(Some(Prefix::default()), longer).collect();
+        let candidates = prefixes.iter().flat_map(|&prefix| {
+            let so_far = &prefixes[..=prefix.length];
+            self.after(prefix).filter_map(move |op| self.guarded(op, so_far))
         });
         let mut op = candidates.max_by_key(|op| op.steps)?;
         // Only a constant can be wrong about chaining, and only if its first digit is the first instruction.
-        if op.flags & op::SETS_R0 != 0 && matches!(self.run[0], Instruction::NumBuild(_)) {
-            op.flags |= op::STARTS_ON_DIGIT;
+        if op.flags & OP_SETS_R0 != 0 && matches!(self.run[0], Instruction::NumBuild(_)) {
+            op.flags |= OP_STARTS_ON_DIGIT;
         }
         Some(op)
     }
 
-    /// `op` with a guard for all the watches that it covers, if there is one. `openings` are the stages of its opening.
-    fn guarded(&self, mut op: Op, openings: &[Opening]) -> Option<Op> {
+    /// `op` with a guard for all the watches that it covers, if there is one. `prefixes` lead up to its own.
+    fn guarded(&self, mut op: Op, prefixes: &[Prefix]) -> Option<Op> {
         let steps = op.steps as usize;
         for &(at, watch) in self.watches.iter().take_while(|&&(at, _)| at < steps) {
             let Watch::Bounds { register, bounds: Bounds { least, most: u64::MAX, .. } } = *watch else { return None };
-            let least = u32::try_from(least).ok().filter(|&least| least <= Guard::GREATEST_LEAST)?;
-            let moved = openings.get(at)?.moved.filter(|&(to, _)| to == register);
+            let least = u32::try_from(least).ok()?;
+            let moved = prefixes.get(at)?.moved.filter(|&(to, _)| to == register);
             let source = slot(moved.map_or(register, |(_, from)| from));
-            // An operand sees r0 only as the whole opening leaves it.
-            if source == 0 && op.flags & op::SETS_R0 != 0 && at + 1 < openings.len() {
+            // An operand sees r0 only as the whole prefix leaves it.
+            if source == 0 && op.flags & OP_SETS_R0 != 0 && at + 1 < prefixes.len() {
                 return None;
             }
             if op.kind == Kind::Load && op.a != source && op.b == ZERO {
@@ -150,22 +151,23 @@ impl Fusion<'_> {
             }
             let is_on_b = [op.a, op.b].iter().position(|&operand| operand == source)? == 1;
             let earlier = op.guard.unwrap_or(Guard { is_on_b, least });
-            if earlier.is_on_b != is_on_b || op.distance >> GUARDED_DISTANCE_BITS != 0 {
+            let guard = Guard { is_on_b, least: least.max(earlier.least) };
+            if earlier.is_on_b != is_on_b || !guard.fits_beside(op.distance) {
                 return None;
             }
-            op.guard = Some(Guard { is_on_b, least: least.max(earlier.least) });
+            op.guard = Some(guard);
         }
         Some(op)
     }
 
-    /// The operations that start with `opening`.
-    fn after(&self, opening: Opening) -> impl Iterator<Item = Op> {
-        let flags = if opening.chaining { op::ENDS_ON_DIGIT } else { 0 };
-        let alone = opening.before(Op { steps: 0, flags, ..Op::NOTHING });
+    /// The operations that start with `prefix`.
+    fn after(&self, prefix: Prefix) -> impl Iterator<Item = Op> {
+        let flags = if prefix.chaining { OP_ENDS_ON_DIGIT } else { 0 };
+        let alone = prefix.before(Op { steps: 0, flags, ..Op::NOTHING });
         // A digit of a constant that is too wide plays by itself.
-        let main = self.run.get(opening.length).copied().and_then(Op::of);
-        let main = main.filter(|main| main.kind != Kind::Digit || opening.length == 0);
-        let with_main = main.and_then(|main| opening.before(main));
+        let main = self.run.get(prefix.length).copied().and_then(Op::of);
+        let main = main.filter(|main| main.kind != Kind::Digit || prefix.length == 0);
+        let with_main = main.and_then(|main| prefix.before(main));
         let comparing = with_main.and_then(|op| self.with_comparison(op));
         let jumping = [alone, with_main, comparing].map(|op| self.with_jump(op?));
         [alone.filter(|op| op.steps > 0), with_main, comparing].into_iter().chain(jumping).flatten()
@@ -183,7 +185,7 @@ impl Fusion<'_> {
     fn with_comparison(&self, op: Op) -> Option<Op> {
         let next =
             Op::of(*self.run.get(op.steps as usize)?).filter(|next| next.kind == Kind::Less && self.goes_on(op))?;
-        let flags = op.flags & !op::ENDS_ON_DIGIT | op::COMPARES;
+        let flags = op.flags & !OP_ENDS_ON_DIGIT | OP_COMPARES;
         Some(Op { steps: op.steps + 1, flags, compared: [next.a, next.b], ..op })
     }
 
@@ -194,13 +196,13 @@ impl Fusion<'_> {
             .map_while(|it| if let Instruction::NumBuild(digit) = it { Some(*digit) } else { None })
             .collect();
         let &Instruction::Jump(condition, direction, short) = rest.get(digits.len())? else { return None };
-        let chains = op.flags & op::ENDS_ON_DIGIT != 0 && !digits.is_empty();
+        let chains = op.flags & OP_ENDS_ON_DIGIT != 0 && !digits.is_empty();
         // With no instruction before them, the digits count as the operation's constant.
         if !self.goes_on(op) || chains || (op.steps == 0 && !digits.is_empty()) {
             return None;
         }
         let built = digits.iter().try_fold(0u32, |value, &digit| value.checked_mul(144)?.checked_add(digit.into()))?;
-        let r0_is_constant = op.flags & (op::SETS_R0 | op::COPIES_B) == op::SETS_R0 && op.destination != 0;
+        let r0_is_constant = op.flags & (OP_SETS_R0 | OP_COPIES_B) == OP_SETS_R0 && op.destination != 0;
         let distance = match short {
             1.. => short.into(),
             0 if !digits.is_empty() => built.into(),
@@ -211,7 +213,7 @@ impl Fusion<'_> {
         let ring = self.ring as u128;
         let forward = if direction == Direction::Forward { distance % ring } else { ring.saturating_sub(distance) };
         let target = (self.start as u128 + u128::from(steps) + forward) % ring;
-        let flags = op.flags & !op::ENDS_ON_DIGIT | if digits.is_empty() { 0 } else { op::LEAVES_DISTANCE };
+        let flags = op.flags & !OP_ENDS_ON_DIGIT | if digits.is_empty() { 0 } else { OP_LEAVES_DISTANCE };
         Some(Op { steps, flags, jump: Some((condition, target as u32)), distance: built, ..op })
     }
 }

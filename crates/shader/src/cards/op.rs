@@ -1,78 +1,76 @@
-//! The operations that the card machine's tick plays, and their four words. `code.wgsl` unpacks them.
+//! The operations that the card machine's tick plays, and their four words.
 
 use topdeck_machine::assembly::Watch;
 use topdeck_machine::{Condition, Direction, Instruction, Reg};
 
+use crate::Packed;
 use crate::builder::Builder;
 
-/// Operands are slots: the twelve registers, and these.
-pub const ZERO: u32 = 12;
-pub const ONE: u32 = 13;
-const RING_LENGTH: u32 = 14;
-pub const SINK: u32 = 15;
+shader_constants! {
+    /// Operands are slots: the twelve registers, and these. The tick's cache follows them.
+    pub const ZERO: u32 = 12;
+    const ONE: u32 = 13;
+    const RING_LENGTH: u32 = 14;
+    const SINK: u32 = 15;
+    const FIRST_CACHE_SLOT: u32 = 16;
 
-/// r0 takes the constant first.
-pub const SETS_R0: u32 = 1;
-/// r0 takes operand B.
-pub const COPIES_B: u32 = 2;
-/// r0 takes the distance last.
-pub const LEAVES_DISTANCE: u32 = 4;
-/// It does not apply while a NumBuild would chain.
-pub const STARTS_ON_DIGIT: u32 = 8;
-pub const ENDS_ON_DIGIT: u32 = 16;
-/// An FLess follows the main instruction.
-pub const COMPARES: u32 = 32;
-/// It has a [`Guard`], in the bits above its distance.
-const GUARDED: u32 = 64;
-pub const GUARDED_DISTANCE_BITS: u32 = 20;
+    /// r0 takes the constant first.
+    pub const OP_SETS_R0: u32 = 1;
+    /// r0 takes operand B.
+    pub const OP_COPIES_B: u32 = 2;
+    /// r0 takes the distance last.
+    pub const OP_LEAVES_DISTANCE: u32 = 4;
+    /// It does not apply while a NumBuild would chain.
+    pub const OP_STARTS_ON_DIGIT: u32 = 8;
+    pub const OP_ENDS_ON_DIGIT: u32 = 16;
+    /// An FLess follows the main instruction.
+    pub const OP_COMPARES: u32 = 32;
+    /// The word of its distance is a [`packed::Guard`].
+    const OP_GUARDED: u32 = 64;
 
-pub const WATCH_ABORT: u32 = 1;
-pub const WATCH_ERROR_OUTPUT: u32 = 2;
-/// `malloc` refuses a block.
-pub const WATCH_REFUSAL: u32 = 4;
+    pub const WATCH_ABORT: u32 = 1;
+    pub const WATCH_ERROR_OUTPUT: u32 = 2;
+    /// `malloc` refuses a block.
+    pub const WATCH_REFUSAL: u32 = 4;
 
-/// A check fails if its operand is less than its bound or, with this variant, greater.
-const CHECK_MOST: u32 = 1;
-
-pub const MOST_STEPS: usize = 31;
-
-/// The tick tells the four families apart by their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Add,
-    Subtract,
-    Less,
-    Halve,
-    Flag,
-
-    Load,
-    Store,
-    Call,
-    Return,
-
-    Multiply,
-    Digit,
-    Divide,
-    DivideUp,
-    /// A jump by r0.
-    Leap,
-
-    Output,
-    Input,
-    Watch,
-    Roll,
-    Halt,
-    Undefined,
-    Check,
+    /// A check fails if its operand is less than its bound or, with this variant, greater.
+    const CHECK_MOST: u32 = 1;
 }
 
-#[rustfmt::skip]
-const KINDS: [&str; Kind::Check as usize + 1] = [
-    "ADD", "SUBTRACT", "LESS", "HALVE", "FLAG",
-    "LOAD", "STORE", "CALL", "RETURN",
-    "MULTIPLY", "DIGIT", "DIVIDE", "DIVIDE_UP", "LEAP",
-    "OUTPUT", "INPUT", "WATCH", "ROLL", "HALT", "UNDEFINED", "CHECK",
-];
+mod packed {
+    layouts! {
+        /// An [`Op`](super::Op) in a cartridge and in the shaders.
+        pub struct Op {
+            kind: u5, destination: u4, a: u4, b: u4, variant: u3, steps: u5, flags: u7,
+            constant,
+            /// Bit 0 of the condition jumps on a clear flag, and bit 1 on a set one.
+            jump_to: u20, compared_a: u4, compared_b: u4, condition: u2, constant_limb: u2,
+            distance,
+        }
+
+        pub struct Guard { distance: u20, is_on_b: u1, least: u11 }
+    }
+}
+
+/// The most instructions in one operation.
+pub fn most_steps() -> usize {
+    packed::Op::from_words(&[u32::MAX]).steps as usize
+}
+
+enumeration! {
+    /// The tick tells the four families apart by their order.
+    pub enum Kind {
+        Add, Subtract, Less, Halve, Flag,
+
+        Load, Store, Call, Return,
+
+        Multiply, Digit, Divide, DivideUp,
+        /// A jump by r0.
+        Leap,
+
+        Output, Input, Watch, Roll, Halt, Undefined, Check,
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Op {
@@ -85,7 +83,7 @@ pub struct Op {
     pub flags: u32,
     /// See [`fits_op`].
     pub constant: u128,
-    /// The operands of [`COMPARES`].
+    /// The operands of [`OP_COMPARES`].
     pub compared: [u32; 2],
     /// Taken after the rest, by the flag that the rest leaves.
     pub jump: Option<(Condition, u32)>,
@@ -102,7 +100,14 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub const GREATEST_LEAST: u32 = u32::MAX >> (GUARDED_DISTANCE_BITS + 1);
+    fn beside(self, distance: u32) -> packed::Guard {
+        packed::Guard { distance, is_on_b: self.is_on_b.into(), least: self.least }
+    }
+
+    /// Whether one word holds both this and an operation's `distance`.
+    pub fn fits_beside(self, distance: u32) -> bool {
+        packed::Guard::from_words(&self.beside(distance).to_words()) == self.beside(distance)
+    }
 }
 
 /// Whether a constant is all in one of its four limbs.
@@ -188,7 +193,7 @@ impl Op {
             Rand6(to) => giving(Kind::Roll, to, 0),
             Rand20(to) => giving(Kind::Roll, to, 1),
             NumBuild(digit) => {
-                Op { flags: ENDS_ON_DIGIT, constant: digit.into(), ..Op::new(Kind::Digit, 0, 0, ZERO, 0) }
+                Op { flags: OP_ENDS_ON_DIGIT, constant: digit.into(), ..Op::new(Kind::Digit, 0, 0, ZERO, 0) }
             }
             Jump(condition, direction, 0) => {
                 let variant = condition_bits(condition) * 2 + u32::from(direction == Direction::Backward);
@@ -205,53 +210,42 @@ impl Op {
         })
     }
 
-    pub fn words(&self) -> [u32; 4] {
-        let operands = self.destination << 5 | self.a << 9 | self.b << 13;
-        let flags = self.flags | self.guard.map_or(0, |_| GUARDED);
-        let first = self.kind as u32 | operands | self.variant << 17 | self.steps << 20 | flags << 25;
-        let guard = self.guard.map_or(0, |guard| guard.least << 1 | u32::from(guard.is_on_b));
-        let last = self.distance | guard << GUARDED_DISTANCE_BITS;
-        let limb = limb_of(self.constant);
-        let jump = self.jump.map_or(0, |(condition, target)| target | condition_bits(condition) << 28);
-        let [left, right] = self.compared;
-        [first, (self.constant >> (32 * limb)) as u32, jump | left << 20 | right << 24 | limb << 30, last]
+    pub fn words(&self) -> Vec<u32> {
+        let (condition, jump_to) = self.jump.map_or((0, 0), |(condition, target)| (condition_bits(condition), target));
+        let Op { destination, a, b, variant, steps, compared: [compared_a, compared_b], .. } = *self;
+        let constant_limb = limb_of(self.constant);
+        let op = packed::Op {
+            kind: self.kind as u32,
+            flags: self.flags | self.guard.map_or(0, |_| OP_GUARDED),
+            constant: (self.constant >> (32 * constant_limb)) as u32,
+            distance: self.guard.map_or(self.distance, |guard| guard.beside(self.distance).to_words()[0]),
+            ..packed::Op { destination, a, b, variant, steps, ..Default::default() }
+        };
+        packed::Op { jump_to, compared_a, compared_b, condition, constant_limb, ..op }.to_words()
     }
 }
 
-/// What an operation of the first folded form watches, from its words. They do not hold an abort's reason.
-pub fn watches_in(&[first, constant, _, distance]: &[u32; 4]) -> Vec<Watch> {
-    if first & 31 != Kind::Watch as u32 {
+/// What an operation of the first folded form watches. It does not hold an abort's reason.
+pub fn version_1_watches(words: &[u32; 4]) -> Vec<Watch> {
+    let op = packed::Op::from_words(words);
+    if op.kind != Kind::Watch as u32 {
         return Vec::new();
     }
-    let stack_limit = |shift: u32, limit: u32| {
-        let slot = first >> shift & 15;
+    let stack_limit = |slot: u32, limit: u32| {
         (slot < ZERO).then(|| Watch::StackLimit { register: Reg::new(slot as u8), limit: limit.into() })
     };
-    let has = |variant: u32| first >> 17 & variant != 0;
+    let has = |variant: u32| op.variant & variant != 0;
     let abort = has(WATCH_ABORT).then(|| Watch::Abort("the program aborted, and its source would say why".into()));
     let error_output = has(WATCH_ERROR_OUTPUT).then_some(Watch::ErrorOutput);
-    [stack_limit(9, constant), stack_limit(13, distance), abort, error_output].into_iter().flatten().collect()
+    [stack_limit(op.a, op.constant), stack_limit(op.b, op.distance), abort, error_output]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub fn declare_format(builder: &mut Builder) {
-    builder.enumeration("KIND", &KINDS);
-    builder.constants(&[
-        ("ZERO", ZERO),
-        ("ONE", ONE),
-        ("RING_LENGTH", RING_LENGTH),
-        ("SINK", SINK),
-        ("FIRST_CACHE_SLOT", SINK + 1),
-        ("OP_SETS_R0", SETS_R0),
-        ("OP_COPIES_B", COPIES_B),
-        ("OP_LEAVES_DISTANCE", LEAVES_DISTANCE),
-        ("OP_STARTS_ON_DIGIT", STARTS_ON_DIGIT),
-        ("OP_ENDS_ON_DIGIT", ENDS_ON_DIGIT),
-        ("OP_COMPARES", COMPARES),
-        ("OP_GUARDED", GUARDED),
-        ("GUARDED_DISTANCE_BITS", GUARDED_DISTANCE_BITS),
-        ("CHECK_MOST", CHECK_MOST),
-        ("WATCH_ABORT", WATCH_ABORT),
-        ("WATCH_ERROR_OUTPUT", WATCH_ERROR_OUTPUT),
-        ("WATCH_REFUSAL", WATCH_REFUSAL),
-    ]);
+    builder.layout::<packed::Op>();
+    builder.layout::<packed::Guard>();
+    builder.enumeration("KIND", Kind::NAMES);
+    builder.constants(SHADER_CONSTANTS);
 }

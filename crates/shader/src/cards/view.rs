@@ -1,15 +1,13 @@
 //! The card machine's panes on the console.
 
-use std::sync::LazyLock;
-
 use topdeck_machine::{Card, Condition, Direction, Instruction, Triple, cores};
 
 use super::CardsDesign;
 use crate::Rect;
-use crate::builder::{Builder, Plan};
+use crate::builder::{Builder, Texts};
 use crate::console::Panes;
 
-const LABELS: [(&str, &str); 24] = [
+const LABELS: Texts = &[
     ("MACHINE", "MAGIC: THE GATHERING"),
     ("ALICE_INPUT", "● WAITING FOR ALICE"),
     ("BOB_INPUT", "● WAITING FOR BOB"),
@@ -57,13 +55,8 @@ const COLOURS: usize = 6;
 const LAMP_ROOM: (u32, u32) = (640, 112);
 const LARGEST_LAMP: u32 = 56;
 
-pub fn labels(_: &CardsDesign) -> Vec<(&'static str, &'static str)> {
-    static TABLES: LazyLock<Vec<(String, String)>> = LazyLock::new(tables);
-    LABELS.into_iter().chain(TABLES.iter().map(|(name, text)| (name.as_str(), text.as_str()))).collect()
-}
-
 pub fn panes(computer: &CardsDesign) -> Panes {
-    let usual = Panes::default();
+    let usual = Panes::USUAL;
     if computer.cores.is_some() {
         return usual;
     }
@@ -74,7 +67,9 @@ pub fn panes(computer: &CardsDesign) -> Panes {
     }
 }
 
-pub fn declare(computer: &CardsDesign, builder: &mut Builder, _: &mut Plan) {
+pub fn declare(computer: &CardsDesign, builder: &mut Builder) {
+    builder.texts(LABELS);
+    builder.texts(&tables());
     builder.include(include_str!("../../wgsl/cards/view.wgsl"));
     builder.include(include_str!("../../wgsl/cards/view_lands.wgsl"));
     let Some(count) = computer.cores else {

@@ -1,59 +1,36 @@
-//! The keys of the touch panel. A key is a byte: a character, or one of these control codes.
+//! The keys of the touch panel. A key is a byte: a character, or a control code.
 
-use super::rom::{Colour, Rom};
+pub use super::codes::*;
+use super::palette::Colour;
+use super::{CONSOLE_WIDTH, SCREEN_ROWS, codes};
 use crate::builder::Builder;
-use crate::{Key, Panel, Rect};
+use crate::{Key, Packed, Panel, Rect};
 
-pub const END_OF_INPUT: u8 = 4;
-pub const BACKSPACE: u8 = 8;
-pub const SHIFT: u8 = 15;
-pub const RESET: u8 = 16;
-/// Runs or pauses.
-pub const RUN: u8 = 17;
-pub const STEP: u8 = 18;
-pub const SPEED: u8 = 19;
-pub const EDIT: u8 = 20;
-/// Empties the editor.
-pub const NEW: u8 = 21;
-pub const LEFT: u8 = 22;
-pub const RIGHT: u8 = 23;
-pub const UP: u8 = 24;
-pub const DOWN: u8 = 25;
-/// Goes to the next program on the shelf.
-pub const NEXT: u8 = 26;
-/// Takes the picture in the cartridge slot again.
-pub const RELOAD: u8 = 28;
-pub const DELETE: u8 = 127;
+shader_constants! {
+    /// The keyboard is a grid of slots.
+    const KEY_COLUMNS: u32 = 18;
+    const KEY_ROWS: u32 = 5;
+    /// Its part of the camera's picture, which is summed in tiles.
+    const CAMERA_WIDTH: u32 = KEY_COLUMNS * FIRST_SLOT.width;
+    const CAMERA_HEIGHT: u32 = KEY_ROWS * FIRST_SLOT.height;
+    const TILE_SIDE: u32 = 4;
+    const DEBOUNCE_MILLISECONDS: u32 = 30;
+    /// Its place on the console, in font pixels.
+    const KEYBOARD_LEFT: u32 = 18;
+    const KEYBOARD_WIDTH: u32 = CONSOLE_WIDTH - 2 * KEYBOARD_LEFT;
+    pub(super) const KEYBOARD_TOP: u32 = SCREEN_ROWS * 16;
+    pub(super) const KEYBOARD_HEIGHT: u32 = 240;
+}
 
-const CODES: [(&str, u8); 16] = [
-    ("END_OF_INPUT", END_OF_INPUT),
-    ("BACKSPACE", BACKSPACE),
-    ("SHIFT", SHIFT),
-    ("RESET", RESET),
-    ("RUN", RUN),
-    ("STEP", STEP),
-    ("SPEED", SPEED),
-    ("EDIT", EDIT),
-    ("NEW", NEW),
-    ("LEFT", LEFT),
-    ("RIGHT", RIGHT),
-    ("UP", UP),
-    ("DOWN", DOWN),
-    ("NEXT", NEXT),
-    ("RELOAD", RELOAD),
-    ("DELETE", DELETE),
-];
+const FIRST_SLOT: Rect = Rect { x: 0, y: 0, width: 16, height: 12 };
+pub(crate) const CAMERA: Rect = Rect { x: 0, y: 0, width: CAMERA_WIDTH, height: CAMERA_HEIGHT };
+pub(super) const SLOTS: u32 = KEY_COLUMNS * KEY_ROWS;
+pub(super) const TILES: u32 = CAMERA_WIDTH * CAMERA_HEIGHT / (TILE_SIDE * TILE_SIDE);
 
-/// The keyboard is a grid of slots, each this many pixels of the camera's picture.
-const COLUMNS: u32 = 18;
-const ROWS: u32 = 5;
-const SLOT_WIDTH: u32 = 16;
-const SLOT_HEIGHT: u32 = 12;
-const TILE_SIDE: u32 = 4;
-const DEBOUNCE_MILLISECONDS: u32 = 30;
-
-pub(super) const SLOTS: u32 = COLUMNS * ROWS;
-pub(super) const TILES: u32 = SLOTS * SLOT_WIDTH * SLOT_HEIGHT / (TILE_SIDE * TILE_SIDE);
+layouts! {
+    /// What the ROM says of each slot. `label` is a text, or 0 for a key that shows its character.
+    struct KeySlot { code: u8, shifted_code: u8, first_slot: u8, slots: u8, label: u16, colour: u16 }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Keys {
@@ -121,61 +98,53 @@ const EDITING_ROWS: [Keys; 15] = {
     ]
 };
 
-/// Puts keys in rows of `columns` slots like `first`. Returns them, and two words a slot for the ROM.
-pub(crate) fn lay_out(rom: &mut Rom, layout: &[Keys], columns: u32, first: Rect) -> (Vec<Key>, Vec<u32>) {
-    let mut keys = Vec::new();
-    let mut table = Vec::new();
-    let mut add = |label: String, code: u8, shifted_code: u8, slots: u32, text: u32, colour: Colour| {
-        let slot = table.len() as u32 / 2;
-        let codes = u32::from_le_bytes([code, shifted_code, slot as u8, slots as u8]);
-        table.extend([codes, text | (colour as u32) << 16].repeat(slots as usize));
+/// Puts keys in rows of `columns` slots like `first`.
+pub(crate) fn lay_out(layout: &[Keys], columns: u32, first: Rect) -> Vec<Key> {
+    let (mut keys, mut slot) = (Vec::new(), 0);
+    let mut add = |label: String, code: u8, shifted_code: u8, slots: u32, colour: Colour| {
         let (x, y) = (first.x + slot % columns * first.width, first.y + slot / columns * first.height);
-        keys.push(Key { label, code, shifted_code, rect: Rect { x, y, width: slots * first.width, ..first } });
+        let rect = Rect { x, y, width: slots * first.width, ..first };
+        keys.push(Key { label, code, shifted_code, rect, colour: colour as u32 });
+        slot += slots;
     };
     for &group in layout {
         match group {
-            Keys::Named(label, code, slots, colour) => {
-                add(label.to_owned(), code, code, slots, rom.text(label), colour)
-            }
+            Keys::Named(label, code, slots, colour) => add(label.to_owned(), code, code, slots, colour),
             Keys::Characters(plain, shifted, colour) => {
                 for (code, shifted_code) in plain.bytes().zip(shifted.bytes()) {
-                    add(char::from(code).to_string(), code, shifted_code, 1, 0, colour);
+                    add(char::from(code).to_string(), code, shifted_code, 1, colour);
                 }
             }
         }
     }
-    (keys, table)
-}
-
-fn write_keys(rom: &mut Rom, has_editor: bool, has_shelf: bool) -> Vec<Key> {
-    let first = Rect { x: 0, y: 0, width: SLOT_WIDTH, height: SLOT_HEIGHT };
-    let (keys, table) = lay_out(rom, &layout(has_editor, has_shelf), COLUMNS, first);
-    rom.set_keys(&table);
     keys
 }
 
-pub(crate) fn add_shelf_key(rom: &mut Rom, panel: &mut Panel) {
-    panel.keys = write_keys(rom, panel.keys.iter().any(|key| key.code == EDIT), true);
+/// Puts an entry for each slot of `keys` in the ROM, as the table `name`.
+pub(crate) fn declare_slots(builder: &mut Builder, name: &str, keys: &[Key], slot_width: u32) {
+    let (mut table, mut first_slot) = (Vec::new(), 0);
+    for key in keys {
+        let label = if key.label.as_bytes() == [key.code] { 0 } else { builder.rom.text(&key.label) };
+        let (code, shifted_code, slots) = (key.code.into(), key.shifted_code.into(), key.rect.width / slot_width);
+        let entry = KeySlot { code, shifted_code, first_slot, slots, label, colour: key.colour };
+        table.extend(entry.to_words().repeat(slots as usize));
+        first_slot += slots;
+    }
+    builder.table(name, &table);
 }
 
-/// Declares the keyboard, which fills `area` of the display.
-pub(super) fn declare(builder: &mut Builder, rom: &mut Rom, area: Rect, has_editor: bool) -> Panel {
-    let keys = write_keys(rom, has_editor, false);
-    let (camera_width, camera_height) = (COLUMNS * SLOT_WIDTH, ROWS * SLOT_HEIGHT);
-    builder.constants(&[
-        ("KEY_COLUMNS", COLUMNS),
-        ("KEY_ROWS", ROWS),
-        ("CAMERA_WIDTH", camera_width),
-        ("CAMERA_HEIGHT", camera_height),
-        ("TILE_SIDE", TILE_SIDE),
-        ("DEBOUNCE_MILLISECONDS", DEBOUNCE_MILLISECONDS),
-        ("KEYBOARD_LEFT", area.x),
-        ("KEYBOARD_WIDTH", area.width),
-        ("KEYBOARD_TOP", area.y),
-        ("KEYBOARD_HEIGHT", area.height),
-    ]);
-    for (name, code) in CODES {
-        builder.constants(&[(&format!("KEY_{name}"), code.into())]);
+pub(super) fn declare(builder: &mut Builder, has_editor: bool, has_shelf: bool) -> Panel {
+    let keys = lay_out(&layout(has_editor, has_shelf), KEY_COLUMNS, FIRST_SLOT);
+    builder.layout::<KeySlot>();
+    declare_slots(builder, "ROM_KEYS", &keys, FIRST_SLOT.width);
+    builder.constants(SHADER_CONSTANTS);
+    codes::SHADER_CONSTANTS.iter().for_each(|&(name, code)| builder.constant(&format!("KEY_{name}"), code));
+    Panel {
+        area: Rect { x: KEYBOARD_LEFT, y: KEYBOARD_TOP, width: KEYBOARD_WIDTH, height: KEYBOARD_HEIGHT },
+        camera_width: CAMERA_WIDTH,
+        camera_height: CAMERA_HEIGHT,
+        debounce_milliseconds: DEBOUNCE_MILLISECONDS,
+        keys,
+        codes: codes::SHADER_CONSTANTS.iter().copied().collect(),
     }
-    Panel { area, camera_width, camera_height, debounce_milliseconds: DEBOUNCE_MILLISECONDS, keys, codes: CODES.into() }
 }

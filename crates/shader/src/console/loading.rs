@@ -1,12 +1,17 @@
 //! How a program gets into a machine.
 
-use super::{Devices, Machine};
-use crate::builder::{Builder, Plan};
+use super::records::{Cartridge, Control, Drive, Input};
+use super::{Devices, Interface, Machine, SOURCE};
+use crate::builder::{Builder, Plan, list, record};
 use crate::cartridge;
 
-/// The checksum adds up chunks, then groups of chunks, then the groups.
-const CHUNK_WORDS: u32 = 128;
-const SUM_GROUPS: u32 = 64;
+shader_constants! {
+    /// The checksum adds up chunks, then groups of chunks, then the groups.
+    const CHUNK_WORDS: u32 = 128;
+    const SUM_GROUPS: u32 = 64;
+    /// A node of the editor's outline sums up so many of the level below.
+    const FAN: u32 = 32;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Loading {
@@ -35,44 +40,38 @@ impl Loading {
     }
 }
 
-/// The drive, the loader, the control, the input buffer and the editor. They share a buffer, so each sees what the one
-/// before did in the same frame.
-pub(super) fn program_plan(builder: &mut Builder, machine: &(impl Machine + ?Sized), devices: Devices) -> Plan {
-    let loading = machine.loading();
-    let mut plan = Plan::default();
-    plan.record("drive", 0).device("choose_picture", "drive");
-    if loading != Loading::Picture {
-        let words = cartridge::words_needed(devices.source_bytes as usize, machine.folded_words() as usize);
-        add_checksum(builder, &mut plan, words.min(cartridge::MAX_WORDS) as u32);
+/// Adds the drive, the loader, the control, the input buffer and the editor. They share a buffer, so each sees what the
+/// one before did in the same frame.
+pub(super) fn add_buffer(builder: &mut Builder, machine: &(impl Machine + ?Sized), face: Interface, devices: Devices) {
+    let (mut plan, source) = (Plan::default(), SOURCE.list(devices.source_bytes / 16));
+    builder.constants(SHADER_CONSTANTS);
+    plan.device("choose_picture", record::<Drive>());
+    if face.loading != Loading::Picture {
+        let words = cartridge::words_needed(devices.source_bytes as usize, face.folded_words as usize);
+        let words = words.min(cartridge::MAX_WORDS) as u32;
+        builder.constant("CARTRIDGE_WORDS", words);
+        plan.device("read_header", record::<Cartridge>());
+        plan.device("sum_chunks", list("chunk_sums", words.div_ceil(CHUNK_WORDS)));
+        plan.device("sum_groups", list("group_sums", SUM_GROUPS));
     }
-    machine.watch(builder, &mut plan);
-    plan.record("control", 0).device("run_control", "control");
-    plan.record("input", 0).device("count_input", "input");
-    plan.region("input_ring", devices.input_bytes / 16).device("fill_input", "input_ring");
-    match loading {
-        Loading::Source => add_editor(builder, &mut plan, devices.source_bytes),
-        Loading::Cartridge => _ = plan.region("source", devices.source_bytes / 16).device("copy_source", "source"),
+    machine.inspect(builder, &mut plan);
+    plan.device("run_control", record::<Control>()).device("count_input", record::<Input>());
+    plan.device("fill_input", list("input_ring", devices.input_bytes / 16));
+    match face.loading {
+        Loading::Source => add_outline(builder, plan.device("edit_source", source), devices.source_bytes),
+        Loading::Cartridge => _ = plan.device("copy_source", source),
         Loading::Picture => {}
     }
     machine.prepare(builder, &mut plan);
-    plan
+    builder.buffer("program", &plan);
 }
 
-fn add_checksum(builder: &mut Builder, plan: &mut Plan, words: u32) {
-    builder.constants(&[("CARTRIDGE_WORDS", words), ("CHUNK_WORDS", CHUNK_WORDS), ("SUM_GROUPS", SUM_GROUPS)]);
-    plan.record("cartridge", 0).device("read_header", "cartridge");
-    plan.region("chunk_sums", words.div_ceil(CHUNK_WORDS)).device("sum_chunks", "chunk_sums");
-    plan.region("group_sums", SUM_GROUPS).device("sum_groups", "group_sums");
-}
-
-fn add_editor(builder: &mut Builder, plan: &mut Plan, source_bytes: u32) {
-    // Each level of the outline is a 32nd of the one below, up to one that a loop can cover.
-    let levels = std::iter::successors(Some(source_bytes.div_ceil(32)), |&n| (n > 32).then(|| n.div_ceil(32)));
+/// The top level is the first that one loop can cover.
+fn add_outline(builder: &mut Builder, plan: &mut Plan, source_bytes: u32) {
+    let levels = std::iter::successors(Some(source_bytes.div_ceil(FAN)), |&n| (n > FAN).then(|| n.div_ceil(FAN)));
     let levels: Vec<u32> = levels.collect();
-    builder.constants(&[("OUTLINE_LEVELS", levels.len() as u32)]);
-    plan.region("source", source_bytes / 16).device("edit_source", "source");
-    plan.region("outline", levels.iter().sum());
+    builder.constant("OUTLINE_LEVELS", levels.len() as u32);
     for _ in &levels {
-        plan.device("summarise", "outline");
+        plan.device("summarise", list("outline", levels.iter().sum()));
     }
 }

@@ -1,21 +1,38 @@
 //! The layout of the pads on the floor.
 
-use super::{World, display};
-use crate::builder::{Builder, Plan};
+use super::World;
+use crate::builder::{Builder, Plan, list};
 use crate::console::keyboard::{self, END_OF_INPUT, Keys, LEFT, NEXT, RESET, RIGHT, RUN};
-use crate::console::rom::{Colour, Rom};
-use crate::{Display, Key, Rect};
+use crate::console::palette::Colour;
+use crate::{Display, Key, Record, Rect};
 
-const COLUMNS: u32 = 6;
-const ROWS: u32 = 3;
-/// In pixels of the camera's picture, and of the font.
-const SIDE: u32 = 48;
-const DISPLAY_SIDE: u32 = 144;
-const TILES_A_PAD: u32 = 36;
-const DWELL_MILLISECONDS: u32 = 600;
-/// The code of the pad that types the wheel's character.
-const WHEEL: u8 = 1;
+shader_constants! {
+    const PAD_COLUMNS: u32 = 6;
+    const PAD_ROWS: u32 = 3;
+    /// In pixels of the camera's picture, which is summed in tiles.
+    const PAD_SIDE: u32 = 48;
+    const PAD_TILE_SIDE: u32 = 8;
+    /// In font pixels.
+    const PAD_DISPLAY_SIDE: u32 = 144;
+    const DWELL_MILLISECONDS: u32 = 600;
+    /// The code of the pad that types the wheel's character.
+    const PAD_WHEEL: u8 = 1;
+}
 
+const FIRST_PAD: Rect = Rect { x: 0, y: keyboard::CAMERA.height, width: PAD_SIDE, height: PAD_SIDE };
+
+layouts! {
+    /// A quad that queues the last 16 keys follows it.
+    struct PadState in "pads" {
+        magic, presses,
+        /// The character that the wheel shows.
+        wheel,
+        /// The pad seen in the last frame, since when, and the pad that is down; or `u32::MAX`.
+        seen, seen_since, held,
+    }
+}
+
+/// Keys on the floor, for players without hands.
 #[derive(Clone, Debug)]
 pub struct Pads {
     /// Exactly what the pads' camera sees.
@@ -29,10 +46,11 @@ pub struct Pads {
 }
 
 /// With one program there is no next, and its pad ends the input instead.
-fn layout(has_next: bool) -> [Keys; 10] {
+fn keys(world: &World) -> Vec<Key> {
     use Colour::{CommandKey, ControlKey, Key, RunKey};
     use Keys::{Characters, Named};
-    [
+    let has_next = world.shelf.len() > 1;
+    let layout = [
         Named("RUN / PAUSE", RUN, 1, RunKey),
         Named("RESET", RESET, 1, ControlKey),
         if has_next { Named("NEXT", NEXT, 1, ControlKey) } else { Named("END OF INPUT", END_OF_INPUT, 1, ControlKey) },
@@ -43,32 +61,25 @@ fn layout(has_next: bool) -> [Keys; 10] {
         Named("SPACE", b' ', 1, Key),
         Characters("67890", "67890", Key),
         Named("ENTER", b'\n', 1, ControlKey),
-    ]
+    ];
+    keyboard::lay_out(&layout, PAD_COLUMNS, FIRST_PAD)
 }
 
-pub(super) fn add(builder: &mut Builder, rom: &mut Rom, plan: &mut Plan, world: &World, above: Rect) -> Option<Pads> {
-    let first = Rect { x: 0, y: above.height, width: SIDE, height: SIDE };
-    let (mut keys, table) = keyboard::lay_out(rom, &layout(world.shelf.len() > 1), COLUMNS, first);
-    keys.iter_mut().filter(|key| key.code == WHEEL).for_each(|key| key.label = "WHEEL".into());
+impl Pads {
+    pub(super) fn new(world: &World) -> Self {
+        let mut keys = keys(world);
+        keys.iter_mut().filter(|key| key.code == PAD_WHEEL).for_each(|key| key.label = "WHEEL".into());
+        let display = Display::new("draw_pads", PAD_COLUMNS * PAD_DISPLAY_SIDE, PAD_ROWS * PAD_DISPLAY_SIDE);
+        let camera = Rect { width: PAD_COLUMNS * PAD_SIDE, height: PAD_ROWS * PAD_SIDE, ..FIRST_PAD };
+        Self { display, camera, keys, dwell_milliseconds: DWELL_MILLISECONDS }
+    }
+}
+
+pub(super) fn add(builder: &mut Builder, plan: &mut Plan, world: &World) {
     builder.include(include_str!("../../wgsl/world/pads.wgsl"));
-    builder.constants(&[
-        ("HAS_PADS", world.pads.into()),
-        ("ROM_PADS", rom.append(&table)),
-        ("PAD_COLUMNS", COLUMNS),
-        ("PAD_ROWS", ROWS),
-        ("PAD_SIDE", SIDE),
-        ("PAD_DISPLAY_SIDE", DISPLAY_SIDE),
-        ("PAD_WHEEL", WHEEL.into()),
-        ("DWELL_MILLISECONDS", DWELL_MILLISECONDS),
-    ]);
-    plan.region("pad_tile_cover", COLUMNS * ROWS * TILES_A_PAD).region("pad_cover", COLUMNS * ROWS).record("pads", 1);
-    world.pads.then(|| {
-        plan.device("cover_pad_tiles", "pad_tile_cover").device("cover_pads", "pad_cover").device("dwell", "pads");
-        Pads {
-            display: display("draw_pads", COLUMNS * DISPLAY_SIDE, ROWS * DISPLAY_SIDE),
-            camera: Rect { width: COLUMNS * SIDE, height: ROWS * SIDE, ..first },
-            keys,
-            dwell_milliseconds: DWELL_MILLISECONDS,
-        }
-    })
+    builder.constants(SHADER_CONSTANTS);
+    keyboard::declare_slots(builder, "ROM_PADS", &keys(world), PAD_SIDE);
+    let pads = PAD_COLUMNS * PAD_ROWS;
+    plan.device("cover_pad_tiles", list("pad_tile_cover", pads * (PAD_SIDE / PAD_TILE_SIDE).pow(2)));
+    plan.device("cover_pads", list("pad_cover", pads)).device("dwell", PadState::REGION.list(1));
 }

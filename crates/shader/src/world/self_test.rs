@@ -1,17 +1,21 @@
 //! The self-test's texts and passes.
 
-use super::display;
-use crate::Display;
-use crate::builder::{Builder, Plan};
-use crate::console::rom::Rom;
-use crate::console::{Texts, declare_texts};
+use crate::builder::{Builder, Plan, Texts, list, record};
+use crate::{Display, RegionId};
 
-/// In font pixels.
-const WIDTH: u32 = 640;
-const HEIGHT: u32 = 352;
-const THUMBNAIL_SIDE: u32 = 16;
-/// This and its complement lie side by side in the ROM, where compression or a lost alpha channel would change them.
-const PROOF: u32 = 0x35C9_6B17;
+shader_constants! {
+    /// In font pixels.
+    const TEST_WIDTH: u32 = 640;
+    const TEST_HEIGHT: u32 = 352;
+    const THUMBNAIL_SIDE: u32 = 16;
+    /// This and its complement lie side by side in the ROM, where compression or a loss of alpha would change them.
+    const PROOF: u32 = 0x35C9_6B17;
+}
+
+layouts! {
+    /// The texts that say how the pictures arrived.
+    struct Inspection in "inspection" { slot_kind, slot_rows, slot_colours, camera }
+}
 
 const TEXTS: Texts = &[
     ("TEST_TITLE", "t o p d e c k   SELF-TEST"),
@@ -42,19 +46,16 @@ const TEXTS: Texts = &[
     ("TEST_CAMERA_COVERED", "The camera sees the keyboard COVERED, so no key counts."),
 ];
 
-pub(super) fn add(builder: &mut Builder, rom: &mut Rom, plan: &mut Plan) -> Display {
+pub(super) fn display() -> Display {
+    Display::new("draw_self_test", TEST_WIDTH, TEST_HEIGHT)
+}
+
+pub(super) fn add(builder: &mut Builder, plan: &mut Plan) {
     builder.include(include_str!("../../wgsl/world/self_test.wgsl"));
-    declare_texts(builder, rom, TEXTS);
-    builder.constants(&[
-        ("TEST_WIDTH", WIDTH),
-        ("TEST_HEIGHT", HEIGHT),
-        ("THUMBNAIL_SIDE", THUMBNAIL_SIDE),
-        ("PROOF", PROOF),
-        ("ROM_PROOF", rom.append(&[PROOF, !PROOF])),
-    ]);
-    plan.region("pattern", 3).device("write_pattern", "pattern");
-    plan.region("echo", 1).device("echo_pattern", "echo");
-    plan.grid("thumbnail", THUMBNAIL_SIDE, THUMBNAIL_SIDE).device("shrink_slot", "thumbnail");
-    plan.record("inspection", 0).device("inspect_inputs", "inspection");
-    display("draw_self_test", WIDTH, HEIGHT)
+    builder.texts(TEXTS);
+    builder.constants(SHADER_CONSTANTS);
+    builder.table("ROM_PROOF", &[PROOF, !PROOF]);
+    plan.device("write_pattern", list("pattern", 3)).device("echo_pattern", list("echo", 1));
+    plan.device("shrink_slot", RegionId::new("thumbnail").grid(THUMBNAIL_SIDE, THUMBNAIL_SIDE));
+    plan.device("inspect_inputs", record::<Inspection>());
 }

@@ -4,8 +4,8 @@ struct Analysis {
     // Names the picture; 0 before the first.
     serial: u32,
     ready: bool,
-    steps_done: u32,
-    steps: u32,
+    stages_done: u32,
+    stages: u32,
     // In codels.
     size: vec2u,
     codel_size: u32,
@@ -25,9 +25,10 @@ fn current_analysis() -> Analysis {
     if b.magic != MAGIC || b.serial == 0u {
         b = Blocks();
     }
-    let steps = blocks_steps(b);
+    let stages = blocks_stages(b);
     let size = vec2u(b.width, b.height);
-    return Analysis(b.serial, b.steps_done == steps, b.steps_done, steps, size, b.codel_size, b.unknown_colours != 0u);
+    let ready = b.stages_done == stages;
+    return Analysis(b.serial, ready, b.stages_done, stages, size, b.codel_size, b.unknown_colours != 0u);
 }
 
 // A refusal leaves the analysis of the picture before as it is.
@@ -42,12 +43,12 @@ fn blocks_arrival() -> Arrival {
 
 // Outside the picture, a black one.
 fn codel_node(analysis: Analysis, at: vec2u, side: u32) -> vec4u {
-    let is_inside = all(at < analysis.size) && analysis.steps_done != 0u;
+    let is_inside = all(at < analysis.size) && analysis.stages_done != 0u;
     let quad = node_quad(select(0u, (at.y * analysis.size.x + at.x) * 2u + side, is_inside));
     return select(node_pack(Node(0u, CODEL_BLACK, true, true, 1u, Edge(), Edge())), quad, is_inside);
 }
 
-// Holds from the first step on.
+// Holds from the first stage on.
 fn codel_colour(analysis: Analysis, at: vec2u) -> u32 {
     return node_unpack(codel_node(analysis, at, NODE_UPPER)).colour;
 }

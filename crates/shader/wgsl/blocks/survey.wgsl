@@ -6,29 +6,6 @@
 
 const SURVEY_SWEEP_FRAMES = 32u;
 
-struct Survey {
-    magic: u32,
-    // The picture last accepted, which `codels` holds. The serial is 0 before the first.
-    serial: u32,
-    width: u32,
-    height: u32,
-    codel_size: u32,
-    unknown_colours: u32,
-    just_accepted: u32,
-    // The slot as last read in full.
-    linearised: u32,
-    edition: u32,
-    slot_width: u32,
-    slot_height: u32,
-    fingerprint: u32,
-    stale: u32,
-    sweep: u32,
-    // The picture refused since then, if `message` is not 0.
-    refused_serial: u32,
-    message: u32,
-    detail: u32,
-}
-
 struct Findings {
     checksum: u32,
     // Of all boundaries between colours; 0 if there is none.

@@ -1,6 +1,6 @@
 // Gives every codel its block's size and exits, by two walks with pointer jumping. docs/piet-passes.md has the proof.
 //
-// Keeping to one side of the ties, the nodes form loops: one round each block, and one in each of its holes. The
+// Keeping to one side of the ties, the nodes form loops: one around each block, and one in each of its holes. The
 // first walk finds each loop's leftmost node, its leader, and the block's left and right edges. Each hole then cuts
 // its leader's rung, which leaves one tour through all of a block's nodes. The second walk follows that to the
 // outline's leader, the root, counting codels and finding the top and bottom edges.
@@ -10,20 +10,8 @@
 // A jump follows this many pointers, so a node then reaches four times as far.
 const NODE_HOPS = 3u;
 
-struct Blocks {
-    magic: u32,
-    steps_done: u32,
-    // In each walk.
-    jumps: u32,
-    serial: u32,
-    width: u32,
-    height: u32,
-    codel_size: u32,
-    unknown_colours: u32,
-}
-
-// Two walks, each with a step to start it, and a step to hand out the results.
-fn blocks_steps(blocks: Blocks) -> u32 {
+// Two walks, each with a stage to start it, and a stage to hand out the results.
+fn blocks_stages(blocks: Blocks) -> u32 {
     return 2u * (1u + blocks.jumps) + 1u;
 }
 
@@ -42,7 +30,7 @@ fn blocks_after(blocks: Blocks) -> Blocks {
         return Blocks(MAGIC, 0u, jumps, s.serial, s.width, s.height, s.codel_size, s.unknown_colours);
     }
     var after = blocks;
-    after.steps_done = min(blocks.steps_done + 1u, blocks_steps(blocks));
+    after.stages_done = min(blocks.stages_done + 1u, blocks_stages(blocks));
     return after;
 }
 
@@ -51,7 +39,7 @@ fn node_leads(node: Node, at: vec2u, side: u32) -> bool {
     return node.low.level == at.x * 2u + side && node.low.first == at.y;
 }
 
-// Where a side's path goes on: along the run, clockwise, or round its end to the codel's other side.
+// Where a side's path goes on: along the run, clockwise, or around its end to the codel's other side.
 fn node_along(codel: u32, side: u32, ties: u32) -> u32 {
     if side == NODE_UPPER {
         return select(codel * 2u + NODE_LOWER, (codel + 1u) * 2u + NODE_UPPER, (ties & CODEL_TIED_RIGHT) != 0u);
@@ -96,7 +84,7 @@ fn node_jump(old: Node, second_walk: bool) -> Node {
     var node = old;
     for (var hop = 0u; hop < NODE_HOPS && !node.settled; hop++) {
         let ahead = node_at(node.next);
-        // Two stretches in a row with the same leader have been all round their loop.
+        // Two stretches in a row with the same leader have been all around their loop.
         let lapped = !second_walk && ahead.low.level == node.low.level && ahead.low.first == node.low.first;
         if !ahead.is_root {
             node = node_join(node, ahead);
@@ -142,17 +130,17 @@ fn analyse_blocks(quad: u32) -> vec4u {
         return vec4u();
     }
     let old = node_quad(index);
-    if blocks.steps_done == blocks_steps(blocks) {
+    if blocks.stages_done == blocks_stages(blocks) {
         return old;
     }
-    if blocks.steps_done != 0u && node_unpack(old).colour == CODEL_WHITE {
+    if blocks.stages_done != 0u && node_unpack(old).colour == CODEL_WHITE {
         return node_pack(node_glide(blocks, index, node_unpack(old)));
     }
-    if blocks.steps_done + 1u == blocks_steps(blocks) {
+    if blocks.stages_done + 1u == blocks_stages(blocks) {
         return node_pack(node_result(index, node_unpack(old)));
     }
-    let second_walk = blocks.steps_done > blocks.jumps;
-    if blocks.steps_done == 0u || blocks.steps_done == blocks.jumps + 1u {
+    let second_walk = blocks.stages_done > blocks.jumps;
+    if blocks.stages_done == 0u || blocks.stages_done == blocks.jumps + 1u {
         return node_pack(node_start(blocks, index, node_unpack(old), second_walk));
     }
     return node_pack(node_jump(node_unpack(old), second_walk));

@@ -31,11 +31,12 @@ fn machine_refusal(cartridge: Cartridge) -> vec2u {
     for (var part = 0u; SOURCE_BYTES > MAX_OPS && part < TALLIES; part++) {
         tokens += load_tallies(part).x;
     }
+    let size = unpack_dialect(cartridge.settings).cell_size;
     var refusal = vec2u();
     if tokens > MAX_OPS && usable_folded_ops(cartridge) == 0u {
         refusal = vec2u(TEXT_NO_ROOM_FOR_OPS, MAX_OPS);
-    } else if FOLDS == 0u && (cartridge.settings & 3u) != 0u {
-        refusal = vec2u(TEXT_CELLS_TOO_WIDE, 8u << min(cartridge.settings & 3u, 2u));
+    } else if FOLDS == 0u && size != 0u {
+        refusal = vec2u(TEXT_CELLS_TOO_WIDE, 8u << min(size, 2u));
     }
     return select(refusal, vec2u(), current_control().source_bytes == 0u);
 }

@@ -14,25 +14,6 @@ const MODE_FAULT = 5u;
 
 const TRACE_BYTES = 4096u;
 
-// The record is followed by the cache's words, its tags (two to a word), and the outbox.
-struct Core {
-    session: u32,
-    mode: u32,
-    counter: u32,
-    pointer: u32,
-    factor: u32,
-    bytes_read: u32,
-    bytes_written: u32,
-    spent: u32,
-    steps_low: u32,
-    steps_high: u32,
-    // Ticks cut short by the cache.
-    stalls: u32,
-    traced_to: u32,
-    // The commit is to clear the tape.
-    fresh: u32,
-}
-
 const CACHE_SETS = CACHE_WORDS / 2u;
 const CACHE_WORDS_AT = CORE_RECORD_QUADS;
 const CACHE_TAGS_AT = CACHE_WORDS_AT + CACHE_WORDS / 4u;
@@ -169,7 +150,7 @@ fn tick(index: u32) -> vec4u {
     return pack_state(core, outbox, index);
 }
 
-// A tick that steps through the source of an operation that leaves the tape, up to the command that does. No jump
+// A tick that goes through the source of an operation that leaves the tape, up to the command that does. No jump
 // lies on the way, as only the first trip of a multiply loop can get there.
 fn trace(index: u32) -> vec4u {
     let control = current_control();

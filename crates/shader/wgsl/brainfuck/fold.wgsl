@@ -13,38 +13,12 @@ const CLOSE = 0x5Du;
 // Runs break at multiples of this, which keeps them within an operation's reach.
 const LONGEST_RUN = 512u;
 
-// As `Op` in the brainfuck crate: move by `offset`, change that cell, then perhaps print or jump.
-struct Op {
-    flags: u32,
-    position: u32,
-    offset: u32,
-    left: u32,
-    right: u32,
-    operand: u32,
-    jump_to: u32,
-}
-
-// What the last change to the source made of it.
-struct Verdict {
-    ops: u32,
-    message: u32,
-    detail: u32,
-    position: u32,
-}
-
 fn load_op(index: u32) -> Op {
-    let quad = load_code(index);
-    let offset = u32(i32(quad.y) >> 20u);
-    return Op(quad.x & 255u, quad.x >> 8u, offset, quad.y & 1023u, (quad.y >> 10u) & 1023u, quad.z, quad.w);
+    return unpack_op(load_code(index));
 }
 
 fn has(op: Op, flag: u32) -> bool {
     return (op.flags & flag) != 0u;
-}
-
-fn pack_op(op: Op) -> vec4u {
-    let moves = op.left | (op.right << 10u) | (op.offset << 20u);
-    return vec4u(op.flags | (op.position << 8u), moves, op.operand, op.jump_to);
 }
 
 fn is_add(byte: u32) -> bool {
@@ -161,7 +135,7 @@ fn fold_source(index: u32) -> vec4u {
 
 // A cell takes `8 << cell_size(control)` bits.
 fn cell_size(control: Control) -> u32 {
-    return min(control.settings & 3u, 2u);
+    return min(unpack_dialect(control.settings).cell_size, 2u);
 }
 
 fn cell_bits(control: Control) -> u32 {
@@ -169,7 +143,7 @@ fn cell_bits(control: Control) -> u32 {
 }
 
 fn cell_at_end_of_input(control: Control, cell: u32) -> u32 {
-    return lane(vec4u(cell, 0u, 0xFFFFFFFFu, cell), control.settings >> 2u);
+    return lane(vec4u(cell, 0u, 0xFFFFFFFFu, cell), unpack_dialect(control.settings).end_of_input);
 }
 
 // Puts what is wrong with the source before whatever the machine has to say.

@@ -1,6 +1,6 @@
 // What the tick and the devices need of a machine with one core. `together.wgsl` has the same for many.
 
-fn rejoin() {}
+fn end_wait() {}
 
 fn play_far(stores: bool, address: vec4u, e: ptr<function, Effect>) -> u32 {
     e.stop = MODE_BEYOND_MEMORY;

@@ -1,22 +1,5 @@
 // After each tick, counts the cores in groups, and decides what follows if none can run.
 
-struct Census {
-    verdict: u32,
-    // The core that the verdict is about.
-    named: u32,
-    steps_low: u32,
-    steps_high: u32,
-    stalls: u32,
-    // The steps granted to each core so far, and whether a core has yet to spend them.
-    granted: u32,
-    lags: u32,
-    // How many of the round's sorted writes are adds, and how many there are in all.
-    adds: u32,
-    writes: u32,
-    // It changes at every barrier, and starts anywhere.
-    barriers: u32,
-}
-
 const GROUPS = (CORES + CORES_A_GROUP - 1u) / CORES_A_GROUP;
 const CAN_RUN = (1u << MODE_RUNNING) | (1u << MODE_WANTS_INPUT) | (1u << MODE_READING_NUMBER) | (1u << MODE_WRITING_NUMBER);
 

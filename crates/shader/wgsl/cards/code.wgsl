@@ -4,70 +4,17 @@
 // For an instruction with watches, the start of their chain stands in place of the first. The chains and the notices
 // make the annex, which follows the operations.
 
-struct Op {
-    kind: u32,
-    destination: u32,
-    a: u32,
-    b: u32,
-    variant: u32,
-    steps: u32,
-    flags: u32,
-    // Bit 0 jumps on a clear flag, and bit 1 on a set one.
-    condition: u32,
-    constant: u32,
-    constant_limb: u32,
-    // The slots that OP_COMPARES compares.
-    compared: vec2u,
-    jump_to: u32,
-    distance: u32,
-    // It applies only if operands A and B are at least these.
-    least: vec2u,
+// An operation without a guard has all of the word for its distance.
+fn guard_of(op: Op) -> Guard {
+    return unpack_guard(select(0u, op.distance, has(op, OP_GUARDED)));
 }
 
-// What the cartridge says beside its operations. The key of the dice follows.
-struct Deck {
-    instructions: u32,
-    has_key: u32,
-    // Memory is three runs of cells, which end at `low_end`, `middle_end` and CELLS. They stand for the addresses from
-    // 0, `middle_start` and `high_start` on.
-    low_end: u32,
-    middle_start: u32,
-    middle_end: u32,
-    high_start: u32,
-    // The cartridge's words at which its lists start, and their lengths.
-    operations_at: u32,
-    operations: u32,
-    watched_at: u32,
-    watched: u32,
-    annex_at: u32,
-    annex_words: u32,
-    // A word of the annex.
-    notices_at: u32,
-    notices: u32,
-}
-
-fn unpack_op(quad: vec4u) -> Op {
-    let guard = select(0u, quad.w >> GUARDED_DISTANCE_BITS, ((quad.x >> 25u) & OP_GUARDED) != 0u);
-    return Op(
-        quad.x & 31u,
-        (quad.x >> 5u) & 15u,
-        (quad.x >> 9u) & 15u,
-        (quad.x >> 13u) & 15u,
-        (quad.x >> 17u) & 7u,
-        (quad.x >> 20u) & 31u,
-        quad.x >> 25u,
-        (quad.z >> 28u) & 3u,
-        quad.y,
-        quad.z >> 30u,
-        vec2u(quad.z >> 20u, quad.z >> 24u) & vec2u(15u),
-        quad.z & 0xFFFFFu,
-        quad.w - (guard << GUARDED_DISTANCE_BITS),
-        select(vec2u(guard >> 1u, 0u), vec2u(0u, guard >> 1u), (guard & 1u) != 0u),
-    );
+fn distance_of(op: Op) -> u32 {
+    return select(op.distance, unpack_guard(op.distance).distance, has(op, OP_GUARDED));
 }
 
 // What an instruction's cards spell, whatever watches it has.
-fn spelt_op(counter: u32) -> Op {
+fn decoded_op(counter: u32) -> Op {
     return unpack_op(decode(counter, max(load_deck_record().instructions, 1u), current_control().source_bytes));
 }
 
@@ -80,7 +27,7 @@ fn has(op: Op, flag: u32) -> bool {
 }
 
 fn one_step(kind: u32, destination: u32, a: u32, b: u32, variant: u32) -> vec4u {
-    return vec4u(kind | (destination << 5u) | (a << 9u) | (b << 13u) | (variant << 17u) | (1u << 20u), 0u, 0u, 0u);
+    return pack_op(Op(kind, destination, a, b, variant, 1u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u));
 }
 
 fn undefined_op() -> vec4u {
@@ -96,21 +43,23 @@ fn skipping(counter: u32, forward: u32, instructions: u32) -> u32 {
 
 fn decode_control(y: u32, z: u32, counter: u32, instructions: u32) -> vec4u {
     var op = undefined_op();
+    var extra = Op();
     let condition = lane(vec4u(3u, 1u, 2u, 0u), y / 2u);
     let backward = y % 2u;
     if y < 6u && z == 0u {
         op = one_step(KIND_LEAP, SINK, 0u, RING_LENGTH, condition * 2u + backward);
     } else if y < 6u {
         let forward = select(z % instructions, instructions - min(z, instructions), backward != 0u);
+        extra.jump_to = skipping(counter, forward, instructions);
+        extra.condition = condition;
         op = one_step(KIND_ADD, SINK, ZERO, ZERO, 0u);
-        op.z = skipping(counter, forward, instructions) | (condition << 28u);
     } else if y == 6u && z < 3u {
         op = one_step(KIND_CALL, SINK, 0u, 0u, z);
     } else if y == 7u {
         op = one_step(KIND_RETURN, SINK, 0u, 0u, u32(z != 0u));
-        op.w = z;
+        extra.distance = z;
     }
-    return op;
+    return op | pack_op(extra);
 }
 
 fn decode_unary(y: u32, z: u32) -> vec4u {
@@ -153,7 +102,10 @@ fn decode(counter: u32, instructions: u32, cards: u32) -> vec4u {
         case 8u: { op = one_step(KIND_STORE, SINK, z, y, 0u); }
         case 9u: { op = one_step(KIND_LOAD, y, z, ZERO, 0u); }
         case 10u: {
-            op = one_step(KIND_DIGIT, 0u, 0u, ZERO, 0u) | vec4u(OP_ENDS_ON_DIGIT << 25u, 12u * y + z, 0u, 0u);
+            var extra = Op();
+            extra.flags = OP_ENDS_ON_DIGIT;
+            extra.constant = 12u * y + z;
+            op = one_step(KIND_DIGIT, 0u, 0u, ZERO, 0u) | pack_op(extra);
         }
         case 11u: { op = one_step(KIND_LESS, SINK, z, select(y, ONE, y == z), 0u); }
         default: {}
@@ -178,7 +130,7 @@ fn folded_count(cartridge: Cartridge, count: u32) -> u32 {
 }
 
 fn machine_refusal(cartridge: Cartridge) -> vec2u {
-    if folded_count(cartridge, COUNT_ANNEX) > ANNEX_QUADS * 4u {
+    if folded_count(cartridge, COUNT_ANNEX_WORDS) > ANNEX_QUADS * 4u {
         return vec2u(TEXT_ANNEX_TOO_LARGE, ANNEX_QUADS * 16u);
     }
     let whole = cartridge.source_bytes > 0u && cartridge.source_bytes % 3u == 0u;
@@ -221,7 +173,7 @@ fn find_lists(cartridge: Cartridge, record: ptr<function, Deck>) {
     record.watched_at = record.operations_at + record.operations * 4u;
     record.watched = folded_count(cartridge, COUNT_WATCHED);
     record.annex_at = record.watched_at + record.watched * 2u;
-    record.annex_words = folded_count(cartridge, COUNT_ANNEX);
+    record.annex_words = folded_count(cartridge, COUNT_ANNEX_WORDS);
     record.notices_at = folded_count(cartridge, COUNT_CHAINED) * 4u;
     record.notices = folded_count(cartridge, COUNT_NOTICES);
 }
@@ -232,13 +184,12 @@ fn read_deck(index: u32) -> vec4u {
     if !source_changed(control) {
         return load_deck(index);
     }
-    // The header is the key, the parts, whether the key counts, and the counts.
     let start = folded_start(cartridge);
     let has_header = folded_length(cartridge) >= FIRST_HEADER;
-    let quad = cartridge_quad(cartridge, start + select(8u, (index - DECK_RECORD_QUADS) * 4u, index >= DECK_RECORD_QUADS));
+    let quad = cartridge_quad(cartridge, start + select(PARTS_AT, (index - DECK_RECORD_QUADS) * 4u, index >= DECK_RECORD_QUADS));
     var record = Deck();
     record.instructions = ring_length(control.source_bytes);
-    record.has_key = u32(has_header && cartridge_word(cartridge, start + 12u) != 0u);
+    record.has_key = u32(has_header && cartridge_word(cartridge, start + HAS_KEY_AT) != 0u);
     share_memory(quad * u32(has_header), &record);
     find_lists(cartridge, &record);
     return select(quad, pack_deck(record, index), index < DECK_RECORD_QUADS);

@@ -14,7 +14,7 @@ fn dice_end(core: u32, session: u32) -> u32 {
 fn play_roll(op: Op, end: u32, e: ptr<function, Effect>) {
     let sides = select(6u, 20u, op.variant != 0u);
     let count = me.rolled + stage;
-    let word = lane(load_dice(seat.core * DICE_QUADS + 1u + count % DICE_WORDS / 4u), count);
+    let word = lane(load_dice(thread.core * DICE_QUADS + 1u + count % DICE_WORDS / 4u), count);
     let high = ((word >> 16u) * sides + (((word & 0xFFFFu) * sides) >> 16u)) >> 16u;
     let product = select(add_pairs(partial.xy, vec2u(high, 0u)), vec2u(word * sides, high), stage == 0u);
     partial = vec4u(product, 0u, 0u);
@@ -35,7 +35,7 @@ fn rotated(words: vec4u, bits: u32) -> vec4u {
     return (words << vec4u(bits)) | (words >> vec4u(32u - bits));
 }
 
-fn half_round(s: ChaCha, first: u32, second: u32) -> ChaCha {
+fn half_mix(s: ChaCha, first: u32, second: u32) -> ChaCha {
     let a = s.a + s.b;
     let d = rotated(s.d ^ a, first);
     let c = s.c + d;
@@ -45,15 +45,15 @@ fn half_round(s: ChaCha, first: u32, second: u32) -> ChaCha {
 fn chacha8_row(start: ChaCha, row: u32) -> vec4u {
     var s = start;
     for (var twice = 0u; twice < 4u; twice++) {
-        s = half_round(half_round(s, 16u, 12u), 8u, 7u);
-        s = half_round(half_round(ChaCha(s.a, s.b.yzwx, s.c.zwxy, s.d.wxyz), 16u, 12u), 8u, 7u);
+        s = half_mix(half_mix(s, 16u, 12u), 8u, 7u);
+        s = half_mix(half_mix(ChaCha(s.a, s.b.yzwx, s.c.zwxy, s.d.wxyz), 16u, 12u), 8u, 7u);
         s = ChaCha(s.a, s.b.wxyz, s.c.zwxy, s.d.yzwx);
     }
     let upper = select(s.a + start.a, s.b + start.b, row == 1u);
     return select(upper, select(s.c + start.c, s.d + start.d, row == 3u), row >= 2u);
 }
 
-fn shake_dice(index: u32) -> vec4u {
+fn refill_dice(index: u32) -> vec4u {
     let core = min(index / DICE_QUADS, CORES - 1u);
     let session = current_control().session;
     let state = core_record(core);

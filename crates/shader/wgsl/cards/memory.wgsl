@@ -51,7 +51,7 @@ fn play_stack(op: Op, a: vec4u, cell: vec4u, e: ptr<function, Effect>) {
         e.value = select(cell, vec4u(call.y), vec4u(me.depth % 4u) == vec4u(0u, 1u, 2u, 3u));
         e.stop = select(select(STOP_NONE, MODE_TOO_DEEP, me.depth == CALL_DEPTH), MODE_CALL_DISTANCE, call.z == 0u);
     } else {
-        let length = select(select(NOWHERE, a.x, fits_limb(a)), op.distance, op.variant != 0u);
+        let length = select(select(NOWHERE, a.x, fits_limb(a)), distance_of(op), op.variant != 0u);
         let pushed = lane(cell, me.depth - 1u);
         e.forward = pushed - min(pushed, length);
         e.mode = select(MODE_RUNNING, MODE_DRAW, me.depth == 0u);
@@ -80,7 +80,7 @@ fn play_memory(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
     let slot = FIRST_CACHE_SLOT + set_number * 4u + way % 4u;
     var cell = slots[slot];
     if !hit {
-        cell = private_cell(seat.core, address);
+        cell = private_cell(thread.core, address);
     }
 
     e.value = select(cell, b, op.kind == KIND_STORE);

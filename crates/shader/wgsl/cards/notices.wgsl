@@ -1,7 +1,7 @@
 // When a game has ended in an abort or a fault, core 0 prints the cartridge's words for it. `code.rs` makes them.
 
-// `Core.told` when all of the notice is out.
-const ALL_TOLD = NOWHERE;
+// `Core.notice_at` when all of the notice is out.
+const NOTICE_DONE = NOWHERE;
 // How far out to look for a caller that has a line.
 const MOST_CALLERS = 64u;
 
@@ -9,7 +9,7 @@ const MOST_CALLERS = 64u;
 fn notice_owed(first: Core, last: Core) -> u32 {
     let aborted = select(NOWHERE, NOTICE_OF_ABORT + last.abort_at - 1u, has_halted(last.mode) && last.abort_at != 0u);
     let key = select(aborted, last.counter, has_failed(last.mode));
-    return select(key, NOWHERE, first.told == ALL_TOLD || load_deck_record().notices == 0u);
+    return select(key, NOWHERE, first.notice_at == NOTICE_DONE || load_deck_record().notices == 0u);
 }
 
 // The byte of the annex at which the notice for a key starts, or NOWHERE.
@@ -46,17 +46,17 @@ fn find_caller(core: u32) -> u32 {
 }
 
 // Writes as much as there is room for.
-fn tell_notice(key: u32) {
-    if me.told == 0u {
-        me.told = find_notice(key);
+fn print_notice(key: u32) {
+    if me.notice_at == 0u {
+        me.notice_at = find_notice(key);
     }
     let caller = find_caller(last_core_number());
-    for (var room = room_on(STREAM_NOTICE); room > 0u && me.told != ALL_TOLD; room--) {
-        let byte = annex_byte(me.told);
+    for (var room = room_on(STREAM_NOTICE); room > 0u && me.notice_at != NOTICE_DONE; room--) {
+        let byte = annex_byte(me.notice_at);
         let ends_part = byte == CALLER_FOLLOWS;
         if byte != 0u && !(ends_part && caller != NOWHERE) {
             write_byte(STREAM_NOTICE, select(byte, NEWLINE, ends_part));
         }
-        me.told = select(select(me.told + 1u, caller, ends_part), ALL_TOLD, byte == 0u);
+        me.notice_at = select(select(me.notice_at + 1u, caller, ends_part), NOTICE_DONE, byte == 0u);
     }
 }

@@ -38,11 +38,11 @@ fn write_number(number: vec4u) -> bool {
     if room_on(STREAM_OUTPUT) <= digits {
         return false;
     }
-    own_outbox = with_output(own_outbox, seat.quad, me.bytes_written + digits, NEWLINE);
+    own_outbox = with_output(own_outbox, thread.quad, me.bytes_written + digits, NEWLINE);
     var tenth = Tenth(number, 0u);
     for (var left = digits; left > 0u; left--) {
         tenth = by_ten(tenth.quotient);
-        own_outbox = with_output(own_outbox, seat.quad, me.bytes_written + left - 1u, 0x30u + tenth.digit);
+        own_outbox = with_output(own_outbox, thread.quad, me.bytes_written + left - 1u, 0x30u + tenth.digit);
     }
     me.bytes_written += digits + 1u;
     me.stream = STREAM_OUTPUT;
@@ -72,20 +72,20 @@ fn read_number() -> bool {
     return whole || (me.mode == MODE_READING_NUMBER && me.bytes_read == input.received && input.ended != 0u);
 }
 
-fn converse(index: u32) -> vec4u {
-    seat = seat_of(index);
+fn serve_streams(index: u32) -> vec4u {
+    thread = thread_of(index);
     me = load_core_record();
     let reads = me.mode == MODE_READING_NUMBER;
     let notice = notice_owed(me, last_core());
     let has_work = reads || me.mode == MODE_WRITING_NUMBER || notice != NOWHERE;
-    if seat.core != 0u || me.session != current_control().session || !has_work {
+    if thread.core != 0u || me.session != current_control().session || !has_work {
         return load_core(index);
     }
-    let op = spelt_op(me.counter);
+    let op = decoded_op(me.counter);
     held = core_quad(0u, HELD_AT);
     var played = false;
     if notice != NOWHERE {
-        tell_notice(notice);
+        print_notice(notice);
     } else if reads {
         played = read_number();
     } else {
@@ -95,7 +95,7 @@ fn converse(index: u32) -> vec4u {
     var quad = load_core(index);
     if played {
         let named = select(wide(END_OF_INPUT), held, (me.marks & MARK_DIGITS) != 0u);
-        quad = select(quad, named, reads && seat.quad == REGISTERS_AT + op.destination);
+        quad = select(quad, named, reads && thread.quad == REGISTERS_AT + op.destination);
         held = vec4u();
         me.marks &= ~MARK_DIGITS;
         me.chaining = 0u;
@@ -104,6 +104,6 @@ fn converse(index: u32) -> vec4u {
         me.steps_low++;
         me.steps_high += u32(me.steps_low == 0u);
     }
-    quad = select(select(quad, held, seat.quad == HELD_AT), own_outbox, seat.quad >= OUTBOX_AT);
-    return select(quad, pack_core(me, seat.quad), seat.quad < REGISTERS_AT);
+    quad = select(select(quad, held, thread.quad == HELD_AT), own_outbox, thread.quad >= OUTBOX_AT);
+    return select(quad, pack_core(me, thread.quad), thread.quad < REGISTERS_AT);
 }

@@ -19,7 +19,7 @@ const HAS_PUSHED_OUT = 1u << 31u;
 const HAS_TICKET = NOWHERE;
 
 // This pixel's own entry of the tick's shared writes, in the form of `routing.wgsl`; how many there are; the last key.
-var<private> seated_write: vec4u;
+var<private> thread_write: vec4u;
 var<private> writes_made: u32;
 var<private> last_key: u32;
 var<private> barriers: u32;
@@ -37,7 +37,7 @@ fn keeper_of(offset: u32) -> u32 {
 // The view of a cell that the core does not keep.
 fn recalled_view(offset: u32, may_have_written: bool) -> View {
     let cell = shared_cell(offset);
-    let own = seat.core + 1u;
+    let own = thread.core + 1u;
     let leads = may_have_written & (cell.storer == own);
     let is_alone = may_have_written & (cell.writer == own);
     let is_lost = may_have_written & (cell.writer == SEVERAL_WRITERS);
@@ -57,7 +57,7 @@ fn after_add(view: View, amount: vec2u, narrow: bool) -> View {
 // A store that follows one to the same cell takes its place.
 fn send_write(write: vec4u) {
     writes_made += u32((write.x != last_key) | (write.x < KEY_OF_STORES));
-    seated_write = select(seated_write, write, seat.quad == WRITES_AT + writes_made - 1u);
+    thread_write = select(thread_write, write, thread.quad == WRITES_AT + writes_made - 1u);
     last_key = write.x;
 }
 
@@ -91,8 +91,8 @@ fn play_shared(stores: bool, address: u32, value: vec4u, kept: Cached, e: ptr<fu
     let sum = after_add(view, value.xy, narrow);
     let after = View(select(value.xy, sum.value, adds), select(HAS_STORED, sum.marks, adds));
     let has_stored = (after.marks & HAS_STORED) != 0u;
-    let add = vec4u(offset, (seat.core << ADDER_SHIFT) | u32(narrow), value.xy);
-    send_write(select(add, vec4u(offset + KEY_OF_STORES, seat.core, after.value), has_stored));
+    let add = vec4u(offset, (thread.core << ADDER_SHIFT) | u32(narrow), value.xy);
+    send_write(select(add, vec4u(offset + KEY_OF_STORES, thread.core, after.value), has_stored));
     let history = select(tag & HAS_PUSHED_OUT, HAS_PUSHED_OUT, pushes_out);
     e.value = vec4u((offset + 1u) | after.marks | history, barriers, after.value);
     if window >= WINDOW_FETCH32 {
@@ -102,5 +102,5 @@ fn play_shared(stores: bool, address: u32, value: vec4u, kept: Cached, e: ptr<fu
 }
 
 fn own_write() -> vec4u {
-    return select(NO_WRITE, seated_write, seat.quad < WRITES_AT + writes_made);
+    return select(NO_WRITE, thread_write, thread.quad < WRITES_AT + writes_made);
 }

@@ -34,12 +34,12 @@ var<private> slots: array<vec4u, FIRST_CACHE_SLOT + CACHE_SETS * 4u>;
 var<private> r0: vec4u;
 var<private> held: vec4u;
 var<private> me: Core;
-var<private> seat: Seat;
+var<private> thread: Thread;
 var<private> own_outbox: vec4u;
 var<private> deck: Deck;
 
 // What a tick reads once about the devices.
-struct Surroundings {
+struct DeviceState {
     numbers: bool,
     received: u32,
     input_ended: bool,
@@ -61,44 +61,44 @@ fn play_simple(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
     e.leaps = op.kind == KIND_FLAG;
 }
 
-fn play_input(op: Op, around: Surroundings, e: ptr<function, Effect>) {
-    let has_input = me.bytes_read != around.received;
+fn play_input(op: Op, devices: DeviceState, e: ptr<function, Effect>) {
+    let has_input = me.bytes_read != devices.received;
     me.player = op.variant;
     e.value = wide(select(END_OF_INPUT, input_byte(me.bytes_read), has_input));
-    e.stop = select(MODE_WANTS_INPUT, STOP_NONE, has_input | around.input_ended);
-    e.stop = select(select(e.stop, MODE_READING_NUMBER, around.numbers), MODE_NOT_FIRST_CORE, seat.core != 0u);
+    e.stop = select(MODE_WANTS_INPUT, STOP_NONE, has_input | devices.input_ended);
+    e.stop = select(select(e.stop, MODE_READING_NUMBER, devices.numbers), MODE_NOT_FIRST_CORE, thread.core != 0u);
     me.bytes_read += u32(has_input & (e.stop == STOP_NONE));
 }
 
 fn write_byte(stream: u32, byte: u32) {
-    own_outbox = with_output(own_outbox, seat.quad, me.bytes_written, byte);
+    own_outbox = with_output(own_outbox, thread.quad, me.bytes_written, byte);
     me.bytes_written++;
     me.stream = stream;
 }
 
 // Standard error carries messages, so it is text even when the output is numbers.
-fn play_output(a: vec4u, around: Surroundings, e: ptr<function, Effect>) {
+fn play_output(a: vec4u, devices: DeviceState, e: ptr<function, Effect>) {
     let stream = select(STREAM_OUTPUT, STREAM_ERRORS, writes_errors);
-    let must_wait = (stream != me.stream) & around.host_tells_streams & (me.bytes_written != around.taken_by_host);
-    e.stop = select(STOP_NONE, STOP_YIELD, must_wait | (me.bytes_written == around.output_end));
-    e.stop = select(e.stop, MODE_WRITING_NUMBER, around.numbers & !writes_errors);
-    e.stop = select(e.stop, MODE_NOT_FIRST_CORE, seat.core != 0u);
+    let must_wait = (stream != me.stream) & devices.host_tells_streams & (me.bytes_written != devices.taken_by_host);
+    e.stop = select(STOP_NONE, STOP_YIELD, must_wait | (me.bytes_written == devices.output_end));
+    e.stop = select(e.stop, MODE_WRITING_NUMBER, devices.numbers & !writes_errors);
+    e.stop = select(e.stop, MODE_NOT_FIRST_CORE, thread.core != 0u);
     if e.stop == STOP_NONE {
         write_byte(stream, a.x);
     }
 }
 
-fn play_rare(op: Op, a: vec4u, b: vec4u, around: Surroundings, e: ptr<function, Effect>) {
+fn play_rare(op: Op, a: vec4u, b: vec4u, devices: DeviceState, e: ptr<function, Effect>) {
     if op.kind == KIND_OUTPUT {
-        play_output(a, around, e);
+        play_output(a, devices, e);
     } else if op.kind == KIND_INPUT {
-        play_input(op, around, e);
+        play_input(op, devices, e);
     } else if op.kind == KIND_WATCH {
         play_watch(op, a, b, e);
     } else if op.kind == KIND_CHECK {
         play_check(op, a, e);
     } else if op.kind == KIND_ROLL {
-        play_roll(op, around.dice_end, e);
+        play_roll(op, devices.dice_end, e);
     } else {
         e.stop = select(MODE_UNDEFINED, STOP_NONE, op.kind == KIND_HALT);
         e.mode = MODE_DRAW + op.variant;
@@ -113,10 +113,10 @@ fn complete(op: Op, e: Effect) {
     me.flag = select(me.flag, u32(e.flag) | (me.flag & me.combining), e.writes_flag);
     me.combining = select(me.combining | u32(op.kind == KIND_LESS), 0u, e.leaps);
     if has(op, OP_COMPARES) {
-        me.flag = u32(is_less(operand(op.compared.x, r0), operand(op.compared.y, r0))) | (me.flag & me.combining);
+        me.flag = u32(is_less(operand(op.compared_a, r0), operand(op.compared_b, r0))) | (me.flag & me.combining);
         me.combining = 1u;
     }
-    r0 = select(r0, wide(op.distance), has(op, OP_LEAVES_DISTANCE));
+    r0 = select(r0, wide(distance_of(op)), has(op, OP_LEAVES_DISTANCE));
     me.combining = select(me.combining, 0u, op.condition != 0u);
     me.chaining = u32(has(op, OP_ENDS_ON_DIGIT));
     me.mode = e.mode;
@@ -126,7 +126,7 @@ fn complete(op: Op, e: Effect) {
 }
 
 // One trip. Returns why `op` is not complete, or STOP_NONE.
-fn play(op: Op, steps_left: u32, around: Surroundings) -> u32 {
+fn play(op: Op, steps_left: u32, devices: DeviceState) -> u32 {
     let zeroth = select(r0, raised(wide(op.constant), op.constant_limb).value, has(op, OP_SETS_R0));
     let a = operand(op.a, zeroth);
     let b = operand(op.b, zeroth);
@@ -140,7 +140,7 @@ fn play(op: Op, steps_left: u32, around: Surroundings) -> u32 {
     } else if op.kind <= KIND_LEAP {
         play_long(op, a, b, &e);
     } else {
-        play_rare(op, a, b, around, &e);
+        play_rare(op, a, b, devices, &e);
     }
     if (e.stop == STOP_NONE) | e.answers {
         slots[e.slot] = e.value;
@@ -153,20 +153,20 @@ fn play(op: Op, steps_left: u32, around: Surroundings) -> u32 {
 }
 
 fn load_four_registers(first: u32) {
-    slots[first] = core_register(seat.core, first);
-    slots[first + 1u] = core_register(seat.core, first + 1u);
-    slots[first + 2u] = core_register(seat.core, first + 2u);
-    slots[first + 3u] = core_register(seat.core, first + 3u);
+    slots[first] = core_register(thread.core, first);
+    slots[first + 1u] = core_register(thread.core, first + 1u);
+    slots[first + 2u] = core_register(thread.core, first + 2u);
+    slots[first + 3u] = core_register(thread.core, first + 3u);
 }
 
-fn wake(control: Control) {
-    me = core_record(seat.core);
+fn load_state(control: Control) {
+    me = core_record(thread.core);
     me.fresh = 0u;
     if me.session == control.session {
         load_four_registers(0u);
         load_four_registers(4u);
         load_four_registers(8u);
-        held = core_quad(seat.core, HELD_AT);
+        held = core_quad(thread.core, HELD_AT);
     } else {
         me = Core();
         me.session = control.session;
@@ -176,22 +176,22 @@ fn wake(control: Control) {
     r0 = slots[0];
     slots[ONE] = wide(1u);
     slots[RING_LENGTH] = wide(deck.instructions);
-    rejoin();
+    end_wait();
 }
 
 fn own_quad() -> vec4u {
     slots[0] = r0;
-    let in_slots = select(seat.quad - CACHE_AT + FIRST_CACHE_SLOT, seat.quad - REGISTERS_AT, seat.quad < HELD_AT);
+    let in_slots = select(thread.quad - CACHE_AT + FIRST_CACHE_SLOT, thread.quad - REGISTERS_AT, thread.quad < HELD_AT);
     var quad = slots[min(in_slots, FIRST_CACHE_SLOT + CACHE_SETS * 4u - 1u)];
-    if seat.quad < REGISTERS_AT {
-        quad = pack_core(me, seat.quad);
-    } else if seat.quad == HELD_AT {
+    if thread.quad < REGISTERS_AT {
+        quad = pack_core(me, thread.quad);
+    } else if thread.quad == HELD_AT {
         quad = held;
-    } else if seat.quad >= TAGS_AT && seat.quad < CACHE_AT {
-        quad = select(tags[seat.quad - TAGS_AT], vec4u(TAG_CLEARS), me.fresh != 0u);
-    } else if seat.quad >= OUTBOX_AT {
+    } else if thread.quad >= TAGS_AT && thread.quad < CACHE_AT {
+        quad = select(tags[thread.quad - TAGS_AT], vec4u(TAG_CLEARS), me.fresh != 0u);
+    } else if thread.quad >= OUTBOX_AT {
         quad = own_outbox;
-    } else if seat.quad >= WRITES_AT {
+    } else if thread.quad >= WRITES_AT {
         quad = own_write();
     }
     return quad;
@@ -200,18 +200,18 @@ fn own_quad() -> vec4u {
 fn tick(index: u32) -> vec4u {
     let control = current_control();
     let input = load_input_record();
-    seat = seat_of(index);
-    wake(control);
-    let around = Surroundings(
-        (control.settings & SETTING_NUMBERS) != 0u,
+    thread = thread_of(index);
+    load_state(control);
+    let devices = DeviceState(
+        unpack_settings_word(control.settings).numbers != 0u,
         input.received,
         input.ended != 0u,
         me.bytes_written + output_room(me.session, me.bytes_written),
         taken_by_host(me.session),
         host_tells_streams(),
-        dice_end(seat.core, me.session),
+        dice_end(thread.core, me.session),
     );
-    let can_run = me.mode <= MODE_LIMIT && me.fresh == 0u && seat.core < CORES && control.magic == MAGIC;
+    let can_run = me.mode <= MODE_LIMIT && me.fresh == 0u && thread.core < CORES && control.magic == MAGIC;
     let allowed = select(0u, steps_allowed(control, core_steps(me), me.spent), can_run);
     me.mode = select(me.mode, MODE_RUNNING, allowed > 0u);
 
@@ -222,7 +222,7 @@ fn tick(index: u32) -> vec4u {
     var dispatches = 0u;
     while goes_on {
         let op = unpack_op(load_code(trying));
-        stop = play(op, allowed - done, around);
+        stop = play(op, allowed - done, devices);
         done += select(0u, op.steps, stop == STOP_NONE);
         trying = select(select(me.counter * 2u, trying, stop == STOP_BUSY), next_to_try(op, trying), stop == STOP_UNFUSE);
         writes_errors = writes_errors & (stop != STOP_NONE);

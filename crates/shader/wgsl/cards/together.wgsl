@@ -3,7 +3,7 @@
 var<private> fetched: vec2u;
 
 // Ends the wait that the latest census has settled.
-fn rejoin() {
+fn end_wait() {
     let census = load_census_record();
     let verdict = census.verdict;
     barriers = census.barriers;
@@ -12,11 +12,11 @@ fn rejoin() {
         me.mode = MODE_RUNNING;
         held = vec4u();
     }
-    fetched = load_tickets(min(seat.core, CORES - 1u)).xy;
+    fetched = load_tickets(min(thread.core, CORES - 1u)).xy;
 }
 
 fn play_port(stores: bool, port: u32, e: ptr<function, Effect>) {
-    let number = select(CORES, seat.core, port == PORT_CORE);
+    let number = select(CORES, thread.core, port == PORT_CORE);
     e.value = select(wide(number), vec4u(fetched, 0u, 0u), port == PORT_FETCHED);
     e.mode = select(MODE_RUNNING, MODE_AT_BARRIER, stores);
     let loadable = (port == PORT_CORE) | (port == PORT_CORES) | (port == PORT_FETCHED);

@@ -136,7 +136,7 @@ fn library_picture(at: vec2f, footprint: f32) -> vec4f {
 // The one that the next instruction writes stands out.
 fn register_entry(number: u32, column: u32, width: u32, name_width: u32) -> Entry {
     let core = shown_core();
-    let is_written = spelt_op(core_record(core).counter).destination == number;
+    let is_written = decoded_op(core_record(core).counter).destination == number;
     let value = core_register(core, number);
     let ink = select(COLOUR_LABEL, COLOUR_ACCENT, is_written);
     if column >= name_width {

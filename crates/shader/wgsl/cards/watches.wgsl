@@ -5,7 +5,9 @@ var<private> writes_errors: bool;
 
 // Whether an operation's guard holds. If not, its watches are played one by one.
 fn guard_holds(op: Op, a: vec4u, b: vec4u) -> bool {
-    return ((a.x >= op.least.x) | !fits_limb(a)) & ((b.x >= op.least.y) | !fits_limb(b));
+    let guard = guard_of(op);
+    let value = select(a, b, guard.is_on_b != 0u);
+    return (value.x >= guard.least) | !fits_limb(value);
 }
 
 // Only the first folded form checks the stack here.
@@ -13,7 +15,7 @@ fn play_watch(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
     let exhausted = !fits_limb(a | b) | (a.x > op.constant) | (b.x > op.distance);
     e.stop = select(STOP_UNFUSE, MODE_STACK_EXHAUSTED, exhausted);
     me.abort_at = select(me.abort_at, me.counter + 1u, (op.variant & WATCH_ABORT) != 0u);
-    e.answers = (op.destination != SINK) & (seat.core == 0u);
+    e.answers = (op.destination != SINK) & (thread.core == 0u);
     e.value = wide(op.constant);
     me.marks |= select(0u, MARK_REFUSAL, (op.variant & WATCH_REFUSAL) != 0u);
     writes_errors = writes_errors | ((op.variant & WATCH_ERROR_OUTPUT) != 0u);
@@ -22,8 +24,8 @@ fn play_watch(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
 fn play_check(op: Op, a: vec4u, e: ptr<function, Effect>) {
     let bound = vec4u(op.constant, op.distance, 0u, 0u);
     let is_most = op.variant == CHECK_MOST;
-    let trapped = select(MODE_UNDEFINED, MODE_TRAP_0 + op.compared.x - 1u, op.compared.x <= TRAPS);
-    let fault = select(trapped, MODE_STACK_EXHAUSTED, op.compared.x == 0u);
+    let trapped = select(MODE_UNDEFINED, MODE_TRAP_0 + op.compared_a - 1u, op.compared_a <= TRAPS);
+    let fault = select(trapped, MODE_STACK_EXHAUSTED, op.compared_a == 0u);
     e.stop = select(STOP_UNFUSE, fault, is_less(select(a, bound, is_most), select(bound, a, is_most)));
 }
 

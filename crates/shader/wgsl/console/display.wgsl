@@ -66,7 +66,7 @@ fn palette(colour: u32) -> vec3f {
     return rom_texel(ROM_PALETTE + colour).rgb;
 }
 
-// The signed distance to a box with round corners.
+// The signed distance to a box with curved corners.
 fn box_distance(at: vec2f, corner: vec2f, size: vec2f, radius: f32) -> f32 {
     let outside = abs(at - corner - size / 2.0) - size / 2.0 + radius;
     return length(max(outside, vec2f(0.0))) + min(max(outside.x, outside.y), 0.0) - radius;
@@ -109,7 +109,7 @@ fn screen_surface(at: vec2f, extent: vec2f) -> Surface {
     return Surface(ground, palette(cell.ink), cell.tile, in_tile, 1.0);
 }
 
-fn cap_surface(at: vec2f, footprint: f32, key: Key, cap: KeyCap, behind: vec3f) -> Surface {
+fn cap_surface(at: vec2f, footprint: f32, key: KeySlot, cap: KeyCap, behind: vec3f) -> Surface {
     let top = cap.corner + vec2f(0.0, select(0.0, 2.0, cap.down));
     let colour = palette(select(key.colour, COLOUR_ACCENT, cap.down)) * (1.1 - 0.2 * (at.y - top.y) / cap.size.y);
     let to_side = box_distance(at, cap.corner + vec2f(0.0, 3.0), cap.size, 6.0);

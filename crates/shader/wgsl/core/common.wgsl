@@ -1,4 +1,6 @@
 // What every pass may use: the inputs, and arithmetic on bytes within quads.
+//
+// Records, bit layouts and the constants that no file here defines are generated from Rust: see `layout.rs`.
 
 // Seconds since the host started, in x. It is the same for every pass of a frame.
 @group(0) @binding(0) var<uniform> clock: vec4f;
@@ -37,9 +39,9 @@ fn srgb_encoded(colour: vec3f) -> vec3f {
 // width is what a host binds to an empty slot.
 fn link_word(index: u32) -> u32 {
     let size = picture_size(picture_link);
-    let row = select(index / WORDS_A_ROW, size.y - 1u - index / WORDS_A_ROW, ROWS_FROM_BOTTOM != 0u);
-    let word = colour_to_word(picture_texel(picture_link, vec2u(index % WORDS_A_ROW, row)));
-    return select(0u, word, size.x == WORDS_A_ROW);
+    let row = select(index / LINK_WIDTH, size.y - 1u - index / LINK_WIDTH, ROWS_FROM_BOTTOM != 0u);
+    let word = colour_to_word(picture_texel(picture_link, vec2u(index % LINK_WIDTH, row)));
+    return select(0u, word, size.x == LINK_WIDTH);
 }
 
 fn link_byte(first_word: u32, index: u32) -> u32 {

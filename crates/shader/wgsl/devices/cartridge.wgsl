@@ -9,26 +9,6 @@ const PICTURE_NONE = 0u;
 const PICTURE_OTHER = 1u;
 const PICTURE_CARTRIDGE = 2u;
 
-struct Cartridge {
-    width: u32,
-    height: u32,
-    flipped: u32,
-    // The host has decoded the picture as sRGB.
-    linearised: u32,
-    kind: u32,
-    version: u32,
-    machine: u32,
-    words: u32,
-    checksum: u32,
-    source_bytes: u32,
-    settings: u32,
-    folded_version: u32,
-    fingerprint: u32,
-    // Every chunk is summed in this frame.
-    summing_all: u32,
-    sweep: u32,
-}
-
 fn cartridge_pixel(cartridge: Cartridge, index: u32) -> u32 {
     let size = max(vec2u(cartridge.width, cartridge.height), vec2u(1u));
     let row = index / size.x;

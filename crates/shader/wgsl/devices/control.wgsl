@@ -14,39 +14,6 @@ const ACTION_DELETE = 6u;
 const SPEED_FULL = 0u;
 const SPEEDS = 4u;
 
-struct Control {
-    magic: u32,
-    // Counts the machine's fresh starts.
-    session: u32,
-    running: u32,
-    editing: u32,
-    action: u32,
-    // The byte typed or inserted, or the number deleted.
-    argument: u32,
-    source_bytes: u32,
-    cursor: u32,
-    speed: u32,
-    // The steps granted in this session while not at full speed, and when the clock last granted some.
-    granted: u32,
-    granted_at: u32,
-    settings: u32,
-    touches_taken: u32,
-    keys_taken: u32,
-    message: u32,
-    detail: u32,
-    cartridge_judged: u32,
-    cartridge_sum: u32,
-    // Whether there is a program, and the last serial number of a plain picture.
-    loaded: u32,
-    arrival: u32,
-    // Requests to the drive.
-    nexts: u32,
-    reloads: u32,
-    // When the program started, or was last seen unfinished.
-    busy_at: u32,
-    pads_taken: u32,
-}
-
 fn current_control() -> Control {
     var control = load_control_record();
     if control.magic != MAGIC {

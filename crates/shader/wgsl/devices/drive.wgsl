@@ -4,22 +4,6 @@
 
 const SLOT_SAMPLES = 64u;
 
-struct Drive {
-    // Where a shelved picture's pixels start in the ROM, or 0 for the slot.
-    start: u32,
-    width: u32,
-    height: u32,
-    magic: u32,
-    // 0 for the slot; the shelf counts from 1.
-    position: u32,
-    // A text, or 0 for the slot.
-    name: u32,
-    edition: u32,
-    slot_print: u32,
-    nexts_taken: u32,
-    reloads_taken: u32,
-}
-
 fn scramble(word: u32, index: u32) -> u32 {
     var x = word + (index + 1u) * 0x9E3779B9u;
     x = (x ^ (x >> 16u)) * 0x85EBCA6Bu;

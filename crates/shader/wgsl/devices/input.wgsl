@@ -3,22 +3,6 @@
 // With TAKES_LINES, keys gather in a line that BACK can shorten. ENTER hands it to the terminal, and the machine gets
 // it once it is echoed there, so that no answer can show before it. A host's stream is neither gathered nor echoed.
 
-struct Input {
-    session: u32,
-    // Bytes that the machine may read in this session, and whether they are all.
-    received: u32,
-    ended: u32,
-    streamed: u32,
-    // What arrived in this frame: first bytes of the stream, then perhaps a typed one.
-    fresh_streamed: u32,
-    fresh: u32,
-    // After the received bytes come lines to be echoed, up to `entered`, and the line being typed, up to `typed`.
-    entered: u32,
-    typed: u32,
-    // No more will come.
-    closed: u32,
-}
-
 fn input_byte(index: u32) -> u32 {
     return byte_of(load_input_ring(index % INPUT_BYTES / 16u), index);
 }

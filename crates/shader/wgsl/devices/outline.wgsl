@@ -1,10 +1,10 @@
-// A pyramid of summaries of the source, which finds the nth token or line and a bracket's match in a few steps.
+// A pyramid of summaries of the source, which finds the nth token or line and a bracket's match in a few reads.
 //
 // Level 0 is the bytes themselves, and a node of each higher level sums up 32 of the level below. The pass works out
 // every level from the one under it, so after OUTLINE_LEVELS runs all are right.
 
 const FAN_BITS = 5u;
-const FAN = 1u << FAN_BITS;
+const_assert FAN == 1u << FAN_BITS;
 
 struct Token {
     starts: bool,

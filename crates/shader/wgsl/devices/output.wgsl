@@ -1,10 +1,5 @@
 // The output buffer: a ring that the terminal and the host read at their own pace. The machine waits for the slower.
 
-struct Output {
-    session: u32,
-    stored: u32,
-}
-
 fn output_stored(session: u32) -> u32 {
     let output = load_output_record();
     return select(0u, output.stored, output.session == session);

@@ -1,27 +1,5 @@
 // The computer's state in one record, which the host reads and the console shows.
 
-struct Port {
-    session: u32,
-    state: u32,
-    message: u32,
-    detail: u32,
-    // The source offset of the cursor, the next command, or the one that the message is about; else NOWHERE.
-    position: u32,
-    line: u32,
-    column: u32,
-    written: u32,
-    steps_low: u32,
-    steps_high: u32,
-    input_taken: u32,
-    keys_taken: u32,
-    shown: u32,
-    // The size of the output ring.
-    output_bytes: u32,
-    state_text: u32,
-    // Of all the output that a host which tells streams apart has yet to take.
-    stream: u32,
-}
-
 fn computer_state(control: Control, status: Status) -> u32 {
     let input = load_input_record();
     if control.message != 0u {

@@ -20,33 +20,6 @@ const READING_STRING = 5u;
 const BOLD = 1u;
 const REVERSE = 2u;
 
-// The record is followed by this frame's strokes.
-struct Terminal {
-    session: u32,
-    taken: u32,
-    strokes: u32,
-    // The ring's row that shows at the top.
-    top: u32,
-    row: u32,
-    // TERMINAL_COLUMNS when the row is full and the next character wraps.
-    column: u32,
-    saved_cursor: u32,
-    cursor_hidden: u32,
-    ink: u32,
-    paper: u32,
-    style: u32,
-    reading: u32,
-    // A character's bits so far and the bytes still to come, or a sequence's parameters and the index of the last.
-    // Parameters are a byte each, eight at most.
-    pending: u32,
-    pending_more: u32,
-    pending_count: u32,
-    // Typed input from `echoed` to `echo_end` is shown when the output has been, up to `echo_after`.
-    echoed: u32,
-    echo_end: u32,
-    echo_after: u32,
-}
-
 struct Stroke {
     blank_start: u32,
     blank_count: u32,

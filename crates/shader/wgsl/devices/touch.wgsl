@@ -8,35 +8,12 @@ const SLOTS = KEY_COLUMNS * KEY_ROWS;
 const LEAST_TOUCH = 20u;
 const MOST_TOUCH = CAMERA_WIDTH * CAMERA_HEIGHT / 4u;
 
-// The record is followed by a quad that queues the last 16 keys.
-struct Touch {
-    magic: u32,
-    presses: u32,
-    shifted: u32,
-    // The key seen in the last frame, since when, and the key that is down. A key is its first slot, or NOWHERE.
-    seen: u32,
-    seen_since: u32,
-    held: u32,
-}
-
-struct Key {
-    code: u32,
-    shifted_code: u32,
-    first_slot: u32,
-    slots: u32,
-    // A text, or 0 for a key that shows its character.
-    label: u32,
-    colour: u32,
-}
-
-fn key_in_slot(slot: u32) -> Key {
+fn key_in_slot(slot: u32) -> KeySlot {
     return key_in_table(ROM_KEYS, slot);
 }
 
-fn key_in_table(table: u32, slot: u32) -> Key {
-    let codes = rom_word(table + slot * 2u);
-    let look = rom_word(table + slot * 2u + 1u);
-    return Key(codes & 255u, (codes >> 8u) & 255u, (codes >> 16u) & 255u, codes >> 24u, look & 0xFFFFu, look >> 16u);
+fn key_in_table(table: u32, slot: u32) -> KeySlot {
+    return unpack_key_slot(vec2u(rom_word(table + slot * 2u), rom_word(table + slot * 2u + 1u)));
 }
 
 fn current_touch() -> Touch {

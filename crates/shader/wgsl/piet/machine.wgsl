@@ -4,16 +4,6 @@
 // Each trip of the tick's one loop does a bounded piece of a step: one try at leaving a block, one run of white, one
 // bit of a long division, one entry of a roll, one digit or byte. A step may thus span any number of ticks.
 
-const MODE_RUNNING = 0u;
-// These three end a tick.
-const MODE_WANTS_ROOM = 1u;
-const MODE_DEEP_ROLL = 2u;
-const MODE_WANTS_INPUT = 3u;
-// These end the program.
-const MODE_HALTED = 4u;
-const MODE_NUMBER_FAULT = 5u;
-const MODE_STACK_FAULT = 6u;
-
 const PHASE_MOVE = 0u;
 const PHASE_DIVIDE = 1u;
 const PHASE_ROLL = 2u;
@@ -22,40 +12,6 @@ const PHASE_READ_CHAR = 4u;
 const PHASE_SPLIT_DIGITS = 5u;
 const PHASE_WRITE_DIGITS = 6u;
 const PHASE_WRITE_CHAR = 7u;
-
-// The record is followed by the cache, two entries to a quad, and the outbox.
-struct Core {
-    session: u32,
-    // Of the analysis that this session runs, or 0 until one is ready.
-    serial: u32,
-    mode: u32,
-    phase: u32,
-    // The latest, or the one in hand.
-    command: u32,
-    x: u32,
-    y: u32,
-    // Twice the direction pointer plus the codel chooser.
-    heading: u32,
-    depth: u32,
-    // The cache holds the entries from here to the top.
-    base: u32,
-    roll_depth: u32,
-    roll_count: u32,
-    // What a phase keeps between its trips. Each step and each command starts with zeros.
-    count: u32,
-    held_low: u32,
-    held_high: u32,
-    spare_x: u32,
-    spare_y: u32,
-    spare_z: u32,
-    bytes_read: u32,
-    bytes_written: u32,
-    spent: u32,
-    steps_low: u32,
-    steps_high: u32,
-    // Ticks cut short by a full cache, or by a roll too deep for it.
-    stalls: u32,
-}
 
 // What a trip does to the stack: it may write one entry, and may end its step.
 struct Effect {

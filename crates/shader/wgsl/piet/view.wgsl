@@ -13,19 +13,6 @@ const POINTER_RADIUS = 7.0;
 const LARGEST_CODEL = 48.0;
 const PROGRESS_BAR = vec2f(240.0, 10.0);
 
-// What the display needs for each pixel of the painting.
-struct Easel {
-    width: u32,
-    height: u32,
-    x: u32,
-    y: u32,
-    heading: u32,
-    // Of the analysis.
-    percent: u32,
-    codel_size: u32,
-    unknown_colours: u32,
-}
-
 // The machine's record, or a fresh one until it has joined the session.
 fn shown_core() -> Core {
     var state = load_core_record();
@@ -35,29 +22,29 @@ fn shown_core() -> Core {
     return state;
 }
 
-fn set_easel(index: u32) -> vec4u {
+fn fit_viewport(index: u32) -> vec4u {
     let analysis = current_analysis();
     let state = shown_core();
-    let progress = min(analysis.steps_done * 100u / max(analysis.steps, 1u), 99u);
+    let progress = min(analysis.stages_done * 100u / max(analysis.stages, 1u), 99u);
     let size = select(analysis.size, vec2u(), analysis.serial == 0u);
     let percent = select(progress, 100u, analysis.ready || analysis.serial == 0u);
     let unknown = u32(analysis.unknown_colours && analysis.serial != 0u);
-    let easel = Easel(size.x, size.y, state.x, state.y, state.heading, percent, analysis.codel_size, unknown);
-    return pack_easel(easel, index);
+    let viewport = Viewport(size.x, size.y, state.x, state.y, state.heading, percent, analysis.codel_size, unknown);
+    return pack_viewport(viewport, index);
 }
 
 fn machine_heading(pane: u32) -> Content {
-    let easel = load_easel_record();
-    var text = select(TEXT_PAINTING, TEXT_NO_PAINTING, easel.width == 0u);
-    var numbers = vec3u(easel.width, easel.height, easel.codel_size);
+    let viewport = load_viewport_record();
+    var text = select(TEXT_PAINTING, TEXT_NO_PAINTING, viewport.width == 0u);
+    var numbers = vec3u(viewport.width, viewport.height, viewport.codel_size);
     if pane == PANE_MEMORY {
         text = TEXT_STACK;
         numbers = vec3u(shown_core().depth, STACK_ENTRIES, 0u);
     } else if pane == PANE_REGISTERS {
-        text = select(TEXT_REGISTERS, TEXT_REGISTERS_AND_NOTE, easel.unknown_colours != 0u);
-    } else if easel.percent < 100u {
+        text = select(TEXT_REGISTERS, TEXT_REGISTERS_AND_NOTE, viewport.unknown_colours != 0u);
+    } else if viewport.percent < 100u {
         text = TEXT_READING;
-        numbers = vec3u(easel.percent);
+        numbers = vec3u(viewport.percent);
     }
     return text_content(text, 0u, numbers, COLOUR_LABEL);
 }
@@ -110,7 +97,7 @@ fn pointer_content(state: Core, at: vec2u) -> Content {
     let direction = lane(vec4u(TEXT_DP_RIGHT, TEXT_DP_DOWN, TEXT_DP_LEFT, TEXT_DP_UP), state.heading / 2u);
     let chooser = select(TEXT_CC_LEFT, TEXT_CC_RIGHT, state.heading % 2u == 1u);
     let steps = select(TEXT_NUMBER, TEXT_MILLIONS, state.steps_high != 0u);
-    let first_texts = vec4u(TEXT_PLACE, command_text(state.command), steps, 0u);
+    let first_texts = vec4u(TEXT_PLACE, rom_word(ROM_COMMANDS + state.command), steps, 0u);
     let texts = select(first_texts, vec4u(direction, chooser, TEXT_NUMBER, 0u), is_second);
     let count = select(shown_steps(vec2u(state.steps_low, state.steps_high)), state.stalls, is_second);
     let numbers = select(vec3u(count), vec3u(state.x, state.y, 0u), at.y == 0u);
@@ -156,11 +143,11 @@ fn with_progress(under: vec4f, from_centre: vec2f, percent: u32, footprint: f32)
 }
 
 fn machine_picture(pane: u32, at: vec2f, footprint: vec2f) -> vec4f {
-    let easel = load_easel_record();
-    if pane != PANE_PROGRAM || easel.width == 0u {
+    let viewport = load_viewport_record();
+    if pane != PANE_PROGRAM || viewport.width == 0u {
         return vec4f();
     }
-    let size = vec2f(vec2u(easel.width, easel.height));
+    let size = vec2f(vec2u(viewport.width, viewport.height));
     let room = (pane_size(pane) - 2.0 * POINTER_RADIUS) / size;
     let scale = min(min(room.x, room.y), LARGEST_CODEL);
     let pixel = max(max(footprint.x, footprint.y), 0.001);
@@ -171,12 +158,12 @@ fn machine_picture(pane: u32, at: vec2f, footprint: vec2f) -> vec4f {
 
     var colour = painted(vec4f(), palette(COLOUR_RIM), inside(to_edge - 1.0, pixel));
     colour = painted(colour, codel_rgb(codel), inside(to_edge, pixel));
-    if easel.percent < 100u {
-        colour = with_progress(colour, from_centre, easel.percent, pixel);
+    if viewport.percent < 100u {
+        colour = with_progress(colour, from_centre, viewport.percent, pixel);
     } else {
         let radius = max(POINTER_RADIUS, scale * 0.45);
-        let from_pointer = (in_codels - vec2f(vec2u(easel.x, easel.y)) - 0.5) * scale;
-        colour = with_pointer(colour, from_pointer / radius, easel.heading, pixel / radius);
+        let from_pointer = (in_codels - vec2f(vec2u(viewport.x, viewport.y)) - 0.5) * scale;
+        colour = with_pointer(colour, from_pointer / radius, viewport.heading, pixel / radius);
     }
     return vec4f(colour.rgb / max(colour.a, 0.001), colour.a);
 }

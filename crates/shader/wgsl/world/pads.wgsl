@@ -3,7 +3,6 @@
 // A pad counts once someone has stood on it for a while, so that walking across presses nothing. Two pads turn a
 // wheel of characters, for as long as one stands there, and the one between them types the character.
 
-const PAD_TILE_SIDE = 8u;
 const PAD_TILES = PAD_SIDE / PAD_TILE_SIDE;
 const PAD_TILES_ACROSS = PAD_COLUMNS * PAD_TILES;
 // About half a shoe.
@@ -12,22 +11,10 @@ const FIRST_ON_WHEEL = 33u;
 const WHEEL_LENGTH = 94u;
 const PAD_SIZE = vec2f(f32(PAD_DISPLAY_SIDE));
 
-// The record is followed by a quad that queues the last 16 keys.
-struct Pads {
-    magic: u32,
-    presses: u32,
-    // The character that the wheel shows.
-    wheel: u32,
-    // The pad seen in the last frame, since when, and the pad that is down; or NOWHERE.
-    seen: u32,
-    seen_since: u32,
-    held: u32,
-}
-
-fn current_pads() -> Pads {
+fn current_pads() -> PadState {
     var pads = load_pads_record();
     if pads.magic != MAGIC {
-        pads = Pads(MAGIC, 0u, 0x61u, NOWHERE, 0u, NOWHERE);
+        pads = PadState(MAGIC, 0u, 0x61u, NOWHERE, 0u, NOWHERE);
     }
     return pads;
 }
@@ -56,7 +43,7 @@ fn cover_pads(pad: u32) -> vec4u {
 }
 
 // The fullest pad. The one that is down stays so while a foot is on it, or swaying on an edge would type.
-fn trodden_pad(held: u32) -> u32 {
+fn pressed_pad(held: u32) -> u32 {
     var fullest = vec2u(LEAST_FOOT - 1u, NOWHERE);
     var total = 0u;
     for (var pad = 0u; pad < PAD_COLUMNS * PAD_ROWS; pad++) {
@@ -72,7 +59,7 @@ fn trodden_pad(held: u32) -> u32 {
 fn dwell(index: u32) -> vec4u {
     var pads = current_pads();
     var queue = load_pads(PADS_RECORD_QUADS);
-    let seen = trodden_pad(pads.held);
+    let seen = pressed_pad(pads.held);
     if seen != pads.seen {
         pads.seen = seen;
         pads.seen_since = now_milliseconds();

@@ -32,14 +32,6 @@ fn echo_pattern(index: u32) -> vec4u {
     return load_pattern(index);
 }
 
-struct Inspection {
-    // Texts.
-    slot_kind: u32,
-    slot_rows: u32,
-    slot_colours: u32,
-    camera: u32,
-}
-
 fn shows_marker(row: u32) -> bool {
     let first = colour_to_word(picture_texel(picture_cartridge, vec2u(0u, row)));
     let second = colour_to_word(picture_texel(picture_cartridge, vec2u(1u, row)));
@@ -100,13 +92,13 @@ fn rom_is_decoded() -> bool {
     return upright_rom_texel(7u).r < 0.65;
 }
 
-fn mended_rom_word(index: u32) -> u32 {
+fn corrected_rom_word(index: u32) -> u32 {
     let texel = upright_rom_texel(index);
     return colour_to_word(vec4f(select(texel.rgb, srgb_encoded(texel.rgb), rom_is_decoded()), texel.a));
 }
 
 fn rom_is_exact() -> bool {
-    let differences = vec2u(mended_rom_word(ROM_PROOF), mended_rom_word(ROM_PROOF + 1u)) ^ vec2u(PROOF, ~PROOF);
+    let differences = vec2u(corrected_rom_word(ROM_PROOF), corrected_rom_word(ROM_PROOF + 1u)) ^ vec2u(PROOF, ~PROOF);
     return all(differences == vec2u()) && all(picture_size(picture_rom) == vec2u(ROM_WIDTH, ROM_HEIGHT));
 }
 
@@ -166,7 +158,7 @@ fn test_ground(at: vec2f) -> vec3f {
         ground = camera_ground(on_keys, vec2u(KEY_COLUMNS, KEY_ROWS), covered);
     } else if is_in_box(on_pads) {
         let tile = vec2u(on_pads * vec2f(f32(PAD_TILES_ACROSS), f32(PAD_ROWS * PAD_TILES)));
-        let covered = f32(load_pad_tile_cover(tile.y * PAD_TILES_ACROSS + tile.x).x * HAS_PADS);
+        let covered = f32(load_pad_tile_cover(tile.y * PAD_TILES_ACROSS + tile.x).x);
         ground = camera_ground(on_pads, vec2u(PAD_COLUMNS, PAD_ROWS), covered / f32(PAD_TILE_SIDE * PAD_TILE_SIDE));
     } else if is_in_box(on_slot) {
         let word = load_thumbnail_at(vec2u(on_slot * f32(THUMBNAIL_SIDE))).x;
@@ -188,11 +180,11 @@ fn draw_self_test(@location(0) uv: vec2f) -> @location(0) vec4f {
         found.text = select(TEXT_TEST_PICTURES, TEXT_TEST_TITLE, cell.y == 1u);
         column = cell.x - 2u;
     }
-    let has_tile = found.text != 0u && column < mended_rom_word(found.text);
-    let first = ROM_FONT + select(32u, mended_rom_word(found.text + 1u + column), has_tile) * 4u;
+    let has_tile = found.text != 0u && column < corrected_rom_word(found.text);
+    let first = ROM_FONT + select(32u, corrected_rom_word(found.text + 1u + column), has_tile) * 4u;
     var bits = vec4u();
     for (var index = first; index < first + 4u; index++) {
-        bits = vec4u(bits.yzw, mended_rom_word(index));
+        bits = vec4u(bits.yzw, corrected_rom_word(index));
     }
     let inked = tile_coverage(bits, fract(spot.centre / TILE_SIZE) * TILE_SIZE, spot.extent, minification(spot.pixel));
     return display_colour(mix(ground * ground, found.colour * found.colour, inked));

@@ -4,7 +4,7 @@ use topdeck_shader::{Input, Rect, Role};
 
 use super::File;
 use crate::material::Material;
-use crate::project::{BufferAssets, Project, pass_path};
+use crate::project::{BufferAssets, Project, index_in, pass_path};
 use crate::shaderlab::{self, OWN_TEXTURE, Property};
 use crate::textures::{NO_FORMAT, render_texture};
 
@@ -34,13 +34,7 @@ fn machine((assets, number): (&BufferAssets, u32)) -> Machine<'_> {
     let mut passes = Vec::new();
     let wanted =
         assets.buffer.passes.iter().flat_map(|pass| [(Some(pass.entry.as_str()), pass.rect), (None, pass.rect)]);
-    let index = |pass| {
-        if !passes.contains(&pass) {
-            passes.push(pass);
-        }
-        passes.iter().take_while(|&&earlier| earlier != pass).count()
-    };
-    let sequence = wanted.map(index).collect();
+    let sequence = wanted.map(|pass| index_in(&mut passes, pass)).collect();
     let name = format!("Rounds{number}");
     let (material, spare) = (format!("Udon/Blit/{name}.mat"), format!("Udon/Blit/{name}.renderTexture"));
     Machine { assets, material, spare, sequence, name, passes }

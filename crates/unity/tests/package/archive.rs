@@ -6,7 +6,7 @@ use std::io::Read;
 use flate2::read::GzDecoder;
 use topdeck_unity::{Inventory, MANIFEST};
 
-use crate::named;
+use super::named;
 
 #[test]
 fn two_exports_are_the_same_bytes() {

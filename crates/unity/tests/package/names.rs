@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use topdeck_shader::{Encoding, brainfuck};
-use topdeck_unity::{Inventory, MANIFEST, Package, package};
+use topdeck_shader::Encoding;
+use topdeck_unity::{Inventory, MANIFEST, Package, export};
 
-use crate::{BRAINFUCK, asset, brainfuck_computer, ending_in, named, objects, options, text};
+use super::{asset, brainfuck_computer, ending_in, named, objects, options, text, usual_computer};
 
 fn with_udon(name: &str) -> Package {
     let mut options = options(name, "+.");
     options.udon = true;
-    package(BRAINFUCK.clone(), &options).unwrap()
+    export(&usual_computer(), &options).unwrap()
 }
 
 /// Scenes hold these, so a new version must give the same. They are the start of the SHA-256 of the asset's path.
@@ -24,8 +24,8 @@ fn guids_and_file_ids_never_change() {
 
 #[test]
 fn another_program_and_target_update_the_same_assets() {
-    let quest = brainfuck::graph(&brainfuck_computer(Encoding::Rgba8)).unwrap();
-    let (first, second) = (named("hanoi"), package(quest, &options("hanoi", ",[.,]")).unwrap());
+    let quest = brainfuck_computer(Encoding::Rgba8);
+    let (first, second) = (named("hanoi"), export(&quest, &options("hanoi", ",[.,]")).unwrap());
     let metas = |it: &Package| it.assets.iter().map(|it| (it.path.clone(), it.meta.clone())).collect::<Vec<_>>();
     assert_eq!(metas(&first), metas(&second));
     assert_eq!(asset(&first, "hanoi.prefab"), asset(&second, "hanoi.prefab"));

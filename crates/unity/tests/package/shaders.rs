@@ -1,45 +1,39 @@
 //! The text of the shaders, for every machine and both targets.
 
 use topdeck_shader::fxc::Rejection;
-use topdeck_shader::{Encoding, Graph, GraphError, brainfuck};
-use topdeck_unity::{ExportError, Package, package};
+use topdeck_shader::{Design, Encoding, GraphError};
+use topdeck_unity::{ExportError, Package, export, export_graph};
 
-use crate::{BRAINFUCK, EXPORTS, Export, asset, brainfuck_computer, ending_in, named, options, text};
+use super::{Export, asset, brainfuck_computer, ending_in, named, options, text, usual_computer};
 
-#[test]
-fn the_code_leaves_registers_to_unity_and_forbids_unrolling() {
-    for Export { label, package, .. } in EXPORTS.iter() {
-        let mut loops = 0;
-        for file in ending_in(package, ".cginc") {
-            for line in text(file).lines().map(str::trim).filter(|line| !line.starts_with("//")) {
-                let place = format!("{label}: {}: {line}", file.path);
-                assert!(
-                    ![": register(", "cbuffer", "SamplerState", "space0"].iter().any(|it| line.contains(it)),
-                    "{place}"
-                );
-                assert!(!line.starts_with("while") && !line.starts_with("for"), "{place}");
-                assert!(!line.starts_with("static const") || line.contains(" TD_"), "{place}");
-                loops += usize::from(line.starts_with("[loop] while"));
-            }
+pub(super) fn the_code_leaves_registers_to_unity_and_forbids_unrolling(Export { label, package, .. }: &Export) {
+    let mut loops = 0;
+    for file in ending_in(package, ".cginc") {
+        for line in text(file).lines().map(str::trim).filter(|line| !line.starts_with("//")) {
+            let place = format!("{label}: {}: {line}", file.path);
+            assert!(
+                ![": register(", "cbuffer", "SamplerState", "space0"].iter().any(|it| line.contains(it)),
+                "{place}"
+            );
+            assert!(!line.starts_with("while") && !line.starts_with("for"), "{place}");
+            assert!(!line.starts_with("static const") || line.contains(" TD_"), "{place}");
+            loops += usize::from(line.starts_with("[loop] while"));
         }
-        assert!(loops > 0, "{label}");
     }
+    assert!(loops > 0, "{label}");
 }
 
-#[test]
-fn every_texture_is_a_property_and_every_pass_has_the_target() {
-    for Export { label, graph, package } in EXPORTS.iter() {
-        let model = if graph.encoding == Encoding::Rgba8 { "#pragma target 3.5" } else { "#pragma target 5.0" };
-        for shader in ending_in(package, ".shader").map(text) {
-            assert_eq!(shader.matches(model).count(), shader.matches("CGPROGRAM").count(), "{label}");
-            let includes = shader.lines().filter_map(|line| line.trim().strip_prefix("#include \"")?.strip_suffix('"'));
-            let own = includes.filter(|&name| name != "UnityCG.cginc");
-            let lines = own.flat_map(|name| text(asset(package, &format!("Runtime/Shaders/{name}"))).lines());
-            for declaration in lines.filter(|line| line.starts_with("Texture2D")) {
-                let (ty, name) = declaration.trim_end_matches(';').split_once(' ').unwrap();
-                assert!(name == "_SelfTexture2D" || shader.contains(&format!("] {name} (")), "{label}: {name}");
-                assert!(graph.encoding != Encoding::Rgba8 || ty == "Texture2D<float4>", "{label}: {name}");
-            }
+pub(super) fn every_texture_is_a_property_and_every_pass_has_the_target(Export { label, graph, package }: &Export) {
+    let model = if graph.encoding == Encoding::Rgba8 { "#pragma target 3.5" } else { "#pragma target 5.0" };
+    for shader in ending_in(package, ".shader").map(text) {
+        assert_eq!(shader.matches(model).count(), shader.matches("CGPROGRAM").count(), "{label}");
+        let includes = shader.lines().filter_map(|line| line.trim().strip_prefix("#include \"")?.strip_suffix('"'));
+        let own = includes.filter(|&name| name != "UnityCG.cginc");
+        let lines = own.flat_map(|name| text(asset(package, &format!("Runtime/Shaders/{name}"))).lines());
+        for declaration in lines.filter(|line| line.starts_with("Texture2D")) {
+            let (ty, name) = declaration.trim_end_matches(';').split_once(' ').unwrap();
+            assert!(name == "_SelfTexture2D" || shader.contains(&format!("] {name} (")), "{label}: {name}");
+            assert!(graph.encoding != Encoding::Rgba8 || ty == "Texture2D<float4>", "{label}: {name}");
         }
     }
 }
@@ -52,18 +46,20 @@ fn a_change_recompiles_only_the_passes_that_depend_on_it() {
         let code = ending_in(&usual, ".cginc").chain(ending_in(&usual, ".shader"));
         code.filter(|it| asset(&other, &it.path) != *it).map(|it| it.path.as_str()).collect::<Vec<_>>()
     };
-    let by_program = changed(package(BRAINFUCK.clone(), &options("hanoi", &",.".repeat(999))).unwrap());
+    let by_program = changed(export(&usual_computer(), &options("hanoi", &",.".repeat(999))).unwrap());
     assert!(!by_program.contains(&TICK) && by_program.len() <= 4, "{by_program:?}");
 
     let mut computer = brainfuck_computer(Encoding::Rgba32Uint);
     computer.work -= 400;
-    let by_work = changed(package(brainfuck::graph(&computer).unwrap(), &options("hanoi", "+.")).unwrap());
+    let by_work = changed(export(&computer, &options("hanoi", "+.")).unwrap());
     assert!(by_work.contains(&TICK) && by_work.len() <= 4, "{by_work:?}");
 }
 
-/// The computer with one more pass, whose result is the `u32` in `value`.
-fn with_pass(encoding: Encoding, globals: &str, statements: &str) -> Graph {
-    let mut graph = brainfuck::graph(&brainfuck_computer(encoding)).unwrap();
+/// Exports the computer with one more pass, whose result is the `u32` in `value`.
+fn with_pass(encoding: Encoding, globals: &str, statements: &str) -> Result<Package, ExportError> {
+    let options = options("a", "+");
+    let mut parts = brainfuck_computer(encoding).graph_in(&options.world(encoding)).unwrap();
+    let graph = &mut parts.graph;
     graph.wgsl += &format!(
         "{globals} @fragment fn extra_pass(@builtin(position) position: vec4f) -> @location(0) StateTexel {{ \
          let at = u32(position.x); {statements} return store_word(value); }}"
@@ -71,16 +67,15 @@ fn with_pass(encoding: Encoding, globals: &str, statements: &str) -> Graph {
     let mut pass = graph.buffers[0].passes[0].clone();
     pass.entry = "extra_pass".into();
     graph.buffers[0].passes.push(pass);
-    graph
+    export_graph(&parts, &options)
 }
 
 #[test]
 fn what_fxc_rejects_is_not_exported() {
-    let rejection =
-        |globals, statements| match package(with_pass(Encoding::Rgba32Uint, globals, statements), &options("a", "+")) {
-            Err(ExportError::Graph(GraphError::Fxc(_, why))) => why,
-            other => panic!("{:?}", other.map(drop)),
-        };
+    let rejection = |globals, statements| match with_pass(Encoding::Rgba32Uint, globals, statements) {
+        Err(ExportError::Graph(GraphError::Fxc(_, why))) => why,
+        other => panic!("{:?}", other.map(drop)),
+    };
     assert_eq!(rejection("", "var v = vec4u(); v[at] = 1u; let value = v.x;"), Rejection::VectorWrite);
     let many = rejection("", "var many: array<u32, 5000>; many[at] = 1u; let value = many[at / 2u];");
     assert!(matches!(many, Rejection::Registers(5000..)));
@@ -88,7 +83,7 @@ fn what_fxc_rejects_is_not_exported() {
 
 #[test]
 fn what_es3_lacks_is_not_exported_for_a_quest() {
-    let export = |encoding| package(with_pass(encoding, "", "let value = countOneBits(at);"), &options("a", "+"));
+    let export = |encoding| with_pass(encoding, "", "let value = countOneBits(at);");
     assert!(export(Encoding::Rgba32Uint).is_ok());
     assert_eq!(
         export(Encoding::Rgba8).unwrap_err().to_string(),
@@ -99,8 +94,7 @@ fn what_es3_lacks_is_not_exported_for_a_quest() {
 #[test]
 fn names_that_unity_takes_are_avoided() {
     let globals = "const VFACE = 7u; fn fixed(unity_x: u32) -> u32 { return unity_x + VFACE; }";
-    let package = package(with_pass(Encoding::Rgba32Uint, globals, "let value = fixed(at);"), &options("a", "+"));
-    let package = package.unwrap();
+    let package = with_pass(Encoding::Rgba32Uint, globals, "let value = fixed(at);").unwrap();
     let code = text(asset(&package, "Runtime/Shaders/Passes/extra_pass.cginc"));
     assert!(code.contains("uint td_fixed(uint td_unity_x)") && code.contains("(td_unity_x + TD_VFACE)"), "{code}");
 }

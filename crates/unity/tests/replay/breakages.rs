@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::engine::device::Device;
-use crate::engine::project::Project;
-use crate::exports::{Export, brainfuck_cartridge, brainfuck_graph};
-use crate::visit::{SELF_TEST, Visit};
+use super::engine::device::Device;
+use super::engine::project::Project;
+use super::exports::{Export, brainfuck_cartridge, brainfuck_design};
+use super::visit::{SELF_TEST, Visit};
 
 /// Several times what the sound package needs.
 const FRAMES: u32 = 20;
@@ -38,7 +38,7 @@ pub fn each_is_noticed(device: &Rc<Device>) {
     let source = source + &(far.replace('>', "<") + ".").repeat(12);
     let expected: String = (1..=12).rev().map(char::from).collect();
     let export =
-        Export::new(brainfuck_graph(device.platform, false), "broken", &[brainfuck_cartridge(&source)], |_| {});
+        Export::new(&brainfuck_design(device.platform, false), "broken", &[brainfuck_cartridge(&source)], |_| {});
     let sound = export.project();
     let replay = |project: &Project| Visit::new(device, project, &export.graph)?.prints_within(FRAMES, &expected);
     replay(&sound).unwrap();

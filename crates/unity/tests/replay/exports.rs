@@ -5,13 +5,13 @@ use std::rc::Rc;
 use topdeck_brainfuck::Settings;
 use topdeck_shader::brainfuck;
 use topdeck_shader::console::Devices;
-use topdeck_shader::{Encoding, Graph, Picture};
+use topdeck_shader::{Design, Encoding, Graph, Picture};
 use topdeck_unity::{Options, Program};
 
-use crate::engine::Platform;
-use crate::engine::device::Device;
-use crate::engine::project::{Asset, Project};
-use crate::visit::Visit;
+use super::engine::Platform;
+use super::engine::device::Device;
+use super::engine::project::{Asset, Project};
+use super::visit::Visit;
 
 pub struct Export {
     pub graph: Graph,
@@ -19,14 +19,15 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn new(graph: Graph, name: &str, shelf: &[Picture], choose: impl FnOnce(&mut Options)) -> Self {
+    pub fn new(design: &dyn Design, name: &str, shelf: &[Picture], choose: impl FnOnce(&mut Options)) -> Self {
         let program = |(cartridge, number): (&Picture, u32)| Program {
             name: format!("program {number}"),
             cartridge: cartridge.clone(),
         };
         let mut options = Options::new(name, shelf.iter().zip(1..).map(program).collect());
         choose(&mut options);
-        Self { bytes: topdeck_unity::package(graph.clone(), &options).unwrap().to_unitypackage(), graph }
+        let parts = design.graph_in(&options.world(design.devices().encoding)).unwrap();
+        Self { bytes: topdeck_unity::export_graph(&parts, &options).unwrap().to_unitypackage(), graph: parts.graph }
     }
 
     pub fn project(&self) -> Project {
@@ -58,18 +59,9 @@ pub fn devices(platform: Platform) -> Devices {
     Devices { encoding, source_bytes: 1024, input_bytes: 64, output_bytes: 128, ..Devices::default() }
 }
 
-pub fn brainfuck_graph(platform: Platform, classic: bool) -> Graph {
+pub fn brainfuck_design(platform: Platform, classic: bool) -> brainfuck::BrainfuckDesign {
     let devices = devices(platform);
-    brainfuck::graph(&brainfuck::Computer {
-        devices,
-        classic,
-        ops: 1024,
-        cells: 4032,
-        work: 500,
-        fewest_rounds: 1,
-        cache_words: 8,
-    })
-    .unwrap()
+    brainfuck::BrainfuckDesign { devices, classic, ops: 1024, cells: 4032, work: 500, fewest_rounds: 1, cache_words: 8 }
 }
 
 pub fn brainfuck_cartridge(source: &str) -> Picture {

@@ -2,25 +2,25 @@
 
 use topdeck_machine::assembly;
 use topdeck_machine::cores::{PORT_BARRIER, PORT_CORE, WINDOW_ADD32, WINDOW_PORTS, WINDOW_SHARED, address};
-use topdeck_shader::{Graph, Picture, cards, piet};
+use topdeck_shader::{Design, Picture, cards, piet};
 
-use crate::engine::Platform;
-use crate::engine::device::Device;
-use crate::exports::{Export, brainfuck_cartridge, brainfuck_graph, devices};
-use crate::readers::resolve_every_reference;
-use crate::udon::Scripted;
-use crate::visit::SCREEN;
+use super::engine::Platform;
+use super::engine::device::Device;
+use super::exports::{Export, brainfuck_cartridge, brainfuck_design, devices};
+use super::readers::resolve_every_reference;
+use super::udon::Scripted;
+use super::visit::SCREEN;
 
 /// A computer, and two programs for it with their outputs.
 struct Case {
-    graph: Graph,
+    design: Box<dyn Design>,
     shelved: (Picture, &'static str),
     other: (Picture, &'static str),
 }
 
 fn runs_from_the_shelf_and_the_material(platform: Platform, case: fn(Platform) -> Case) {
-    let (device, Case { graph, shelved, other }) = (Device::open(platform), case(platform));
-    let export = Export::new(graph, "machine", &[shelved.0], |options| options.udon = true);
+    let (device, Case { design, shelved, other }) = (Device::open(platform), case(platform));
+    let export = Export::new(&*design, "machine", &[shelved.0], |options| options.udon = true);
     resolve_every_reference(&export.project());
     export.visit(&device).prints(shelved.1).unwrap();
     let mut visit = export.visit_with_dropped(&device, &other.0);
@@ -30,8 +30,8 @@ fn runs_from_the_shelf_and_the_material(platform: Platform, case: fn(Platform) -
 }
 
 fn runs_by_blit_and_takes_a_download(platform: Platform, case: fn(Platform) -> Case) {
-    let Case { graph, shelved, other } = case(platform);
-    let mut scripted = Scripted::new(&Device::open(platform), graph, shelved.0);
+    let Case { design, shelved, other } = case(platform);
+    let mut scripted = Scripted::new(&Device::open(platform), &*design, shelved.0);
     scripted.visit.prints(shelved.1).unwrap();
     scripted.download(&other.0);
     scripted.visit.prints(other.1).unwrap();
@@ -39,8 +39,8 @@ fn runs_by_blit_and_takes_a_download(platform: Platform, case: fn(Platform) -> C
 
 fn classic(platform: Platform) -> Case {
     let (shelved, other) = ("++[>+++<-]>.", "+".repeat(49) + ".+.+.+.");
-    let graph = brainfuck_graph(platform, true);
-    Case { graph, shelved: (brainfuck_cartridge(shelved), "\u{6}"), other: (brainfuck_cartridge(&other), "1234") }
+    let design = Box::new(brainfuck_design(platform, true));
+    Case { design, shelved: (brainfuck_cartridge(shelved), "\u{6}"), other: (brainfuck_cartridge(&other), "1234") }
 }
 
 /// Sets r0.
@@ -50,7 +50,7 @@ fn number(value: u32) -> String {
 
 fn decks(
     platform: Platform,
-    mut computer: cards::Computer,
+    mut computer: cards::CardsDesign,
     deck: impl Fn(u8) -> String,
     outputs: [&'static str; 2],
 ) -> Case {
@@ -61,8 +61,8 @@ fn decks(
         let settings = cards::Settings { cores: computer.cores, ..Default::default() };
         cards::cartridge(&program, settings, None).to_picture().unwrap()
     };
-    let graph = cards::graph(&computer).unwrap();
-    Case { graph, shelved: (cartridge(b'a'), outputs[0]), other: (cartridge(b'A'), outputs[1]) }
+    let design = Box::new(computer);
+    Case { design, shelved: (cartridge(b'a'), outputs[0]), other: (cartridge(b'A'), outputs[1]) }
 }
 
 /// Stores letters in 60 cells, more than the cache holds, and prints every tenth from the last down.
@@ -76,7 +76,7 @@ fn one_core(platform: Platform) -> Case {
             done: HaltD"
         )
     };
-    decks(platform, cards::Computer::default(), deck, ["fedcba", "FEDCBA"])
+    decks(platform, cards::CardsDesign::default(), deck, ["fedcba", "FEDCBA"])
 }
 
 /// Four cores add up their numbers, which gives 6. Each shares the letter so many places and its own number further on,
@@ -93,7 +93,7 @@ fn many_cores(platform: Platform) -> Case {
             {barrier}Store r0, r0\nFIsZero r2\nJumpNF done\n{print_four}done: HaltD"
         )
     };
-    let mut computer = cards::Computer::with_cores(4);
+    let mut computer = cards::CardsDesign::with_cores(4);
     computer.shared_cells = 64;
     decks(platform, computer, deck, ["ghij", "GHIJ"])
 }
@@ -109,10 +109,10 @@ fn painting(platform: Platform) -> Case {
     let eight =
         Picture { width: 5, height: 3, rgba: ["RRR.M", "RRRrM", "RR..M"].concat().bytes().flat_map(colour).collect() };
     let hello = Picture::from_png(include_bytes!("../../../../examples/piet/hello.png")).unwrap();
-    let mut computer = piet::Computer::default();
+    let mut computer = piet::PietDesign::default();
     (computer.devices, computer.stack_entries, computer.work) = (devices(platform), 256, 256);
     (computer.capacity.side, computer.capacity.codels) = (hello.width, 35 * 35);
-    Case { graph: piet::graph(&computer).unwrap(), shelved: (eight, "8"), other: (hello, "Hello, Piet!\n") }
+    Case { design: Box::new(computer), shelved: (eight, "8"), other: (hello, "Hello, Piet!\n") }
 }
 
 macro_rules! for_both_targets {

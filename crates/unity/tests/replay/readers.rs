@@ -6,17 +6,17 @@ use std::process::Command;
 
 use yaml_rust2::Yaml;
 
-use crate::engine::Platform;
-use crate::engine::project::{BUILT_IN, Project, guid_of};
-use crate::engine::shaderlab;
-use crate::exports::{Export, brainfuck_graph, printer};
+use super::engine::Platform;
+use super::engine::project::{BUILT_IN, Project, guid_of};
+use super::engine::shaderlab;
+use super::exports::{Export, brainfuck_design, printer};
 
 const AWKWARD_NAME: &str = "\"魔法\": a/b #1 'x' */ {y}";
 /// UdonSharp's `UdonSharpAssemblyDefinition`, the one script that comes from the SDK.
 const SDK_SCRIPT: &str = "5136146375e9a0a498a72a0091b40cc1";
 
 fn export(platform: Platform, name: &str) -> Export {
-    Export::new(brainfuck_graph(platform, false), name, &[printer("A"), printer("B")], |options| options.udon = true)
+    Export::new(&brainfuck_design(platform, false), name, &[printer("A"), printer("B")], |options| options.udon = true)
 }
 
 /// The files that PyPI's extractor gives, each with the types that its parser finds there.
@@ -98,5 +98,5 @@ fn two_computers_share_a_project_and_every_reference_resolves() {
         .map(|guid| serde_json::from_str::<serde_json::Value>(project.text(guid)).unwrap()["name"].to_string());
     let names: Vec<String> = shaders.chain(assemblies).collect();
     assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), names.len(), "{names:?}");
-    crate::udon::compile(&project, tempfile::tempdir().unwrap().path(), &["-target:library"]);
+    super::udon::compile(&project, tempfile::tempdir().unwrap().path(), &["-target:library"]);
 }

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::rc::Rc;
 
-use topdeck_shader::{Graph, Picture, State};
+use topdeck_shader::{Design, Picture, State};
 use wgpu::TextureFormat;
 
-use crate::engine::device::Device;
-use crate::engine::import;
-use crate::engine::project::Project;
-use crate::exports::{Export, brainfuck_cartridge, brainfuck_graph, printer};
-use crate::visit::Visit;
+use super::engine::device::Device;
+use super::engine::import;
+use super::engine::project::Project;
+use super::exports::{Export, brainfuck_cartridge, brainfuck_design, printer};
+use super::visit::Visit;
 
 const STAND_INS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/readers/csharp");
 const MONO_IS_MISSING: &str = "Mono must be installed (Debian: mono-mcs)";
@@ -61,8 +61,8 @@ pub struct Scripted {
 }
 
 impl Scripted {
-    pub fn new(device: &Rc<Device>, graph: Graph, program: Picture) -> Self {
-        let export = Export::new(graph, "udon", &[program], |options| options.udon = true);
+    pub fn new(device: &Rc<Device>, design: &dyn Design, program: Picture) -> Self {
+        let export = Export::new(design, "udon", &[program], |options| options.udon = true);
         let (project, mut visit) = (export.project(), export.visit(device));
         let requests = requests(&project);
         for [source, target, material, pass] in of_kind(&requests, "blit ") {
@@ -107,7 +107,8 @@ fn of_kind<'a, const N: usize>(requests: &'a str, kind: &str) -> Vec<[&'a str; N
 }
 
 pub fn the_scripts_drive_the_computer(device: &Rc<Device>) {
-    let mut scripted = Scripted::new(device, brainfuck_graph(device.platform, false), brainfuck_cartridge(",[.[-],]"));
+    let mut scripted =
+        Scripted::new(device, &brainfuck_design(device.platform, false), brainfuck_cartridge(",[.[-],]"));
     scripted.visit.within(50, |visit| visit.state == State::WantsInput).unwrap();
     scripted.type_a_line();
     scripted.visit.prints("café\n").unwrap();

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use topdeck_shader::{Graph, Link, Picture, State};
+use topdeck_shader::console::records::Port;
+use topdeck_shader::{Graph, Link, Packed, Picture, RegionId, State};
 
-use crate::engine::Outcome;
-use crate::engine::assets::SOLID;
-use crate::engine::device::Device;
-use crate::engine::geometry::{Matrix, Point, cube, length};
-use crate::engine::project::Project;
-use crate::engine::scene::{Renderer, Scene};
-use crate::lettering;
+use super::engine::Outcome;
+use super::engine::assets::SOLID;
+use super::engine::device::Device;
+use super::engine::geometry::{Matrix, Point, cube, length};
+use super::engine::project::Project;
+use super::engine::scene::{Renderer, Scene};
+use super::lettering;
 
 const MOST_FRAMES: u32 = 300;
 const PLAYER_LOCAL_LAYER: i64 = 10;
@@ -51,11 +52,11 @@ impl Visit {
             }
             self.scene.frame()?;
         }
-        let (port, output) = (self.region("port")?, self.region("output")?);
-        let field = |name| self.graph.region("port").1.field(&port, name);
+        let regions = [self.region(Link::REGIONS[0])?, self.region(Link::REGIONS[1])?];
+        let port = Port::from_words(&regions[0]);
         // A broken computer's port is noise, which the reader must not be given.
-        if field("written") <= field("output_bytes") && field("output_bytes") <= output.len() as u32 * 4 {
-            let report = self.reader.receive(&self.graph, &port, &output);
+        if port.written <= port.output_bytes && port.output_bytes <= regions[1].len() as u32 * 4 {
+            let report = self.reader.receive(&self.graph, &regions);
             if report.session != self.session {
                 self.output.clear();
             }
@@ -90,8 +91,8 @@ impl Visit {
         self.within(MOST_FRAMES, |visit| visit.session != session)
     }
 
-    fn region(&self, name: &str) -> Outcome<Vec<u32>> {
-        let (buffer, region) = self.graph.region(name);
+    fn region(&self, id: RegionId) -> Outcome<Vec<u32>> {
+        let (buffer, region) = self.graph.locate(id).unwrap();
         let wanted = self.graph.buffers[buffer].name.replace('_', "");
         let custom = self.scene.assets.customs.iter().find(|custom| custom.asset.name().eq_ignore_ascii_case(&wanted));
         let texture = custom.ok_or(format!("nothing in the prefab leads to `{wanted}`"))?.surface.texture();

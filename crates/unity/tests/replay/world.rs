@@ -2,13 +2,13 @@
 
 use topdeck_shader::{Graph, Input, State};
 
-use crate::engine::Platform;
-use crate::engine::custom::Swaps;
-use crate::engine::device::Device;
-use crate::engine::geometry::{Matrix, Point};
-use crate::exports::{Export, brainfuck_graph, printer};
-use crate::visit::{KEYBOARD, Part, SCREEN, SELF_TEST, Visit};
-use crate::{breakages, udon};
+use super::engine::Platform;
+use super::engine::custom::Swaps;
+use super::engine::device::Device;
+use super::engine::geometry::{Matrix, Point};
+use super::exports::{Export, brainfuck_design, printer};
+use super::visit::{KEYBOARD, Part, SCREEN, SELF_TEST, Visit};
+use super::{breakages, udon};
 
 const FINGER: Point = [0.018, 0.018, 0.08];
 const FOOT: Point = [0.1, 0.25, 0.08];
@@ -28,17 +28,17 @@ fn on_quest() {
 
 fn everything_works(platform: Platform) {
     let device = Device::open(platform);
-    let graph = brainfuck_graph(platform, false);
-    let export = Export::new(graph.clone(), "world", &[printer("FIRST"), printer("SECOND")], |_| {});
+    let design = brainfuck_design(platform, false);
+    let export = Export::new(&design, "world", &[printer("FIRST"), printer("SECOND")], |_| {});
     let mut visit = export.visit(&device);
     visit.prints("FIRST").unwrap();
     the_displays_read_well(&mut visit);
-    the_colours_are_the_palettes(&visit, &graph);
+    the_colours_are_the_palettes(&visit, &export.graph);
     a_finger_resets(&mut visit);
     a_foot_takes_the_next_program(&mut visit);
     the_other_reading_of_swaps_and_any_order_work(export.visit(&device));
     a_dropped_cartridge_runs(export.visit_with_dropped(&device, &printer("DROPPED")));
-    it_loops(Export::new(graph, "loop", &[printer("AGAIN")], |it| it.restart_seconds = Some(1)).visit(&device));
+    it_loops(Export::new(&design, "loop", &[printer("AGAIN")], |it| it.restart_seconds = Some(1)).visit(&device));
     udon::the_scripts_drive_the_computer(&device);
     breakages::each_is_noticed(&device);
 }

@@ -259,8 +259,7 @@ impl Device {
         source: &str,
         stage: Stage,
     ) -> Outcome<(wgpu::ShaderModule, (wgpu::BindGroupLayout, Vec<Resource>))> {
-        let mut words = glslang::compile(source, stage, self.platform)?;
-        let resources = spirv::link(&mut words, stage as u32);
+        let (words, resources) = spirv::link(&glslang::compile(source, stage, self.platform)?, stage as u32);
         let entries: Vec<_> = resources.iter().zip(0..).map(layout_entry).collect();
         let layout = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
         let main = wgpu::PassthroughShaderEntryPoint { name: "main".into(), workgroup_size: (0, 0, 0) };

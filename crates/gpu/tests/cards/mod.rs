@@ -4,5 +4,5 @@ mod arithmetic;
 mod decks;
 mod many_cores;
 mod one_core;
-mod rig;
+mod support;
 mod watches;

@@ -2,15 +2,18 @@
 
 use topdeck_brainfuck::{CellBits, Plain, Program, Settings};
 use topdeck_shader::Encoding;
-use topdeck_shader::brainfuck::{self, Computer, MAX_CELLS};
+use topdeck_shader::brainfuck::{self, BrainfuckDesign, MAX_CELLS};
 use topdeck_shader::console::Devices;
 
-use crate::machines::check_fast_machine;
-use crate::random::finish;
-use crate::rig::{Rig, cartridge};
+use super::machines::check_fast_machine;
+use super::random::finish;
+use super::support::{Rig, cartridge};
 
-fn usual(encoding: Encoding) -> Computer {
-    Computer { devices: Devices { encoding, visible: false, ..Devices::default() }, ..Computer::default() }
+fn usual(encoding: Encoding) -> BrainfuckDesign {
+    BrainfuckDesign {
+        devices: Devices { encoding, visible: false, ..Devices::default() },
+        ..BrainfuckDesign::default()
+    }
 }
 
 #[test]
@@ -39,7 +42,7 @@ fn millions_of_commands_run_to_the_end_of_the_longest_tape() {
     let folded = cartridge(&source, settings);
     for encoding in Encoding::ALL {
         let mut rig =
-            Rig::new(Computer { cells: MAX_CELLS, ops: 16_384, ..usual(encoding) }.sized_for(&folded, 16_384));
+            Rig::new(BrainfuckDesign { cells: MAX_CELLS, ops: 16_384, ..usual(encoding) }.sized_for(&folded, 16_384));
         assert_eq!(rig.run(&folded, b""), expected);
         assert_eq!(rig.run(&brainfuck::source_cartridge(source.as_bytes(), settings), b""), expected);
     }

@@ -1,20 +1,20 @@
 //! Both machines against the CPU.
 
-use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use topdeck_brainfuck::{CellBits, Classic, EndOfInput, Engine, Folded, Io, Plain, Program, Settings, classic};
-use topdeck_shader::brainfuck::{self, Computer, MAX_WORK_A_ROUND};
-use topdeck_shader::console::keyboard;
-use topdeck_shader::{Encoding, State};
+use topdeck_shader::brainfuck::{self, BrainfuckDesign, CLASSIC, Core, MAX_WORK_A_ROUND};
+use topdeck_shader::console::records::{Output, Port};
+use topdeck_shader::console::{TERMINAL_CELLS, keyboard};
+use topdeck_shader::{Encoding, Record, State};
 
-use crate::random::{self, Outcome, finish};
-use crate::rig::{HANOI, HELLO, Rig, cartridge, small, visible};
+use super::random::{self, Outcome, finish};
+use super::support::{HANOI, HELLO, Rig, cartridge, small, visible};
 
 const INPUT: &[u8] = b"\x03\xFFin";
 
-fn classic_machine(encoding: Encoding) -> Computer {
-    Computer { classic: true, ..small(encoding) }
+fn classic_machine(encoding: Encoding) -> BrainfuckDesign {
+    BrainfuckDesign { classic: true, ..small(encoding) }
 }
 
 /// Random programs that end within `commands`, and what they leave.
@@ -37,7 +37,7 @@ fn both_machines_match_the_cpu(encoding: Encoding) {
     for (source, settings, expected) in short(false).take(18).chain(short(true).take(6)) {
         assert_eq!(fast.run(&cartridge(&source, settings), INPUT), expected, "fast: {source}");
         assert_eq!(classic.run(&cartridge(&source, settings), INPUT), expected, "classic: {source}");
-        stalled += u32::from(fast.field("core", "stalls") > 0);
+        stalled += u32::from(fast.record::<Core>().stalls > 0);
     }
     assert!(stalled >= 5, "only {stalled} programs overflowed the cache");
 }
@@ -53,7 +53,7 @@ fn both_machines_match_the_cpu_in_byte_texels() {
 }
 
 /// Runs each program from the cartridge's folded form, and as the shaders fold it.
-pub fn check_fast_machine(computer: Computer, programs: usize) {
+pub fn check_fast_machine(computer: BrainfuckDesign, programs: usize) {
     let mut rig = Rig::new(computer);
     for (source, settings, expected) in cases(&CellBits::ALL, computer.cells, 3000).take(programs) {
         assert_eq!(rig.run(&cartridge(&source, settings), INPUT), expected, "{source} {settings:?}");
@@ -68,12 +68,12 @@ pub fn check_fast_machine(computer: Computer, programs: usize) {
 
 #[test]
 fn every_dialect_matches_the_cpu_on_a_short_tape_with_little_work() {
-    check_fast_machine(Computer { cells: 41, work: 37, ..small(Encoding::Rgba32Uint) }, 120);
+    check_fast_machine(BrainfuckDesign { cells: 41, work: 37, ..small(Encoding::Rgba32Uint) }, 120);
 }
 
 #[test]
 fn every_dialect_matches_the_cpu_with_the_usual_cache_and_several_rounds() {
-    check_fast_machine(Computer { cache_words: 64, work: 2 * MAX_WORK_A_ROUND, ..small(Encoding::Rgba8) }, 120);
+    check_fast_machine(BrainfuckDesign { cache_words: 64, work: 2 * MAX_WORK_A_ROUND, ..small(Encoding::Rgba8) }, 120);
 }
 
 #[test]
@@ -85,11 +85,10 @@ fn the_classic_registers_match_the_model_frame_by_frame() {
             let mut model = Classic::new(&program, EndOfInput::Unchanged);
             let (mut input, mut output) = (&b"\x03x"[..], Vec::new());
             rig.load(source);
-            rig.computer.link.send_input(input);
-            rig.computer.link.end_input();
+            rig.feed(input);
             let mut io = Io::new(&mut input, &mut output);
             for frame in 1..200 {
-                assert_eq!(rig.words("classic")[..8], model.registers().texels(), "{source} before frame {frame}");
+                assert_eq!(rig.words(CLASSIC)[..8], model.registers().texels(), "{source} before frame {frame}");
                 if model.registers().mode as u32 >= classic::Mode::Halted as u32 {
                     break;
                 }
@@ -110,7 +109,7 @@ fn hanoi_finishes_on_the_classic_machine() {
     let mut rig = Rig::new(classic_machine(Encoding::Rgba32Uint));
     rig.load(HANOI);
     // The loader and the editor have nothing more to do, and would take most of the time.
-    let buffers = ["classic", "output", "port"].map(|name| rig.computer.host.graph().region(name).0);
+    let buffers = [CLASSIC, Output::REGION, Port::REGION].map(|region| rig.graph().locate(region).unwrap().0);
     (rig.schedule, rig.frames_a_look) = (Box::new(move |_| buffers.to_vec()), 64);
     rig.run_to_end();
     assert_eq!((&rig.output, rig.report.steps), (&expected.output, model.steps()));
@@ -122,17 +121,13 @@ fn results_survive_garbage_and_buffers_that_are_shuffled_doubled_and_skipped() {
     for (computer, bytes) in [(small(Encoding::Rgba8), 700), (classic_machine(Encoding::Rgba32Uint), 150)] {
         let mut rng = ChaCha8Rng::seed_from_u64(7);
         let mut rig = Rig::new(visible(computer));
-        rig.computer.host.scramble(|| rng.random());
+        rig.scramble(7);
         let input: Vec<u8> = (0..bytes).map(|_| rng.random_range(b'a'..=b'z')).collect();
-        rig.schedule = Box::new(move |count| {
-            let mut order: Vec<usize> = (0..count).flat_map(|index| vec![index; rng.random_range(0..3)]).collect();
-            order.shuffle(&mut rng);
-            order
-        });
+        rig.shuffle_buffers(7);
         let settings = Settings { end_of_input: EndOfInput::Zero, ..Settings::default() };
         assert_eq!(rig.run(&cartridge(",[.,]", settings), &input).output, input);
         rig.until(|rig| rig.report.all_shown);
-        let shown: Vec<u8> = rig.words("terminal_cells").iter().map(|&cell| cell as u8).take(bytes).collect();
+        let shown: Vec<u8> = rig.words(TERMINAL_CELLS).iter().map(|&cell| cell as u8).take(bytes).collect();
         assert_eq!(shown, input);
         rig.load("+.");
         rig.run_to_end();
@@ -142,7 +137,7 @@ fn results_survive_garbage_and_buffers_that_are_shuffled_doubled_and_skipped() {
 
 #[test]
 fn a_machine_waits_for_a_slow_reader_and_an_endless_one_takes_bounded_steps() {
-    let mut rig = Rig::new(Computer { work: MAX_WORK_A_ROUND, ..small(Encoding::Rgba32Uint) });
+    let mut rig = Rig::new(BrainfuckDesign { work: MAX_WORK_A_ROUND, ..small(Encoding::Rgba32Uint) });
     rig.frames_a_look = 9;
     rig.load("-[.-]-[.-]-[.-]");
     assert_eq!(rig.output.len(), 128);

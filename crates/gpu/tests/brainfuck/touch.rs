@@ -3,11 +3,11 @@
 use topdeck_gpu::Colours;
 use topdeck_shader::{Encoding, Input, Picture, Rect, State};
 
-use crate::rig::{Rig, small, visible};
+use super::support::{Rig, small, visible};
 
 /// Shows the camera a patch for some frames, each a 60th of a second.
 fn cover(rig: &mut Rig, patch: Rect, frames: u32) {
-    let panel = &rig.computer.host.graph().panel;
+    let panel = &rig.graph().panel;
     let mut camera = Picture::blank(panel.camera_width, panel.camera_height);
     for y in patch.y..patch.y + patch.height {
         let row = &mut camera.rgba[(y * camera.width + patch.x) as usize * 4..][..patch.width as usize * 4];
@@ -18,7 +18,7 @@ fn cover(rig: &mut Rig, patch: Rect, frames: u32) {
 }
 
 fn finger_on(rig: &Rig, label: &str) -> Rect {
-    let key = rig.computer.host.graph().panel.keys.iter().find(|key| key.label == label).unwrap().rect;
+    let key = rig.graph().panel.keys.iter().find(|key| key.label == label).unwrap().rect;
     Rect { x: key.x + key.width / 2 - 3, y: key.y + 3, width: 6, height: 6 }
 }
 
@@ -32,7 +32,7 @@ fn tap(rig: &mut Rig, labels: &[&str]) {
 #[test]
 fn touches_are_debounced_into_keys() {
     let mut rig = Rig::new(visible(small(Encoding::Rgba8)));
-    let keys = rig.computer.host.graph().panel.keys.clone();
+    let keys = rig.graph().panel.keys.clone();
     let characters: Vec<&str> = keys.iter().map(|key| key.label.as_str()).filter(|label| label.len() == 1).collect();
     tap(&mut rig, &characters);
     tap(&mut rig, &["SHIFT", "a", "a", "SPACE", "ENTER"]);

@@ -1,10 +1,10 @@
 //! The console's pixels.
 
-use topdeck_shader::brainfuck::Computer;
+use topdeck_shader::brainfuck::BrainfuckDesign;
 use topdeck_shader::console::keyboard::{RESET, RUN, STEP};
 use topdeck_shader::{Encoding, Picture};
 
-use crate::rig::{Rig, printer, small, visible};
+use super::support::{Rig, printer, small, visible};
 
 /// Pixels across one of the font's.
 const SCALE: u32 = 4;
@@ -61,7 +61,7 @@ fn the_median_filter_mends_slopes_and_a_newline_is_a_faint_arrow() {
 
 #[test]
 fn state_shows_as_bits_and_the_current_command_is_marked() {
-    let mut rig = Rig::new(visible(Computer { classic: true, ..small(Encoding::Rgba8) }));
+    let mut rig = Rig::new(visible(BrainfuckDesign { classic: true, ..small(Encoding::Rgba8) }));
     rig.load("+++++>->++.+++");
     rig.press(&[RUN, RESET]);
     rig.press(&[STEP; 11]);

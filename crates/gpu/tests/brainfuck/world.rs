@@ -1,13 +1,14 @@
-//! A computer furnished for a world, and given its pictures as Unity would: upside down, mirrored and as depth.
+//! A computer in a world, given its pictures as Unity would: upside down, mirrored and as depth.
 
 use topdeck_brainfuck::Settings;
 use topdeck_gpu::Colours;
 use topdeck_machine::assembly;
 use topdeck_shader::console::keyboard::{NEXT, RELOAD};
-use topdeck_shader::world::{self, Furnished, Shelved, World};
-use topdeck_shader::{Display, Encoding, Graph, Input, Key, Picture, Rect, State, brainfuck, cards, piet};
+use topdeck_shader::world::{Program, World, WorldGraph};
+use topdeck_shader::{Design, Display, Encoding, Input, Key, Picture, Rect, State, cards, piet};
 
-use crate::rig::{Rig, cartridge, printer, small, visible};
+use super::support::{cartridge, printer, small, visible};
+use crate::rig::Rig;
 
 /// A little over the pads' dwell.
 const DWELL_FRAMES: u32 = 39;
@@ -17,8 +18,8 @@ fn printing(text: &str) -> Picture {
 }
 
 struct Room {
-    rig: Rig,
-    parts: Furnished,
+    rig: Rig<()>,
+    parts: WorldGraph,
     /// What the depth is where nothing is.
     far: u8,
 }
@@ -28,14 +29,15 @@ impl Room {
         let echo = cartridge("+[,.]", Settings::default()).to_picture().unwrap();
         let shelf = [("first {line}.b", printing("The quick brown fox\njumps over 13 lazy dogs.")), ("echo 漢", echo)];
         let mut world = World::default();
-        world.shelf = shelf.map(|(name, picture)| Shelved { name: name.into(), picture }).into();
+        world.shelf = shelf.map(|(name, cartridge)| Program { name: name.into(), cartridge }).into();
         world.restart_seconds = Some(1);
         world.refusal_advice = Some("Import it as data.".into());
-        (world.pads, world.rows_from_bottom, world.camera_depth, world.camera_mirrored) = (true, true, true, true);
-        let parts =
-            world::furnish(brainfuck::graph_in_rounds(&visible(small(Encoding::Rgba8)), 2).unwrap(), &world).unwrap();
+        (world.rows_from_bottom, world.camera_depth, world.camera_mirrored) = (true, true, true);
+        let mut design = visible(small(Encoding::Rgba8));
+        design.fewest_rounds = 2;
+        let parts = design.graph_in(&world).unwrap();
         assert_eq!(parts.graph.rounds_a_frame(), 2);
-        let mut room = Self { rig: Rig::of_graph(parts.graph.clone()), parts, far: 0 };
+        let mut room = Self { rig: Rig::of_graph((), parts.graph.clone()), parts, far: 0 };
         room.give(Input::Rom, &room.rom(), Colours::Raw);
         let empty = Picture { width: 4, height: 4, rgba: [0, 0, 0, 255].repeat(16) };
         room.give(Input::Cartridge, &empty, Colours::Raw);
@@ -61,7 +63,7 @@ impl Room {
     }
 
     fn stand(&mut self, label: &str, frames: u32) {
-        self.cover(middle_of(&self.parts.pads.as_ref().unwrap().keys, label, 10), frames);
+        self.cover(middle_of(&self.parts.pads.keys, label, 10), frames);
     }
 
     /// Also saves the picture in the build's `tmp` folder, for a person to look at.
@@ -106,7 +108,7 @@ fn a_computer_in_a_world_needs_no_script() {
 fn the_first_program_runs_and_loops(room: &mut Room) {
     room.rig.run_to_end();
     assert!(room.rig.output.starts_with(b"The quick"));
-    assert!(room.rig.screen_row(1).contains("1/2 ? first {line}.b"));
+    assert!(room.rig.screen()[1].contains("1/2 ? first {line}.b"));
     let session = room.rig.report.session;
     room.rig.frames(55);
     assert_eq!((room.rig.report.session, room.rig.report.state), (session, State::Halted));
@@ -141,14 +143,14 @@ fn small_text_keeps_its_light(room: &mut Room) {
 
 fn pads_choose_and_type(room: &mut Room) {
     room.stand("NEXT", DWELL_FRAMES + 5);
-    assert!(room.rig.screen_row(1).contains("2/2 ? echo ??"));
+    assert!(room.rig.screen()[1].contains("2/2 ? echo ??"));
     let session = room.rig.report.session;
     room.stand("RESET", 20);
     room.stand("7", 2 * DWELL_FRAMES);
     room.far = 255;
     room.stand("→", DWELL_FRAMES + 18);
     room.stand("WHEEL", 20);
-    room.draw(&room.parts.pads.clone().unwrap().display, 1.0);
+    room.draw(&room.parts.pads.display.clone(), 1.0);
     room.stand("WHEEL", 24);
     assert_eq!(room.rig.output, b"7c", "standing presses once, and turns the wheel on and on");
     let state = (room.rig.report.session, room.rig.report.state);
@@ -156,14 +158,14 @@ fn pads_choose_and_type(room: &mut Room) {
 
     room.cover(middle_of(&room.parts.graph.panel.keys, "NEXT ►", 6), 6);
     room.cover(Rect::default(), 3);
-    assert!(room.rig.screen_row(1).contains("1/2"));
+    assert!(room.rig.screen()[1].contains("1/2"));
 }
 
 fn the_slot_takes_over(room: &mut Room) {
     let ends_with = |room: &mut Room, output: &[u8]| room.rig.until(|rig| rig.output == output);
     room.give(Input::Cartridge, &printing("a"), Colours::Linearised);
     ends_with(room, b"a");
-    assert!(room.rig.screen_row(1).contains("from the cartridge slot"));
+    assert!(room.rig.screen()[1].contains("from the cartridge slot"));
     room.rig.press(&[NEXT, NEXT]);
     room.rig.until(|rig| rig.report.state == State::WantsInput);
     room.rig.press(&[RELOAD]);
@@ -173,7 +175,7 @@ fn the_slot_takes_over(room: &mut Room) {
     ends_with(room, b"b");
     room.give(Input::Cartridge, &Picture::blank(16, 16), Colours::Raw);
     room.rig.until(|rig| rig.report.state == State::Error);
-    assert!(room.rig.screen_row(39).contains("Import it as data."));
+    assert!(room.rig.screen()[39].contains("Import it as data."));
 }
 
 fn the_self_test_names_each_fault(room: &mut Room) {
@@ -207,12 +209,12 @@ fn the_self_test_names_each_fault(room: &mut Room) {
 }
 
 /// Goes along a shelf of two, and then puts the first in the slot as VRChat's downloader would.
-fn browse(graph: Graph, programs: [(Picture, &[u8]); 2]) {
+fn browse(design: &dyn Design, programs: [(Picture, &[u8]); 2]) {
     let mut world = World::default();
-    world.shelf = programs.iter().map(|it| Shelved { name: "program".into(), picture: it.0.clone() }).collect();
+    world.shelf = programs.iter().map(|it| Program { name: "program".into(), cartridge: it.0.clone() }).collect();
     world.rows_from_bottom = true;
-    let parts = world::furnish(graph, &world).unwrap();
-    let mut room = Room { rig: Rig::of_graph(parts.graph.clone()), parts, far: 0 };
+    let parts = design.graph_in(&world).unwrap();
+    let mut room = Room { rig: Rig::of_graph((), parts.graph.clone()), parts, far: 0 };
     room.give(Input::Rom, &room.rom(), Colours::Raw);
     room.rig.until(|rig| rig.output.starts_with(programs[0].1));
     room.rig.press(&[NEXT]);
@@ -233,21 +235,20 @@ fn decks_and_paintings_come_from_a_shelf_too() {
         let program = assembly::assemble(&assembly::parse(&text, "test.s").unwrap()).unwrap();
         cards::cartridge(&program, cards::Settings::default(), None).to_picture().unwrap()
     };
-    browse(cards::graph(&cards::Computer::default()).unwrap(), [(deck(65), b"A"), (deck(66), b"B")]);
+    browse(&cards::CardsDesign::default(), [(deck(65), b"A"), (deck(66), b"B")]);
 
     let hello = Picture::from_png(include_bytes!("../../../../examples/piet/hello.png")).unwrap();
     let primes = Picture::from_png(include_bytes!("../../../../examples/piet/primes.png")).unwrap();
-    browse(piet::graph(&piet::Computer::default()).unwrap(), [(hello, b"Hello, Piet!"), (primes, b"2")]);
+    browse(&piet::PietDesign::default(), [(hello, b"Hello, Piet!"), (primes, b"2")]);
 }
 
 #[test]
 fn with_no_next_program_a_pad_ends_the_input() {
     let third_pad = |programs| {
         let mut world = World::default();
-        (world.pads, world.shelf) = (true, vec![Shelved { name: "a".into(), picture: printing("a") }; programs]);
-        let graph = brainfuck::graph(&visible(small(Encoding::Rgba32Uint))).unwrap();
-        let parts = world::furnish(graph, &world).unwrap();
-        parts.pads.unwrap().keys.swap_remove(2).label
+        world.shelf = vec![Program { name: "a".into(), cartridge: printing("a") }; programs];
+        let parts = visible(small(Encoding::Rgba32Uint)).graph_in(&world).unwrap();
+        parts.pads.keys[2].label.clone()
     };
     assert_eq!([1, 2].map(third_pad), ["END OF INPUT", "NEXT"]);
 }

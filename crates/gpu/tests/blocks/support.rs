@@ -1,15 +1,13 @@
 //! The analysis under test, with probes that read it as a machine does.
 
-use std::sync::LazyLock;
-
-use topdeck_gpu::{Colours, Gpu, Host};
 use topdeck_piet::{Codels, Pixels, UnknownColours};
 use topdeck_shader::blocks::Capacity;
-use topdeck_shader::{Buffer, Encoding, Graph, Input, Pass, Picture, Rect, Region, Role, piet};
+use topdeck_shader::piet::PietDesign;
+use topdeck_shader::{Buffer, Design, Encoding, Graph, Pass, Picture, Rect, Region, RegionId, Role};
 
-use crate::oracle::{Answer, answers};
+use super::oracle::{Answer, answers};
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap_or_else(|error| panic!("{error}")));
+pub type Rig = crate::rig::Rig<Capacity>;
 
 /// The buffers that a frame runs. The machine stays still.
 pub const ANALYSIS: [&str; 3] = ["program", "survey", "blocks"];
@@ -24,40 +22,40 @@ pub struct Status {
     pub unknown_colours: bool,
 }
 
-pub struct Rig {
-    pub host: Host,
-    pub colours: Colours,
-    pub schedule: Box<dyn FnMut() -> Vec<&'static str>>,
-}
-
 impl Rig {
-    pub fn new(capacity: Capacity, encoding: Encoding) -> Self {
-        let mut computer = piet::Computer::default();
+    pub fn analysing(capacity: Capacity, encoding: Encoding) -> Self {
+        let mut computer = PietDesign::default();
         (computer.capacity, computer.devices.encoding, computer.devices.visible) = (capacity, encoding, false);
-        let mut graph = piet::graph(&computer).unwrap();
+        let mut graph = computer.graph().unwrap();
         graph.buffers.iter_mut().filter(|it| !ANALYSIS.contains(&it.name.as_str())).for_each(|it| it.passes.clear());
         graph.wgsl += include_str!("probe.wgsl");
         add_probe(&mut graph, "probe_status", 2);
         add_probe(&mut graph, "probe_codels", 2 * capacity.codels);
-        Self { host: Host::new(&GPU, graph).unwrap(), colours: Colours::Raw, schedule: Box::new(|| ANALYSIS.into()) }
+        let mut rig = Self::of_graph(capacity, graph);
+        let order = rig.indices(&ANALYSIS);
+        rig.schedule = Box::new(move |_| order.clone());
+        rig
+    }
+
+    pub fn indices(&self, names: &[&str]) -> Vec<usize> {
+        names.iter().map(|name| self.graph().buffers.iter().position(|it| it.name == *name).unwrap()).collect()
     }
 
     pub fn run(&mut self, names: &[&str]) {
-        let buffers = &self.host.graph().buffers;
-        let order: Vec<_> = names.iter().map(|name| buffers.iter().position(|it| it.name == *name).unwrap()).collect();
-        self.host.run(order);
+        let order = self.indices(names);
+        self.computer.host.run(order);
     }
 
-    pub fn frames(&mut self, count: u32) {
-        for _ in 0..count {
-            let names = (self.schedule)();
-            self.run(&names);
+    /// Runs frames with no link and no report.
+    pub fn analyse(&mut self, frames: u32) {
+        for _ in 0..frames {
+            let order = (self.schedule)(ANALYSIS.len());
+            self.computer.host.run(order);
         }
     }
 
     pub fn insert(&mut self, pixels: &Pixels) {
-        let picture = Picture { width: pixels.width, height: pixels.height, rgba: pixels.rgba.clone() };
-        self.host.set_picture(Input::Cartridge, &picture, self.colours);
+        self.show(&Picture { width: pixels.width, height: pixels.height, rgba: pixels.rgba.clone() });
     }
 
     pub fn status(&mut self) -> Status {
@@ -65,7 +63,7 @@ impl Rig {
         else {
             panic!("the status has eight words");
         };
-        let text = (message != 0).then(|| &self.host.graph().messages[&message]);
+        let text = (message != 0).then(|| &self.graph().messages[&message]);
         let refusal = text.map(|text| text.replace("{detail}", &detail.to_string()));
         Status { serial, refusal, ready: ready != 0, size: (width, height), codel_size, unknown_colours: unknown != 0 }
     }
@@ -76,7 +74,7 @@ impl Rig {
         let before = self.status().serial;
         self.insert(pixels);
         let has_arrived = |_: &u32| {
-            self.frames(1);
+            self.analyse(1);
             ![0, before].contains(&self.status().serial)
         };
         (1..1000).find(has_arrived).expect("the picture arrives")
@@ -112,15 +110,14 @@ impl Rig {
         }
     }
 
-    fn probe(&mut self, name: &str) -> Vec<u32> {
+    fn probe(&mut self, name: &'static str) -> Vec<u32> {
         self.run(&[name]);
-        let [words] = self.host.read([name]).unwrap();
-        words
+        self.words(RegionId::new(name))
     }
 }
 
 /// Adds a buffer of `quads` that the WGSL function `name` fills.
-fn add_probe(graph: &mut Graph, name: &str, quads: u32) {
+fn add_probe(graph: &mut Graph, name: &'static str, quads: u32) {
     let side = if graph.encoding == Encoding::Rgba8 { 2 } else { 1 };
     let columns = quads.isqrt().next_power_of_two();
     let rect = Rect { x: 0, y: 0, width: columns * side, height: quads.div_ceil(columns) * side };
@@ -139,6 +136,6 @@ fn add_probe(graph: &mut Graph, name: &str, quads: u32) {
         width: rect.width,
         height: rect.height,
         passes: vec![Pass { entry, rect, role: Role::Device }],
-        regions: vec![Region { name: name.into(), rect, row_order, row_words: columns * 4, fields: Vec::new() }],
+        regions: vec![Region { id: RegionId::new(name), rect, row_order, row_words: columns * 4 }],
     });
 }

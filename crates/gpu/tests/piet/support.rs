@@ -1,15 +1,13 @@
-//! A Piet computer under test, and the CPU as its oracle.
+//! Runs Piet pictures, with the CPU as their oracle.
 
-use std::sync::LazyLock;
-
-use topdeck_gpu::{Colours, Gpu, Running};
 use topdeck_piet::{Codels, Interpreter, Io, Limits, Pixels, Stop};
 use topdeck_shader::blocks::Capacity;
 use topdeck_shader::console::keyboard::RESET;
-use topdeck_shader::piet::{self, Computer};
-use topdeck_shader::{Encoding, Input, Picture, Report, State};
+use topdeck_shader::console::records::Control;
+use topdeck_shader::piet::{self, Core, PietDesign, STACK};
+use topdeck_shader::{Encoding, Picture, Report, State};
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap_or_else(|error| panic!("{error}")));
+pub type Rig = crate::rig::Rig<PietDesign>;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Outcome {
@@ -23,8 +21,8 @@ pub struct Outcome {
 }
 
 /// Small memories, and rings that soon fill.
-pub fn small(encoding: Encoding) -> Computer {
-    let mut design = Computer::default();
+pub fn small(encoding: Encoding) -> PietDesign {
+    let mut design = PietDesign::default();
     (design.devices.encoding, design.devices.visible) = (encoding, false);
     (design.devices.input_bytes, design.devices.output_bytes) = (64, 128);
     design.capacity = Capacity { side: 1024, codels: 2048 };
@@ -37,61 +35,24 @@ pub fn picture_of(codels: &Codels, codel_size: u32) -> Picture {
     Picture { width, height, rgba }
 }
 
-pub struct Rig {
-    pub design: Computer,
-    pub computer: Running,
-    pub report: Report,
-    /// Since the machine last started.
-    pub output: Vec<u8>,
-    /// Which buffers each frame runs, given how many there are.
-    pub schedule: Box<dyn FnMut(usize) -> Vec<usize>>,
-    pub colours: Colours,
-}
-
 impl Rig {
-    pub fn new(design: Computer) -> Self {
-        let computer = Running::new(&GPU, piet::graph(&design).unwrap()).unwrap();
-        let schedule = Box::new(|count| (0..count).collect());
-        Self { design, computer, report: Report::default(), output: Vec::new(), schedule, colours: Colours::Raw }
-    }
-
-    pub fn frame(&mut self) {
-        let order = (self.schedule)(self.computer.host.graph().buffers.len());
-        let report = self.computer.advance_in_order(1, &order).unwrap();
-        if report.session != self.report.session {
-            self.output.clear();
-        }
-        self.output.extend(&report.output);
-        self.report = report;
-    }
-
-    #[track_caller]
-    pub fn until(&mut self, holds: impl Fn(&Self) -> bool) {
-        for _ in 0..5000 {
-            self.frame();
-            if holds(self) {
-                return;
-            }
-        }
-        panic!("the computer never got there: {:?}", self.report);
-    }
-
     /// Waits for the computer to start a picture that differs from its last.
     #[track_caller]
     pub fn insert(&mut self, picture: &Picture) {
-        let arrival = self.field("control", "arrival");
-        self.computer.host.set_picture(Input::Cartridge, picture, self.colours);
-        self.until(|rig| rig.field("control", "arrival") != arrival && rig.is_settled());
+        let arrival = self.record::<Control>().arrival;
+        self.show(picture);
+        self.until(|rig| rig.record::<Control>().arrival != arrival && rig.is_settled());
     }
 
-    pub fn press(&mut self, keys: &[u8]) {
+    /// Also waits for the machine to join any new session.
+    pub fn press_and_settle(&mut self, keys: &[u8]) {
         self.computer.link.press(keys);
         self.until(|rig| rig.computer.link.is_drained() && rig.is_settled());
     }
 
     fn is_settled(&self) -> bool {
-        let session = self.field("control", "session");
-        self.report.session == session && self.field("core", "session") == session
+        let session = self.record::<Control>().session;
+        self.report.session == session && self.record::<Core>().session == session
     }
 
     /// Runs a picture that differs from the last, and checks it against the CPU.
@@ -107,15 +68,14 @@ impl Rig {
     #[track_caller]
     pub fn check_again(&mut self, codels: &Codels, input: &[u8], limit: u64) -> Outcome {
         self.computer.link.limit_steps(Some(0));
-        self.press(&[RESET]);
+        self.press_and_settle(&[RESET]);
         self.finish(codels, input, limit)
     }
 
     #[track_caller]
     pub fn finish(&mut self, codels: &Codels, input: &[u8], limit: u64) -> Outcome {
         self.computer.link.limit_steps(Some(limit));
-        self.computer.link.send_input(input);
-        self.computer.link.end_input();
+        self.feed(input);
         self.until(|rig| match rig.report.state {
             State::Limit => rig.report.steps == limit,
             state => state == State::Halted || state == State::Error,
@@ -127,21 +87,16 @@ impl Rig {
 
     pub fn outcome(&self) -> Outcome {
         let Report { state, steps, .. } = self.report;
-        let [words] = self.computer.host.read(["stack"]).unwrap();
+        let (words, core) = (self.words(STACK), self.record::<Core>());
         let entries = words.chunks(2).map(|pair| i64::from(pair[1]) << 32 | i64::from(pair[0]));
-        let stack = entries.take(self.field("core", "depth") as usize).collect();
-        let pointer = (state == State::Limit).then(|| ["x", "y", "heading"].map(|name| self.field("core", name)));
+        let stack = entries.take(core.depth as usize).collect();
+        let pointer = (state == State::Limit).then_some([core.x, core.y, core.heading]);
         Outcome { state, message: self.report.message.clone(), steps, output: self.output.clone(), stack, pointer }
-    }
-
-    pub fn field(&self, region: &str, name: &str) -> u32 {
-        let [words] = self.computer.host.read([region]).unwrap();
-        self.computer.host.graph().region(region).1.field(&words, name)
     }
 }
 
 /// What the shader must do: the same as the CPU, up to the first step that passes one of its limits.
-fn on_cpu(codels: &Codels, input: &[u8], limit: u64, design: &Computer) -> Outcome {
+fn on_cpu(codels: &Codels, input: &[u8], limit: u64, design: &PietDesign) -> Outcome {
     let (mut interpreter, mut io) = (Interpreter::new(codels, Limits::default()), Io::new(input, Vec::new()));
     interpreter.bad_roll = design.bad_roll;
     let (mut state, mut message, mut steps) = (State::Limit, None, 0);

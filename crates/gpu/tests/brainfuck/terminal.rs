@@ -3,19 +3,19 @@
 use topdeck_brainfuck::{EndOfInput, Settings};
 use topdeck_shader::Encoding;
 use topdeck_shader::console::keyboard::RESET;
-use topdeck_shader::console::{TERMINAL_COLUMNS, TERMINAL_ROWS};
+use topdeck_shader::console::records::Terminal;
+use topdeck_shader::console::{TERMINAL_CELLS, TERMINAL_COLUMNS, TERMINAL_ROWS};
 
-use crate::rig::{Rig, cartridge, small, visible};
+use super::support::{Rig, cartridge, small, visible};
 
 /// The cells from the top left, once `bytes` are printed.
 fn cells(rig: &mut Rig, bytes: &[u8]) -> Vec<u32> {
     rig.press(&[RESET]);
-    rig.computer.link.send_input(bytes);
-    rig.computer.link.end_input();
+    rig.feed(bytes);
     rig.run_to_end();
     rig.until(|rig| rig.report.all_shown);
-    let mut cells = rig.words("terminal_cells")[..(TERMINAL_COLUMNS * TERMINAL_ROWS) as usize].to_vec();
-    cells.rotate_left((rig.field("terminal", "top") * TERMINAL_COLUMNS) as usize);
+    let mut cells = rig.words(TERMINAL_CELLS)[..(TERMINAL_COLUMNS * TERMINAL_ROWS) as usize].to_vec();
+    cells.rotate_left((rig.record::<Terminal>().top * TERMINAL_COLUMNS) as usize);
     cells
 }
 

@@ -1,4 +1,4 @@
-//! The Piet machine against the CPU, on a real adapter. Without one, these tests fail.
+//! The Piet machine against the CPU.
 
 #[path = "../../../piet/tests/paintings/cases.rs"]
 mod cases;
@@ -7,4 +7,4 @@ mod machine;
 #[allow(dead_code)]
 #[path = "../../../piet/tests/paintings/painter.rs"]
 mod painter;
-mod rig;
+mod support;

@@ -4,10 +4,11 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use topdeck_brainfuck::{CellBits, Settings};
+use topdeck_shader::brainfuck::{self, TAPE, Verdict};
 use topdeck_shader::console::keyboard::{BACKSPACE, DELETE, DOWN, EDIT, LEFT, NEW, RIGHT, RUN, UP};
-use topdeck_shader::{Encoding, State, brainfuck};
+use topdeck_shader::{Encoding, State};
 
-use crate::rig::{Rig, small, visible};
+use super::support::{Rig, small, visible};
 
 #[test]
 fn random_edits_match_a_string() {
@@ -52,8 +53,8 @@ fn edited_source_is_folded_and_runs() {
     rig.press(&[LEFT, UP, DOWN, LEFT, LEFT, LEFT, b']', RUN]);
     rig.run_to_end();
     assert_eq!((rig.source().as_str(), &rig.output[..]), ("++++++++[>++++++++<-]\n>+.", &b"A"[..]));
-    assert_eq!(rig.field("verdict", "ops"), 10);
-    assert!(rig.screen_row(4).contains("++++++++[>++++++++<-]? "));
+    assert_eq!(rig.record::<Verdict>().ops, 10);
+    assert!(rig.screen()[4].contains("++++++++[>++++++++<-]? "));
 
     // The cartridge's dialect stays, and its clear must still be one step.
     let wide = Settings { cell_bits: CellBits::ThirtyTwo, ..Settings::default() };
@@ -61,10 +62,10 @@ fn edited_source_is_folded_and_runs() {
     rig.run(&brainfuck::source_cartridge(deep.as_bytes(), wide), b"");
     rig.press(&[EDIT, b'.', RUN]);
     rig.run_to_end();
-    assert_eq!((rig.words("tape")[0], &rig.output[..]), (701, &[701u32 as u8][..]));
+    assert_eq!((rig.words(TAPE)[0], &rig.output[..]), (701, &[701u32 as u8][..]));
 
     rig.press(&[EDIT]);
-    let view: String = (4..28).map(|row| rig.screen_row(row)).collect();
+    let view: String = rig.screen()[4..28].concat();
     assert!(view.contains("<."), "the view follows the cursor");
     rig.press(&[NEW]);
     assert_eq!((rig.source().as_str(), rig.report.state), ("", State::Editing));

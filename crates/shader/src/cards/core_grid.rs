@@ -1,26 +1,27 @@
 //! Where the cores' blocks of quads lie. `core.wgsl` has what is in one.
 
 use super::CardsDesign;
+use super::records::Core;
+use crate::Packed;
 use crate::builder::Builder;
 
 const BLOCK_WIDTH: u32 = 8;
 /// The record, the twelve registers and what a waiting core holds.
-pub const RECORD_QUADS: u32 = 5;
-const FIXED_QUADS: u32 = RECORD_QUADS + 12 + 1;
+const FIXED_QUADS: u32 = Core::LAYOUT.quads() + 12 + 1;
 
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct CoreGrid {
     cores: u32,
     blocks_a_row: u32,
     block_height: u32,
 }
 
-impl Layout {
-    pub fn of(computer: &CardsDesign) -> Layout {
+impl CoreGrid {
+    pub fn of(computer: &CardsDesign) -> CoreGrid {
         // Each set of the cache is a quad of tags and four of cells.
         let used = FIXED_QUADS + computer.cache_cells / 4 * 5 + computer.shared_writes() + computer.outbox_bytes() / 16;
         let cores = computer.core_count();
-        Layout {
+        CoreGrid {
             cores,
             blocks_a_row: 1 << (cores.ilog2() / 2),
             block_height: used.div_ceil(BLOCK_WIDTH).next_multiple_of(4),

@@ -1,54 +1,68 @@
 //! What can be checked without a GPU: the validator, the translations and the cartridge format.
 
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use topdeck_brainfuck::{CellBits, EndOfInput, Program, Settings};
-use topdeck_shader::brainfuck::{self, Computer};
-use topdeck_shader::cartridge::{Cartridge, CartridgeError, MAX_WORDS};
-use topdeck_shader::console::Devices;
-use topdeck_shader::fxc::{self, Rejection};
-use topdeck_shader::world::{self, Shelved, World};
-use topdeck_shader::{Encoding, Graph, GraphError, Picture, Role, translate, validate};
+use topdeck_machine::assembly;
+
+use crate::brainfuck::{self, BrainfuckDesign};
+use crate::cards::{self, CardsDesign, DeckOptions, ExactSizes, PackedDeck};
+use crate::cartridge::{Cartridge, CartridgeError, MAX_WORDS};
+use crate::console::Devices;
+use crate::fxc::{self, Rejection};
+use crate::piet::{self, PietDesign};
+use crate::translate::{self, Shaders};
+use crate::world::{self, World};
+use crate::{Design, Encoding, Graph, GraphError, Picture, Purpose, Record, Role, Sizing, validate, wgsl};
 
 fn usual_graph() -> Graph {
-    brainfuck::graph(&Computer::default()).unwrap()
+    BrainfuckDesign::default().graph().unwrap()
 }
 
+/// Every machine in both encodings.
 fn every_graph() -> impl Iterator<Item = Graph> {
-    let kinds = Encoding::ALL.into_iter().flat_map(|encoding| [(encoding, false), (encoding, true)]);
-    kinds.map(|(encoding, classic)| {
+    Encoding::ALL.into_iter().flat_map(|encoding| {
         let devices = Devices { encoding, ..Devices::default() };
-        brainfuck::graph(&Computer { devices, classic, ..Computer::default() }).unwrap()
+        let designs: [&dyn Design; 5] = [
+            &BrainfuckDesign { devices, ..Default::default() },
+            &BrainfuckDesign { devices, classic: true, ..Default::default() },
+            &CardsDesign { devices, ..Default::default() },
+            &CardsDesign { devices, ..CardsDesign::with_cores(2) },
+            &PietDesign { devices, ..Default::default() },
+        ];
+        designs.map(|design| design.graph().unwrap())
     })
 }
 
-fn glslang(source: &str, name: &str, arguments: &[&str]) {
+/// Compiles `files`, each a name and its text.
+fn glslang(files: &[(String, &str)], arguments: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), source).unwrap();
-    let result = Command::new("glslangValidator").current_dir(&folder).args(arguments).arg(name).output();
+    files.iter().for_each(|(name, source)| std::fs::write(folder.path().join(name), source).unwrap());
+    let names = files.iter().map(|(name, _)| name);
+    let result = Command::new("glslangValidator").current_dir(&folder).args(arguments).args(names).output();
     let result = result.expect("glslangValidator must be installed (Debian: glslang-tools)");
-    assert!(result.status.success(), "{name}: {}", String::from_utf8_lossy(&result.stdout));
+    assert!(result.status.success(), "{}", String::from_utf8_lossy(&result.stdout));
 }
 
+/// Machines share many shaders, so each text is compiled once.
 #[test]
-fn every_shader_compiles_as_hlsl_and_passes_the_fxc_check() {
+fn every_shader_compiles_as_glsl_es_3_and_as_hlsl() {
+    let (mut glsl, mut hlsl) = (BTreeMap::new(), BTreeMap::new());
     for graph in every_graph() {
-        fxc::check(&graph.wgsl).unwrap();
-        let shaders = translate::to_hlsl(&graph).unwrap();
-        assert!(graph.passes().all(|pass| shaders.contains_key(&pass.entry)));
-        for (entry, source) in shaders {
-            glslang(&source, &format!("{entry}.hlsl"), &["-D", "-V", "-Od", "-S", "frag", "-e", &entry]);
+        let (shaders, translated) = (Shaders::of(&graph).unwrap(), translate::to_glsl(&graph).unwrap());
+        assert!(graph.passes().all(|pass| translated.contains_key(&pass.entry)));
+        for (entry, shader) in translated {
+            let stage = if entry == translate::VERTEX_ENTRY { "vert" } else { "frag" };
+            if glsl.insert(shader.source, format!("{entry}.{stage}")).is_none() && stage == "frag" {
+                hlsl.insert(translate::to_hlsl(&shaders.isolate(&entry).unwrap()).unwrap(), entry);
+            }
         }
     }
-}
-
-#[test]
-fn every_shader_compiles_as_glsl_es_3() {
-    for graph in every_graph() {
-        for (entry, glsl) in translate::to_glsl(&graph).unwrap() {
-            let stage = if entry == translate::VERTEX_ENTRY { "vert" } else { "frag" };
-            glslang(&glsl.source, &format!("{entry}.{stage}"), &[]);
-        }
+    let files = glsl.iter().zip(0..).map(|((source, name), number)| (format!("{number}_{name}"), source.as_str()));
+    glslang(&files.collect::<Vec<_>>(), &[]);
+    for (source, entry) in &hlsl {
+        glslang(&[(format!("{entry}.hlsl"), source)], &["-D", "-V", "-Od", "-S", "frag", "-e", entry]);
     }
 }
 
@@ -56,7 +70,7 @@ fn every_shader_compiles_as_glsl_es_3() {
 fn the_fxc_check_finds_each_construct() {
     let verdict = |globals: &str, body: &str| {
         let shader = format!("{globals} @fragment fn main(@builtin(position) p: vec4f) {{ let i = u32(p.x); {body} }}");
-        fxc::check(&shader).err().map(|error| match error {
+        fxc::check(&wgsl::parse(&shader).unwrap()).err().map(|error| match error {
             GraphError::Fxc(_, rejection) => rejection,
             other => panic!("{other}"),
         })
@@ -82,7 +96,7 @@ fn the_validator_refuses_each_broken_rule() {
     let with_wgsl = |old: &str, new: &str| refusal(&|graph| graph.wgsl = graph.wgsl.replacen(old, new, 1));
     let tick = "fn tick(index: u32) -> vec4u {";
     let in_tick = |code: &str| with_wgsl(tick, &format!("{tick} {code}"));
-    let machine = good.region("core").0;
+    let machine = good.locate(brainfuck::Core::REGION).unwrap().0;
     let cases = [
         (refusal(&|graph| graph.buffers[0].width = 2049), "the limit is 2048×2048"),
         (refusal(&|graph| graph.buffers[0].passes[0].rect.y = 2000), "leaves its buffer"),
@@ -105,11 +119,11 @@ fn the_validator_refuses_each_broken_rule() {
 
 #[test]
 fn impossible_sizes_are_errors() {
-    let refusal = |computer| brainfuck::graph(&computer).unwrap_err().to_string();
-    assert!(refusal(Computer { work: 0, ..Computer::default() }).contains("work"));
-    assert!(refusal(Computer { cells: u32::MAX, ..Computer::default() }).contains("cells"));
-    assert!(refusal(Computer { cache_words: 12, ..Computer::default() }).contains("cache"));
-    assert!(refusal(Computer { ops: 5_000_000, ..Computer::default() }).contains("2048×2048"));
+    let refusal = |design: BrainfuckDesign| design.graph().unwrap_err().to_string();
+    assert!(refusal(BrainfuckDesign { work: 0, ..BrainfuckDesign::default() }).contains("work"));
+    assert!(refusal(BrainfuckDesign { cells: u32::MAX, ..BrainfuckDesign::default() }).contains("cells"));
+    assert!(refusal(BrainfuckDesign { cache_words: 12, ..BrainfuckDesign::default() }).contains("cache"));
+    assert!(refusal(BrainfuckDesign { ops: 5_000_000, ..BrainfuckDesign::default() }).contains("2048×2048"));
 }
 
 #[test]
@@ -117,8 +131,8 @@ fn the_largest_memories_fit_their_textures_and_a_longer_program_says_where_it_ov
     let commands = brainfuck::source_cartridge(&vec![b'+'; 13 << 20], Settings::default());
     for (encoding, most_ops) in [(Encoding::Rgba32Uint, 2_200_000), (Encoding::Rgba8, 400_000)] {
         let devices = Devices { encoding, ..Devices::default() };
-        let computer = Computer { devices, classic: true, ..Computer::default() }.sized_for(&commands, 0);
-        brainfuck::graph(&computer).unwrap();
+        let computer = BrainfuckDesign { devices, classic: true, ..BrainfuckDesign::default() }.sized_for(&commands, 0);
+        computer.graph().unwrap();
         assert_eq!(computer.overflow(&commands), Some(most_ops));
     }
 }
@@ -159,26 +173,28 @@ fn the_largest_cartridge_is_2048_square() {
 #[test]
 fn a_long_program_has_room_to_be_edited() {
     let source = b">+<-".repeat(10_000);
-    let computer = Computer::default().sized_for(&brainfuck::source_cartridge(&source, Settings::default()), 32_768);
+    let computer =
+        BrainfuckDesign::default().sized_for(&brainfuck::source_cartridge(&source, Settings::default()), 32_768);
     assert_eq!((computer.devices.source_bytes, computer.ops), (48_192, 48_192));
 }
 
 #[test]
 fn a_shelf_holds_four_million_pixels_and_a_world_refuses_what_it_cannot_have() {
     let with_shelf = |sides: &[(u32, u32)]| {
-        let mut world = World::default();
-        let shelved =
-            |&(width, height): &(u32, u32)| Shelved { name: "p".into(), picture: Picture::blank(width, height) };
-        world.shelf = sides.iter().map(shelved).collect();
-        world::furnish(usual_graph(), &world)
+        let shelved = |&(width, height): &(u32, u32)| world::Program {
+            name: "p".into(),
+            cartridge: Picture::blank(width, height),
+        };
+        let world = World { shelf: sides.iter().map(shelved).collect(), ..World::default() };
+        BrainfuckDesign::default().graph_in(&world)
     };
     let full = with_shelf(&[(2000, 2000), (400, 400)]).unwrap().graph;
     assert!(full.pictures.iter().all(|slot| slot.initial.width <= 2048 && slot.initial.height <= 2048));
+    let headless = BrainfuckDesign { devices: Devices { visible: false, ..Devices::default() }, ..Default::default() };
     for (refusal, expected) in [
         (with_shelf(&[(2000, 2000), (500, 400)]), "the shelf is full"),
         (with_shelf(&[(0, 3)]), "is empty"),
-        (world::furnish(full.clone(), &World::default()), "in a world already"),
-        (world::furnish(Graph { display: None, ..usual_graph() }, &World::default()), "needs its console"),
+        (headless.graph_in(&World::default()), "needs its console"),
     ] {
         assert!(refusal.is_err_and(|error| error.to_string().contains(expected)), "{expected}");
     }
@@ -186,10 +202,49 @@ fn a_shelf_holds_four_million_pixels_and_a_world_refuses_what_it_cannot_have() {
 
 #[test]
 fn the_keyboard_types_every_character_with_or_without_an_editor() {
-    let cards = topdeck_shader::cards::graph(&Default::default()).unwrap();
+    let cards = CardsDesign::default().graph().unwrap();
     for panel in [usual_graph().panel, cards.panel] {
         let has_key = |code| panel.keys.iter().any(|key| key.code == code || key.shifted_code == code);
         assert!((b' '..=b'~').chain([b'\n']).all(has_key));
         assert!(panel.keys.iter().all(|key| key.rect.x + key.rect.width <= panel.camera_width));
     }
+}
+
+#[test]
+fn a_region_is_found_only_with_its_own_record() {
+    let graph = usual_graph();
+    assert!(graph.locate(brainfuck::Core::REGION).is_ok());
+    assert_eq!(graph.locate(piet::Core::REGION).err(), Some(GraphError::MissingRegion("core")));
+}
+
+#[test]
+fn an_export_has_room_for_other_decks_unless_the_sizes_are_exact() {
+    let program = assembly::assemble(&assembly::parse("Add1 r1\nHaltD", "a.s").unwrap()).unwrap();
+    let deck = |options| PackedDeck::new(&program, &options);
+    let fit = |decks: &[PackedDeck], purpose, memory| {
+        CardsDesign::fit(decks, Sizing { purpose, ..Default::default() }, ExactSizes { memory, ..Default::default() })
+    };
+    let small = [deck(DeckOptions { memory: Some(100), ..Default::default() })];
+    let sizes = |purpose, is_exact| fit(&small, purpose, is_exact).map(|it| (it.cells, it.instructions, it.work()));
+    assert_eq!(sizes(Purpose::Run, false), Ok((100, 1024, 65_536)));
+    assert_eq!(sizes(Purpose::Page, false), Ok((49_152, 16_384, 32_768)));
+    assert_eq!(sizes(Purpose::World, true), Ok((100, 16_384, 4096)));
+
+    let mixed = [small[0].clone(), deck(DeckOptions { cores: Some(2), ..Default::default() })];
+    assert_eq!(fit(&mixed, Purpose::World, false), Err(cards::SizingError::MixedCores));
+    let huge = [deck(DeckOptions { memory: Some(5_000_000), ..Default::default() })];
+    let refusal = fit(&huge, Purpose::Run, true).unwrap_err().to_string();
+    assert!(refusal.starts_with("5000000 cells of memory and 1 of return stack do not fit"), "{refusal}");
+}
+
+#[test]
+fn a_piet_computer_grows_to_its_largest_picture_or_names_the_one_that_cannot_fit() {
+    let sizing = Sizing { encoding: Encoding::Rgba8, ..Sizing::default() };
+    let fit = |width, height| {
+        let pictures = [Picture::blank(8, 8), Picture::blank(width, height)];
+        PietDesign::fit(&pictures, sizing, Default::default()).map(|design| design.capacity.codels)
+    };
+    assert_eq!([fit(10, 10), fit(100, 100)], [Ok(4096), Ok(10_000)]);
+    assert_eq!(fit(2049, 1), Err(piet::SizingError::SideTooLong { index: 1 }));
+    assert_eq!(fit(1000, 1000), Err(piet::SizingError::TooManyCodels { index: 1, most: 523_776 }));
 }

@@ -2,12 +2,12 @@
 
 use topdeck_brainfuck::{CellBits, Settings};
 use topdeck_gpu::Colours;
-use topdeck_shader::brainfuck::{self, Computer};
+use topdeck_shader::brainfuck::{self, BrainfuckDesign, Verdict};
 use topdeck_shader::cartridge::Cartridge;
 use topdeck_shader::console::keyboard;
 use topdeck_shader::{Encoding, Input, Picture, State};
 
-use crate::rig::{HANOI, HELLO, Rig, cartridge, small, visible};
+use super::support::{HANOI, HELLO, Rig, cartridge, small, visible};
 
 fn picture(source: &str) -> Picture {
     brainfuck::source_cartridge(source.as_bytes(), Settings::default()).to_picture().unwrap()
@@ -32,7 +32,7 @@ fn a_cartridge_loads_through_a_flip_and_srgb_and_without_a_foreign_folded_form()
 
 #[test]
 fn every_refusal_and_fault_shows_on_the_screen() {
-    let mut rig = Rig::new(visible(Computer { cells: 100, ops: 600, ..small(Encoding::Rgba32Uint) }));
+    let mut rig = Rig::new(visible(BrainfuckDesign { cells: 100, ops: 600, ..small(Encoding::Rgba32Uint) }));
     let good = cartridge(HANOI, Settings::default());
     let damaged_at = |byte: usize| {
         let mut picture = good.to_picture().unwrap();
@@ -57,7 +57,7 @@ fn every_refusal_and_fault_shows_on_the_screen() {
         (picture("+[>+]"), "the pointer leaves the tape at line 1, column 3, right of cell 99"),
     ] {
         rig.insert(&good.to_picture().unwrap());
-        rig.computer.insert(&picture);
+        rig.show(&picture);
         rig.until(|rig| rig.report.state == State::Error);
         assert_eq!((rig.report.message.as_deref(), rig.shown_message().as_str()), (Some(message), message));
     }
@@ -66,20 +66,20 @@ fn every_refusal_and_fault_shows_on_the_screen() {
     let of_ops = |ops: usize| picture(&(" ".to_owned() + &"[-]>><<".repeat(199) + &".".repeat(ops - 597)));
     let taken = (597..603).take_while(|&ops| {
         rig.load("+");
-        rig.computer.insert(&of_ops(ops));
+        rig.show(&of_ops(ops));
         rig.run_to_end();
         rig.report.state == State::Halted
     });
     let last = taken.last();
     assert_eq!(rig.source(), "+", "a program with too many operations leaves the old one alone");
     rig.insert(&of_ops(last.unwrap()));
-    assert_eq!(rig.field("verdict", "ops"), 600);
+    assert_eq!(rig.record::<Verdict>().ops, 600);
     rig.press(&[keyboard::NEW]);
     rig.insert(&picture(&"+>\n".repeat(301)));
     assert_eq!(rig.shown_message(), "the program is too large: it passes 600 operations at line 301, column 1");
 
     rig.load(HELLO);
-    rig.computer.insert(&damaged_at(4000));
+    rig.show(&damaged_at(4000));
     rig.until(|rig| rig.report.state == State::Error);
     rig.press(&[keyboard::RESET]);
     rig.run_to_end();
@@ -90,7 +90,7 @@ fn every_refusal_and_fault_shows_on_the_screen() {
 
 #[test]
 fn the_classic_machine_refuses_wide_cells_and_unbalanced_brackets() {
-    let mut rig = Rig::new(Computer { classic: true, ..small(Encoding::Rgba8) });
+    let mut rig = Rig::new(BrainfuckDesign { classic: true, ..small(Encoding::Rgba8) });
     let wide = cartridge("+", Settings { cell_bits: CellBits::Sixteen, ..Settings::default() });
     assert_eq!(rig.run(&wide, b"").fault.unwrap(), "the program needs 16-bit cells, and the classic machine's have 8");
     let open = brainfuck::source_cartridge(b".[", Settings::default());

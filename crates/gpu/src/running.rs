@@ -1,6 +1,6 @@
 //! A computer at work: a host with its link and its clock.
 
-use topdeck_shader::{Graph, Input, Link, Picture, Report};
+use topdeck_shader::{Graph, Input, Link, Picture, ReadBack, Report};
 
 use crate::{Colours, Gpu, GpuError, Host};
 
@@ -16,6 +16,7 @@ pub struct Counts {
     pub texels: u64,
 }
 
+/// A computer at work.
 pub struct Running {
     pub host: Host,
     pub link: Link,
@@ -23,10 +24,12 @@ pub struct Running {
 }
 
 impl Running {
+    /// Boots the computer with an empty slot.
     pub fn new(gpu: &Gpu, graph: Graph) -> Result<Self, GpuError> {
         Ok(Self { host: Host::new(gpu, graph)?, link: Link::default(), frames: 0 })
     }
 
+    /// Puts a picture in the cartridge slot.
     pub fn insert(&mut self, cartridge: &Picture) {
         self.host.set_picture(Input::Cartridge, cartridge, Colours::Raw);
     }
@@ -45,8 +48,7 @@ impl Running {
             self.host.set_clock((self.frames as f64 * FRAME_SECONDS) as f32);
             self.host.run(order.iter().copied());
         }
-        let [port, output] = self.host.read(["port", "output"])?;
-        Ok(self.link.receive(self.host.graph(), &port, &output))
+        Ok(self.link.receive(self.host.graph(), &self.host.read_regions(Link::REGIONS)?))
     }
 
     /// Takes every frame so far to have been a whole one.

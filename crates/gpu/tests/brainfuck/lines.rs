@@ -1,25 +1,22 @@
 //! Typing a line at a time, with an echo.
 
-use rand::seq::SliceRandom;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use topdeck_brainfuck::{EndOfInput, Settings};
 use topdeck_shader::console::keyboard::{BACKSPACE, END_OF_INPUT, RESET};
-use topdeck_shader::{Encoding, State, brainfuck};
+use topdeck_shader::{Encoding, State};
 
-use crate::rig::{Rig, cartridge, printer, small, visible};
+use super::support::{Rig, cartridge, printer, small, visible};
 
 /// The devices do the work, so the machine that is quickest to compile stands in for those that take lines.
 fn rig() -> Rig {
-    let mut graph = brainfuck::graph(&visible(small(Encoding::Rgba32Uint))).unwrap();
-    graph.wgsl = graph.wgsl.replace("const TAKES_LINES = 0u;", "const TAKES_LINES = 1u;");
-    Rig::of_graph(graph)
+    let mut design = visible(small(Encoding::Rgba32Uint));
+    design.devices.takes_lines = true;
+    Rig::new(design)
 }
 
 fn terminal(rig: &mut Rig) -> Vec<String> {
-    rig.schedule = Box::new(|count| (0..count).collect());
+    rig.schedule = Box::new(crate::rig::in_order);
     rig.frames(4);
-    (4..8).map(|row| rig.screen_row(row)[3..83].trim_end().to_owned()).collect()
+    rig.screen()[4..8].iter().map(|row| row[3..83].trim_end().to_owned()).collect()
 }
 
 #[test]
@@ -32,12 +29,7 @@ fn a_line_is_mended_echoed_and_only_then_read() {
     assert_eq!(terminal(&mut rig), ["> ac", "", "", ""]);
     assert_eq!((&rig.output[..], rig.report.state), (&b"> "[..], State::WantsInput));
 
-    let mut rng = ChaCha8Rng::seed_from_u64(3);
-    rig.schedule = Box::new(move |count| {
-        let mut order: Vec<usize> = (0..count).flat_map(|index| vec![index; rng.random_range(0..3)]).collect();
-        order.shuffle(&mut rng);
-        order
-    });
+    rig.shuffle_buffers(3);
     rig.press(&[b'\n', BACKSPACE]);
     rig.until(|rig| rig.output == b"> ac\n");
     rig.computer.link.send_input(b"fed\n");

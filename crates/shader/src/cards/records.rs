@@ -1,0 +1,59 @@
+//! The records of the card machine, whose shaders are in `wgsl/cards`.
+
+layouts! {
+    /// What the cartridge says beside its operations. The key of the dice follows it.
+    pub struct Deck in "deck" {
+        instructions, has_key,
+        /// Memory is three runs of cells, which end at `low_end`, `middle_end` and the last cell. They stand for the
+        /// addresses from 0, `middle_start` and `high_start` on.
+        low_end, middle_start, middle_end, high_start,
+        /// The cartridge's words at which its lists start, and their lengths.
+        operations_at, operations, watched_at, watched, annex_at, annex_words,
+        /// The word of the annex at which the notices start, and their number.
+        notices_at, notices,
+    }
+
+    /// The start of each core's block.
+    pub struct Core in "core" {
+        session, mode, counter,
+        /// Entries on the return stack.
+        depth,
+        flag, combining, chaining,
+        /// The session began in this round, so the memories are to be cleared.
+        fresh,
+        bytes_read, bytes_written, spent,
+        /// Words taken from the dice.
+        rolled,
+        steps_low, steps_high,
+        /// Ticks cut short by the cache, or by too many shared writes.
+        stalls,
+        /// Whose input is awaited: 0 for Alice, 1 for Bob.
+        player,
+        marks,
+        /// One more than the instruction at which the program began to abort, or 0.
+        abort_at,
+        /// Of the latest output.
+        stream,
+        /// The byte of the annex at which the closing notice goes on, or 0 before it starts.
+        notice_at,
+    }
+
+    /// What many cores have come to after a tick.
+    pub struct Census in "census" {
+        /// What follows, and the core that this is about.
+        verdict, named,
+        steps_low, steps_high, stalls,
+        /// The steps granted to each core so far, and whether a core has yet to spend them.
+        granted, lags,
+        /// How many of the round's sorted writes are adds, and how many there are in all.
+        adds, writes,
+        /// It changes at every barrier, and starts anywhere.
+        barriers,
+    }
+}
+
+shader_constants! {
+    /// The bits of [`Core::marks`]: a number is partly read, and `malloc` has refused a block.
+    const MARK_DIGITS: u32 = 1;
+    pub(super) const MARK_REFUSAL: u32 = 2;
+}

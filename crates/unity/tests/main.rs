@@ -1,0 +1,4 @@
+//! Exported packages: `package` reads their files, and `replay` runs them.
+
+mod package;
+mod replay;
