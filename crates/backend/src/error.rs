@@ -14,12 +14,18 @@ pub enum Error {
     Unsupported { construct: String, origin: Origin },
     #[error("{}undefined symbol `{name}`", locate(origin))]
     Undefined { name: String, origin: Origin },
-    #[error("the program needs {needed} cells of memory and has {available}: raise --memory or lower --stack")]
+    #[error("the program needs {needed} cells of memory and has {available}")]
     Memory { needed: u64, available: u64 },
     #[error("the shared variables need {needed} cells, and shared memory has at most {available}")]
     SharedMemory { needed: u64, available: u64 },
     #[error("internal compiler error, please report it: {0}")]
     Internal(String),
+}
+
+impl From<inkwell::builder::BuilderError> for Error {
+    fn from(cause: inkwell::builder::BuilderError) -> Error {
+        Error::Internal(cause.to_string())
+    }
 }
 
 fn locate(origin: &Origin) -> String {

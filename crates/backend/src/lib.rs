@@ -1,23 +1,25 @@
 //! Compiles LLVM modules to assembly for the card machine. `pipeline` lists the passes in order.
 
 mod analysis;
-#[cfg(test)]
-mod checks;
-mod code;
 mod emit;
 mod error;
 mod int;
-pub mod ir;
+mod ir;
 mod llvm;
 mod lower;
 mod memory;
+mod mir;
 mod options;
-mod partition;
 mod passes;
 mod pipeline;
 mod regalloc;
+mod syntax;
+#[cfg(test)]
+mod tests;
 
 use topdeck_machine::assembly::Assembly;
+
+use pipeline::Unit;
 
 pub use error::Error;
 pub use llvm::{LLVM_VERSION, UNOPTIMISED, target};
@@ -32,25 +34,21 @@ pub struct Compiled {
     pub warnings: Vec<String>,
 }
 
-/// The names that [`Dump::after`] takes, in the order in which they first run.
-pub fn pass_names() -> Vec<&'static str> {
-    vec!["import", "cells", "branches", "naturals"]
-}
-
 /// Links the inputs with what they use of the C runtime, and compiles the whole.
 pub fn compile(inputs: &[Input], runtime: &Input, options: &Options) -> Result<Compiled, Error> {
-    let llvm::Module { program, text, warnings } = llvm::read(inputs, runtime, options)?;
-    let (assembly, footprint) = pipeline::generate(program, options)?;
-    Ok(Compiled { assembly, llvm: text, footprint, warnings })
+    let context = llvm::Llvm::new();
+    let linked = Unit::Llvm(llvm::Linked::new(&context, inputs, runtime)?);
+    let optimised = pipeline::run(pipeline::span("entry-points", "optimise"), linked, options)?;
+    let llvm = options.keep_llvm.then(|| optimised.to_string());
+    match pipeline::run(pipeline::span("translate", "write"), optimised, options)? {
+        Unit::Assembly(assembly, footprint) => {
+            Ok(Compiled { assembly, llvm, footprint, warnings: context.take_warnings() })
+        }
+        _ => unreachable!("the last pass writes assembly"),
+    }
 }
 
-/// Like [`compile`], and also says how the deck uses memory.
-pub fn compile_with_footprint(
-    inputs: &[Input],
-    runtime: &Input,
-    options: &Options,
-) -> Result<(Compiled, Footprint), Error> {
-    let compiled = compile(inputs, runtime, options)?;
-    let footprint = compiled.footprint.clone();
-    Ok((compiled, footprint))
+/// The names that [`Dump::after`] takes, in the order in which they run. Some run more than once.
+pub fn pass_names() -> Vec<&'static str> {
+    pipeline::PIPELINE.iter().map(|pass| pass.0).collect()
 }

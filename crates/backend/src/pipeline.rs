@@ -1,65 +1,234 @@
-//! The passes, in order.
+//! Every pass, in order. To add one, write its function, give it a row here, and add a file test.
+
+use std::fmt::{self, Display, Formatter};
 
 use topdeck_machine::Footprint;
 use topdeck_machine::assembly::Assembly;
 
-use crate::analysis::CallGraph;
-use crate::ir::{Function, Program, verify::verify};
-use crate::memory::MemoryMap;
-use crate::{Error, Level, Options, emit, lower, memory, passes, regalloc};
+use self::Levels::*;
+use self::Run::*;
+use crate::emit::{self, Context};
+use crate::ir::Stage;
+use crate::ir::verify::Flaw;
+use crate::{Error, Level, Options, ir, llvm, lower, memory, mir, passes, regalloc};
 
-pub fn generate(mut program: Program, options: &Options) -> Result<(Assembly, Footprint), Error> {
-    let cells = memory::memory_size(&program, options);
-    passes::define_dispatchers(&mut program, cells);
-    check(&program, "import", options)?;
-    passes::lower_setjmp(&mut program);
-    each_function(&mut program, passes::tidy);
-    each_function(&mut program, passes::promise_forward_indices);
-    let mut map = memory::assign_cells(&mut program, cells, options.level)?;
-    check(&program, "cells", options)?;
-    to_naturals(&mut program, &mut map, options)?;
-    let routines = regalloc::allocate(&program, &mut map, options.level);
-    let assembly = emit::emit(&program, routines, &mut map, options)?;
-    Ok((assembly, map.footprint))
+/// Its name in dumps and file tests, the levels at which it runs, and what it does.
+pub type Pass = (&'static str, Levels, Run);
+
+#[rustfmt::skip]
+pub const PIPELINE: &[Pass] = &[
+    ("entry-points", All, OnModule(llvm::link::define_entry_points)),
+    ("split-bit-fields", All, OnModule(llvm::bit_fields::split)),
+    ("define-undefined", All, OnModule(llvm::undefined::define)),
+    ("fill-variables", All, OnModule(llvm::unset::fill_variables)),
+    ("promote-variables", All, OnLinked(llvm::optimise::promote_variables)),
+    ("keep-wrap-tests", All, OnModule(llvm::undefined::keep_tests_for_wrapping)),
+    ("specialise-formats", All, OnModule(llvm::formats::rewrite)),
+    ("keep-null-arguments", All, OnModule(llvm::undefined::keep_null_arguments)),
+    ("mark-divisions", All, OnModule(llvm::divisions::mark)),
+    ("hide-distances", All, OnModule(llvm::distances::hide_objects)),
+    ("fold-library-calls", All, OnLinked(llvm::optimise::before_library)),
+    ("link-library", All, OnLinked(llvm::link::link_library)),
+    ("protect-shared", All, OnLinked(llvm::sharing::protect)),
+    ("optimise", All, OnLinked(|linked, level| llvm::optimise::whole_program(&mut linked.module, level))),
+    ("translate", All, Import),
+    ("size-memory", All, OnProgram(memory::choose_size)),
+    ("define-dispatchers", All, OnProgram(passes::define_dispatchers)),
+    ("import", All, Verify(Stage::Bytes)),
+    ("lower-setjmp", All, OnProgram(passes::lower_setjmp)),
+    SIMPLIFY,
+    ("infer-forward-offsets", All, OnFunctions(passes::infer_forward_offsets)),
+    ("layouts", All, Report(memory::describe_layouts)),
+    ("assign-cells", All, OnProgram(memory::assign_cells)),
+    ("cells", All, Verify(Stage::Cells)),
+    SIMPLIFY,
+    ("narrow-bitwise", All, OnFunctions(passes::narrow_bitwise)),
+    ("expand-signed-division", All, OnFunctions(passes::expand_signed_division)),
+    ("expand-switches", All, OnProgram(passes::expand_switches)),
+    ("expand-selects", All, OnFunctions(passes::expand_choices)),
+    SIMPLIFY, SINK,
+    ("branches", All, Verify(Stage::Branches)),
+    ("lower", All, OnProgram(lower::lower)),
+    SIMPLIFY, NUMBER_VALUES, SIMPLIFY,
+    ("hoist", All, OnProgram(passes::hoist)),
+    NUMBER_VALUES, SIMPLIFY, SINK,
+    ("naturals", All, Verify(Stage::Naturals)),
+    ("allocate-registers", All, Allocate),
+    ("cut-after-noreturn", All, OnMachineProgram(emit::flow::cut_after_noreturn)),
+    SIMPLIFY_CFG,
+    ("machine", All, VerifyMachine(mir::verify_allocation)),
+    MERGE_FUNCTIONS, REMOVE_UNCALLED, INLINE, PEEPHOLES,
+    ("pack-text", ForSize, OnMachineProgram(emit::text::pack)),
+    // Merged tails leave some functions with a single call.
+    MERGE_FUNCTIONS, REMOVE_UNCALLED, for_size(INLINE), for_size(PEEPHOLES),
+    ("pool-constants", All, OnMachineProgram(emit::constants::pool)),
+    ("place-regions", All, OnMachineProgram(emit::regions::place)),
+    ("start-up", All, OnMachineProgram(emit::startup::prepend)),
+    PEEPHOLES,
+    ("spell-constants", All, OnMachineFunctions(emit::constants::spell)),
+    ("outline", ForSize, OnMachineProgram(emit::outline::outline)),
+    REMOVE_UNCALLED,
+    ("order-blocks", ForSize, OnMachineProgram(emit::layout::order_blocks)),
+    ("duplicate-tails", ForSpeed, OnMachineProgram(|code, options| emit::tails::duplicate(code, options, peepholes))),
+    ("relay-jumps", ForSize, OnMachineFunctions(emit::placed::relay_jumps)),
+    ("carry-r0", All, OnMachineProgram(emit::placed::carry_r0)),
+    ("placed", All, VerifyMachine(mir::verify)),
+    ("write", All, Write),
+];
+
+/// These make work for each other, so [`peepholes`] repeats them.
+const REPEATED: &[Pass] = &[
+    ("fuse-branches", All, OnMachineFunctions(emit::branches::fuse)),
+    ("propagate", All, OnMachineFunctions(emit::forward::propagate)),
+    SIMPLIFY_CFG,
+    ("hoist-stores", All, OnMachineFunctions(emit::hoist::stores)),
+    ("coalesce", All, OnMachineFunctions(emit::coalesce::coalesce)),
+    ("merge-tails", ForSize, OnMachineFunctions(emit::tails::merge)),
+];
+const HOIST_ARMS: Pass = ("hoist-arms", All, OnMachineFunctions(emit::hoist::arms));
+const COPY_HALTS: Pass = ("copy-halts", All, OnMachineFunctions(emit::tails::copy_halts));
+
+const SIMPLIFY: Pass = ("simplify", All, OnFunctions(passes::simplify));
+const SINK: Pass = ("sink", All, OnFunctions(passes::sink));
+const NUMBER_VALUES: Pass = ("number-values", All, OnFunctions(passes::number_values));
+const SIMPLIFY_CFG: Pass = ("simplify-cfg", All, OnMachineFunctions(emit::flow::simplify));
+const MERGE_FUNCTIONS: Pass = ("merge-functions", ForSize, OnMachineProgram(emit::calls::merge_identical));
+const REMOVE_UNCALLED: Pass = ("remove-uncalled", All, OnMachineProgram(emit::flow::remove_uncalled));
+const INLINE: Pass = ("inline", Optimising, OnMachineProgram(emit::calls::inline));
+const PEEPHOLES: Pass = ("peepholes", All, OnMachineFunctions(peepholes));
+
+const fn for_size((name, _, run): Pass) -> Pass {
+    (name, ForSize, run)
 }
 
-/// Leaves only branches and operations that lowering knows.
-pub fn expand(function: &mut Function, level: Level) {
-    passes::tidy(function);
-    passes::narrow_bitwise(function);
-    passes::expand_signed_division(function);
-    passes::expand_switches(function, level);
-    passes::expand_choices(function);
-    passes::tidy(function);
-    passes::sink(function);
-}
+/// The peepholes are repeated at most this often.
+const MAX_ITERATIONS: usize = 7;
 
-pub fn to_naturals(program: &mut Program, map: &mut MemoryMap, options: &Options) -> Result<(), Error> {
-    each_function(program, |function| expand(function, options.level));
-    check(program, "branches", options)?;
-    lower::lower(program, map, options).map_err(Error::Internal)?;
-    each_function(program, passes::tidy);
-    let graph = CallGraph::new(program);
-    for id in graph.callees_first() {
-        let function = &mut program[id];
-        passes::number_values(function);
-        passes::tidy(function);
-        passes::hoist(function, |callee| graph.reenters(id, callee));
-        passes::number_values(function);
-        passes::tidy(function);
-        passes::sink(function);
+/// Repeats the peepholes while any finds work. Arms are hoisted only when none does, since that hides their patterns.
+fn peepholes(function: &mut mir::Function, context: Context) -> bool {
+    let mut run = |passes: &[Pass]| {
+        let mut changed = false;
+        for (_, levels, run) in passes {
+            let OnMachineFunctions(pass) = run else { unreachable!("a peephole works on one function") };
+            changed |= levels.contains(context.level) && pass(function, context);
+        }
+        changed
+    };
+    let mut changed = run(&[SIMPLIFY_CFG]);
+    for _ in 0..MAX_ITERATIONS {
+        if !run(REPEATED) && !run(&[HOIST_ARMS]) {
+            break;
+        }
+        changed = true;
     }
-    check(program, "naturals", options)
+    run(&[COPY_HALTS, SIMPLIFY_CFG]) || changed
 }
 
-fn each_function(program: &mut Program, pass: impl FnMut(&mut Function)) {
-    program.functions.iter_mut().for_each(pass);
+#[derive(Clone, Copy)]
+pub enum Levels {
+    All,
+    /// All but `-O0`.
+    Optimising,
+    ForSpeed,
+    ForSize,
 }
 
-/// Verifies the program, and prints it if the options name this stage.
-fn check(program: &Program, stage: &str, options: &Options) -> Result<(), Error> {
-    if let Some(dump) = options.dump.as_ref().filter(|dump| dump.after == stage) {
-        (dump.show)(&program.to_string());
+impl Levels {
+    pub fn contains(self, level: Level) -> bool {
+        match self {
+            All => true,
+            Optimising => level != Level::O0,
+            ForSpeed => !level.for_size(),
+            ForSize => level.for_size(),
+        }
     }
-    verify(program).map_err(|cause| Error::Internal(format!("after {stage}: {cause}")))
+}
+
+#[derive(Clone, Copy)]
+pub enum Run {
+    OnModule(fn(&llvm::Module) -> Result<(), Error>),
+    OnLinked(fn(&mut llvm::Linked, Level) -> Result<(), Error>),
+    Import,
+    OnFunctions(fn(&mut ir::Function)),
+    OnProgram(fn(&mut ir::Program, &Options) -> Result<(), Error>),
+    /// Changes nothing, and gives its own text to a dump.
+    Report(fn(&ir::Program, &Options) -> String),
+    Verify(Stage),
+    Allocate,
+    /// Says whether it changed the function.
+    OnMachineFunctions(fn(&mut mir::Function, Context) -> bool),
+    OnMachineProgram(fn(&mut mir::Program, &Options) -> Result<(), Error>),
+    VerifyMachine(fn(&mir::Program) -> Result<(), Flaw>),
+    Write,
+}
+
+/// The program, in whichever form it has reached.
+pub enum Unit<'c> {
+    Llvm(llvm::Linked<'c>),
+    Ir(ir::Program),
+    Machine(mir::Program),
+    Assembly(Assembly, Footprint),
+}
+
+/// The passes from the first of one name to the next of another, both included.
+pub fn span(first: &str, last: &str) -> &'static [Pass] {
+    let position = |passes: &[Pass], name| passes.iter().position(|pass| pass.0 == name).expect("the pass is listed");
+    let rest = &PIPELINE[position(PIPELINE, first)..];
+    &rest[..=position(rest, last)]
+}
+
+pub fn run<'c>(passes: &[Pass], mut unit: Unit<'c>, options: &Options) -> Result<Unit<'c>, Error> {
+    for &(name, _, run) in passes.iter().filter(|pass| pass.1.contains(options.level)) {
+        unit = unit.apply(run, options)?;
+        if let Some(dump) = options.dump.as_ref().filter(|dump| dump.after == name) {
+            (dump.show)(&unit.text_after(run, options));
+        }
+    }
+    Ok(unit)
+}
+
+impl<'c> Unit<'c> {
+    pub fn apply(mut self, run: Run, options: &Options) -> Result<Unit<'c>, Error> {
+        match (run, &mut self) {
+            (OnModule(pass), Unit::Llvm(linked)) => pass(&linked.module)?,
+            (OnLinked(pass), Unit::Llvm(linked)) => pass(linked, options.level)?,
+            (Import, Unit::Llvm(linked)) => return Ok(Unit::Ir(linked.import(options.level)?)),
+            (OnFunctions(pass), Unit::Ir(program)) => program.functions.values_mut().for_each(pass),
+            (OnProgram(pass), Unit::Ir(program)) => pass(program, options)?,
+            (Report(_), Unit::Ir(_)) => {}
+            (Verify(stage), Unit::Ir(program)) => ir::verify::verify(program, stage)?,
+            (Allocate, Unit::Ir(program)) => {
+                return Ok(Unit::Machine(regalloc::allocate(std::mem::take(program), options.level)));
+            }
+            (OnMachineFunctions(pass), Unit::Machine(code)) => emit::for_each_function(code, options.level, pass),
+            (OnMachineProgram(pass), Unit::Machine(code)) => pass(code, options)?,
+            (VerifyMachine(verify), Unit::Machine(code)) => verify(code)?,
+            (Write, Unit::Machine(code)) => {
+                return Ok(Unit::Assembly(emit::write::write(code, options.level), code.footprint.clone()));
+            }
+            _ => return Err(Error::Internal("a pass is listed among those for another form of the program".into())),
+        }
+        Ok(self)
+    }
+
+    pub fn text_after(&self, run: Run, options: &Options) -> String {
+        if let (Report(report), Unit::Ir(program)) = (run, self) { report(program, options) } else { self.to_string() }
+    }
+}
+
+impl Display for Unit<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Unit::Llvm(linked) => f.write_str(&linked.module.to_string()),
+            Unit::Ir(program) => program.fmt(f),
+            Unit::Machine(code) => code.fmt(f),
+            Unit::Assembly(assembly, _) => assembly.fmt(f),
+        }
+    }
+}
+
+/// Every pass once or more, the peepholes included.
+#[cfg(test)]
+pub fn all_passes() -> impl Iterator<Item = Pass> {
+    PIPELINE.iter().chain(REPEATED).copied().chain([HOIST_ARMS, COPY_HALTS])
 }

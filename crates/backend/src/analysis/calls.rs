@@ -1,66 +1,45 @@
 //! Who calls whom. Every call is direct, so this is exact.
 
-use super::{Cfg, Loops};
-use crate::ir::{FuncId, Op, Program};
+use super::{Cfg, Loops, graph};
+use crate::ir::{EntityRef, FuncId, Function, Inst, Op, PrimaryMap, Program, SecondaryMap};
 
 /// How many calls a recursive function is taken to make of itself.
 const RECURSION_FACTOR: f32 = 30.0;
+/// Keeps the product of a deep chain of loops and calls finite.
+const MOST_CALLS: f32 = 1e15;
 
 pub struct CallGraph {
     /// The groups of functions that can call each other, callees first. Only those that the entry reaches are here.
     pub groups: Vec<Vec<FuncId>>,
-    callees: Vec<Vec<FuncId>>,
-    group_of: Vec<Option<usize>>,
+    callees: PrimaryMap<FuncId, Vec<FuncId>>,
+    group_of: SecondaryMap<FuncId, usize>,
 }
 
 impl CallGraph {
     pub fn new(program: &Program) -> CallGraph {
-        let callees = program.functions.iter().map(|function| {
-            let calls =
-                function.insts().filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None });
-            let mut callees: Vec<_> = calls.collect();
-            callees.sort_unstable();
-            callees.dedup();
-            callees
-        });
-        let mut graph =
-            CallGraph { groups: Vec::new(), callees: callees.collect(), group_of: vec![None; program.functions.len()] };
-        graph.find_groups(program.entry);
-        graph
-    }
-
-    /// Gabow's path-based search for strongly connected components.
-    fn find_groups(&mut self, entry: FuncId) {
-        let mut position = vec![None; self.callees.len()];
-        let (mut open, mut roots, mut stack) = (vec![entry], vec![0], vec![(entry, 0)]);
-        position[entry.index()] = Some(0);
-        while let Some((function, next)) = stack.pop() {
-            let Some(&callee) = self.callees[function.index()].get(next) else {
-                if let Some(root) = roots.pop_if(|root| Some(*root) == position[function.index()]) {
-                    let group = open.split_off(root);
-                    group.iter().for_each(|member| self.group_of[member.index()] = Some(self.groups.len()));
-                    self.groups.push(group);
-                }
-                continue;
-            };
-            stack.push((function, next + 1));
-            match position[callee.index()] {
-                None => {
-                    position[callee.index()] = Some(open.len());
-                    roots.push(open.len());
-                    open.push(callee);
-                    stack.push((callee, 0));
-                }
-                Some(seen) if self.group_of[callee.index()].is_none() => {
-                    while roots.pop_if(|root| *root > seen).is_some() {}
-                }
-                Some(_) => {}
-            }
+        let callees = |function: &Function| {
+            let callee = |inst: &Inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None };
+            Vec::from_iter(function.insts().filter_map(callee).collect::<std::collections::BTreeSet<_>>())
+        };
+        let callees: PrimaryMap<_, _> = program.functions.values().map(callees).collect();
+        let graph = graph::from_successors(callees.values().map(|callees| callees.iter().map(|it| it.index())));
+        let components = petgraph::algo::kosaraju_scc(&graph).into_iter().zip(0..);
+        let members =
+            components.flat_map(|(nodes, group)| nodes.into_iter().map(move |it| (FuncId::new(it.index()), group)));
+        let group_of: SecondaryMap<_, _> = members.collect();
+        // In reverse postorder, the first member of each group comes before those of the groups that it calls.
+        let (mut groups, mut positions) = (Vec::<Vec<_>>::new(), vec![None; callees.len()]);
+        for id in graph::reverse_postorder(&graph, program.entry.index()).into_iter().map(FuncId::new) {
+            let position = *positions[group_of[id]].get_or_insert(groups.len());
+            groups.resize(groups.len().max(position + 1), Vec::new());
+            groups[position].push(id);
         }
+        groups.reverse();
+        CallGraph { groups, callees, group_of }
     }
 
     pub fn callees(&self, function: FuncId) -> &[FuncId] {
-        &self.callees[function.index()]
+        &self.callees[function]
     }
 
     pub fn callees_first(&self) -> impl DoubleEndedIterator<Item = FuncId> {
@@ -69,7 +48,7 @@ impl CallGraph {
 
     /// Whether a call of `callee` may enter `caller` again before it returns.
     pub fn reenters(&self, caller: FuncId, callee: FuncId) -> bool {
-        self.group_of[caller.index()] == self.group_of[callee.index()]
+        self.group_of[caller] == self.group_of[callee]
     }
 
     pub fn is_recursive(&self, function: FuncId) -> bool {
@@ -77,25 +56,25 @@ impl CallGraph {
     }
 
     /// For each function, whether it or anything that it may call has the property.
-    pub fn reaches(&self, property: impl Fn(FuncId) -> bool) -> Vec<bool> {
-        let mut reaches = vec![false; self.callees.len()];
+    pub fn reaches(&self, property: impl Fn(FuncId) -> bool) -> SecondaryMap<FuncId, bool> {
+        let mut reaches = SecondaryMap::with_default(false);
         for group in &self.groups {
             let found = group
                 .iter()
-                .any(|&member| property(member) || self.callees(member).iter().any(|callee| reaches[callee.index()]));
-            group.iter().for_each(|member| reaches[member.index()] = found);
+                .any(|&member| property(member) || self.callees(member).iter().any(|&callee| reaches[callee]));
+            group.iter().for_each(|&member| reaches[member] = found);
         }
         reaches
     }
 
     /// For each function, whether it has the property or something that has it may call it.
-    pub fn reached_from(&self, property: impl Fn(FuncId) -> bool) -> Vec<bool> {
-        let mut reached = vec![false; self.callees.len()];
+    pub fn reached_from(&self, property: impl Fn(FuncId) -> bool) -> SecondaryMap<FuncId, bool> {
+        let mut reached = SecondaryMap::with_default(false);
         for group in self.groups.iter().rev() {
-            if group.iter().any(|&member| property(member) || reached[member.index()]) {
+            if group.iter().any(|&member| property(member) || reached[member]) {
                 for &member in group {
-                    reached[member.index()] = true;
-                    self.callees(member).iter().for_each(|callee| reached[callee.index()] = true);
+                    reached[member] = true;
+                    self.callees(member).iter().for_each(|&callee| reached[callee] = true);
                 }
             }
         }
@@ -103,14 +82,15 @@ impl CallGraph {
     }
 
     /// A guess at how often each function is called.
-    pub fn frequencies(&self, program: &Program) -> Vec<f32> {
-        let mut frequencies = vec![0.0; self.callees.len()];
-        frequencies[program.entry.index()] = 1.0;
+    pub fn frequencies(&self, program: &Program) -> SecondaryMap<FuncId, f32> {
+        let mut frequencies = SecondaryMap::with_default(0.0);
+        frequencies[program.entry] = 1.0;
         for group in self.groups.iter().rev() {
-            let entries: f32 = group.iter().map(|member| frequencies[member.index()]).sum();
+            let entries: f32 = group.iter().map(|&member| frequencies[member]).sum();
             for &caller in group {
-                let calls = if self.is_recursive(caller) { entries * RECURSION_FACTOR } else { entries }.min(1e15);
-                frequencies[caller.index()] = calls;
+                let calls =
+                    if self.is_recursive(caller) { entries * RECURSION_FACTOR } else { entries }.min(MOST_CALLS);
+                frequencies[caller] = calls;
                 let function = &program[caller];
                 let loops = Loops::new(function, &Cfg::new(function));
                 for block in function.block_ids() {
@@ -118,7 +98,7 @@ impl CallGraph {
                         if let Op::Call(callee) = inst.op
                             && !self.reenters(caller, callee)
                         {
-                            frequencies[callee.index()] += calls * loops.frequency(block);
+                            frequencies[callee] += calls * loops.frequency(block);
                         }
                     }
                 }

@@ -1,6 +1,10 @@
-//! Predecessors, block order and dominators (by the iteration of Cooper, Harvey and Kennedy).
+//! Predecessors, block order and dominators.
 
-use crate::ir::{Block, Function};
+use petgraph::algo::dominators;
+use petgraph::graph::NodeIndex;
+
+use super::graph;
+use crate::ir::{Block, EntityRef, Function, SecondaryMap};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -9,65 +13,51 @@ pub struct Cfg {
     pub order: Vec<Block>,
     /// The reachable blocks in a preorder of the dominator tree that is also a reverse postorder.
     pub tree_order: Vec<Block>,
-    rank: Vec<u32>,
-    predecessors: Vec<Vec<Block>>,
-    parent: Vec<Block>,
+    rank: SecondaryMap<Block, u32>,
+    predecessors: SecondaryMap<Block, Vec<Block>>,
+    idom: SecondaryMap<Block, Block>,
     /// Where each block's subtree starts and ends in `tree_order`.
-    subtree: Vec<(u32, u32)>,
+    subtree: SecondaryMap<Block, (u32, u32)>,
 }
 
 impl Cfg {
     pub fn new(function: &Function) -> Cfg {
-        let count = function.blocks.len();
+        // With the last target searched first, the first comes first in reverse postorder.
+        let targets = function.blocks.values().map(|data| data.terminator.targets.iter().rev().map(|it| it.index()));
+        let graph = graph::from_successors(targets);
         let mut cfg = Cfg {
-            order: reverse_postorder(function),
+            order: graph::reverse_postorder(&graph, 0).into_iter().map(Block::new).collect(),
             tree_order: Vec::new(),
-            rank: vec![UNREACHED; count],
-            predecessors: vec![Vec::new(); count],
-            parent: vec![Block::ENTRY; count],
-            subtree: vec![(UNREACHED, 0); count],
+            rank: SecondaryMap::with_default(UNREACHED),
+            predecessors: SecondaryMap::new(),
+            idom: SecondaryMap::new(),
+            subtree: SecondaryMap::with_default((UNREACHED, 0)),
         };
-        for (rank, &block) in cfg.order.iter().enumerate() {
-            cfg.rank[block.index()] = rank as u32;
-            function[block].exit.targets.iter().for_each(|target| cfg.predecessors[target.index()].push(block));
+        let dominators = dominators::simple_fast(&graph, NodeIndex::new(0));
+        for (rank, &block) in (0..).zip(&cfg.order) {
+            cfg.rank[block] = rank;
+            cfg.idom[block] =
+                Block::new(dominators.immediate_dominator(NodeIndex::new(block.index())).map_or(0, NodeIndex::index));
+            function[block].terminator.targets.iter().for_each(|&target| cfg.predecessors[target].push(block));
         }
-        cfg.find_dominators();
         cfg.number_tree();
         cfg
     }
 
-    fn find_dominators(&mut self) {
-        let mut first_round = true;
-        loop {
-            let mut changed = first_round;
-            for &block in &self.order[1..] {
-                let known = |before: &Block| !first_round || self.rank(*before) < self.rank(block);
-                // The latest first, so that each search starts high in the tree and the next has little to climb.
-                let predecessors = self.predecessors(block).iter().rev().copied().filter(known);
-                let parent = predecessors.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(Block::ENTRY);
-                changed |= std::mem::replace(&mut self.parent[block.index()], parent) != parent;
-            }
-            first_round = false;
-            if !changed {
-                return;
-            }
-        }
-    }
-
     fn number_tree(&mut self) {
-        let mut sizes = vec![1; self.rank.len()];
+        let mut sizes = SecondaryMap::with_default(1);
         for &block in self.order[1..].iter().rev() {
-            sizes[self.parent(block).index()] += sizes[block.index()];
+            sizes[self.idom(block)] += sizes[block];
         }
-        let mut next_child = vec![1; self.rank.len()];
+        let mut next_child = SecondaryMap::with_default(1);
         self.tree_order = vec![Block::ENTRY; self.order.len()];
-        self.subtree[0] = (0, sizes[0]);
+        self.subtree[Block::ENTRY] = (0, sizes[Block::ENTRY]);
         for &block in &self.order[1..] {
-            let parent = self.parent(block).index();
+            let parent = self.idom(block);
             let start = next_child[parent];
-            next_child[parent] += sizes[block.index()];
-            next_child[block.index()] = start + 1;
-            self.subtree[block.index()] = (start, start + sizes[block.index()]);
+            next_child[parent] += sizes[block];
+            next_child[block] = start + 1;
+            self.subtree[block] = (start, start + sizes[block]);
             self.tree_order[start as usize] = block;
         }
     }
@@ -78,27 +68,27 @@ impl Cfg {
 
     /// The block's position in `order`.
     pub fn rank(&self, block: Block) -> u32 {
-        self.rank[block.index()]
+        self.rank[block]
     }
 
     /// The reachable predecessors, in `order`.
     pub fn predecessors(&self, block: Block) -> &[Block] {
-        &self.predecessors[block.index()]
+        &self.predecessors[block]
     }
 
     /// The immediate dominator. The entry is its own.
-    pub fn parent(&self, block: Block) -> Block {
-        self.parent[block.index()]
+    pub fn idom(&self, block: Block) -> Block {
+        self.idom[block]
     }
 
     /// The block's position in `tree_order`.
     pub fn tree_rank(&self, block: Block) -> u32 {
-        self.subtree[block.index()].0
+        self.subtree[block].0
     }
 
     /// The positions in `tree_order` of the blocks that this one dominates.
     pub fn dominated_ranks(&self, block: Block) -> std::ops::Range<u32> {
-        let (start, end) = self.subtree[block.index()];
+        let (start, end) = self.subtree[block];
         start..end
     }
 
@@ -109,32 +99,11 @@ impl Cfg {
     pub fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
         while a != b {
             if self.rank(a) > self.rank(b) {
-                a = self.parent(a);
+                a = self.idom(a);
             } else {
-                b = self.parent(b);
+                b = self.idom(b);
             }
         }
         a
     }
-}
-
-fn reverse_postorder(function: &Function) -> Vec<Block> {
-    let mut seen = vec![false; function.blocks.len()];
-    let mut order = Vec::new();
-    let mut stack = vec![(Block::ENTRY, function[Block::ENTRY].exit.targets.iter().rev())];
-    seen[0] = true;
-    while let Some((block, targets)) = stack.last_mut() {
-        match targets.find(|target| !seen[target.index()]) {
-            Some(&target) => {
-                seen[target.index()] = true;
-                stack.push((target, function[target].exit.targets.iter().rev()));
-            }
-            None => {
-                order.push(*block);
-                stack.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
 }

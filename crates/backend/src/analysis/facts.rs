@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::scoped::Scoped;
 use super::{Cfg, Range};
-use crate::int::{Int, IntExt};
-use crate::ir::{BinaryOp, Block, BlockData, ExitKind, Function, Inst, Op, Predicate, Promises, Value, View};
+use crate::int::*;
+use crate::ir::*;
 
 /// How many of the nearest facts about a value are used, so that long chains of tests stay cheap.
 const NEAREST: usize = 8;
@@ -22,7 +22,7 @@ pub struct Fact {
 
 pub struct Facts {
     pub cfg: Cfg,
-    by_value: Vec<Scoped<Fact>>,
+    by_value: PrimaryMap<Value, Scoped<Fact>>,
 }
 
 impl Facts {
@@ -31,16 +31,16 @@ impl Facts {
             .then(|| [-Int::from(memory), memory.into()].map(|bound| function.add_constant(pointer_width, bound)));
         let booleans = [1, 0].map(|truth| function.add_constant(1, truth));
         let cfg = Cfg::new(function);
-        let mut by_value: Vec<Vec<Fact>> = (0..function.value_count()).map(|_| Vec::new()).collect();
+        let mut by_value: PrimaryMap<Value, Vec<Fact>> = function.values().map(|_| Vec::new()).collect();
         let definitions = function.definitions();
         // For each value, the others that are a constant apart from it, with what takes them to it.
         let mut neighbours: FxHashMap<Value, Vec<(Value, Int)>> = FxHashMap::default();
         for Inst { args, results, .. } in
             function.insts().filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Add, _)))
         {
-            if let Some(step) = function.constant(args[1]).filter(|_| !function.is_constant(args[0])) {
-                neighbours.entry(results[0]).or_default().insert(0, (args[0], step.clone()));
-                neighbours.entry(args[0]).or_default().push((results[0], -step));
+            if let Some(distance) = function.constant(args[1]).filter(|_| !function.is_constant(args[0])) {
+                neighbours.entry(results[0]).or_default().insert(0, (args[0], distance.clone()));
+                neighbours.entry(args[0]).or_default().push((results[0], -distance));
             }
         }
         let mut record = |from, predicate, left: Value, right: Value| {
@@ -48,18 +48,18 @@ impl Facts {
                 if function.is_constant(value) {
                     continue;
                 }
-                by_value[value.index()].push(Fact { from, predicate, other, is_left, addend: None });
+                by_value[value].push(Fact { from, predicate, other, is_left, addend: None });
                 let width = function.width(value);
-                for (neighbour, step) in neighbours.get(&value).into_iter().flatten().take(NEAREST) {
-                    let addend = Some(Range::constant(&step.unsigned(width), width));
-                    by_value[neighbour.index()].push(Fact { from, predicate, other, is_left, addend });
+                for (neighbour, distance) in neighbours.get(&value).into_iter().flatten().take(NEAREST) {
+                    let addend = Some(Range::constant(&distance.unsigned(width), width));
+                    by_value[*neighbour].push(Fact { from, predicate, other, is_left, addend });
                 }
             }
         };
         for &block in &cfg.order {
             if let Some([least, most]) = farthest {
-                for (base, index, promises) in used_indices(&function[block], &definitions) {
-                    let view = if promises.no_unsigned_wrap { View::Unsigned } else { View::Signed };
+                for (base, index, flags) in used_indices(&function[block], &definitions) {
+                    let view = if flags.contains(WrapFlags::NUW) { View::Unsigned } else { View::Signed };
                     record(block, Predicate::LessOrEqual(view), index, most);
                     // Any other base may have gone far forward, and be led back.
                     if view == View::Signed && function.is_constant(base) {
@@ -67,25 +67,25 @@ impl Facts {
                     }
                 }
             }
-            let exit = &function[block].exit;
-            if exit.kind != ExitKind::Branch {
+            let terminator = &function[block].terminator;
+            if terminator.kind != TerminatorKind::Branch {
                 continue;
             }
-            let condition = exit.args[0];
-            for (&target, truth) in exit.targets.iter().zip(booleans) {
+            let condition = terminator.args[0];
+            for (&target, truth) in terminator.targets.iter().zip(booleans) {
                 record(target, Predicate::Equal, condition, truth);
             }
-            if let Some(Inst { op: Op::Compare(predicate), args, .. }) = definitions[condition.index()] {
-                record(exit.targets[0], *predicate, args[0], args[1]);
-                record(exit.targets[1], predicate.converse_negation(), args[1], args[0]);
+            if let Some(Inst { op: Op::Compare(predicate), args, .. }) = definitions[condition] {
+                record(terminator.targets[0], *predicate, args[0], args[1]);
+                record(terminator.targets[1], predicate.converse_negation(), args[1], args[0]);
             }
         }
-        let by_value = by_value.into_iter().map(|facts| Scoped::new(&cfg, facts, |fact| fact.from)).collect();
+        let by_value = by_value.into_iter().map(|(_, facts)| Scoped::new(&cfg, facts, |fact| fact.from)).collect();
         Facts { cfg, by_value }
     }
 
     pub fn about(&self, value: Value, block: Block) -> impl Iterator<Item = &Fact> {
-        self.by_value[value.index()].at(&self.cfg, block).take(NEAREST)
+        self.by_value[value].at(&self.cfg, block).take(NEAREST)
     }
 
     /// Whether a branch has shown that `a` is at most `b`.
@@ -99,12 +99,12 @@ impl Facts {
 
 /// The bases and indices of the elements that a block is sure to read or write. They lie in memory, and no base is
 /// negative, so no index is larger than memory.
-fn used_indices(block: &BlockData, definitions: &[Option<&Inst>]) -> Vec<(Value, Value, Promises)> {
+fn used_indices(block: &BlockData, definitions: &SecondaryMap<Value, Option<&Inst>>) -> Vec<(Value, Value, WrapFlags)> {
     let certain = block.insts.iter().take_while(|inst| !matches!(inst.op, Op::Call(_)));
     let accesses = certain.filter(|inst| matches!(inst.op, Op::LoadCell(_) | Op::StoreCell(_)));
-    let index = |access: &Inst| match definitions[access.args[0].index()]? {
-        Inst { op: Op::Offset { scale: 1.., promises }, args, .. } if promises.no_signed_wrap => {
-            Some((args[0], args[1], *promises))
+    let index = |access: &Inst| match definitions[access.args[0]]? {
+        Inst { op: Op::Offset { scale: 1.., flags }, args, .. } if flags.contains(WrapFlags::NSW) => {
+            Some((args[0], args[1], *flags))
         }
         _ => None,
     };

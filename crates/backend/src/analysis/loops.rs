@@ -1,10 +1,13 @@
 //! Natural loops, and a guess at how often each block runs.
 
 use super::Cfg;
-use crate::ir::{Block, ExitKind, Function};
+use crate::ir::{Block, Function, SecondaryMap, TerminatorKind};
 
-/// How many times a loop is taken to go round.
-const TRIPS: f32 = 10.0;
+/// How many times a loop is taken to repeat.
+pub const LOOP_TRIPS: f32 = 10.0;
+/// However deep in loops or branches, a block's frequency stays finite and above zero.
+const LEAST_FREQUENCY: f32 = 1e-6;
+const MOST_FREQUENCY: f32 = 1e12;
 /// The share of a branch that goes to a block from which the program can only abort.
 const ABORT_SHARE: f32 = 0.001;
 
@@ -16,17 +19,17 @@ pub struct Loop {
     depth: u32,
 }
 
+#[derive(Default)]
 pub struct Loops {
     /// Inner loops come before the loops around them.
     pub all: Vec<Loop>,
-    innermost: Vec<Option<usize>>,
-    frequency: Vec<f32>,
+    innermost: SecondaryMap<Block, Option<usize>>,
+    frequency: SecondaryMap<Block, f32>,
 }
 
 impl Loops {
     pub fn new(function: &Function, cfg: &Cfg) -> Loops {
-        let count = function.blocks.len();
-        let mut loops = Loops { all: Vec::new(), innermost: vec![None; count], frequency: vec![0.0; count] };
+        let mut loops = Loops::default();
         for &header in cfg.order.iter().rev() {
             loops.discover(cfg, header);
         }
@@ -50,11 +53,11 @@ impl Loops {
         }
         let index = self.all.len();
         self.all.push(Loop { header, parent: None, blocks: Vec::new(), depth: 0 });
-        self.innermost[header.index()] = Some(index);
+        self.innermost[header] = Some(index);
         while let Some(block) = pending.pop() {
             match self.around(block).last() {
                 None => {
-                    self.innermost[block.index()] = Some(index);
+                    self.innermost[block] = Some(index);
                     pending.extend(cfg.predecessors(block));
                 }
                 Some(inner) if inner != index => {
@@ -68,29 +71,29 @@ impl Loops {
 
     fn estimate(&mut self, function: &Function, cfg: &Cfg) {
         let mut exit_counts = vec![0u32; self.all.len()];
-        let mut aborts = vec![false; function.blocks.len()];
+        let mut aborts = SecondaryMap::new();
         for &block in cfg.order.iter().rev() {
-            let exit = &function[block].exit;
-            aborts[block.index()] = match exit.kind {
-                ExitKind::Abort(_) => true,
-                _ => !exit.targets.is_empty() && exit.targets.iter().all(|target| aborts[target.index()]),
+            let terminator = &function[block].terminator;
+            aborts[block] = match terminator.kind {
+                TerminatorKind::Abort(_) => true,
+                _ => !terminator.targets.is_empty() && terminator.targets.iter().all(|target| aborts[*target]),
             };
-            for &target in exit.targets.iter().filter(|target| !aborts[target.index()]) {
+            for &target in terminator.targets.iter().filter(|&&target| !aborts[target]) {
                 self.left_by(block, target).for_each(|index| exit_counts[index] += 1);
             }
         }
-        self.frequency[0] = 1.0;
+        self.frequency[Block::ENTRY] = 1.0;
         for &block in &cfg.order {
             if self.headed_by(block).is_some() {
-                self.frequency[block.index()] = (self.frequency(block) * TRIPS).min(1e12);
+                self.frequency[block] = (self.frequency(block) * LOOP_TRIPS).min(MOST_FREQUENCY);
             }
-            let here = self.frequency(block).max(1e-6);
-            self.frequency[block.index()] = here;
-            let targets = &function[block].exit.targets;
+            let here = self.frequency(block).max(LEAST_FREQUENCY);
+            self.frequency[block] = here;
+            let targets = &function[block].terminator.targets;
             // An edge out of a loop is taken as often as the loop is entered, shared among its exits.
             let rare = |target: Block| match self.left_by(block, target).last() {
                 _ if targets.len() == 1 => None,
-                _ if aborts[target.index()] && !aborts[block.index()] => Some(here * ABORT_SHARE),
+                _ if aborts[target] && !aborts[block] => Some(here * ABORT_SHARE),
                 Some(index) => Some(self.entries(index) / exit_counts[index].max(1) as f32),
                 None => None,
             };
@@ -102,7 +105,7 @@ impl Loops {
             let rest = (here - shares.iter().flatten().sum::<f32>()) / common as f32;
             for (target, share) in targets.iter().zip(shares) {
                 if cfg.rank(*target) > cfg.rank(block) {
-                    self.frequency[target.index()] += share.unwrap_or(rest);
+                    self.frequency[*target] += share.unwrap_or(rest);
                 }
             }
         }
@@ -110,16 +113,16 @@ impl Loops {
 
     /// How often the block runs for each call of its function.
     pub fn frequency(&self, block: Block) -> f32 {
-        self.frequency[block.index()]
+        self.frequency[block]
     }
 
     /// How often the loop is entered for each call of its function.
     pub fn entries(&self, index: usize) -> f32 {
-        self.frequency(self.all[index].header) / TRIPS
+        self.frequency(self.all[index].header) / LOOP_TRIPS
     }
 
     pub fn innermost(&self, block: Block) -> Option<usize> {
-        self.innermost[block.index()]
+        self.innermost[block]
     }
 
     pub fn headed_by(&self, block: Block) -> Option<usize> {

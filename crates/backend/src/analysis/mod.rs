@@ -3,6 +3,7 @@
 mod calls;
 mod cfg;
 mod facts;
+pub mod graph;
 mod loops;
 mod range;
 mod ranges;
@@ -11,6 +12,6 @@ mod transfer;
 
 pub use calls::CallGraph;
 pub use cfg::Cfg;
-pub use loops::Loops;
+pub use loops::{LOOP_TRIPS, Loops};
 pub use range::{Interval, Range};
 pub use ranges::{FunctionRanges, Ranges};

@@ -1,6 +1,6 @@
 //! What is known of an integer's value: an interval for each way of reading its bits.
 
-use crate::int::{Int, IntExt, mask, pow2};
+use crate::int::*;
 use crate::ir::View;
 
 /// The numbers from `low` to `high`, both included.
@@ -58,7 +58,7 @@ impl Interval {
 
     /// Division, rounded down, by positive numbers.
     pub fn over(&self, other: &Interval) -> Interval {
-        self.corners(other, Int::floor_div)
+        self.corners(other, Int::div_floor)
     }
 
     fn corners(&self, other: &Interval, op: impl Fn(&Int, &Int) -> Int) -> Interval {

@@ -12,12 +12,12 @@ use super::facts::Facts;
 use super::transfer::{assume, transfer};
 use super::{CallGraph, Interval, Range};
 use crate::int::Int;
-use crate::ir::{BinaryOp, Block, ExitKind, Field, FuncId, Function, Inst, Op, Program, Promises, Value, View};
+use crate::ir::*;
 
 /// How often a range may grow before it is widened.
 const FREE_GROWTH: u8 = 2;
 const NARROWING_SWEEPS: usize = 3;
-/// After this many rounds a summary that grows becomes full, and after twice as many all do.
+/// After this many iterations a summary that grows becomes full, and after twice as many all do.
 const PATIENCE: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,17 +28,19 @@ enum Summary {
     Field(Field, u32),
 }
 
+/// `None` for a value that is never computed.
+type ValueRanges = SecondaryMap<Value, Option<Range>>;
+
 pub struct Ranges {
-    functions: Vec<FunctionRanges>,
+    functions: PrimaryMap<FuncId, FunctionRanges>,
     summaries: FxHashMap<Summary, (Range, u8)>,
     given_up: bool,
 }
 
 pub struct FunctionRanges {
     pub facts: Facts,
-    /// `None` for a value that is never computed.
-    values: Vec<Option<Range>>,
-    reached: Vec<bool>,
+    values: ValueRanges,
+    reached: SecondaryMap<Block, bool>,
 }
 
 impl Ranges {
@@ -46,29 +48,29 @@ impl Ranges {
         let pointer_width = program.pointer_width;
         let unsolved = |function: &mut Function| FunctionRanges {
             facts: Facts::new(function, pointer_width, memory),
-            values: vec![],
-            reached: vec![],
+            values: SecondaryMap::new(),
+            reached: SecondaryMap::new(),
         };
-        let functions = program.functions.iter_mut().map(unsolved).collect();
+        let functions = program.functions.values_mut().map(unsolved).collect();
         let mut ranges = Ranges { functions, summaries: FxHashMap::default(), given_up: false };
         let order: Vec<FuncId> = CallGraph::new(program).callees_first().rev().collect();
         let readers = ranges.start_summaries(program, &order);
-        let mut stale = vec![true; program.functions.len()];
-        for round in 0.. {
-            if round == 2 * PATIENCE {
+        let mut stale = SecondaryMap::with_default(true);
+        for iteration in 0.. {
+            if iteration == 2 * PATIENCE {
                 ranges.given_up = true;
-                stale.fill(true);
+                stale = SecondaryMap::with_default(true);
             }
             for &id in &order {
-                if std::mem::take(&mut stale[id.index()]) {
+                if std::mem::take(&mut stale[id]) {
                     for (summary, range) in ranges.solve(id, &program[id]) {
-                        if ranges.grow(summary, &range, round >= PATIENCE) {
-                            readers.get(&summary).into_iter().flatten().for_each(|reader| stale[reader.index()] = true);
+                        if ranges.grow(summary, &range, iteration >= PATIENCE) {
+                            readers.get(&summary).into_iter().flatten().for_each(|reader| stale[*reader] = true);
                         }
                     }
                 }
             }
-            if order.iter().all(|id| !stale[id.index()]) {
+            if order.iter().all(|id| !stale[*id]) {
                 break;
             }
         }
@@ -105,7 +107,7 @@ impl Ranges {
         mixed.sort_unstable();
         for &summary in readers.keys() {
             if let Summary::Field(field, width) = summary {
-                let (low, high) = program.fields[field.index()].clone();
+                let (low, high) = program.fields[field].clone();
                 let tracked = mixed.binary_search(&field).is_err();
                 let start = if tracked { Range::wrapping(&Interval { low, high }, width) } else { Range::full(width) };
                 self.summaries.insert(summary, (start, 0));
@@ -139,7 +141,7 @@ impl Ranges {
     /// Solves one function, and returns what it adds to the summaries.
     fn solve(&mut self, id: FuncId, function: &Function) -> FxHashMap<Summary, Range> {
         let (values, reached) = Solver::new(self, id, function).run();
-        let solved = &mut self.functions[id.index()];
+        let solved = &mut self.functions[id];
         (solved.values, solved.reached) = (values, reached);
         let mut found: FxHashMap<Summary, Range> = FxHashMap::default();
         for block in function.block_ids().filter(|&block| solved.is_reached(block)) {
@@ -157,15 +159,20 @@ impl Ranges {
                     _ => {}
                 }
             }
-            if function[block].exit.kind == ExitKind::Return {
-                function[block].exit.args.iter().enumerate().for_each(|(at, &arg)| add(Summary::Result(id, at), arg));
+            if function[block].terminator.kind == TerminatorKind::Return {
+                function[block]
+                    .terminator
+                    .args
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, &arg)| add(Summary::Result(id, at), arg));
             }
         }
         found
     }
 
     pub fn of(&self, id: FuncId) -> &FunctionRanges {
-        &self.functions[id.index()]
+        &self.functions[id]
     }
 
     pub fn result(&self, id: FuncId, index: usize, width: u32) -> Range {
@@ -175,12 +182,12 @@ impl Ranges {
 
 impl FunctionRanges {
     pub fn is_reached(&self, block: Block) -> bool {
-        self.reached[block.index()]
+        self.reached[block]
     }
 
     /// The range of a value at its definition.
     pub fn defined(&self, function: &Function, value: Value) -> Range {
-        self.values[value.index()].clone().unwrap_or_else(|| Range::full(function.width(value)))
+        self.values[value].clone().unwrap_or_else(|| Range::full(function.width(value)))
     }
 
     /// The range of a value in a block.
@@ -189,9 +196,9 @@ impl FunctionRanges {
     }
 }
 
-fn narrowed(facts: &Facts, values: &[Option<Range>], value: Value, block: Block) -> Option<Range> {
-    facts.about(value, block).try_fold(values[value.index()].clone()?, |range, fact| {
-        let other = values[fact.other.index()].as_ref()?;
+fn narrowed(facts: &Facts, values: &ValueRanges, value: Value, block: Block) -> Option<Range> {
+    facts.about(value, block).try_fold(values[value].clone()?, |range, fact| {
+        let other = values[fact.other].as_ref()?;
         let Some(addend) = &fact.addend else { return assume(fact.predicate, &range, other, fact.is_left) };
         let width = range.width;
         let sum = transfer(&Op::plain(BinaryOp::Add), &[range.clone(), addend.clone()], width);
@@ -205,12 +212,12 @@ struct Solver<'a> {
     id: FuncId,
     function: &'a Function,
     facts: &'a Facts,
-    values: Vec<Option<Range>>,
-    growths: Vec<u8>,
-    reached: Vec<bool>,
+    values: ValueRanges,
+    growths: SecondaryMap<Value, u8>,
+    reached: SecondaryMap<Block, bool>,
     /// For each value, the blocks whose work depends on its range.
-    dependents: Vec<SmallVec<[Block; 2]>>,
-    stale: Vec<bool>,
+    dependents: SecondaryMap<Value, SmallVec<[Block; 2]>>,
+    stale: SecondaryMap<Block, bool>,
     narrowing: bool,
 }
 
@@ -218,23 +225,24 @@ impl<'a> Solver<'a> {
     fn new(program: &'a Ranges, id: FuncId, function: &'a Function) -> Solver<'a> {
         let facts = &program.of(id).facts;
         let constant = |value| function.constant(value).map(|number| Range::constant(number, function.width(value)));
-        let values = (0..function.value_count()).map(Value::at).map(constant).collect();
-        let mut dependents = vec![SmallVec::new(); function.value_count()];
+        let values = function.values().map(|value| (value, constant(value))).collect();
+        let mut dependents: SecondaryMap<Value, SmallVec<_>> = SecondaryMap::new();
         for &block in &facts.cfg.order {
             let data = &function[block];
             // The arguments of a jump are read when its target's parameters are worked out.
-            let exit_reader = if data.exit.kind == ExitKind::Jump { data.exit.targets[0] } else { block };
+            let terminator_reader =
+                if data.terminator.kind == TerminatorKind::Jump { data.terminator.targets[0] } else { block };
             let reads = data.insts.iter().flat_map(|inst| &inst.args).map(|arg| (arg, block));
-            for (&value, reader) in reads.chain(data.exit.args.iter().map(|arg| (arg, exit_reader))) {
+            for (&value, reader) in reads.chain(data.terminator.args.iter().map(|arg| (arg, terminator_reader))) {
                 for read in facts.about(value, block).map(|fact| fact.other).chain([value]) {
-                    if !function.is_constant(read) && dependents[read.index()].last() != Some(&reader) {
-                        dependents[read.index()].push(reader);
+                    if !function.is_constant(read) && dependents[read].last() != Some(&reader) {
+                        dependents[read].push(reader);
                     }
                 }
             }
         }
-        let blocks = vec![false; function.blocks.len()];
-        let growths = vec![0; function.value_count()];
+        let blocks = SecondaryMap::new();
+        let growths = SecondaryMap::new();
         Solver {
             program,
             id,
@@ -249,12 +257,12 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn run(mut self) -> (Vec<Option<Range>>, Vec<bool>) {
+    fn run(mut self) -> (ValueRanges, SecondaryMap<Block, bool>) {
         self.reach(Block::ENTRY);
         while self.sweep() {}
         self.narrowing = true;
         for block in self.function.block_ids() {
-            self.stale[block.index()] = self.is_header(block);
+            self.stale[block] = self.is_header(block);
         }
         for _ in 0..NARROWING_SWEEPS {
             self.sweep();
@@ -268,10 +276,10 @@ impl<'a> Solver<'a> {
     }
 
     fn reach(&mut self, block: Block) {
-        self.reached[block.index()] = true;
-        self.stale[block.index()] = true;
-        if self.function[block].exit.kind == ExitKind::Jump {
-            self.stale[self.function[block].exit.targets[0].index()] = true;
+        self.reached[block] = true;
+        self.stale[block] = true;
+        if self.function[block].terminator.kind == TerminatorKind::Jump {
+            self.stale[self.function[block].terminator.targets[0]] = true;
         }
     }
 
@@ -279,7 +287,7 @@ impl<'a> Solver<'a> {
     fn sweep(&mut self) -> bool {
         let mut any = false;
         for &block in &self.facts.cfg.order {
-            if self.stale[block.index()] && self.reached[block.index()] {
+            if self.stale[block] && self.reached[block] {
                 self.visit(block);
                 any = true;
             }
@@ -293,14 +301,14 @@ impl<'a> Solver<'a> {
 
     fn visit(&mut self, block: Block) {
         let data = &self.function[block];
-        self.stale[block.index()] = false;
+        self.stale[block] = false;
         for (index, &param) in data.params.iter().enumerate() {
             let range = if block == Block::ENTRY {
                 self.program.summary(Summary::Param(self.id, index), self.function.width(param))
             } else {
-                let sources = self.facts.cfg.predecessors(block).iter().filter(|source| self.reached[source.index()]);
+                let sources = self.facts.cfg.predecessors(block).iter().filter(|&&source| self.reached[source]);
                 sources
-                    .filter_map(|&source| self.at(self.function[source].exit.args[index], source))
+                    .filter_map(|&source| self.at(self.function[source].terminator.args[index], source))
                     .reduce(|a, b| a.join(&b))
             };
             self.update(param, range, self.is_header(block));
@@ -312,11 +320,12 @@ impl<'a> Solver<'a> {
             }
         }
         // Uses in this block have seen the new ranges, but the parameters of a header may depend on them.
-        self.stale[block.index()] &= self.is_header(block);
-        let outcome = (data.exit.kind == ExitKind::Branch).then(|| self.at(data.exit.args[0], block)).flatten();
+        self.stale[block] &= self.is_header(block);
+        let outcome =
+            (data.terminator.kind == TerminatorKind::Branch).then(|| self.at(data.terminator.args[0], block)).flatten();
         let never = outcome.and_then(|range| range.unsigned.single().map(|truth| usize::from(*truth == Int::ONE)));
-        for (index, &target) in data.exit.targets.iter().enumerate() {
-            if never != Some(index) && !self.reached[target.index()] {
+        for (index, &target) in data.terminator.targets.iter().enumerate() {
+            if never != Some(index) && !self.reached[target] {
                 self.reach(target);
             }
         }
@@ -330,7 +339,7 @@ impl<'a> Solver<'a> {
             Op::Binary(BinaryOp::Sub, _)
                 if self.facts.is_ordered(inst.args[1], inst.args[0], View::Unsigned, block) =>
             {
-                &Op::Binary(BinaryOp::Sub, Promises::UNSIGNED)
+                &Op::Binary(BinaryOp::Sub, WrapFlags::NUW)
             }
             ref op => op,
         };
@@ -346,17 +355,17 @@ impl<'a> Solver<'a> {
 
     fn update(&mut self, value: Value, range: Option<Range>, may_widen: bool) {
         let Some(range) = range else { return };
-        let next = match &self.values[value.index()] {
+        let next = match &self.values[value] {
             None => range,
             Some(known) if *known == range => return,
             Some(known) if self.narrowing => known.meet(&range).unwrap_or(range),
-            Some(known) if may_widen && self.growths[value.index()] >= FREE_GROWTH => known.widen(&known.join(&range)),
+            Some(known) if may_widen && self.growths[value] >= FREE_GROWTH => known.widen(&known.join(&range)),
             Some(known) => known.join(&range),
         };
-        if self.values[value.index()].as_ref() != Some(&next) {
-            self.values[value.index()] = Some(next);
-            self.growths[value.index()] = self.growths[value.index()].saturating_add(1);
-            self.dependents[value.index()].iter().for_each(|block| self.stale[block.index()] = true);
+        if self.values[value].as_ref() != Some(&next) {
+            self.values[value] = Some(next);
+            self.growths[value] = self.growths[value].saturating_add(1);
+            self.dependents[value].iter().for_each(|block| self.stale[*block] = true);
         }
     }
 }

@@ -49,19 +49,23 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::ir::{Builder, ExitKind, Function};
+    use crate::ir::{Builder, EntityRef, Function, TerminatorKind};
 
     #[test]
     fn a_block_sees_the_items_of_its_dominators_from_the_inside_out() {
         const BLOCKS: usize = 12;
         let mut dice = ChaCha8Rng::seed_from_u64(1);
         for _ in 0..200 {
-            let mut any_block = || Block::at(dice.random_range(1..BLOCKS));
+            let mut any_block = || Block::new(dice.random_range(1..BLOCKS));
             let mut function = Function::new("f", &[1], &[]);
             (1..BLOCKS).for_each(|_| _ = function.add_block(&[]));
             let condition = function.params()[0];
             for block in function.block_ids() {
-                Builder::new(&mut function, block).exit(ExitKind::Branch, &[condition], &[any_block(), any_block()]);
+                Builder::new(&mut function, block).terminate(
+                    TerminatorKind::Branch,
+                    &[condition],
+                    &[any_block(), any_block()],
+                );
             }
             let cfg = Cfg::new(&function);
             let items: Vec<(usize, Block)> = (0..10).map(|number| (number, any_block())).collect();

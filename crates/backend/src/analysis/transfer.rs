@@ -1,28 +1,30 @@
 //! The range of each operation's result, and what a comparison says about its operands.
 
 use super::{Interval, Range};
-use crate::int::{Int, IntExt, mask, pow2};
-use crate::ir::{BinaryOp, Op, Predicate, Promises, Source, View};
+use crate::int::*;
+use crate::ir::{BinaryOp, Op, Predicate, Source, View, WrapFlags};
 
 pub fn transfer(op: &Op, args: &[Range], width: u32) -> Range {
     let wrap = |numbers: &Interval| Range::wrapping(numbers, width);
     match (op, args) {
-        (Op::Binary(op, promises), [a, b]) => binary(*op, *promises, a, b),
+        (Op::Binary(op, flags), [a, b]) => binary(*op, *flags, a, b),
         (Op::Compare(predicate), [a, b]) => {
             decide(*predicate, a, b).map_or(Range::full(1), |truth| Range::constant(&truth.into(), 1))
         }
         (Op::ZExt, [a]) => wrap(&a.unsigned),
         (Op::SExt, [a]) => wrap(&a.signed),
-        (Op::Trunc, [a]) => in_both_views(width, Promises::NONE, |view| a.view(view).clone()),
-        (Op::CountOnes, [a]) => wrap(&Interval::new(0, a.unsigned.high.bits())),
-        (Op::LeadingZeros, [a]) => wrap(&Interval::new(width - a.unsigned.high.bits(), width - a.unsigned.low.bits())),
-        (Op::TrailingZeros, [a]) => {
-            wrap(&Interval::new(0, if a.unsigned.low.is_zero() { width } else { a.unsigned.high.bits() - 1 }))
+        (Op::Trunc, [a]) => in_both_views(width, WrapFlags::empty(), |view| a.view(view).clone()),
+        (Op::CountOnes, [a]) => wrap(&Interval::new(0, a.unsigned.high.bit_length())),
+        (Op::LeadingZeros, [a]) => {
+            wrap(&Interval::new(width - a.unsigned.high.bit_length(), width - a.unsigned.low.bit_length()))
         }
-        (Op::Offset { scale, promises }, [base, index]) => {
-            let view = if promises.no_unsigned_wrap && *scale >= 0 { View::Unsigned } else { View::Signed };
+        (Op::TrailingZeros, [a]) => {
+            wrap(&Interval::new(0, if a.unsigned.low.is_zero() { width } else { a.unsigned.high.bit_length() - 1 }))
+        }
+        (Op::Offset { scale, flags }, [base, index]) => {
+            let view = if flags.contains(WrapFlags::NUW) && *scale >= 0 { View::Unsigned } else { View::Signed };
             let sum = base.unsigned.plus(&index.view(view).times(&Interval::point((*scale).into())));
-            let promised = sum.meet(&Interval::full(width, View::Unsigned)).filter(|_| promises.holds_in(view));
+            let promised = sum.meet(&Interval::full(width, View::Unsigned)).filter(|_| flags.holds_in(view));
             wrap(&promised.unwrap_or(sum))
         }
         (Op::Input(Source::Rand6), _) => wrap(&Interval::new(0, 5)),
@@ -32,16 +34,16 @@ pub fn transfer(op: &Op, args: &[Range], width: u32) -> Range {
 }
 
 /// The range of an operation that commutes with wrapping, from its exact results in each view.
-fn in_both_views(width: u32, promises: Promises, exact: impl Fn(View) -> Interval) -> Range {
+fn in_both_views(width: u32, flags: WrapFlags, exact: impl Fn(View) -> Interval) -> Range {
     let [unsigned, signed] = View::BOTH.map(|view| {
         let numbers = exact(view);
-        let promised = numbers.meet(&Interval::full(width, view)).filter(|_| promises.holds_in(view));
+        let promised = numbers.meet(&Interval::full(width, view)).filter(|_| flags.holds_in(view));
         Range::wrapping(&promised.unwrap_or(numbers), width)
     });
     unsigned.meet(&signed).unwrap_or_else(|| Range::full(width))
 }
 
-fn binary(op: BinaryOp, promises: Promises, a: &Range, b: &Range) -> Range {
+fn binary(op: BinaryOp, flags: WrapFlags, a: &Range, b: &Range) -> Range {
     let width = a.width;
     let wrap = |numbers: Interval| Range::wrapping(&numbers, width);
     let (x, y) = (&a.unsigned, &b.unsigned);
@@ -50,13 +52,13 @@ fn binary(op: BinaryOp, promises: Promises, a: &Range, b: &Range) -> Range {
         (Some(low), Some(high)) if high < width.into() => Interval::new(pow2(low as u32), pow2(high as u32)),
         _ => Interval::new(1, pow2(width - 1)),
     };
-    let union = || mask(x.high.bits().max(y.high.bits())).min(&x.high + &y.high);
+    let union = || mask(x.high.bit_length().max(y.high.bit_length())).min(&x.high + &y.high);
     let is_all_ones = |range: &Range| range.signed.single() == Some(&Int::NEG_ONE);
     match op {
-        BinaryOp::Add => in_both_views(width, promises, |view| a.view(view).plus(b.view(view))),
-        BinaryOp::Sub => in_both_views(width, promises, |view| a.view(view).minus(b.view(view))),
-        BinaryOp::Mul => in_both_views(width, promises, |view| a.view(view).times(b.view(view))),
-        BinaryOp::Shl => in_both_views(width, Promises::NONE, |view| a.view(view).times(&factors())),
+        BinaryOp::Add => in_both_views(width, flags, |view| a.view(view).plus(b.view(view))),
+        BinaryOp::Sub => in_both_views(width, flags, |view| a.view(view).minus(b.view(view))),
+        BinaryOp::Mul => in_both_views(width, flags, |view| a.view(view).times(b.view(view))),
+        BinaryOp::Shl => in_both_views(width, WrapFlags::empty(), |view| a.view(view).times(&factors())),
         // A division that may be by zero must be played, so its result is never one known number.
         BinaryOp::UDiv if y.low.is_zero() => wrap(Interval::new(0, x.high.clone().max(Int::ONE))),
         BinaryOp::URem if y.low.is_zero() => {
@@ -69,7 +71,7 @@ fn binary(op: BinaryOp, promises: Promises, a: &Range, b: &Range) -> Range {
         BinaryOp::AShr => wrap(a.signed.over(&factors())),
         BinaryOp::And => wrap(Interval::new(0, (&x.high).min(&y.high).clone())),
         BinaryOp::Or => wrap(Interval::new((&x.low).max(&y.low).clone(), union())),
-        BinaryOp::Xor if is_all_ones(b) => binary(BinaryOp::Sub, Promises::NONE, b, a),
+        BinaryOp::Xor if is_all_ones(b) => binary(BinaryOp::Sub, WrapFlags::empty(), b, a),
         BinaryOp::Xor => wrap(Interval::new(0, union())),
         BinaryOp::SDiv | BinaryOp::SRem => Range::full(width),
     }

@@ -3,24 +3,26 @@
 use topdeck_machine::Instruction::*;
 use topdeck_machine::Reg;
 
-use super::body::{Block, Body, Signature};
+use super::Context;
 use super::cost::{self, Goal};
-use super::effects::{FLAG, Liveness, R0, can_run_early, combines_at_end, effects};
-use crate::code::{End, RegSet, Step, bit};
+use crate::mir::effects::{Liveness, can_run_early, combines_at_end, effects};
+use crate::mir::*;
 
-/// How many steps are searched for the other half of a pattern.
+/// How many instructions are searched for the other half of a pattern.
 const REACH: usize = 8;
+/// The mean steps of a jump, some of which are long.
+const JUMP_STEPS: f64 = 1.25;
 
-pub fn fuse(body: &mut Body, signatures: &[Signature], goal: Goal) -> bool {
-    let entrances = body.entrances();
-    // The rewrites move steps up from a block with one entrance, so what is live elsewhere stays as it is.
-    let liveness = Liveness::new(body, signatures);
+pub fn fuse(function: &mut Function, Context { signatures, goal, .. }: Context) -> bool {
+    let predecessor_counts = function.predecessor_counts();
+    // The rewrites move instructions up from a block with one entrance, so what is live elsewhere stays as it is.
+    let liveness = Liveness::new(function, signatures);
     let mut changed = false;
-    for index in 0..body.blocks.len() {
-        changed |= drop_test_of_saved_flag(&mut body.blocks[index], signatures).is_some();
-        while let End::Branch { set, clear } = body.blocks[index].end
-            && entrances[clear] == 1
-            && let Ok([block, arm]) = body.blocks.get_disjoint_mut([index, clear])
+    for index in 0..function.blocks.len() {
+        changed |= drop_test_of_saved_flag(&mut function.blocks[index], signatures).is_some();
+        while let Terminator::Branch { set, clear } = function.blocks[index].terminator
+            && predecessor_counts[clear] == 1
+            && let Ok([block, arm]) = function.blocks.get_disjoint_mut([index, clear])
         {
             if subtract_in_place_of_test(block, arm, &liveness, signatures).is_some() {
                 changed = true;
@@ -37,24 +39,24 @@ pub fn fuse(body: &mut Body, signatures: &[Signature], goal: Goal) -> bool {
 }
 
 /// `SetF r; FIsZero r; branch` is a branch on the flag that `SetF` read.
-fn drop_test_of_saved_flag(block: &mut Block, signatures: &[Signature]) -> Option<()> {
-    let End::Branch { set, clear } = block.end else { return None };
+fn drop_test_of_saved_flag(block: &mut Block, signatures: &Signatures) -> Option<()> {
+    let Terminator::Branch { set, clear } = block.terminator else { return None };
     let last_touch = |before: usize, what: RegSet| {
         (0..before).rev().take(REACH).find(|&position| {
-            let effects = effects(&block.steps[position].0, signatures);
+            let effects = effects(&block.insts[position].0, signatures);
             (effects.writes | effects.reads & FLAG) & what != 0
         })
     };
-    let test = last_touch(block.steps.len(), FLAG)?;
-    let Step::Plain(FIsZero(register)) = block.steps[test].0 else { return None };
-    match block.steps[last_touch(test, FLAG | bit(register))?].0 {
-        Step::Plain(SetNF(saved)) if saved == register => {}
-        Step::Plain(SetF(saved)) if saved == register => {
-            (block.end, block.set_odds) = (End::Branch { set: clear, clear: set }, 1.0 - block.set_odds);
+    let test = last_touch(block.insts.len(), FLAG)?;
+    let Inst::Plain(FIsZero(register)) = block.insts[test].0 else { return None };
+    match block.insts[last_touch(test, FLAG | bit(register))?].0 {
+        Inst::Plain(SetNF(saved)) if saved == register => {}
+        Inst::Plain(SetF(saved)) if saved == register => {
+            (block.terminator, block.set_odds) = (Terminator::Branch { set: clear, clear: set }, 1.0 - block.set_odds);
         }
         _ => return None,
     }
-    block.steps.remove(test);
+    block.insts.remove(test);
     Some(())
 }
 
@@ -63,43 +65,47 @@ fn subtract_in_place_of_test(
     block: &mut Block,
     arm: &mut Block,
     liveness: &Liveness,
-    signatures: &[Signature],
+    signatures: &Signatures,
 ) -> Option<()> {
-    let ((Step::Plain(test), _), before) = block.steps.split_last()? else { return None };
+    let ((Inst::Plain(test), _), before) = block.insts.split_last()? else { return None };
     let (subtraction, minuend, subtrahend) = match *test {
         FLess(a, b) => (SubCond(a, b), a, bit(b)),
         FIsZero(a) => (Sub1Cond(a), a, 0),
         _ => return None,
     };
-    let position = arm.steps.iter().take(REACH).position(|(step, _)| *step == Step::Plain(subtraction))?;
-    let mut passed = &arm.steps[..position];
+    let position = arm.insts.iter().take(REACH).position(|(inst, _)| *inst == Inst::Plain(subtraction))?;
+    let mut passed = &arm.insts[..position];
     if subtrahend == R0 {
         let (first, rest) = passed.split_last()?;
-        (matches!(first.0, Step::Constant(_)) && before.last()?.0 == first.0).then_some(())?;
+        (matches!(first.0, Inst::Constant(_)) && before.last()?.0 == first.0).then_some(())?;
         passed = rest;
     }
-    let is_in_the_way = |step: &Step| {
-        let effects = effects(step, signatures);
+    let is_in_the_way = |inst: &Inst| {
+        let effects = effects(inst, signatures);
         effects.touches() & bit(minuend) | effects.writes & subtrahend & !R0 != 0
     };
     if minuend == Reg::R0
-        || passed.iter().any(|(step, _)| is_in_the_way(step))
+        || passed.iter().any(|(inst, _)| is_in_the_way(inst))
         || combines_at_end(before)
         || liveness.through(arm, signatures)[position + 1] & FLAG != 0
     {
         return None;
     }
-    block.steps.last_mut()?.0 = Step::Plain(subtraction);
-    arm.steps.remove(position);
+    block.insts.last_mut()?.0 = Inst::Plain(subtraction);
+    arm.insts.remove(position);
     Some(())
 }
 
 /// Whether the arm may run whatever the flag is, adding its own comparison to it, and whether that pays.
 fn can_combine(block: &Block, arm: &Block, live_when_set: RegSet, goal: Goal) -> bool {
-    let (End::Branch { set, .. }, End::Branch { set: arm_set, .. }) = (&block.end, &arm.end) else { return false };
-    let wasted_steps = block.set_odds * cost::size(&arm.steps) as f64;
+    let (Terminator::Branch { set, .. }, Terminator::Branch { set: arm_set, .. }) =
+        (&block.terminator, &arm.terminator)
+    else {
+        return false;
+    };
+    let wasted_steps = block.set_odds * cost::size(&arm.insts) as f64;
     set == arm_set
-        && can_run_early(&arm.steps, live_when_set)
-        && combines_at_end(&block.steps)
-        && (goal.for_size || wasted_steps <= (1.0 - block.set_odds) * 1.25)
+        && can_run_early(&arm.insts, live_when_set)
+        && combines_at_end(&block.insts)
+        && (goal.for_size || wasted_steps <= (1.0 - block.set_odds) * JUMP_STEPS)
 }

@@ -3,64 +3,64 @@
 use topdeck_machine::Instruction::*;
 use topdeck_machine::Reg;
 
-use super::body::{Body, Signature, moves_onto_itself};
-use super::effects::{Liveness, R0, effects, with_operands};
-use crate::code::{RegSet, Step, bit};
-use crate::ir::Place;
+use super::Context;
+use crate::ir::SourceLoc;
+use crate::mir::effects::{Liveness, effects, with_operands};
+use crate::mir::*;
 
-/// How many steps on either side of a move are looked at.
+/// How many instructions on either side of a move are looked at.
 const REACH: usize = 16;
 
-/// New steps for some positions of a block.
-type Edits = Vec<(usize, Step)>;
+/// New instructions for some positions of a block.
+type Edits = Vec<(usize, Inst)>;
 
-pub fn coalesce(body: &mut Body, signatures: &[Signature]) -> bool {
-    let liveness = Liveness::new(body, signatures);
+pub fn coalesce(function: &mut Function, Context { signatures, .. }: Context) -> bool {
+    let liveness = Liveness::new(function, signatures);
     let mut changed = false;
-    for block in &mut body.blocks {
+    for block in &mut function.blocks {
         let live = liveness.through(block, signatures);
         let mut index = 0;
-        while index < block.steps.len() {
-            let stretch = Stretch { steps: &block.steps, live: &live, signatures };
-            if let Step::Plain(Move(to, from)) = block.steps[index].0
+        while index < block.insts.len() {
+            let stretch = Stretch { insts: &block.insts, live: &live, signatures };
+            if let Inst::Plain(Move(to, from)) = block.insts[index].0
                 && let Some(edits) =
                     stretch.define_in_place(index, to, from).or_else(|| stretch.use_in_place(index, to, from))
             {
-                block.steps[index].0 = Step::Plain(Move(to, to));
+                block.insts[index].0 = Inst::Plain(Move(to, to));
                 changed = true;
-                for (position, step) in edits {
-                    block.steps[position].0 = step;
+                for (position, inst) in edits {
+                    block.insts[position].0 = inst;
                     // Liveness is out of date up to the last edit, and right from there on.
                     index = index.max(position);
                 }
             }
             index += 1;
         }
-        block.steps.retain(|(step, _)| !moves_onto_itself(step));
+        block.insts.retain(|(inst, _)| !moves_onto_itself(inst));
     }
     changed
 }
 
 struct Stretch<'a> {
-    steps: &'a [(Step, Place)],
+    insts: &'a [(Inst, SourceLoc)],
     live: &'a [RegSet],
-    signatures: &'a [Signature],
+    signatures: &'a Signatures,
 }
 
 impl Stretch<'_> {
-    /// Makes the steps that compute `from` compute `to`.
+    /// Makes the instructions that compute `from` compute `to`.
     fn define_in_place(&self, index: usize, to: Reg, from: Reg) -> Option<Edits> {
         let mut edits = self.rename_readers(index, from, to)?;
         for position in (index.saturating_sub(REACH)..index).rev() {
-            let step = &self.steps[position].0;
-            let effects = effects(step, self.signatures);
-            let first = match *step {
-                Step::Plain(Add(a, b)) if (a, b) == (from, to) => Some(Step::Plain(Add(to, from))),
-                Step::Plain(Mult(a, b)) if (a, b) == (from, to) => Some(Step::Plain(Mult(to, from))),
-                Step::Plain(instruction @ (Load(a, _) | Move(a, _) | Zero(a) | SetF(a) | SetNF(a) | AInput(a)))
-                    if a == from && !moves_onto_itself(step) =>
+            let inst = &self.insts[position].0;
+            let effects = effects(inst, self.signatures);
+            let first = match *inst {
+                Inst::Plain(Add(a, b)) if (a, b) == (from, to) => Some(Inst::Plain(Add(to, from))),
+                Inst::Plain(Mult(a, b)) if (a, b) == (from, to) => Some(Inst::Plain(Mult(to, from))),
+                Inst::Plain(instruction @ (Load(a, _) | Move(a, _) | Zero(a) | SetF(a) | SetNF(a) | AInput(a)))
+                    if a == from && !moves_onto_itself(inst) =>
                 {
-                    with_operands(instruction, |read| read, |_| to).map(Step::Plain)
+                    with_operands(instruction, |read| read, |_| to).map(Inst::Plain)
                 }
                 _ => None,
             };
@@ -70,53 +70,53 @@ impl Stretch<'_> {
             } else if effects.touches() & bit(to) != 0 {
                 return None;
             } else if effects.touches() & bit(from) != 0 {
-                edits.push((position, rename(step, from, to)?));
+                edits.push((position, rename(inst, from, to)?));
             }
         }
         None
     }
 
-    /// Makes the steps that work on `to` work on `from`.
+    /// Makes the instructions that work on `to` work on `from`.
     fn use_in_place(&self, index: usize, to: Reg, from: Reg) -> Option<Edits> {
         if self.live[index + 1] & bit(from) != 0 {
             return None;
         }
         let mut edits = Edits::new();
         for position in self.after(index) {
-            let step = &self.steps[position].0;
-            let effects = effects(step, self.signatures);
+            let inst = &self.insts[position].0;
+            let effects = effects(inst, self.signatures);
             if effects.reads & bit(to) != 0 && self.is_last_read(position, to) {
-                edits.push((position, rename_reads(step, to, from)?));
+                edits.push((position, rename_reads(inst, to, from)?));
                 return Some(edits);
             } else if effects.touches() & bit(from) != 0 {
                 return None;
             } else if effects.touches() & bit(to) != 0 {
-                edits.push((position, rename(step, to, from)?));
+                edits.push((position, rename(inst, to, from)?));
             }
         }
         None
     }
 
     fn after(&self, index: usize) -> std::ops::Range<usize> {
-        index + 1..self.steps.len().min(index + 1 + REACH)
+        index + 1..self.insts.len().min(index + 1 + REACH)
     }
 
     fn is_last_read(&self, position: usize, register: Reg) -> bool {
-        let is_replaced = matches!(self.steps[position].0, Step::Plain(Load(a, _)) if a == register);
+        let is_replaced = matches!(self.insts[position].0, Inst::Plain(Load(a, _)) if a == register);
         is_replaced || self.live[position + 1] & bit(register) == 0
     }
 
-    /// Makes all that read `old` after a step read `new`, which holds the same.
+    /// Makes all that read `old` after an instruction read `new`, which holds the same.
     fn rename_readers(&self, index: usize, old: Reg, new: Reg) -> Option<Edits> {
         let mut edits = Edits::new();
         if self.live[index + 1] & bit(old) == 0 {
             return Some(edits);
         }
         for position in self.after(index) {
-            let step = &self.steps[position].0;
-            let effects = effects(step, self.signatures);
+            let inst = &self.insts[position].0;
+            let effects = effects(inst, self.signatures);
             if effects.reads & bit(old) != 0 {
-                edits.push((position, rename_reads(step, old, new)?));
+                edits.push((position, rename_reads(inst, old, new)?));
                 if self.is_last_read(position, old) {
                     return Some(edits);
                 }
@@ -129,25 +129,25 @@ impl Stretch<'_> {
     }
 }
 
-/// `None` if the step needs that very register, or would have no cards.
-fn rename(step: &Step, old: Reg, new: Reg) -> Option<Step> {
+/// `None` if the instruction needs that very register, or would have no cards.
+fn rename(inst: &Inst, old: Reg, new: Reg) -> Option<Inst> {
     let swap = |register| if register == old { new } else { register };
-    match *step {
-        Step::Plain(Divide(_)) if bit(old) & (R0 | bit(Reg::R6)) != 0 => None,
-        Step::Plain(instruction) => with_operands(instruction, swap, swap).map(Step::Plain),
-        Step::Check(register, bounds) => Some(Step::Check(swap(register), bounds)),
+    match *inst {
+        Inst::Plain(Divide(_)) if bit(old) & (R0 | bit(Reg::R6)) != 0 => None,
+        Inst::Plain(instruction) => with_operands(instruction, swap, swap).map(Inst::Plain),
+        Inst::Check(register, bounds) => Some(Inst::Check(swap(register), bounds)),
         _ => None,
     }
 }
 
-/// `None` also if the step changes `old` in place.
-fn rename_reads(step: &Step, old: Reg, new: Reg) -> Option<Step> {
-    let instruction = match *step {
-        Step::Plain(instruction) => instruction,
-        Step::Check(..) => return rename(step, old, new),
+/// `None` also if the instruction changes `old` in place.
+fn rename_reads(inst: &Inst, old: Reg, new: Reg) -> Option<Inst> {
+    let instruction = match *inst {
+        Inst::Plain(instruction) => instruction,
+        Inst::Check(..) => return rename(inst, old, new),
         _ => return None,
     };
     let renamed =
-        Step::Plain(with_operands(instruction, |read| if read == old { new } else { read }, |written| written)?);
-    (effects(&renamed, &[]).reads & bit(old) == 0).then_some(renamed)
+        Inst::Plain(with_operands(instruction, |read| if read == old { new } else { read }, |written| written)?);
+    (effects(&renamed, &Signatures::new()).reads & bit(old) == 0).then_some(renamed)
 }

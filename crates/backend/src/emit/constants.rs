@@ -3,34 +3,38 @@
 use std::collections::BTreeMap;
 
 use topdeck_machine::Instruction::*;
-use topdeck_machine::Reg;
+use topdeck_machine::{Instruction, Reg};
 
-use super::body::{Unit, constant};
-use super::cost::{Goal, digit_count, small_digit_count, step_size};
-use super::effects::{FLAG, Liveness};
-use super::values::FixedCells;
-use crate::code::Step;
-use crate::int::{Int, IntExt};
-use crate::memory::MemoryMap;
+use super::cost::{Goal, digit_count, inst_size, small_digit_count};
+use super::{Context, for_each_function};
+use crate::int::*;
+use crate::mir::effects::Liveness;
+use crate::mir::*;
+use crate::{Error, Options};
 
 const R0: Reg = Reg::R0;
 /// Bounds the memory that the pool takes from a program.
 const MAX_POOLED: usize = 128;
+/// What the start-up code spends on a cell beside its digits: a store, and on average 1.5 to reach its address.
+const STORING_SIZE: f64 = 2.5;
 
 /// Gives a cell to each constant that is worth one, and adds those cells to the image.
-pub fn pool(unit: &mut Unit, map: &mut MemoryMap, image: &mut BTreeMap<u64, Int>, goal: Goal) -> FixedCells {
-    let mut candidates: Vec<(Int, Uses)> = uses(unit, goal).into_iter().collect();
+pub fn pool(program: &mut Program, options: &Options) -> Result<(), Error> {
+    let goal = Goal::new(options.level);
+    let mut candidates: Vec<(Int, Uses)> = uses(program, goal).into_iter().collect();
     candidates.sort_by(|a, b| b.1.gain(&b.0, 1, goal).total_cmp(&a.1.gain(&a.0, 1, goal)));
-    let mut cells = BTreeMap::new();
+    let (statics, mut cells) = (&mut program.statics, BTreeMap::new());
     for (number, uses) in candidates.into_iter().take(MAX_POOLED) {
-        let address = map.spare_cells.get(map.spares_taken).copied().unwrap_or(map.end);
+        let address = statics.spare_cells.get(statics.spares_taken).copied().unwrap_or(statics.end);
         if uses.gain(&number, small_digit_count(address), goal) > 0.0 {
-            cells.insert(number, map.spare(map.spares_taken));
+            cells.insert(number, statics.spare(statics.spares_taken));
         }
     }
-    replace_constants(unit, |number, _| Some(vec![constant(*cells.get(number)?), Step::Plain(Load(R0, R0))]));
-    image.extend(cells.iter().map(|(number, &cell)| (cell, number.clone())));
-    cells.iter().filter_map(|(number, &cell)| Some((cell.into(), number.try_into().ok()?))).collect()
+    statics.image.extend(cells.iter().map(|(number, &cell)| (cell, number.clone())));
+    program.pool.extend(cells.iter().filter_map(|(number, &cell)| Some((cell.into(), number.to_u128()?))));
+    let load = |number: &Int, _| Some(vec![constant(*cells.get(number)?), Inst::Plain(Load(R0, R0))]);
+    for_each_function(program, options.level, |function, context| replace_constants(function, context, load));
+    Ok(())
 }
 
 /// The summed prices of one instruction at each use.
@@ -44,21 +48,21 @@ struct Uses {
 impl Uses {
     fn gain(&self, number: &Int, address_digits: usize, goal: Goal) -> f64 {
         let length = shortest_length(number) as f64;
-        let storing = (length + 2.5) * goal.price(1.0);
+        let storing = (length + STORING_SIZE) * goal.price(1.0);
         self.all * (length - address_digits as f64 - 1.0) + self.moved - storing
     }
 }
 
-fn uses(unit: &Unit, goal: Goal) -> BTreeMap<Int, Uses> {
+fn uses(program: &Program, goal: Goal) -> BTreeMap<Int, Uses> {
     let mut uses: BTreeMap<Int, Uses> = BTreeMap::new();
-    for block in unit.blocks() {
-        for (position, (step, _)) in block.steps.iter().enumerate() {
-            if let Step::Constant(number) = step
+    for block in program.blocks() {
+        for (position, (inst, _)) in block.insts.iter().enumerate() {
+            if let Inst::Constant(number) = inst
                 && digit_count(number) > 1
             {
                 let (uses, price) = (uses.entry(number.clone()).or_default(), goal.price(block.frequency));
                 uses.all += price;
-                if matches!(block.steps.get(position + 1), Some((Step::Plain(Move(_, R0)), _))) {
+                if matches!(block.insts.get(position + 1), Some((Inst::Plain(Move(_, R0)), _))) {
                     uses.moved += price;
                 }
             }
@@ -68,19 +72,19 @@ fn uses(unit: &Unit, goal: Goal) -> BTreeMap<Int, Uses> {
 }
 
 /// Writes each constant as a shorter one that is squared and then adjusted, where there is such a way.
-pub fn spell(unit: &mut Unit) {
-    replace_constants(unit, shorter_spelling);
+pub fn spell(function: &mut Function, context: Context) -> bool {
+    replace_constants(function, context, shorter_spelling)
 }
 
 fn shortest_length(number: &Int) -> usize {
-    shorter_spelling(number, true).map_or_else(|| digit_count(number), |steps| length(&steps))
+    shorter_spelling(number, true).map_or_else(|| digit_count(number), |insts| length(&insts))
 }
 
-fn length(steps: &[Step]) -> usize {
-    steps.iter().map(step_size).sum()
+fn length(insts: &[Inst]) -> usize {
+    insts.iter().map(inst_size).sum()
 }
 
-fn shorter_spelling(number: &Int, flag_is_free: bool) -> Option<Vec<Step>> {
+fn shorter_spelling(number: &Int, flag_is_free: bool) -> Option<Vec<Inst>> {
     let number = u128::try_from(number).ok()?;
     let starts = [
         Some((number, None)),
@@ -90,33 +94,37 @@ fn shorter_spelling(number: &Int, flag_is_free: bool) -> Option<Vec<Step>> {
         number.checked_mul(2).filter(|_| flag_is_free).map(|start| (start, Some(Halve(R0)))),
     ];
     let finish =
-        |(start, last): (u128, Option<_>)| by_squaring(start).into_iter().chain(last.map(Step::Plain)).collect();
+        |(start, last): (u128, Option<_>)| by_squaring(start).into_iter().chain(last.map(Inst::Plain)).collect();
     let ways = starts.into_iter().flatten().map(finish);
-    ways.min_by_key(|steps: &Vec<Step>| length(steps)).filter(|steps| length(steps) < digit_count(&number.into()))
+    ways.min_by_key(|insts: &Vec<Inst>| length(insts)).filter(|insts| length(insts) < digit_count(&number.into()))
 }
 
-fn by_squaring(number: u128) -> Vec<Step> {
+fn by_squaring(number: u128) -> Vec<Inst> {
     let (digits, root) = (vec![constant(number)], number.isqrt());
-    if number < 144 || root * root != number {
+    if number < Instruction::BASE.into() || root * root != number {
         return digits;
     }
-    std::cmp::min_by_key(digits, [by_squaring(root), vec![Step::Plain(Mult(R0, R0))]].concat(), |steps| length(steps))
+    std::cmp::min_by_key(digits, [by_squaring(root), vec![Inst::Plain(Mult(R0, R0))]].concat(), |insts| length(insts))
 }
 
 /// `replacement` also learns whether it may change the flag.
-fn replace_constants(unit: &mut Unit, replacement: impl Fn(&Int, bool) -> Option<Vec<Step>>) {
-    unit.for_each_body(|body, signatures, _| {
-        let liveness = Liveness::new(body, signatures);
-        for block in &mut body.blocks {
-            let live = liveness.through(block, signatures);
-            for ((step, place), live) in std::mem::take(&mut block.steps).into_iter().zip(live) {
-                let number = if let Step::Constant(number) = &step { Some(number) } else { None };
-                match number.filter(|number| number.bits() > 7).and_then(|number| replacement(number, live & FLAG == 0))
-                {
-                    Some(steps) => block.steps.extend(steps.into_iter().map(|step| (step, place))),
-                    None => block.steps.push((step, place)),
-                }
-            }
+fn replace_constants(
+    function: &mut Function,
+    context: Context,
+    replacement: impl Fn(&Int, bool) -> Option<Vec<Inst>>,
+) -> bool {
+    let liveness = Liveness::new(function, context.signatures);
+    let mut changed = false;
+    for block in &mut function.blocks {
+        let live = liveness.through(block, context.signatures);
+        for ((inst, loc), live) in std::mem::take(&mut block.insts).into_iter().zip(live) {
+            let shorter = match &inst {
+                Inst::Constant(number) if digit_count(number) > 1 => replacement(number, live & FLAG == 0),
+                _ => None,
+            };
+            changed |= shorter.is_some();
+            block.insts.extend(shorter.unwrap_or_else(|| vec![inst]).into_iter().map(|inst| (inst, loc)));
         }
-    });
+    }
+    changed
 }

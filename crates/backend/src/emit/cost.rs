@@ -3,15 +3,20 @@
 use topdeck_machine::Instruction;
 
 use crate::Level;
-use crate::code::Step;
-use crate::int::{Int, IntExt};
-use crate::ir::Place;
+use crate::int::*;
+use crate::ir::SourceLoc;
+use crate::mir::*;
 
 /// The farthest that a jump or return reaches without r0.
 pub const SHORT_REACH: usize = Instruction::MAX_SHORT as usize;
 /// A call with a distance of one digit.
 pub const CALL_SIZE: usize = 2;
 pub const ABORT_SIZE: usize = 3;
+/// For speed, one step is worth 50 instructions.
+const INSTRUCTION_PRICE_FOR_SPEED: f64 = 0.02;
+/// For size, the steps of one place are capped and priced so that they never outweigh an instruction.
+const STEP_PRICE_FOR_SIZE: f64 = 1e-8;
+const MOST_STEPS: f64 = 1e6;
 
 /// The rate of exchange between cards and steps.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +35,11 @@ impl Goal {
     }
 
     pub fn cost(self, instructions: f64, steps: f64) -> f64 {
-        if self.for_size { instructions + steps.min(1e6) * 1e-8 } else { steps + instructions * 0.02 }
+        if self.for_size {
+            instructions + steps.min(MOST_STEPS) * STEP_PRICE_FOR_SIZE
+        } else {
+            steps + instructions * INSTRUCTION_PRICE_FOR_SPEED
+        }
     }
 }
 
@@ -51,16 +60,16 @@ pub fn jump_size(distance: usize) -> usize {
 }
 
 /// Exact but for calls and boundaries, which are guessed.
-pub fn step_size(step: &Step) -> usize {
-    match step {
-        Step::Plain(_) | Step::OutputError(_) => 1,
-        Step::Constant(number) => digit_count(number),
-        Step::Boundary(_) => 2,
-        Step::Call(_) => CALL_SIZE,
-        Step::CheckStack(_) | Step::CheckAllocas(_) | Step::Check(..) | Step::Ask(..) => 0,
+pub fn inst_size(inst: &Inst) -> usize {
+    match inst {
+        Inst::Plain(_) | Inst::OutputError(_) => 1,
+        Inst::Constant(number) => digit_count(number),
+        Inst::Boundary(_) => 2,
+        Inst::Call(_) => CALL_SIZE,
+        Inst::CheckStack(_) | Inst::CheckAllocas(_) | Inst::Check(..) | Inst::Ask(..) => 0,
     }
 }
 
-pub fn size(steps: &[(Step, Place)]) -> usize {
-    steps.iter().map(|(step, _)| step_size(step)).sum()
+pub fn size(insts: &[(Inst, SourceLoc)]) -> usize {
+    insts.iter().map(|(inst, _)| inst_size(inst)).sum()
 }

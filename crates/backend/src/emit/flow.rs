@@ -1,37 +1,58 @@
-//! Removes the blocks and routines that do nothing or are never reached, and joins blocks that always run together.
+//! Removes the blocks and functions that do nothing or are never reached, and joins blocks that always run together.
 
-use super::body::{Block, Body, Signature, Unit};
-use super::effects::remove_dead_steps;
-use crate::code::{End, Step};
+use super::Context;
+use crate::analysis::graph;
+use crate::ir::{EntityRef, SecondaryMap};
+use crate::mir::effects::{Liveness, block_effects};
+use crate::mir::*;
+use crate::{Error, Options};
 
-/// Also removes dead steps: a branch that goes away must take its comparison with it before another block follows on.
-pub fn simplify(body: &mut Body, signatures: &[Signature]) -> bool {
-    let count = body.blocks.len();
-    let mut changed = remove_dead_steps(body, signatures);
-    if skip_empty_blocks(body) {
-        remove_dead_steps(body, signatures);
+/// Also removes dead instructions: a branch that goes away must take its comparison with it before another block follows on.
+pub fn simplify(function: &mut Function, Context { signatures, .. }: Context) -> bool {
+    let count = function.blocks.len();
+    let mut changed = remove_dead_insts(function, signatures);
+    if skip_empty_blocks(function) {
+        remove_dead_insts(function, signatures);
         changed = true;
     }
-    remove_unreachable_blocks(body);
-    join_blocks(body);
-    remove_unreachable_blocks(body);
-    changed || body.blocks.len() < count
+    remove_unreachable_blocks(function);
+    join_blocks(function);
+    remove_unreachable_blocks(function);
+    changed || function.blocks.len() < count
 }
 
-pub fn remove_unreachable_blocks(body: &mut Body) {
-    body.reorder(&body.reverse_postorder());
+/// Removes the instructions whose results nothing reads. A comparison with no reader is one, so combining never stays on.
+pub fn remove_dead_insts(function: &mut Function, signatures: &Signatures) -> bool {
+    let liveness = Liveness::without_dead_insts(function, signatures);
+    let mut changed = false;
+    for block in &mut function.blocks {
+        let mut live = liveness.at_end(block);
+        let mut is_dead = Vec::with_capacity(block.insts.len());
+        for inst in block_effects(&block.insts, signatures).into_iter().rev() {
+            let dead = inst.is_dead(live);
+            live = if dead { live } else { inst.live_before(live) };
+            changed |= dead;
+            is_dead.push(dead);
+        }
+        block.insts.retain(|_| is_dead.pop() == Some(false));
+    }
+    changed
+}
+
+fn remove_unreachable_blocks(function: &mut Function) {
+    function.reorder(&function.reverse_postorder());
 }
 
 /// Returns whether this left some branch with only one way to go.
-fn skip_empty_blocks(body: &mut Body) -> bool {
-    let destinations = destinations(&body.blocks);
+fn skip_empty_blocks(function: &mut Function) -> bool {
+    let destinations = destinations(&function.blocks);
     let mut folded = false;
-    for block in &mut body.blocks {
+    for block in &mut function.blocks {
         block.retarget(|target| destinations[target]);
-        if matches!(block.end, End::Branch { .. } | End::Table(..)) {
+        if matches!(block.terminator, Terminator::Branch { .. } | Terminator::Table(..)) {
             let first = block.targets().next();
             if let Some(only) = first.filter(|&first| block.targets().all(|target| target == first)) {
-                block.end = End::Jump(only);
+                block.terminator = Terminator::Jump(only);
                 folded = true;
             }
         }
@@ -46,7 +67,7 @@ fn destinations(blocks: &[Block]) -> Vec<usize> {
     let mut path = Vec::new();
     for mut index in 0..blocks.len() {
         while !std::mem::replace(&mut seen[index], true)
-            && let (End::Jump(next), true) = (&blocks[index].end, blocks[index].steps.is_empty())
+            && let (Terminator::Jump(next), true) = (&blocks[index].terminator, blocks[index].insts.is_empty())
         {
             path.push(index);
             index = *next;
@@ -57,41 +78,38 @@ fn destinations(blocks: &[Block]) -> Vec<usize> {
     destinations
 }
 
-fn join_blocks(body: &mut Body) {
-    let entrances = body.entrances();
-    for index in 0..body.blocks.len() {
-        while let End::Jump(next) = body.blocks[index].end
-            && entrances[next] == 1
+fn join_blocks(function: &mut Function) {
+    let predecessor_counts = function.predecessor_counts();
+    for index in 0..function.blocks.len() {
+        while let Terminator::Jump(next) = function.blocks[index].terminator
+            && predecessor_counts[next] == 1
             && next != index
         {
-            let next = body.blocks[next].take();
-            body.blocks[index].append(next);
+            let next = function.blocks[next].take();
+            function.blocks[index].append(next);
         }
     }
 }
 
-/// Ends each block at its first call of a routine that never returns.
-pub fn cut_after_last_calls(unit: &mut Unit) {
-    let returns = |body: &Body| body.blocks.iter().any(|block| block.end == End::Return);
-    let returns: Vec<bool> = unit.bodies.iter().map(returns).collect();
-    for block in unit.blocks_mut() {
-        let is_last = |step: &Step| matches!(step, Step::Call(callee) if !returns[callee.index()]);
-        if let Some(position) = block.steps.iter().position(|(step, _)| is_last(step)) {
-            block.steps.truncate(position + 1);
-            block.end = End::Unreachable;
+/// Ends each block at its first call of a function that never returns.
+pub fn cut_after_noreturn(program: &mut Program, _: &Options) -> Result<(), Error> {
+    let returns = |function: &Function| function.blocks.iter().any(|block| block.terminator == Terminator::Return);
+    let returns: SecondaryMap<_, _> = program.functions.iter().map(|(id, function)| (id, returns(function))).collect();
+    for block in program.blocks_mut() {
+        let is_last = |inst: &Inst| matches!(inst, Inst::Call(callee) if !returns[*callee]);
+        if let Some(position) = block.insts.iter().position(|(inst, _)| is_last(inst)) {
+            block.insts.truncate(position + 1);
+            block.terminator = Terminator::Unreachable;
         }
     }
+    Ok(())
 }
 
-pub fn remove_uncalled_bodies(unit: &mut Unit) {
-    let mut is_called = vec![false; unit.bodies.len()];
-    let mut pending = vec![0];
-    while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut is_called[index], true) {
-            pending.extend(unit.bodies[index].blocks.iter().flat_map(Block::callees));
-        }
-    }
-    for (body, _) in unit.bodies.iter_mut().zip(is_called).filter(|(_, is_called)| !is_called) {
-        body.blocks.clear();
-    }
+pub fn remove_uncalled(program: &mut Program, _: &Options) -> Result<(), Error> {
+    let callees = |function: &Function| function.blocks.iter().flat_map(Block::callees).map(EntityRef::index).collect();
+    let calls = graph::from_successors(program.functions.values().map::<Vec<_>, _>(callees));
+    let mut is_called = vec![false; program.functions.len()];
+    graph::postorder(&calls, ENTRY.index()).for_each(|index| is_called[index] = true);
+    program.functions.values_mut().zip(is_called).filter(|it| !it.1).for_each(|(function, _)| function.blocks.clear());
+    Ok(())
 }

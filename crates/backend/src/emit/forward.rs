@@ -1,4 +1,4 @@
-//! Rewrites each step in the light of what registers and cells are known to hold.
+//! Rewrites each instruction in the light of what registers and cells are known to hold.
 //!
 //! No rewrite changes what any register or cell holds after it, but for r0 and the flag where they are dead, and none
 //! makes code longer. So one analysis serves the whole pass, and what loses its readers is left to be removed.
@@ -7,48 +7,48 @@ use smallvec::{SmallVec, smallvec};
 use topdeck_machine::Instruction::*;
 use topdeck_machine::{Instruction, Reg};
 
-use super::body::{Body, constant, moves_onto_itself, registers};
-use super::cost::{digit_count, step_size};
-use super::effects::{FLAG, Liveness, effects, with_operands};
-use super::values::{Context, Knowledge, Value, analyse};
-use crate::code::{Step, bit};
+use super::Context;
+use super::cost::{digit_count, inst_size};
+use super::values::{Knowledge, Value, analyse};
 use crate::int::Int;
+use crate::mir::effects::{Liveness, of_plain, with_operands};
+use crate::mir::*;
 
 const R0: Reg = Reg::R0;
 const ONE_DIGIT: u128 = Instruction::BASE as u128;
 
-type Rewrite = SmallVec<[Step; 3]>;
+type Rewrite = SmallVec<[Inst; 3]>;
 
-pub fn propagate(body: &mut Body, context: Context) -> bool {
-    let liveness = Liveness::new(body, context.signatures);
-    let on_entry = analyse(body, context);
+pub fn propagate(function: &mut Function, context: Context) -> bool {
+    let liveness = Liveness::new(function, context.signatures);
+    let on_entry = analyse(function, context);
     let mut changed = false;
-    for (block, knowledge) in body.blocks.iter_mut().zip(on_entry) {
+    for (block, knowledge) in function.blocks.iter_mut().zip(on_entry) {
         let Some(mut knowledge) = knowledge else { continue };
         let live = liveness.through(block, context.signatures);
-        let mut steps = std::mem::take(&mut block.steps).into_iter().enumerate().peekable();
-        while let Some((index, (step, place))) = steps.next() {
+        let mut insts = std::mem::take(&mut block.insts).into_iter().enumerate().peekable();
+        while let Some((index, (inst, loc))) = insts.next() {
             let site = Site { knowledge: &knowledge, context, flag_is_free: live[index + 1] & FLAG == 0 };
-            let pair = steps.peek().and_then(|(_, (next, _))| {
+            let pair = insts.peek().and_then(|(_, (next, _))| {
                 // Once r0 is carried between blocks, even a dead r0 may get a reader later in this pass.
                 let r0_is_free = live[index + 2] & bit(R0) == 0 && context.keeps_r0.is_empty();
-                site.rewrite_pair(&step, next, r0_is_free)
+                site.rewrite_pair(&inst, next, r0_is_free)
             });
             if pair.is_some() {
-                steps.next();
+                insts.next();
             }
-            let rewrite = pair.unwrap_or_else(|| site.rewrite(&step));
-            changed |= rewrite[..] != [step];
-            for step in rewrite {
-                knowledge.apply(&step, context);
-                block.steps.push((step, place));
+            let rewrite = pair.unwrap_or_else(|| site.rewrite(&inst));
+            changed |= rewrite[..] != [inst];
+            for inst in rewrite {
+                knowledge.apply(&inst, context);
+                block.insts.push((inst, loc));
             }
         }
     }
     changed
 }
 
-/// The point just before a step.
+/// The point just before an instruction.
 struct Site<'a> {
     knowledge: &'a Knowledge,
     context: Context<'a>,
@@ -56,59 +56,59 @@ struct Site<'a> {
 }
 
 impl Site<'_> {
-    fn rewrite(&self, step: &Step) -> Rewrite {
-        let step = match *step {
-            Step::Constant(ref number) => return self.build(number).unwrap_or_else(|| smallvec![step.clone()]),
-            Step::Plain(instruction) => self.simplify(instruction),
-            Step::OutputError(register) => Some(Step::OutputError(self.knowledge.original(register))),
-            Step::Check(register, bounds) => {
+    fn rewrite(&self, inst: &Inst) -> Rewrite {
+        let inst = match *inst {
+            Inst::Constant(ref number) => return self.build(number).unwrap_or_else(|| smallvec![inst.clone()]),
+            Inst::Plain(instruction) => self.simplify(instruction),
+            Inst::OutputError(register) => Some(Inst::OutputError(self.knowledge.original(register))),
+            Inst::Check(register, bounds) => {
                 let known = self.knowledge.number(register).and_then(|number| number.try_into().ok());
                 (!known.is_some_and(|number| bounds.admits(number)))
-                    .then(|| Step::Check(self.knowledge.original(register), bounds))
+                    .then(|| Inst::Check(self.knowledge.original(register), bounds))
             }
-            _ => Some(step.clone()),
+            _ => Some(inst.clone()),
         };
-        step.into_iter().filter(|step| !moves_onto_itself(step)).collect()
+        inst.into_iter().filter(|inst| !moves_onto_itself(inst)).collect()
     }
 
-    /// A constant and the step that reads it.
-    fn rewrite_pair(&self, first: &Step, second: &Step, r0_is_free: bool) -> Option<Rewrite> {
-        let (Step::Constant(number), &Step::Plain(second)) = (first, second) else { return None };
+    /// A constant and the instruction that reads it.
+    fn rewrite_pair(&self, first: &Inst, second: &Inst, r0_is_free: bool) -> Option<Rewrite> {
+        let (Inst::Constant(number), &Inst::Plain(second)) = (first, second) else { return None };
         let value = u128::try_from(number).ok()?;
         match second {
             Add(R0, base) if base != R0 => self.reach(self.knowledge.value(base).plus(Value::of(value))?),
-            Load(R0, R0) => self.reach(Value::of(*self.context.fixed.get(&value)?)),
+            Load(R0, R0) => self.reach(Value::of(*self.context.pool.get(&value)?)),
             Move(register, R0) | Add(register, R0) if register != R0 && r0_is_free && self.flag_is_free => {
-                let built = self.build(number).map_or_else(|| digit_count(number), |steps| length(&steps));
+                let built = self.build(number).map_or_else(|| digit_count(number), |insts| length(&insts));
                 let overshoot = |other| {
                     let excess = self.knowledge.number(other)?.checked_sub(value)?;
                     let first = with_operands(second, |_| other, |written| written)?;
-                    Some(smallvec![Step::Plain(first), constant(excess), Step::Plain(SubCond(register, R0))])
+                    Some(smallvec![Inst::Plain(first), constant(excess), Inst::Plain(SubCond(register, R0))])
                 };
                 registers()
                     .filter_map(overshoot)
                     .min_by_key(length)
-                    .filter(|steps| length(steps) <= built)
-                    .map(|steps| steps.into_iter().filter(|step| !moves_onto_itself(step)).collect())
+                    .filter(|insts| length(insts) <= built)
+                    .map(|insts| insts.into_iter().filter(|inst| !moves_onto_itself(inst)).collect())
             }
             _ => None,
         }
     }
 
-    fn simplify(&self, instruction: Instruction) -> Option<Step> {
+    fn simplify(&self, instruction: Instruction) -> Option<Inst> {
         let known = self.knowledge;
-        let writes_flag = effects(&Step::Plain(instruction), &[]).writes & FLAG != 0;
-        let result = known.result(instruction, self.context.fixed).filter(|_| self.flag_is_free || !writes_flag);
+        let writes_flag = of_plain(instruction).writes & FLAG != 0;
+        let result = known.result(instruction, self.context.pool).filter(|_| self.flag_is_free || !writes_flag);
         if let Some((register, value)) = result {
             let is_next = known.value(register).plus(Value::of(1)) == Some(value);
             let holder = known.holder(value);
             match (value.number(), holder) {
                 _ if known.value(register) == value => return None,
                 (Some(number @ 0..ONE_DIGIT), _) if register == R0 => return Some(constant(number)),
-                (Some(0), _) => return Some(Step::Plain(Zero(register))),
-                (Some(_), Some(R0) | None) if is_next => return Some(Step::Plain(Add1(register))),
+                (Some(0), _) => return Some(Inst::Plain(Zero(register))),
+                (Some(_), Some(R0) | None) if is_next => return Some(Inst::Plain(Add1(register))),
                 (_, Some(holder)) if !matches!(instruction, Move(..) | Add1(_)) => {
-                    return Some(Step::Plain(Move(register, holder)));
+                    return Some(Inst::Plain(Move(register, holder)));
                 }
                 _ => {}
             }
@@ -123,7 +123,7 @@ impl Site<'_> {
             FLess(a, b) if known.number(b) == Some(1) => FIsZero(a),
             other => other,
         };
-        Some(Step::Plain(with_operands(simpler, |read| known.original(read), |written| written).unwrap_or(simpler)))
+        Some(Inst::Plain(with_operands(simpler, |read| known.original(read), |written| written).unwrap_or(simpler)))
     }
 
     /// A shorter way to put a number in r0 than its digits.
@@ -142,14 +142,14 @@ impl Site<'_> {
             return Some(Rewrite::new());
         }
         let copy = self.knowledge.holder(value).map(|holder| Move(R0, holder));
-        copy.or_else(|| self.step_to(self.knowledge, value)).map(|instruction| smallvec![Step::Plain(instruction)])
+        copy.or_else(|| self.step_to(self.knowledge, value)).map(|instruction| smallvec![Inst::Plain(instruction)])
     }
 
     fn step_to(&self, knowledge: &Knowledge, value: Value) -> Option<Instruction> {
         let plain = registers().flat_map(|other| [Add(R0, other), Mult(R0, other)]);
         let flagging = [Sub1Cond(R0), Halve(R0)].into_iter().chain(registers().skip(1).map(|other| SubCond(R0, other)));
         let mut choices = [Add1(R0)].into_iter().chain(plain).chain(flagging.filter(|_| self.flag_is_free));
-        choices.find(|&choice| knowledge.result(choice, self.context.fixed) == Some((R0, value)))
+        choices.find(|&choice| knowledge.result(choice, self.context.pool) == Some((R0, value)))
     }
 
     /// The shortest way that copies a register or builds a smaller number, and then takes one instruction.
@@ -158,17 +158,17 @@ impl Site<'_> {
         let starts = known.filter(|&(_, number)| number >= ONE_DIGIT).flat_map(|(other, number)| {
             let smaller = [target.checked_sub(number), target.is_multiple_of(number).then(|| target / number)];
             // A copy comes first, since it can be made straight into the register that wants the number.
-            [Step::Plain(Move(R0, other))].into_iter().chain(smaller.into_iter().flatten().map(constant))
+            [Inst::Plain(Move(R0, other))].into_iter().chain(smaller.into_iter().flatten().map(constant))
         });
-        let finish = |start: Step| {
+        let finish = |start: Inst| {
             let mut knowledge = self.knowledge.clone();
             knowledge.apply(&start, self.context);
-            Some(smallvec![start, Step::Plain(self.step_to(&knowledge, Value::of(target))?)])
+            Some(smallvec![start, Inst::Plain(self.step_to(&knowledge, Value::of(target))?)])
         };
         starts.filter_map(finish).min_by_key(length)
     }
 }
 
-fn length(steps: &Rewrite) -> usize {
-    steps.iter().map(step_size).sum()
+fn length(insts: &Rewrite) -> usize {
+    insts.iter().map(inst_size).sum()
 }

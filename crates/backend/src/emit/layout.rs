@@ -1,34 +1,45 @@
-//! Orders the blocks of a routine.
+//! Orders the blocks of a function.
 //!
 //! A conditional jump costs a step whether or not it is taken, so what an order can save is the unconditional jumps,
 //! and the digits of every jump that spans more than 11 instructions. A greedy pass chains blocks along the dearest
 //! edges. A local search then exchanges neighbouring runs of blocks, a window at a time, while the cost falls.
 
-use super::body::{Block, Body};
 use super::cost::{self, ABORT_SIZE, Goal, jump_size};
-use crate::code::End;
+use super::for_each_function;
+use crate::mir::*;
+use crate::{Error, Options};
 
 /// The blocks on either side of a window whose jumps are counted though they stay where they are.
 const MARGIN: usize = 4;
+/// The window for a program of fewer than so many blocks. Each keeps the search to a like share of the build's time.
+const WINDOWS: [(usize, usize); 4] = [(150, 36), (500, 20), (2_000, 12), (20_000, 8)];
+const SMALLEST_WINDOW: usize = 4;
 const MAX_SWEEPS: usize = 6;
 /// The distance to any block outside a window and its margins.
 const FAR: usize = 100;
+/// Of two edges that save as much, a jump's is chained before a branch's, which has another way to fall through.
+const JUMP_PREFERENCE: f64 = 1.01;
+/// A chain goes last if the entry runs this many times as often as each of its blocks.
+const COLD_RATIO: f64 = 100.0;
+/// A smaller gain, as a share of the cost, may be an error of rounding.
+const LEAST_GAIN: f64 = 1e-12;
 
 /// The blocks that the search may move at once. Its time grows with the cube of this, so large programs get less.
-pub fn window_for(total_blocks: usize) -> usize {
-    match total_blocks {
-        0..150 => 36,
-        150..500 => 20,
-        500..2_000 => 12,
-        2_000..20_000 => 8,
-        _ => 4,
-    }
+pub fn window_for(program: &Program) -> usize {
+    let blocks = program.blocks().count();
+    WINDOWS.into_iter().find(|&(limit, _)| blocks < limit).map_or(SMALLEST_WINDOW, |(_, window)| window)
 }
 
-/// Afterwards one target of every branch is the next block. Returns the cost of the whole routine.
-pub fn arrange(body: &mut Body, goal: Goal, window: usize) -> f64 {
-    let mut order = chain(body, goal);
-    let mut model = Model::new(body, goal);
+pub fn order_blocks(program: &mut Program, options: &Options) -> Result<(), Error> {
+    let window = window_for(program);
+    for_each_function(program, options.level, |function, context| arrange(function, context.goal, window));
+    Ok(())
+}
+
+/// Afterwards one target of every branch is the next block. Returns the cost of the whole function.
+pub fn arrange(function: &mut Function, goal: Goal, window: usize) -> f64 {
+    let mut order = chain(function, goal);
+    let mut model = Model::new(function, goal);
     for start in (1..order.len()).step_by((window / 2).max(1)) {
         let end = order.len().min(start + window);
         let (low, high) = (start.saturating_sub(MARGIN), order.len().min(end + MARGIN));
@@ -37,37 +48,39 @@ pub fn arrange(body: &mut Body, goal: Goal, window: usize) -> f64 {
             break;
         }
     }
-    let exit_cost = model.measure(&order);
-    let exit = |position| model.exit(order[position], order.get(position + 1).copied());
-    let exits: Vec<Exit> = (0..order.len()).map(exit).collect();
+    let ending_cost = model.measure(&order);
+    let ending = |position| model.ending(order[position], order.get(position + 1).copied());
+    let endings: Vec<Ending> = (0..order.len()).map(ending).collect();
     let mut full_order = Vec::new();
-    for (&block, exit) in order.iter().zip(exits) {
+    for (&block, ending) in order.iter().zip(endings) {
         full_order.push(block);
-        full_order.extend(exit.second_jump.map(|target| add_landing(body, block, target)));
+        full_order.extend(ending.second_jump.map(|target| split_edge(function, block, target)));
     }
-    body.reorder(&full_order);
-    exit_cost
-        + body.blocks.iter().map(|block| cost::size(&block.steps) as f64 * goal.price(block.frequency)).sum::<f64>()
+    function.reorder(&full_order);
+    ending_cost
+        + function.blocks.iter().map(|block| cost::size(&block.insts) as f64 * goal.price(block.frequency)).sum::<f64>()
 }
 
 /// Puts an empty block on the way from a branch to one of its targets.
-fn add_landing(body: &mut Body, branch: usize, target: usize) -> usize {
-    let block = &body.blocks[branch];
+fn split_edge(function: &mut Function, branch: usize, target: usize) -> usize {
+    let block = &function.blocks[branch];
     let frequency = block.edges().filter(|edge| edge.0 == target).map(|edge| edge.1).sum();
-    let landing = body.add_block(Block::new(Vec::new(), End::Jump(target), block.end_place, frequency));
-    body.blocks[branch].retarget(|old| if old == target { landing } else { old });
+    let landing = function.add_block(Block::new(Vec::new(), Terminator::Jump(target), block.terminator_loc, frequency));
+    function.blocks[branch].retarget(|old| if old == target { landing } else { old });
     landing
 }
 
-fn chain(body: &Body, goal: Goal) -> Vec<usize> {
-    let count = body.blocks.len();
+fn chain(function: &Function, goal: Goal) -> Vec<usize> {
+    let count = function.blocks.len();
     let mut edges = Vec::new();
-    for (from, block) in body.blocks.iter().enumerate() {
+    for (from, block) in function.blocks.iter().enumerate() {
         // A branch that falls into neither target pays only on its rarer way.
         let saving = block.edges().map(|edge| edge.1).fold(f64::INFINITY, f64::min);
-        match block.end {
-            End::Jump(to) => edges.push((goal.price(saving) * 1.01, saving, from, to)),
-            End::Branch { .. } => edges.extend(block.edges().map(|(to, taken)| (goal.price(saving), taken, from, to))),
+        match block.terminator {
+            Terminator::Jump(to) => edges.push((goal.price(saving) * JUMP_PREFERENCE, saving, from, to)),
+            Terminator::Branch { .. } => {
+                edges.extend(block.edges().map(|(to, taken)| (goal.price(saving), taken, from, to)))
+            }
             _ => {}
         }
     }
@@ -84,7 +97,8 @@ fn chain(body: &Body, goal: Goal) -> Vec<usize> {
         }
     }
     let members = |head| std::iter::successors(Some(head), |&block: &usize| next[block]);
-    let is_cold = |head| members(head).all(|block| body.blocks[block].frequency < body.blocks[0].frequency / 100.0);
+    let is_cold =
+        |head| members(head).all(|block| function.blocks[block].frequency < function.blocks[0].frequency / COLD_RATIO);
     let mut heads: Vec<usize> = (0..count).filter(|&block| is_head[block]).collect();
     heads.sort_by_cached_key(|&head| (!goal.for_size && is_cold(head), members(head).min()));
     heads.into_iter().flat_map(members).collect()
@@ -92,7 +106,7 @@ fn chain(body: &Body, goal: Goal) -> Vec<usize> {
 
 /// The instructions that end a block.
 #[derive(Clone, Copy)]
-struct Exit {
+struct Ending {
     size: usize,
     steps: f64,
     /// The target of a branch that is reached by an unconditional jump after the conditional one.
@@ -106,14 +120,14 @@ struct Model<'a> {
     sizes: Vec<usize>,
     /// Where the blocks of the run at hand start.
     starts: Vec<Option<usize>>,
-    exit_sizes: Vec<usize>,
+    terminator_sizes: Vec<usize>,
 }
 
 impl<'a> Model<'a> {
-    fn new(body: &'a Body, goal: Goal) -> Model<'a> {
-        let (blocks, count) = (&body.blocks[..], body.blocks.len());
-        let sizes = blocks.iter().map(|block| cost::size(&block.steps)).collect();
-        Model { blocks, goal, sizes, starts: vec![None; count], exit_sizes: vec![0; count] }
+    fn new(function: &'a Function, goal: Goal) -> Model<'a> {
+        let (blocks, count) = (&function.blocks[..], function.blocks.len());
+        let sizes = blocks.iter().map(|block| cost::size(&block.insts)).collect();
+        Model { blocks, goal, sizes, starts: vec![None; count], terminator_sizes: vec![0; count] }
     }
 
     /// Moves only the blocks from `start` to `end`.
@@ -125,7 +139,7 @@ impl<'a> Model<'a> {
                 for (middle, last) in (first + 1..end).flat_map(|middle| (middle + 1..=end).map(move |l| (middle, l))) {
                     run[first..last].rotate_left(middle - first);
                     let cost = self.measure(run);
-                    if cost < best * (1.0 - 1e-12) {
+                    if cost < best * (1.0 - LEAST_GAIN) {
                         best = cost;
                     } else {
                         run[first..last].rotate_right(middle - first);
@@ -143,64 +157,64 @@ impl<'a> Model<'a> {
     fn measure(&mut self, run: &[usize]) -> f64 {
         let next = |position: usize| run.get(position + 1).copied();
         for (position, &block) in run.iter().enumerate() {
-            self.exit_sizes[block] = self.least_exit_size(block, next(position));
+            self.terminator_sizes[block] = self.least_terminator_size(block, next(position));
         }
         let mut total = 0.0;
         for _ in 0..2 {
             let mut address = 0;
             for &block in run {
                 self.starts[block] = Some(address);
-                address += self.sizes[block] + self.exit_sizes[block];
+                address += self.sizes[block] + self.terminator_sizes[block];
             }
             total = 0.0;
             for (position, &block) in run.iter().enumerate() {
-                let exit = self.exit(block, next(position));
-                self.exit_sizes[block] = exit.size;
-                total += self.goal.cost(exit.size as f64, exit.steps);
+                let ending = self.ending(block, next(position));
+                self.terminator_sizes[block] = ending.size;
+                total += self.goal.cost(ending.size as f64, ending.steps);
             }
         }
         total
     }
 
-    fn least_exit_size(&self, block: usize, next: Option<usize>) -> usize {
-        match &self.blocks[block].end {
-            End::Jump(target) => usize::from(next != Some(*target)),
-            End::Branch { set, clear } => 1 + usize::from(next != Some(*set) && next != Some(*clear)),
-            End::Table(_, targets) => 2 + 2 * targets.len(),
-            End::Return | End::Halt(_) => 1,
-            End::Abort(_) => ABORT_SIZE,
-            End::Unreachable => 0,
+    fn least_terminator_size(&self, block: usize, next: Option<usize>) -> usize {
+        match &self.blocks[block].terminator {
+            Terminator::Jump(target) => usize::from(next != Some(*target)),
+            Terminator::Branch { set, clear } => 1 + usize::from(next != Some(*set) && next != Some(*clear)),
+            Terminator::Table(_, targets) => 2 + 2 * targets.len(),
+            Terminator::Return | Terminator::Halt(_) => 1,
+            Terminator::Abort(_) => ABORT_SIZE,
+            Terminator::Unreachable => 0,
         }
     }
 
-    /// The size of a jump that stands `offset` instructions into the block's exit.
+    /// The size of a jump that stands `offset` instructions into the block's terminator.
     fn jump(&self, block: usize, offset: usize, target: usize) -> usize {
         let (Some(start), Some(target)) = (self.starts[block], self.starts[target]) else { return jump_size(FAR) };
         let after = start + self.sizes[block] + offset + 1;
         jump_size(target.abs_diff(after).max(1))
     }
 
-    fn exit(&self, index: usize, next: Option<usize>) -> Exit {
+    fn ending(&self, index: usize, next: Option<usize>) -> Ending {
         let block = &self.blocks[index];
-        let single = |size: usize| Exit { size, steps: size as f64 * block.frequency, second_jump: None };
-        match block.end {
-            End::Jump(target) if next == Some(target) => single(0),
-            End::Jump(target) => single(self.jump(index, 0, target)),
-            End::Return => single(self.jump(index, 0, 0)),
-            End::Branch { set, clear } => {
+        let single = |size: usize| Ending { size, steps: size as f64 * block.frequency, second_jump: None };
+        match block.terminator {
+            Terminator::Jump(target) if next == Some(target) => single(0),
+            Terminator::Jump(target) => single(self.jump(index, 0, target)),
+            Terminator::Return => single(self.jump(index, 0, 0)),
+            Terminator::Branch { set, clear } => {
                 let way = |first, second, second_odds: f64| {
-                    let mut exit = single(if next == Some(first) { 1 } else { self.jump(index, 0, first) });
+                    let mut ending = single(if next == Some(first) { 1 } else { self.jump(index, 0, first) });
                     if next != Some(second) {
-                        let size = self.jump(index, exit.size, second);
-                        exit.steps += size as f64 * second_odds * block.frequency;
-                        (exit.size, exit.second_jump) = (exit.size + size, Some(second));
+                        let size = self.jump(index, ending.size, second);
+                        ending.steps += size as f64 * second_odds * block.frequency;
+                        (ending.size, ending.second_jump) = (ending.size + size, Some(second));
                     }
-                    (self.goal.cost(exit.size as f64, exit.steps), exit)
+                    (self.goal.cost(ending.size as f64, ending.steps), ending)
                 };
                 let (a, b) = (way(set, clear, 1.0 - block.set_odds), way(clear, set, block.set_odds));
                 if a.0 <= b.0 { a.1 } else { b.1 }
             }
-            _ => single(self.least_exit_size(index, next)),
+            _ => single(self.least_terminator_size(index, next)),
         }
     }
 }

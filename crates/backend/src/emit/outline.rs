@@ -1,4 +1,4 @@
-//! Turns runs of steps that stand in several places into routines, where the calls and the return cost fewer cards.
+//! Turns runs of instructions that stand in several places into functions, where the calls and the return cost fewer cards.
 //!
 //! A call destroys r0, and a return may, so a run starts and ends where r0 is dead. Both leave the flag alone but
 //! switch combining off, so a run may end with the comparison that a branch reads, and may not start inside one.
@@ -8,95 +8,126 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::body::{Block, Signature, Steps, Unit};
-use super::cost::{jump_size, step_size};
-use super::effects::{ALL_REGISTERS, FLAG, Liveness, R0, block_effects};
-use crate::code::{End, Step};
+use super::cost::{inst_size, jump_size};
 use crate::ir::FuncId;
+use crate::mir::effects::{Liveness, block_effects};
+use crate::mir::*;
+use crate::{Error, Options};
 
-const MAX_STEPS: usize = 40;
+const MAX_LENGTH: usize = 40;
 /// Sizes are in tenths of an instruction, since the size of a call is an average.
 const TENTHS: usize = 10;
+/// The mean size of a call in a program of fewer than so many instructions, as distances take more digits.
+const CALL_SIZES: [(usize, usize); 4] = [(300, 20), (600, 25), (40_000, 30), (usize::MAX, 40)];
+const MAX_ITERATIONS: usize = 3;
 
-/// A step of the program, or the end of a block, which equals nothing else.
+/// An instruction of the program, or the end of a block, which equals nothing else.
 struct Slot {
     symbol: usize,
     size: usize,
     may_start: bool,
     may_end: bool,
-    /// The body, the block and the position in it.
-    home: [usize; 3],
+    /// The function, the block and the position in it.
+    home: (FuncId, usize, usize),
 }
 
-pub fn outline(unit: &mut Unit) -> bool {
-    let slots = slots(unit);
+impl Slot {
+    fn block(&self) -> (FuncId, usize) {
+        (self.home.0, self.home.1)
+    }
+}
+
+/// What is outlined may itself have runs in common, so this is repeated.
+pub fn outline(program: &mut Program, _: &Options) -> Result<(), Error> {
+    for _ in 0..MAX_ITERATIONS {
+        if !outline_once(program) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn outline_once(program: &mut Program) -> bool {
+    let (slots, signatures) = (slots(program), program.signatures());
     let mut finder = Finder::new(&slots);
     let mut calls = Vec::new();
     let mut candidates = finder.candidates();
     while let Some((promised, length, first, last)) = candidates.pop() {
         let (saving, starts) = finder.evaluate(length, first..last);
         if saving >= promised {
-            let routine = add_routine(unit, slots[starts[0]].home, length);
+            let function = add_function(program, &signatures, slots[starts[0]].home, length);
             for start in starts {
                 finder.is_taken[start..start + length].fill(true);
-                calls.push((start, length, routine));
+                calls.push((start, length, function));
             }
         } else if saving > 0 {
             candidates.push((saving, length, first, last));
         }
     }
     calls.sort_unstable();
-    for calls in calls.chunk_by(|a, b| slots[a.0].home[..2] == slots[b.0].home[..2]) {
-        let [body, block, _] = slots[calls[0].0].home;
-        let steps = &mut unit.bodies[body].blocks[block].steps;
-        let (old, mut kept) = (std::mem::take(steps), 0);
-        for &(start, length, routine) in calls {
-            let position = slots[start].home[2];
-            steps.extend_from_slice(&old[kept..position]);
-            steps.push((Step::Call(routine), old[position].1));
+    for calls in calls.chunk_by(|a, b| slots[a.0].block() == slots[b.0].block()) {
+        let (id, block) = slots[calls[0].0].block();
+        let insts = &mut program.functions[id].blocks[block].insts;
+        let (old, mut kept) = (std::mem::take(insts), 0);
+        for &(start, length, function) in calls {
+            let position = slots[start].home.2;
+            insts.extend_from_slice(&old[kept..position]);
+            insts.push((Inst::Call(function), old[position].1));
             kept = position + length;
         }
-        steps.extend_from_slice(&old[kept..]);
+        insts.extend_from_slice(&old[kept..]);
     }
     !calls.is_empty()
 }
 
-fn slots(unit: &Unit) -> Vec<Slot> {
+fn slots(program: &Program) -> Vec<Slot> {
     let (mut slots, mut symbols) = (Vec::new(), FxHashMap::default());
-    for (body_index, body) in unit.bodies.iter().enumerate().filter(|(_, body)| !body.blocks.is_empty()) {
-        let liveness = Liveness::new(body, &unit.signatures);
-        for (block_index, block) in body.blocks.iter().enumerate() {
-            let live = liveness.through(block, &unit.signatures);
+    let signatures = program.signatures();
+    for (id, function) in program.in_use() {
+        let liveness = Liveness::new(function, &signatures);
+        for (block_index, block) in function.blocks.iter().enumerate() {
+            let live = liveness.through(block, &signatures);
             let last_flag =
-                block_effects(&block.steps, &unit.signatures).iter().rposition(|step| step.touches() & FLAG != 0);
-            for (position, (step, _)) in block.steps.iter().enumerate() {
+                block_effects(&block.insts, &signatures).iter().rposition(|inst| inst.touches() & FLAG != 0);
+            for (position, (inst, _)) in block.insts.iter().enumerate() {
                 let flag_may_pass = live[position + 1] & FLAG == 0 || last_flag == Some(position);
                 slots.push(Slot {
-                    symbol: *symbols.entry(step).or_insert(slots.len()),
-                    size: step_size(step),
+                    symbol: *symbols.entry(inst).or_insert(slots.len()),
+                    size: inst_size(inst),
                     may_start: live[position] & (R0 | FLAG) == 0,
                     may_end: live[position + 1] & R0 == 0 && flag_may_pass,
-                    home: [body_index, block_index, position],
+                    home: (id, block_index, position),
                 });
             }
-            slots.push(Slot { symbol: slots.len(), size: 1, may_start: false, may_end: false, home: [usize::MAX; 3] });
+            slots.push(Slot {
+                symbol: slots.len(),
+                size: 1,
+                may_start: false,
+                may_end: false,
+                home: (id, block_index, usize::MAX),
+            });
         }
     }
     slots
 }
 
-fn add_routine(unit: &mut Unit, [body, block, position]: [usize; 3], length: usize) -> FuncId {
-    let name = format!("shared.{}", unit.bodies.len());
-    let place = unit.add_place(&name);
-    let run = &unit.bodies[body].blocks[block].steps[position..position + length];
-    // A check names the function that ran out of stack, but any other step may stand for several functions.
-    let steps: Steps =
-        run.iter().map(|(step, old)| (step.clone(), if step_size(step) == 0 { *old } else { place })).collect();
-    let effects = block_effects(&steps, &unit.signatures);
-    let reads = effects.iter().rev().fold(0, |live, step| step.live_before(live)) & ALL_REGISTERS;
-    let clobbers = effects.iter().fold(R0, |written, step| written | step.writes) & ALL_REGISTERS;
-    let blocks = vec![Block::new(steps, End::Return, place, unit.bodies[body].blocks[block].frequency)];
-    unit.add_body(name, blocks, Signature { reads, clobbers }, clobbers | FLAG)
+fn add_function(
+    program: &mut Program,
+    signatures: &Signatures,
+    (function, block, position): (FuncId, usize, usize),
+    length: usize,
+) -> FuncId {
+    let name = format!("shared.{}", program.functions.len());
+    let loc = program.add_loc(&name);
+    let run = &program.functions[function].blocks[block].insts[position..position + length];
+    // A check names the function that ran out of stack, but any other instruction may stand for several functions.
+    let insts: Insts =
+        run.iter().map(|(inst, old)| (inst.clone(), if inst_size(inst) == 0 { *old } else { loc })).collect();
+    let effects = block_effects(&insts, &signatures);
+    let reads = effects.iter().rev().fold(0, |live, inst| inst.live_before(live)) & ALL_REGISTERS;
+    let clobbers = effects.iter().fold(R0, |written, inst| written | inst.writes) & ALL_REGISTERS;
+    let blocks = vec![Block::new(insts, Terminator::Return, loc, program.functions[function].blocks[block].frequency)];
+    program.functions.push(Function::new(name, blocks, Signature { reads, clobbers }, clobbers | FLAG))
 }
 
 /// The saving, the length of the run, and where its starts begin and end among the sorted starts.
@@ -104,7 +135,7 @@ type Candidate = (usize, usize, usize, usize);
 
 struct Finder<'a> {
     slots: &'a [Slot],
-    /// Sorted by the steps that follow, so that equal runs stand together.
+    /// Sorted by the instructions that follow, so that equal runs stand together.
     starts: Vec<usize>,
     is_taken: Vec<bool>,
     call_size: usize,
@@ -114,12 +145,8 @@ impl<'a> Finder<'a> {
     fn new(slots: &'a [Slot]) -> Finder<'a> {
         let mut starts: Vec<usize> = (0..slots.len()).filter(|&slot| slots[slot].may_start).collect();
         starts.sort_by(|&a, &b| symbols(slots, a).cmp(symbols(slots, b)));
-        let call_size = match slots.iter().map(|slot| slot.size).sum() {
-            0..300usize => 20,
-            300..600 => 25,
-            600..40_000 => 30,
-            _ => 40,
-        };
+        let total: usize = slots.iter().map(|slot| slot.size).sum();
+        let call_size = CALL_SIZES[CALL_SIZES.partition_point(|&(limit, _)| limit <= total)].1;
         Finder { slots, starts, is_taken: vec![false; slots.len()], call_size }
     }
 
@@ -129,7 +156,7 @@ impl<'a> Finder<'a> {
         };
         let alike: Vec<usize> = self.starts.windows(2).map(alike).collect();
         let mut candidates = BinaryHeap::new();
-        for length in 1..=MAX_STEPS {
+        for length in 1..=MAX_LENGTH {
             let mut first = 0;
             for run in alike.split(|&count| count < length) {
                 let last = first + run.len() + 1;
@@ -157,5 +184,5 @@ impl<'a> Finder<'a> {
 }
 
 fn symbols(slots: &[Slot], start: usize) -> impl Iterator<Item = usize> {
-    slots[start..].iter().take(MAX_STEPS).map(|slot| slot.symbol)
+    slots[start..].iter().take(MAX_LENGTH).map(|slot| slot.symbol)
 }

@@ -1,83 +1,88 @@
-//! The code that fills memory before the entry routine runs.
+//! The code that fills memory before the entry function runs.
 //!
 //! Stored directly, a cell costs its value's digits, a store and a step of the address. Packed, a run of cells shares
-//! one number below 2¹²⁸, which a small routine splits by repeated division; that saves cards and costs steps.
+//! one number below 2¹²⁸, which a small function splits by repeated division; that saves cards and costs steps.
 
 use std::collections::BTreeMap;
 
 use topdeck_machine::Instruction::{self, *};
 use topdeck_machine::Reg;
 
-use super::body::{Block, Signature, Steps, Unit, constant};
 use super::cost::{self, Goal, digit_count, small_digit_count};
-use crate::code::{End, Step, bit};
-use crate::int::{Int, IntExt};
-use crate::ir::{FuncId, Place};
+use crate::int::*;
+use crate::ir::{FuncId, SourceLoc};
+use crate::mir::*;
+use crate::{Error, Options};
 
 const ADDRESS: Reg = Reg::new(1);
 /// Holds the cells that are still to be unpacked, the next in its lowest digit.
 const PACKED: Reg = Reg::R6;
 const DIGIT: Reg = Reg::new(2);
-/// Holds the base when one routine unpacks several numbers.
+/// Holds the base when one function unpacks several numbers.
 const BASE: Reg = Reg::new(3);
 const MAX_BITS: u32 = 128;
+/// Crossing a gap of six digits costs more than starting again.
+const LONGEST_GAP: u128 = (Instruction::BASE as u128).pow(6);
 /// The widths of the values for which packing is tried.
 const PACKED_BITS: [u32; 7] = [1, 2, 4, 7, 8, 12, 16];
 
 type Cell<'a> = (u64, &'a Int);
 
-/// Puts the code before the entry routine. It relies on every register being zero.
-pub fn prepend(unit: &mut Unit, image: &BTreeMap<u64, Int>, goal: Goal) {
+/// Puts the code before the entry function. It relies on every register being zero.
+pub fn prepend(program: &mut Program, options: &Options) -> Result<(), Error> {
+    let (image, goal) = (std::mem::take(&mut program.statics.image), Goal::new(options.level));
     let cells: Vec<Cell> = image.iter().map(|(&cell, value)| (cell, value)).filter(|cell| !cell.1.is_zero()).collect();
-    let place = unit.add_place("(start-up)");
-    let plans = bases(&cells, goal).into_iter().map(|base| Plan::new(&cells, base, place));
-    let plan =
-        plans.fold(Plan::direct(&cells, place), |best, plan| if plan.size() < best.size() { plan } else { best });
+    let loc = program.add_loc("(start-up)");
+    let plans = bases(&cells, goal).into_iter().map(|base| Plan::new(&cells, base, loc));
+    let plan = plans.fold(Plan::direct(&cells, loc), |best, plan| if plan.size() < best.size() { plan } else { best });
 
-    let unpack = FuncId::at(unit.bodies.len());
-    let mut blocks = vec![Block::new(Vec::new(), End::Jump(1), place, 1.0)];
-    for (step, place) in plan.steps {
-        match step {
-            Step::Call(_) if plan.calls == 1 => {
-                blocks.push(unpacking_loop(plan.base, false, 1, place));
-                blocks.push(Block::new(Vec::new(), End::Jump(3), place, 1.0));
+    let unpack = program.functions.next_key();
+    let mut blocks = vec![Block::new(Vec::new(), Terminator::Jump(1), loc, 1.0)];
+    for (inst, loc) in plan.insts {
+        match inst {
+            Inst::Call(_) if plan.calls == 1 => {
+                blocks.push(unpacking_loop(plan.base, false, 1, loc));
+                blocks.push(Block::new(Vec::new(), Terminator::Jump(3), loc, 1.0));
             }
-            Step::Call(_) => blocks[0].steps.push((Step::Call(unpack), place)),
-            step => blocks.last_mut().expect("there is a first block").steps.push((step, place)),
+            Inst::Call(_) => blocks[0].insts.push((Inst::Call(unpack), loc)),
+            inst => blocks.last_mut().expect("there is a first block").insts.push((inst, loc)),
         }
     }
     if plan.calls > 1 {
-        let blocks = vec![unpacking_loop(plan.base, true, 0, place), Block::new(Vec::new(), End::Return, place, 1.0)];
+        let blocks =
+            vec![unpacking_loop(plan.base, true, 0, loc), Block::new(Vec::new(), Terminator::Return, loc, 1.0)];
         let walked = bit(ADDRESS) | bit(PACKED);
         let signature = Signature { reads: walked | bit(BASE), clobbers: walked | bit(DIGIT) };
-        unit.add_body("unpack".into(), blocks, signature, bit(ADDRESS));
+        program.functions.push(Function::new("unpack".into(), blocks, signature, bit(ADDRESS)));
     }
-    let entry = &mut unit.bodies[0].blocks;
+    let entry = &mut program.functions[ENTRY].blocks;
     entry.iter_mut().for_each(|block| block.retarget(|target| target + blocks.len()));
     entry.splice(0..0, blocks);
+    program.has_startup = true;
+    Ok(())
 }
 
 /// The bases worth trying: for each width, the least that holds all values of that width.
 fn bases(cells: &[Cell], goal: Goal) -> Vec<u64> {
     let largest =
-        |bits: u32| cells.iter().filter(|cell| cell.1.bits() <= bits).filter_map(|cell| cell.1.to_u64()).max();
+        |bits: u32| cells.iter().filter(|cell| cell.1.bit_length() <= bits).filter_map(|cell| cell.1.to_u64()).max();
     let mut bases: Vec<u64> = PACKED_BITS.into_iter().filter(|_| goal.for_size).filter_map(largest).collect();
     bases.dedup();
     bases.into_iter().map(|largest| largest + 1).collect()
 }
 
 /// Block `index`, which stores digits until none but zeroes are left and then goes on to the next block.
-fn unpacking_loop(base: u64, base_is_held: bool, index: usize, place: Place) -> Block {
-    let divisor = if base_is_held { Step::Plain(Move(Reg::R0, BASE)) } else { constant(base) };
+fn unpacking_loop(base: u64, base_is_held: bool, index: usize, loc: SourceLoc) -> Block {
+    let divisor = if base_is_held { Inst::Plain(Move(Reg::R0, BASE)) } else { constant(base) };
     let rest = [Move(DIGIT, PACKED), Divide(DIGIT), Store(ADDRESS, DIGIT), Add1(ADDRESS), FIsZero(PACKED)];
-    let steps = [divisor].into_iter().chain(rest.map(Step::Plain)).map(|step| (step, place)).collect();
-    Block { set_odds: 0.1, ..Block::new(steps, End::Branch { set: index + 1, clear: index }, place, 10.0) }
+    let insts = [divisor].into_iter().chain(rest.map(Inst::Plain)).map(|inst| (inst, loc)).collect();
+    Block::repeat_until_set(insts, index, loc)
 }
 
 /// Straight code in which a call stands for the unpacking loop.
 struct Plan {
-    steps: Steps,
-    place: Place,
+    insts: Insts,
+    loc: SourceLoc,
     base: u64,
     calls: usize,
     address: u64,
@@ -85,19 +90,19 @@ struct Plan {
 }
 
 impl Plan {
-    fn empty(base: u64, place: Place) -> Plan {
-        Plan { steps: Vec::new(), place, base, calls: 0, address: 0, r0: None }
+    fn empty(base: u64, loc: SourceLoc) -> Plan {
+        Plan { insts: Vec::new(), loc, base, calls: 0, address: 0, r0: None }
     }
 
-    fn direct(cells: &[Cell], place: Place) -> Plan {
-        let mut plan = Plan::empty(0, place);
+    fn direct(cells: &[Cell], loc: SourceLoc) -> Plan {
+        let mut plan = Plan::empty(0, loc);
         plan.store_all(cells);
         plan
     }
 
     /// Packs each run of cells for which that is shorter, and stores the others afterwards.
-    fn new(mut cells: &[Cell], base: u64, place: Place) -> Plan {
-        let (mut plan, mut others) = (Plan::empty(base, place), Vec::new());
+    fn new(mut cells: &[Cell], base: u64, loc: SourceLoc) -> Plan {
+        let (mut plan, mut others) = (Plan::empty(base, loc), Vec::new());
         while let [first, ..] = cells {
             let (count, number) = pack(cells, base);
             let directly: usize = cells[..count].iter().map(|cell| digit_count(cell.1) + 2).sum();
@@ -109,7 +114,7 @@ impl Plan {
             // A zero digit is shorter than a step of the address, where there is room for one.
             let shifted = &number * base;
             if first.0 == plan.address + 1
-                && shifted.bits() <= MAX_BITS
+                && shifted.bit_length() <= MAX_BITS
                 && digit_count(&shifted) == digit_count(&number)
             {
                 plan.unpack(shifted, cells[count - 1].0);
@@ -121,27 +126,27 @@ impl Plan {
         }
         plan.store_all(&others);
         if plan.calls > 1 {
-            plan.steps.splice(0..0, [(constant(base), place), (Step::Plain(Move(BASE, Reg::R0)), place)]);
+            plan.insts.splice(0..0, [(constant(base), loc), (Inst::Plain(Move(BASE, Reg::R0)), loc)]);
         }
         plan
     }
 
     fn size(&self) -> usize {
-        let unpacking = cost::size(&unpacking_loop(self.base, self.calls > 1, 0, self.place).steps) + 1;
+        let unpacking = cost::size(&unpacking_loop(self.base, self.calls > 1, 0, self.loc).insts) + 1;
         match self.calls {
-            0 => cost::size(&self.steps),
-            1 => cost::size(&self.steps) - cost::CALL_SIZE + unpacking,
-            _ => cost::size(&self.steps) + unpacking + 1,
+            0 => cost::size(&self.insts),
+            1 => cost::size(&self.insts) - cost::CALL_SIZE + unpacking,
+            _ => cost::size(&self.insts) + unpacking + 1,
         }
     }
 
     fn push(&mut self, instruction: Instruction) {
-        self.steps.push((Step::Plain(instruction), self.place));
+        self.insts.push((Inst::Plain(instruction), self.loc));
     }
 
     fn load(&mut self, number: Int) {
         if self.r0.as_ref() != Some(&number) {
-            self.steps.push((Step::Constant(number.clone()), self.place));
+            self.insts.push((Inst::Constant(number.clone()), self.loc));
             self.r0 = Some(number);
         }
     }
@@ -149,7 +154,7 @@ impl Plan {
     fn unpack(&mut self, number: Int, last_cell: u64) {
         self.load(number);
         self.push(Move(PACKED, Reg::R0));
-        self.steps.push((Step::Call(FuncId(0)), self.place));
+        self.insts.push((Inst::Call(FuncId(0)), self.loc));
         (self.calls, self.address, self.r0) = (self.calls + 1, last_cell + 1, None);
     }
 
@@ -203,8 +208,7 @@ fn pack(cells: &[Cell], base: u64) -> (usize, Int) {
     for &(cell, value) in cells {
         let Some(value) = value.to_u64().filter(|&value| value < base) else { break };
         let gap = u32::try_from(cell - address).ok().and_then(|gap| u128::from(base).checked_pow(gap));
-        // Crossing a gap of six digits costs more than starting again.
-        let Some(next_weight) = gap.filter(|&gap| gap < 144u128.pow(6)).and_then(|gap| gap.checked_mul(weight)) else {
+        let Some(next_weight) = gap.filter(|&gap| gap < LONGEST_GAP).and_then(|gap| gap.checked_mul(weight)) else {
             break;
         };
         let Some(sum) = next_weight.checked_mul(value.into()).and_then(|term| term.checked_add(number)) else { break };

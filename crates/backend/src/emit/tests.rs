@@ -1,42 +1,24 @@
-//! Plays random programs before and after each transformation.
+//! Plays random programs before and after each pass.
 
 mod random;
 
-use std::collections::BTreeMap;
-
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
-use topdeck_machine::Instruction::*;
-use topdeck_machine::assembly::{Item, assemble, parse};
-use topdeck_machine::{Cause, Game, Outcome, Reg, play};
+use topdeck_machine::assembly::{Assembly, assemble, parse};
+use topdeck_machine::{Cause, Game, Outcome};
 
-use super::body::constant;
-use super::*;
-use crate::code::{CodeBlock, End, Late, STACK_POINTER, Step};
-use crate::int::{Int, pow2};
-use crate::ir::{FuncId, Function, Place};
+use crate::int::Int;
+use crate::mir::Program;
+use crate::pipeline::{self, Unit};
+use crate::tests::{MEMORY, at, play_assembly, run, write};
+use crate::{Level, Options};
 
 const SEEDS: u64 = 200;
-const SPEED: Goal = Goal { for_size: false };
-const SIZE: Goal = Goal { for_size: true };
 const INPUTS: [&[u8]; 3] = [&[1, 0, 9, 3, 3, 200, 0, 5], &[8, 7, 0, 1, 20, 2, 9, 9, 1], &[0, 0, 1, 0, 7, 6]];
-
-fn as_it_stands(unit: &Unit) -> Assembly {
-    let order: Vec<usize> = (0..unit.bodies.len()).filter(|&index| !unit.bodies[index].blocks.is_empty()).collect();
-    write::write(
-        unit,
-        &order,
-        &Regions::new(unit, &MemoryMap { size: 1 << 22, ..MemoryMap::default() }, &Options::default()).unwrap(),
-    )
-}
-
-fn run(assembly: &Assembly, input: &[u8]) -> Game {
-    play(&assemble(assembly).unwrap(), input, 1_000_000)
-}
 
 fn assert_same_games(before: &Assembly, after: &Assembly, seed: u64) {
     let seen = |assembly, input| {
-        let Game { outcome, output, error_output, mut memory, registers, .. } = run(assembly, input);
+        let Game { outcome, output, error_output, mut memory, registers, .. } = play_assembly(assembly, input);
         memory.retain(|cell, _| *cell < random::CELLS.into());
         let status = (outcome == Ok(Outcome::Bob)).then(|| registers[1].clone());
         (outcome.unwrap(), output, error_output, memory, status)
@@ -46,145 +28,65 @@ fn assert_same_games(before: &Assembly, after: &Assembly, seed: u64) {
     }
 }
 
-fn started(program: &Program, routines: Vec<Routine>) -> Unit {
-    let mut unit = Unit::new(program, routines).unwrap();
-    startup::prepend(&mut unit, &program.image, SPEED);
-    unit
+fn apply(code: Program, name: &str, level: Level) -> Program {
+    let (_, _, pass) = pipeline::all_passes().find(|pass| pass.0 == name).unwrap();
+    let unit = Unit::Machine(code).apply(pass, &at(level)).unwrap();
+    unit.verify().unwrap();
+    unit.into_machine()
 }
 
-/// The pass must change no game, and must change some programs.
-fn check_unit(pass: impl Fn(&mut Unit)) {
+/// No pass may change a game, and the last must change some programs.
+fn check(level: Level, passes: &[&str]) {
+    let (last, earlier) = passes.split_last().unwrap();
     let mut changed = 0;
     for seed in 0..SEEDS {
-        let (program, routines) = random::program(seed);
-        let mut unit = started(&program, routines);
-        let original = as_it_stands(&unit);
-        unit.for_each_body(|body, signatures, _| _ = flow::simplify(body, signatures));
-        flow::remove_uncalled_bodies(&mut unit);
-        let before = as_it_stands(&unit);
-        pass(&mut unit);
-        let after = as_it_stands(&unit);
-        assert_same_games(&original, &after, seed);
-        changed += u64::from(before != after);
+        let original = random::program(seed);
+        let preparation = ["simplify-cfg", "remove-uncalled"].iter().chain(earlier);
+        let before = preparation.fold(original.clone(), |code, name| apply(code, name, level));
+        let after = write(&apply(before.clone(), last, level));
+        assert_same_games(&write(&original), &after, seed);
+        changed += u64::from(write(&before) != after);
     }
-    assert!(changed >= 5, "only {changed} programs changed");
-}
-
-fn check(pass: impl Fn(&mut Body, Context)) {
-    check_unit(|unit| with_context(unit, &FixedCells::default(), true, &pass));
+    assert!(changed >= 5, "{last} changed only {changed} programs");
 }
 
 #[test]
-fn propagation_keeps_games() {
-    check(|body, context| _ = forward::propagate(body, context));
+fn each_peephole_keeps_games() {
+    for pass in ["propagate", "coalesce", "fuse-branches", "hoist-stores", "hoist-arms", "merge-tails"] {
+        check(Level::Oz, &["start-up", pass]);
+    }
 }
 
 #[test]
-fn coalescing_keeps_games() {
-    check(|body, context| _ = coalesce::coalesce(body, context.signatures));
+fn layout_keeps_games() {
+    check(Level::O2, &["order-blocks"]);
+    check(Level::O2, &["duplicate-tails"]);
+    check(Level::Oz, &["order-blocks", "relay-jumps"]);
+    check(Level::O2, &["start-up", "order-blocks", "carry-r0"]);
 }
 
 #[test]
-fn fused_branches_keep_games() {
-    check(|body, context| _ = branches::fuse(body, context.signatures, SIZE));
-}
-
-#[test]
-fn hoisting_keeps_games() {
-    check(|body, context| hoist::stores(body, context.signatures));
-    check(|body, context| _ = hoist::arms(body, context, SIZE));
-}
-
-#[test]
-fn merged_tails_keep_games() {
-    check(|body, context| _ = tails::merge(body, context.signatures));
-}
-
-#[test]
-fn copied_tails_keep_games() {
-    check(|body, _| _ = tails::copy_in_place_of_jumps(body));
-}
-
-#[test]
-fn layout_and_hops_keep_games() {
-    check(|body, _| _ = layout::arrange(body, SPEED, 6));
-    check(|body, _| {
-        layout::arrange(body, SIZE, 6);
-        placed::hop(body);
-    });
-}
-
-#[test]
-fn carrying_r0_keeps_games() {
-    check(|body, context| {
-        layout::arrange(body, SPEED, 4);
-        placed::carry_r0(body, context, 10_000);
-    });
-}
-
-#[test]
-fn inlining_keeps_games() {
-    check_unit(|unit| calls::inline(unit, SPEED));
-}
-
-#[test]
-fn outlining_keeps_games() {
-    check_unit(|unit| _ = outline::outline(unit));
-}
-
-#[test]
-fn packed_text_keeps_games() {
-    check_unit(text::pack);
-}
-
-#[test]
-fn spelling_keeps_games() {
-    check_unit(constants::spell);
+fn each_pass_on_whole_programs_keeps_games() {
+    ["inline", "outline", "pack-text", "spell-constants"].iter().for_each(|pass| check(Level::O2, &[pass]));
 }
 
 #[test]
 fn every_level_keeps_games_and_prints_what_parses() {
     for seed in 0..SEEDS {
-        let (program, routines) = random::program(seed);
-        let original = as_it_stands(&started(&program, routines.clone()));
+        let original = random::program(seed);
         for level in [Level::O2, Level::Oz] {
-            let mut map = MemoryMap { size: 1 << 22, end: random::CELLS, ..MemoryMap::default() };
-            let assembly =
-                emit(&program, routines.clone(), &mut map, &Options { level, ..Options::default() }).unwrap();
-            assert_same_games(&original, &assembly, seed);
+            let placed = run("cut-after-noreturn", "placed", Unit::Machine(original.clone()), &at(level)).unwrap();
+            let assembly = run("write", "write", placed.reparsed().unwrap(), &at(level)).unwrap().into_assembly();
+            assert_same_games(&write(&original), &assembly, seed);
             let read_back = parse(&assembly.to_string(), "test.s").unwrap();
             assert_eq!(assemble(&read_back).unwrap().deck, assemble(&assembly).unwrap().deck, "seed {seed}");
         }
     }
 }
 
-/// Each routine is a list of blocks.
-fn emit_code(
-    code: Vec<Vec<(Vec<Step>, End)>>,
-    image: &BTreeMap<u64, Int>,
-    options: &Options,
-) -> Result<Assembly, Error> {
-    let mut program = Program { image: image.clone(), ..Program::new(32) };
-    let block = |(steps, end): (Vec<Step>, End)| {
-        let steps = steps.into_iter().map(|step| (step, Place::UNKNOWN)).collect();
-        CodeBlock { steps, end, end_place: Place::UNKNOWN, frequency: 1.0 }
-    };
-    let routine = |blocks: Vec<_>| {
-        let (id, blocks) =
-            (program.add_function(Function::new("f", &[], &[])), blocks.into_iter().map(block).collect());
-        Routine { id, blocks, frequency: 1.0, reads: 0xffe, clobbers: 0xff, live_out: 0xffe }
-    };
-    let routines = code.into_iter().map(routine).collect();
-    emit(
-        &program,
-        routines,
-        &mut MemoryMap { size: options.memory.unwrap_or(1 << 22), end: 1000, ..MemoryMap::default() },
-        options,
-    )
-}
-
-fn at(level: Level) -> Options {
-    Options { level, ..Options::default() }
+fn play(mut code: Program, options: &Options) -> Game {
+    (code.map.size, code.statics.end) = (MEMORY, 1000);
+    play_assembly(&run("machine", "write", Unit::Machine(code), options).unwrap().into_assembly(), b"")
 }
 
 #[test]
@@ -193,15 +95,15 @@ fn start_up_stores_the_image_packed_or_not() {
     for seed in 0..SEEDS {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let (span, bits) = (random.random_range(1..300), *[1, 7, 8, 16, 64].choose(&mut random).unwrap());
-        let mut image = BTreeMap::new();
+        let mut code: Program = "function @main\nb0()\n HaltD".parse().unwrap();
         for _ in 0..random.random_range(0..span) {
             let value = if random.random_ratio(1, 20) { u64::MAX } else { random.random::<u64>() >> (64 - bits) };
-            image.insert(random.random_range(0..span), Int::from(value.max(1)));
+            code.statics.image.insert(random.random_range(0..span), Int::from(value.max(1)));
         }
         let [direct, small] = [Level::O2, Level::Oz].map(|level| {
-            let game = run(&emit_code(vec![vec![(vec![], End::Return)]], &image, &at(level)).unwrap(), b"");
+            let game = play(code.clone(), &at(level));
             let cells = game.memory.iter().map(|(cell, value)| format!("{cell} {value}"));
-            assert!(cells.eq(image.iter().map(|(cell, value)| format!("{cell} {value}"))), "seed {seed}");
+            assert!(cells.eq(code.statics.image.iter().map(|(cell, value)| format!("{cell} {value}"))), "seed {seed}");
             assert!(game.outcome == Ok(Outcome::Draw) && game.largest.bits() <= 128);
             game.steps
         });
@@ -211,55 +113,9 @@ fn start_up_stores_the_image_packed_or_not() {
 }
 
 #[test]
-fn a_long_constant_that_is_used_often_gets_a_cell() {
-    let number: Int = pow2(70) + 12345;
-    let phrase = |register| {
-        [constant(number.clone()), Step::Plain(Add(register, Reg::R0)), constant(9), Step::Plain(Output(Reg::R0))]
-    };
-    let steps = [Step::Plain(AInput(Reg::R1))].into_iter().chain((0..4).flat_map(|_| phrase(Reg::R1)));
-    let steps: Vec<Step> = steps.chain([Step::Plain(Output(Reg::R1))]).collect();
-    let game = run(&emit_code(vec![vec![(steps, End::Return)]], &BTreeMap::new(), &at(Level::Oz)).unwrap(), &[1]);
-    assert_eq!(game.output, [9, 9, 9, 9, ((4 * 12345 + 1) % 256) as u8]);
-    assert_eq!(game.memory.values().map(ToString::to_string).collect::<Vec<_>>(), [number.to_string()]);
-}
-
-#[test]
-fn identical_routines_become_one() {
-    let echo = || {
-        vec![(
-            [AInput(Reg::R1), Output(Reg::R1), Add1(Reg::R1), Output(Reg::R1), Output(Reg::R1)].map(Step::Plain).into(),
-            End::Return,
-        )]
-    };
-    let main = vec![([1, 2, 1, 2].map(|callee| Step::Call(FuncId(callee))).into(), End::Return)];
-    let assembly = emit_code(vec![main, echo(), echo()], &BTreeMap::new(), &at(Level::Oz)).unwrap();
-    assert_eq!(assembly.items.iter().filter(|item| matches!(item, Item::Return(_))).count(), 1);
-    assert_eq!(run(&assembly, b"adgj").output, b"abbdeeghhjkk");
-}
-
-#[test]
-fn unreachable_code_aborts_with_a_message() {
-    let game = run(&emit_code(vec![vec![(vec![], End::Unreachable)]], &BTreeMap::new(), &at(Level::O2)).unwrap(), b"");
-    assert_eq!((game.outcome, &game.registers[1], game.aborts.len()), (Ok(Outcome::Bob), &134u8.into(), 1));
-}
-
-fn endless_recursion() -> Vec<Vec<(Vec<Step>, End)>> {
-    let call = Step::Call(FuncId(1));
-    let main = vec![Step::Boundary(Late::StackStart), Step::Plain(Move(STACK_POINTER, Reg::R0)), call.clone()];
-    let push = [Store(STACK_POINTER, STACK_POINTER), Add1(STACK_POINTER)].map(Step::Plain);
-    vec![vec![(main, End::Return)], vec![([&[Step::CheckStack(1)], &push[..], &[call]].concat(), End::Return)]]
-}
-
-#[test]
 fn the_stack_has_just_the_cells_asked_for() {
-    let options = Options { stack: Some(50), ..Options::default() };
-    let game = run(&emit_code(endless_recursion(), &BTreeMap::new(), &options).unwrap(), b"");
+    let endless = "function @main\nb0()\n boundary stack_start\n Move r11 r0\n call @push\n HaltD
+        function @push reads [r11]\nb0()\n checkstack 1\n Store r11 r11\n Add1 r11\n call @push\n return";
+    let game = play(endless.parse().unwrap(), &Options { stack: Some(50), ..Options::default() });
     assert_eq!((game.outcome.unwrap_err().cause, game.memory.len()), (Cause::StackExhausted, 50));
-}
-
-#[test]
-fn too_little_memory_is_an_error() {
-    let options = Options { stack: Some(50), memory: Some(1049), ..Options::default() };
-    let result = emit_code(endless_recursion(), &BTreeMap::new(), &options);
-    assert!(matches!(result, Err(Error::Memory { needed: 1050, available: 1049 })));
 }

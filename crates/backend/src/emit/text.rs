@@ -1,16 +1,17 @@
-//! Packs constant output into long numbers that one small routine prints.
+//! Packs constant output into long numbers that one small function prints.
 //!
 //! Written out, a character costs a constant and an `Output`. As a digit of a long number it costs one `NumBuild`.
 
 use topdeck_machine::Instruction::*;
 use topdeck_machine::Reg;
 
-use super::body::{Block, Signature, Unit, constant, registers};
 use super::cost::{self, CALL_SIZE};
-use super::effects::{FLAG, Liveness, R0};
-use super::values::{Context, FixedCells, Knowledge, analyse};
-use crate::code::{End, RegSet, Step, bit};
+use super::values::{Knowledge, analyse};
+use super::{Context, for_each_function};
 use crate::ir::FuncId;
+use crate::mir::effects::Liveness;
+use crate::mir::*;
+use crate::{Error, Options};
 
 /// Holds the characters still to be printed, the next in its lowest digit.
 const PACKED: Reg = Reg::R6;
@@ -20,12 +21,14 @@ const BASE: u128 = 128;
 const PER_NUMBER: usize = 18;
 /// The printing loop, with its jump.
 const LOOP_SIZE: usize = 6;
+/// In a program of more instructions than this, most calls need a second digit.
+const LARGE_PROGRAM: usize = 400;
 
-/// Steps that do nothing but print known characters and put constants in registers.
+/// Instructions that do nothing but print known characters and put constants in registers.
 struct Run {
-    body: usize,
+    function: FuncId,
     block: usize,
-    steps: std::ops::Range<usize>,
+    insts: std::ops::Range<usize>,
     characters: Vec<u128>,
     /// The registers that hold nothing of use where it starts.
     free: RegSet,
@@ -45,10 +48,11 @@ impl Run {
     }
 }
 
-pub fn pack(unit: &mut Unit) {
-    let mut runs = find_runs(unit);
-    let is_large = unit.blocks().map(|block| cost::size(&block.steps)).sum::<usize>() > 400;
-    // A routine with one call is inlined, and then needs neither the call nor a return.
+pub fn pack(program: &mut Program, options: &Options) -> Result<(), Error> {
+    let mut runs = Vec::new();
+    for_each_function(program, options.level, |function, context| find_runs(function, context, &mut runs));
+    let is_large = program.blocks().map(|block| cost::size(&block.insts)).sum::<usize>() > LARGE_PROGRAM;
+    // A function with one call is inlined, and then needs neither the call nor a return.
     let is_called_once = matches!(&runs[..], [run] if run.characters.len() <= PER_NUMBER);
     let call_size = if is_called_once { 0 } else { CALL_SIZE + usize::from(is_large) };
     let saving = |scratch: Reg| runs.iter().map(|run| run.saving(scratch, call_size)).sum::<usize>();
@@ -56,79 +60,69 @@ pub fn pack(unit: &mut Unit) {
         .filter(|&register| register != Reg::R0 && register != PACKED)
         .max_by_key(|&scratch| saving(scratch));
     let Some(scratch) = best.filter(|&scratch| saving(scratch) > LOOP_SIZE + usize::from(!is_called_once)) else {
-        return;
+        return Ok(());
     };
     runs.retain(|run| run.saving(scratch, call_size) > 0);
-    let printer = add_printer(unit, scratch);
+    let printer = add_printer(program, scratch);
     for run in runs.iter().rev() {
-        let steps = &mut unit.bodies[run.body].blocks[run.block].steps;
-        let place = steps[run.steps.start].1;
-        let print = |number| [constant(number), Step::Plain(Move(PACKED, Reg::R0)), Step::Call(printer)];
-        // The constants stay, since later steps may read them. Most are now dead.
-        let kept = steps[run.steps.clone()].iter().filter(|(step, _)| !matches!(step, Step::Plain(Output(_))));
-        let new: Vec<_> = run.numbers().flat_map(print).map(|step| (step, place)).chain(kept.cloned()).collect();
-        steps.splice(run.steps.clone(), new);
+        let insts = &mut program.functions[run.function].blocks[run.block].insts;
+        let loc = insts[run.insts.start].1;
+        let print = |number| [constant(number), Inst::Plain(Move(PACKED, Reg::R0)), Inst::Call(printer)];
+        // The constants stay, since later instructions may read them. Most are now dead.
+        let kept = insts[run.insts.clone()].iter().filter(|(inst, _)| !matches!(inst, Inst::Plain(Output(_))));
+        let new: Vec<_> = run.numbers().flat_map(print).map(|inst| (inst, loc)).chain(kept.cloned()).collect();
+        insts.splice(run.insts.clone(), new);
     }
+    Ok(())
 }
 
-fn find_runs(unit: &Unit) -> Vec<Run> {
-    let (mut runs, fixed) = (Vec::new(), FixedCells::default());
-    for (routine, body) in unit.bodies.iter().enumerate().filter(|(_, body)| !body.blocks.is_empty()) {
-        let context = Context {
-            routine,
-            signatures: &unit.signatures,
-            fixed: &fixed,
-            starts_the_deck: false,
-            keeps_r0: &[],
-            is_parallel: unit.is_parallel,
+fn find_runs(function: &Function, context: Context, runs: &mut Vec<Run>) {
+    let liveness = Liveness::new(function, context.signatures);
+    for (index, (block, knowledge)) in function.blocks.iter().zip(analyse(function, context)).enumerate() {
+        let Some(mut knowledge) = knowledge else { continue };
+        let live = liveness.through(block, context.signatures);
+        let empty_at = |start: usize| {
+            let (insts, characters) = (start..start, Vec::new());
+            Run { function: context.id, block: index, insts, characters, free: !live[start], size: 0 }
         };
-        let liveness = Liveness::new(body, &unit.signatures);
-        for (index, (block, knowledge)) in body.blocks.iter().zip(analyse(body, context)).enumerate() {
-            let Some(mut knowledge) = knowledge else { continue };
-            let live = liveness.through(block, &unit.signatures);
-            let empty_at = |start: usize| {
-                let (steps, characters) = (start..start, Vec::new());
-                Run { body: routine, block: index, steps, characters, free: !live[start], size: 0 }
-            };
-            let mut run = empty_at(0);
-            for (position, (step, _)) in block.steps.iter().enumerate() {
-                if !extend(&mut run, step, &knowledge) {
-                    runs.extend(Some(std::mem::replace(&mut run, empty_at(position + 1))).filter(is_long));
-                }
-                knowledge.apply(step, context);
+        let mut run = empty_at(0);
+        for (position, (inst, _)) in block.insts.iter().enumerate() {
+            if !extend(&mut run, inst, &knowledge) {
+                runs.extend(Some(std::mem::replace(&mut run, empty_at(position + 1))).filter(is_long));
             }
-            runs.extend(Some(run).filter(is_long));
+            knowledge.apply(inst, context);
         }
+        runs.extend(Some(run).filter(is_long));
     }
-    runs
 }
 
 fn is_long(run: &Run) -> bool {
     run.characters.len() > CALL_SIZE + 1
 }
 
-/// Returns whether the step can be part of the run.
-fn extend(run: &mut Run, step: &Step, knowledge: &Knowledge) -> bool {
-    match *step {
-        Step::Plain(Output(register)) => {
+/// Returns whether the instruction can be part of the run.
+fn extend(run: &mut Run, inst: &Inst, knowledge: &Knowledge) -> bool {
+    match *inst {
+        Inst::Plain(Output(register)) => {
             let Some(character @ 1..BASE) = knowledge.number(register) else { return false };
             run.characters.push(character);
             run.size += 1;
         }
-        Step::Constant(ref number) => run.size += usize::from(*number < BASE.into()),
-        Step::Plain(Move(_, Reg::R0)) => run.size = run.size.saturating_sub(1),
+        Inst::Constant(ref number) => run.size += usize::from(*number < BASE.into()),
+        Inst::Plain(Move(_, Reg::R0)) => run.size = run.size.saturating_sub(1),
         _ => return false,
     }
-    run.steps.end += 1;
+    run.insts.end += 1;
     true
 }
 
-fn add_printer(unit: &mut Unit, scratch: Reg) -> FuncId {
+fn add_printer(program: &mut Program, scratch: Reg) -> FuncId {
     let name = "print_packed";
-    let place = unit.add_place(name);
+    let loc = program.add_loc(name);
     let rest = [Move(scratch, PACKED), Divide(scratch), Output(scratch), FIsZero(PACKED)];
-    let steps = [constant(BASE)].into_iter().chain(rest.map(Step::Plain)).map(|step| (step, place)).collect();
-    let printing = Block { set_odds: 0.1, ..Block::new(steps, End::Branch { set: 1, clear: 0 }, place, 10.0) };
-    let blocks = vec![printing, Block::new(Vec::new(), End::Return, place, 1.0)];
-    unit.add_body(name.into(), blocks, Signature { reads: bit(PACKED), clobbers: bit(PACKED) | bit(scratch) }, 0)
+    let insts = [constant(BASE)].into_iter().chain(rest.map(Inst::Plain)).map(|inst| (inst, loc)).collect();
+    let printing = Block::repeat_until_set(insts, 0, loc);
+    let blocks = vec![printing, Block::new(Vec::new(), Terminator::Return, loc, 1.0)];
+    let signature = Signature { reads: bit(PACKED), clobbers: bit(PACKED) | bit(scratch) };
+    program.functions.push(Function::new(name.into(), blocks, signature, 0))
 }

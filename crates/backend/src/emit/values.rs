@@ -1,19 +1,17 @@
 //! What is known about registers and cells: which hold the same value, and which hold a known number.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
 use smallvec::SmallVec;
 use topdeck_machine::Instruction::*;
 use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_machine::{Instruction, Reg};
 
-use super::body::{Block, Body, Signature, registers};
-use super::effects::effects;
-use crate::code::{End, Step, bit};
+use super::Context;
+use crate::mir::effects::effects;
+use crate::mir::*;
 
 const REMEMBERED_CELLS: usize = 8;
-
-/// The cells that hold one number from start-up on, and that only start-up writes.
-pub type FixedCells = FxHashMap<u128, u128>;
 
 /// Some natural that has a name, plus an offset. The name 0 stands for the number 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,20 +54,6 @@ pub struct Knowledge {
     clock: u32,
 }
 
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    /// The index of the body at hand.
-    pub routine: usize,
-    pub signatures: &'a [Signature],
-    pub fixed: &'a FixedCells,
-    /// Whether every register is zero when the routine starts.
-    pub starts_the_deck: bool,
-    /// For each block, whether r0 survives its end. Empty until the blocks are laid out.
-    pub keeps_r0: &'a [bool],
-    /// Whether a cell outside private memory may be reached, which need not hold what was last seen there.
-    pub is_parallel: bool,
-}
-
 impl Knowledge {
     fn new(values: [Value; Reg::COUNT]) -> Knowledge {
         Knowledge { values, times: [0; Reg::COUNT], cells: SmallVec::new(), clock: Reg::COUNT as u32 + 1 }
@@ -98,7 +82,7 @@ impl Knowledge {
     }
 
     /// The register that an instruction writes and what it gets, if that is known. `Divide` writes two, so is left out.
-    pub fn result(&self, instruction: Instruction, fixed: &FixedCells) -> Option<(Reg, Value)> {
+    pub fn result(&self, instruction: Instruction, pool: &BTreeMap<u128, u128>) -> Option<(Reg, Value)> {
         Some(match instruction {
             Move(a, b) => (a, self.value(b)),
             Zero(a) => (a, Value::of(0)),
@@ -109,8 +93,8 @@ impl Knowledge {
             Mult(a, b) => (a, Value::of(self.number(a)?.checked_mul(self.number(b)?)?)),
             Halve(a) => (a, Value::of(self.number(a)? / 2)),
             Load(a, b) => {
-                let fixed = self.number(b).and_then(|address| fixed.get(&address));
-                (a, fixed.map(|&number| Value::of(number)).or_else(|| self.cell(self.value(b)))?)
+                let pooled = self.number(b).and_then(|address| pool.get(&address));
+                (a, pooled.map(|&number| Value::of(number)).or_else(|| self.cell(self.value(b)))?)
             }
             _ => return None,
         })
@@ -132,16 +116,16 @@ impl Knowledge {
         self.cells.push((address, contents));
     }
 
-    pub fn apply(&mut self, step: &Step, context: Context) {
-        match *step {
-            Step::Constant(ref number) => self.set(Reg::R0, number.try_into().ok().map(Value::of)),
-            Step::Plain(instruction) if self.apply_plain(instruction, context) => {}
+    pub fn apply(&mut self, inst: &Inst, context: Context) {
+        match *inst {
+            Inst::Constant(ref number) => self.set(Reg::R0, number.try_into().ok().map(Value::of)),
+            Inst::Plain(instruction) if self.apply_plain(instruction, context) => {}
             _ => {
-                let writes = effects(step, context.signatures).writes;
+                let writes = effects(inst, context.signatures).writes;
                 registers()
                     .filter(|&register| writes & bit(register) != 0)
                     .for_each(|register| self.set(register, None));
-                if matches!(step, Step::Call(_)) {
+                if matches!(inst, Inst::Call(_)) {
                     self.cells.clear();
                 }
             }
@@ -150,7 +134,7 @@ impl Knowledge {
 
     /// Returns false if all there is to do is to forget what the instruction writes.
     fn apply_plain(&mut self, instruction: Instruction, context: Context) -> bool {
-        match (self.result(instruction, context.fixed), instruction) {
+        match (self.result(instruction, context.pool), instruction) {
             (Some((register, value)), _) => self.set(register, Some(value)),
             (None, Load(register, address)) => {
                 let address = self.value(address);
@@ -199,28 +183,28 @@ impl Knowledge {
 }
 
 fn zero_on_edge(block: &Block, target: usize) -> Option<Reg> {
-    let (End::Branch { set, clear }, [before @ .., (Step::Plain(FIsZero(register)), _)]) =
-        (&block.end, &block.steps[..])
+    let (Terminator::Branch { set, clear }, [before @ .., (Inst::Plain(FIsZero(register)), _)]) =
+        (&block.terminator, &block.insts[..])
     else {
         return None;
     };
-    (target == *set && set != clear && !super::effects::combines_at_end(before)).then_some(*register)
+    (target == *set && set != clear && !crate::mir::effects::combines_at_end(before)).then_some(*register)
 }
 
 /// What is known on entry to each block that can be reached.
-pub fn analyse(body: &Body, context: Context) -> Vec<Option<Knowledge>> {
+pub fn analyse(function: &Function, context: Context) -> Vec<Option<Knowledge>> {
     let initial = |index: usize| Value { name: if context.starts_the_deck { 0 } else { index as u32 + 1 }, offset: 0 };
-    let mut on_entry = vec![None; body.blocks.len()];
+    let mut on_entry = vec![None; function.blocks.len()];
     on_entry[0] = Some(Knowledge::new(std::array::from_fn(initial)));
     let mut pending = std::collections::BTreeSet::from([0]);
     let mut index = 0;
-    // Sweeping on before going back settles all the loops of a routine together.
+    // Sweeping on before going back settles all the loops of a function together.
     while let Some(&next) = pending.range(index..).next().or(pending.first()) {
         index = next;
         pending.remove(&index);
-        let block = &body.blocks[index];
+        let block = &function.blocks[index];
         let mut knowledge: Knowledge = on_entry[index].clone().expect("a block is pending only once it is reached");
-        block.steps.iter().for_each(|(step, _)| knowledge.apply(step, context));
+        block.insts.iter().for_each(|(inst, _)| knowledge.apply(inst, context));
         for target in block.targets() {
             let arriving = knowledge.along_edge(block, target, context.keeps_r0.get(index) == Some(&true));
             let merged = Some(on_entry[target].as_ref().unwrap_or(&arriving).meet(&arriving));

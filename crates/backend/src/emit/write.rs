@@ -1,50 +1,50 @@
-//! Writes routines that have been laid out as assembly.
+//! Writes functions that have been laid out as assembly.
 
 use rustc_hash::FxHashSet;
 use topdeck_machine::assembly::{Assembly, Item, Label, Watch};
 use topdeck_machine::{Condition, Instruction, Reg};
 
-use super::body::{Block, Body, Unit};
-use super::regions::Regions;
-use crate::code::{End, STACK_POINTER, Step};
-use crate::int::{Int, IntExt};
-use crate::ir::{ABORT_STATUS, Place};
+use super::cost::Goal;
+use super::order::order;
+use crate::Level;
+use crate::int::*;
+use crate::ir::{ABORT_STATUS, FuncId, SecondaryMap, SourceLoc};
+use crate::mir::*;
 
-/// `order` lists the bodies in use, the entry first.
-pub fn write(unit: &Unit, order: &[usize], regions: &Regions) -> Assembly {
+pub fn write(program: &Program, level: Level) -> Assembly {
+    let order = order(program, Goal::new(level));
     let mut writer = Writer {
-        unit,
-        regions,
+        program,
         assembly: Assembly::default(),
         names: FxHashSet::default(),
-        entries: vec![Label(0); unit.bodies.len()],
-        place: None,
+        entries: SecondaryMap::with_default(Label(0)),
+        loc: None,
         would_chain: false,
         is_checking: false,
     };
-    for &index in order {
-        writer.entries[index] = writer.add_label(label_name(&unit.bodies[index].name));
+    for &id in &order {
+        writer.entries[id] = writer.add_label(label_name(&program.functions[id].name));
     }
-    for &index in order {
-        writer.body(&unit.bodies[index], writer.entries[index]);
+    for &id in &order {
+        writer.function(&program.functions[id], writer.entries[id]);
     }
     writer.assembly
 }
 
 /// Whether a block goes on to the one after it with no jump taken.
 pub fn falls_into(block: &Block, next: usize) -> bool {
-    match block.end {
-        End::Jump(target) => target == next && !block.ends_in_check(),
-        End::Branch { set, clear } => set == next || clear == next,
+    match block.terminator {
+        Terminator::Jump(target) => target == next && !block.ends_in_check(),
+        Terminator::Branch { set, clear } => set == next || clear == next,
         _ => false,
     }
 }
 
 /// Whether a block's end takes any instruction.
-pub fn has_exit(block: &Block, next: usize) -> bool {
-    match block.end {
-        End::Jump(_) => !falls_into(block, next),
-        _ => block.end != End::Unreachable,
+pub fn has_terminator(block: &Block, next: usize) -> bool {
+    match block.terminator {
+        Terminator::Jump(_) => !falls_into(block, next),
+        _ => block.terminator != Terminator::Unreachable,
     }
 }
 
@@ -57,12 +57,11 @@ fn label_name(function: &str) -> String {
 }
 
 struct Writer<'a> {
-    unit: &'a Unit,
-    regions: &'a Regions,
+    program: &'a Program,
     assembly: Assembly,
     names: FxHashSet<String>,
-    entries: Vec<Label>,
-    place: Option<Place>,
+    entries: SecondaryMap<FuncId, Label>,
+    loc: Option<SourceLoc>,
     /// Whether the last instruction was a `NumBuild`.
     would_chain: bool,
     /// Whether a check waits for the next instruction, which must then have the check's origin.
@@ -92,42 +91,44 @@ impl Writer<'_> {
         self.push(Item::Instruction(instruction));
     }
 
-    fn move_to(&mut self, place: Place) {
+    fn move_to(&mut self, loc: SourceLoc) {
         if self.is_checking {
             return;
         }
-        let origins = &self.unit.origins;
-        if self.place.is_none_or(|old| old != place && origins[old.index()] != origins[place.index()]) {
-            self.push(Item::Origin(origins[place.index()].clone()));
+        let origins = &self.program.origins;
+        if self.loc.is_none_or(|old| old != loc && origins[old] != origins[loc]) {
+            self.push(Item::Origin(origins[loc].clone()));
         }
-        self.place = Some(place);
+        self.loc = Some(loc);
     }
 
-    fn body(&mut self, body: &Body, entry: Label) {
-        let labels = self.block_labels(body, entry);
-        for (index, block) in body.blocks.iter().enumerate() {
+    fn function(&mut self, function: &Function, entry: Label) {
+        let labels = self.block_labels(function, entry);
+        for (index, block) in function.blocks.iter().enumerate() {
             self.assembly.items.extend(labels[index].map(Item::Label));
-            for (step, place) in &block.steps {
-                self.move_to(*place);
-                self.step(step);
+            for (inst, loc) in &block.insts {
+                self.move_to(*loc);
+                self.inst(inst);
             }
-            if has_exit(block, index + 1) {
-                self.move_to(block.end_place);
-                self.end(&block.end, index + 1, |target| labels[target].expect("every jump's target has a label"));
+            if has_terminator(block, index + 1) {
+                self.move_to(block.terminator_loc);
+                self.terminator(&block.terminator, index + 1, |target| {
+                    labels[target].expect("every jump's target has a label")
+                });
             }
         }
     }
 
-    fn block_labels(&mut self, body: &Body, entry: Label) -> Vec<Option<Label>> {
-        let mut is_target = vec![false; body.blocks.len()];
-        for (index, block) in body.blocks.iter().enumerate() {
+    fn block_labels(&mut self, function: &Function, entry: Label) -> Vec<Option<Label>> {
+        let mut is_target = vec![false; function.blocks.len()];
+        for (index, block) in function.blocks.iter().enumerate() {
             let fallen = block.targets().position(|target| target == index + 1 && falls_into(block, target));
             for (position, target) in block.targets().enumerate() {
                 is_target[target] |= Some(position) != fallen;
             }
         }
         let name = self.assembly.labels[entry.0 as usize].clone();
-        let mut labels = vec![None; body.blocks.len()];
+        let mut labels = vec![None; function.blocks.len()];
         labels[0] = Some(entry);
         for (number, index) in (1..labels.len()).filter(|&index| is_target[index]).enumerate() {
             labels[index] = Some(self.add_label(format!("{name}.{}", number + 1)));
@@ -135,24 +136,24 @@ impl Writer<'_> {
         labels
     }
 
-    fn step(&mut self, step: &Step) {
-        match *step {
-            Step::Plain(instruction) => self.instruction(instruction),
-            Step::Constant(ref number) => self.number(&number.digits()),
-            Step::Boundary(_) => unreachable!("boundaries have become constants"),
-            Step::Call(callee) => self.push(Item::Call(self.entries[callee.index()])),
-            Step::OutputError(register) => {
+    fn inst(&mut self, inst: &Inst) {
+        match *inst {
+            Inst::Plain(instruction) => self.instruction(instruction),
+            Inst::Constant(ref number) => self.number(&number.digits()),
+            Inst::Boundary(_) => unreachable!("boundaries have become constants"),
+            Inst::Call(callee) => self.push(Item::Call(self.entries[callee])),
+            Inst::OutputError(register) => {
                 self.push(Item::Watch(Watch::ErrorOutput));
                 self.instruction(Instruction::Output(register));
             }
-            Step::CheckStack(cells) => {
-                let limit = self.regions.stack.end.saturating_sub(cells);
+            Inst::CheckStack(cells) => {
+                let limit = self.program.footprint.stack.end.saturating_sub(cells);
                 self.push(Item::Watch(Watch::StackLimit { register: STACK_POINTER, limit }));
             }
-            Step::Check(register, bounds) => self.push(Item::Watch(Watch::Bounds { register, bounds })),
-            Step::Ask(register, question) => self.push(Item::Watch(Watch::Ask { register, question })),
-            Step::CheckAllocas(register) => {
-                self.push(Item::Watch(Watch::StackLimit { register, limit: self.regions.allocas.end }));
+            Inst::Check(register, bounds) => self.push(Item::Watch(Watch::Bounds { register, bounds })),
+            Inst::Ask(register, question) => self.push(Item::Watch(Watch::Ask { register, question })),
+            Inst::CheckAllocas(register) => {
+                self.push(Item::Watch(Watch::StackLimit { register, limit: self.program.footprint.arrays.end }));
             }
         }
     }
@@ -164,28 +165,30 @@ impl Writer<'_> {
         digits.iter().for_each(|&digit| self.instruction(Instruction::NumBuild(digit)));
     }
 
-    fn end(&mut self, end: &End, next: usize, label: impl Fn(usize) -> Label) {
-        match *end {
-            End::Jump(target) => self.push(Item::Jump(Condition::Always, label(target))),
-            End::Branch { set, clear } if set == next => self.push(Item::Jump(Condition::FlagClear, label(clear))),
-            End::Branch { set, clear } => {
+    fn terminator(&mut self, terminator: &Terminator, next: usize, label: impl Fn(usize) -> Label) {
+        match *terminator {
+            Terminator::Jump(target) => self.push(Item::Jump(Condition::Always, label(target))),
+            Terminator::Branch { set, clear } if set == next => {
+                self.push(Item::Jump(Condition::FlagClear, label(clear)))
+            }
+            Terminator::Branch { set, clear } => {
                 self.push(Item::Jump(Condition::FlagSet, label(set)));
                 if clear != next {
                     self.push(Item::Jump(Condition::Always, label(clear)));
                 }
             }
-            End::Table(index, ref targets) => {
+            Terminator::Table(index, ref targets) => {
                 self.push(Item::JumpTable(index, targets.iter().map(|&target| label(target)).collect()));
             }
-            End::Return => self.push(Item::Return(label(0))),
-            End::Halt(halt) => self.instruction(halt),
-            End::Abort(ref reason) => {
+            Terminator::Return => self.push(Item::Return(label(0))),
+            Terminator::Halt(halt) => self.instruction(halt),
+            Terminator::Abort(ref reason) => {
                 self.assembly.items.extend(reason.clone().map(|reason| Item::Watch(Watch::Abort(reason))));
                 self.number(&[ABORT_STATUS]);
                 self.instruction(Instruction::Move(Reg::R1, Reg::R0));
                 self.instruction(Instruction::HaltB);
             }
-            End::Unreachable => {}
+            Terminator::Unreachable => {}
         }
     }
 }

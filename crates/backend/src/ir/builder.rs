@@ -5,12 +5,12 @@ use super::*;
 pub struct Builder<'a> {
     pub function: &'a mut Function,
     pub block: Block,
-    pub place: Place,
+    pub loc: SourceLoc,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(function: &'a mut Function, block: Block) -> Builder<'a> {
-        Builder { function, block, place: Place::UNKNOWN }
+        Builder { function, block, loc: SourceLoc::UNKNOWN }
     }
 
     pub fn width(&self, value: Value) -> u32 {
@@ -32,7 +32,7 @@ impl<'a> Builder<'a> {
 
     pub fn emit(&mut self, op: Op, args: &[Value], result_widths: &[u32]) -> Values {
         let results: Values = result_widths.iter().map(|&width| self.function.add_value(width)).collect();
-        self.push(Inst { op, args: args.into(), results: results.clone(), place: self.place });
+        self.push(Inst { op, args: args.into(), results: results.clone(), loc: self.loc });
         results
     }
 
@@ -49,11 +49,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
-        self.promised(op, Promises::NONE, a, b)
+        self.with_flags(op, WrapFlags::empty(), a, b)
     }
 
-    pub fn promised(&mut self, op: BinaryOp, promises: Promises, a: Value, b: Value) -> Value {
-        self.value(Op::Binary(op, promises), &[a, b], self.width(a))
+    pub fn with_flags(&mut self, op: BinaryOp, flags: WrapFlags, a: Value, b: Value) -> Value {
+        self.value(Op::Binary(op, flags), &[a, b], self.width(a))
     }
 
     /// A binary operation whose second operand is a number.
@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
 
     /// The union of two values that have no set bit in common.
     pub fn join(&mut self, a: Value, b: Value) -> Value {
-        self.promised(BinaryOp::Add, Promises::UNSIGNED, a, b)
+        self.with_flags(BinaryOp::Add, WrapFlags::NUW, a, b)
     }
 
     pub fn negate(&mut self, a: Value) -> Value {
@@ -132,7 +132,7 @@ impl<'a> Builder<'a> {
             return address;
         }
         let distance = self.constant_like(address, distance);
-        self.value(Op::Offset { scale: 1, promises: Promises::BOTH }, &[address, distance], self.width(address))
+        self.value(Op::Offset { scale: 1, flags: WrapFlags::all() }, &[address, distance], self.width(address))
     }
 
     pub fn load(&mut self, address: Value, width: u32) -> Value {
@@ -143,25 +143,19 @@ impl<'a> Builder<'a> {
         self.effect(Op::Store, &[address, value]);
     }
 
-    pub fn exit(&mut self, kind: ExitKind, args: &[Value], targets: &[Block]) {
-        self.function[self.block].exit = Exit::new(kind, args, targets, self.place);
+    pub fn terminate(&mut self, kind: TerminatorKind, args: &[Value], targets: &[Block]) {
+        self.function[self.block].terminator = Terminator::new(kind, args, targets, self.loc);
     }
 
     pub fn jump(&mut self, target: Block, args: &[Value]) {
-        self.exit(ExitKind::Jump, args, &[target]);
+        self.terminate(TerminatorKind::Jump, args, &[target]);
     }
 
     /// Ends the block, and returns the new blocks for true and for false.
     pub fn branch(&mut self, condition: Value) -> [Block; 2] {
         let targets = [self.function.add_block(&[]), self.function.add_block(&[])];
-        self.exit(ExitKind::Branch, &[condition], &targets);
+        self.terminate(TerminatorKind::Branch, &[condition], &targets);
         targets
-    }
-
-    /// Ends the block with an exit that has no target, and goes on in a block that nothing reaches.
-    pub fn halt(&mut self, kind: ExitKind, args: &[Value]) {
-        self.exit(kind, args, &[]);
-        self.block = self.function.add_block(&[]);
     }
 
     /// Goes on in `block`, and returns its parameters.

@@ -1,7 +1,7 @@
 //! What each pure operation computes. Constant folding and the interpreter both use this.
 
-use super::{BinaryOp, Function, Op, Predicate, Promises, Value, View, farthest_pointer};
-use crate::int::{Int, IntExt};
+use super::{BinaryOp, Function, Op, Predicate, Value, View, farthest_pointer};
+use crate::int::*;
 
 /// The number that unsigned bits stand for in a view.
 pub fn read(bits: &Int, width: u32, view: View) -> Int {
@@ -15,10 +15,10 @@ pub fn read(bits: &Int, width: u32, view: View) -> Int {
 pub fn fold(function: &Function, op: &Op, args: &[Value], width: u32) -> Option<Int> {
     let operand_width = function.width(*args.first()?);
     let numbers = args.iter().map(|&arg| function.constant(arg).cloned()).collect::<Option<Vec<_>>>()?;
-    // A pointer that breaks its promise is left for lowering, which has the run stop there.
-    let is_promised = matches!(op, Op::Offset { promises, .. } if *promises != Promises::NONE);
+    // An offset that wraps in spite of its flags is left for lowering, which has the run stop there.
+    let has_flags = matches!(op, Op::Offset { flags, .. } if !flags.is_empty());
     evaluate(op, &numbers, operand_width, width)
-        .filter(|number| !is_promised || *number <= farthest_pointer(width).into())
+        .filter(|number| !has_flags || *number <= farthest_pointer(width).into())
 }
 
 /// The result of a pure operation that has one. Gives `None` for other operations, and for division by zero.
@@ -29,9 +29,9 @@ pub fn evaluate(op: &Op, args: &[Int], operand_width: u32, width: u32) -> Option
         (Op::Select, [condition, a, b]) => if condition.is_zero() { b } else { a }.clone(),
         (Op::ZExt | Op::Trunc, [a]) => a.unsigned(width),
         (Op::SExt, [a]) => a.signed(operand_width).unsigned(width),
-        (Op::CountOnes, [a]) => a.as_ubig()?.count_ones().into(),
-        (Op::LeadingZeros, [a]) => (width - a.bits()).into(),
-        (Op::TrailingZeros, [a]) => a.trailing_zeros().unwrap_or(width as usize).into(),
+        (Op::CountOnes, [a]) => a.magnitude().count_ones().into(),
+        (Op::LeadingZeros, [a]) => (width - a.bit_length()).into(),
+        (Op::TrailingZeros, [a]) => a.trailing_zeros().unwrap_or(width.into()).into(),
         (Op::Offset { scale, .. }, [base, index]) => (base + index * scale).unsigned(width),
         (Op::Sum, [a, b]) => a + b,
         (Op::Product, [a, b]) => a * b,
@@ -52,7 +52,7 @@ pub fn any_less(pairs: &[Int]) -> bool {
 }
 
 fn binary(op: BinaryOp, a: &Int, b: &Int, width: u32) -> Option<Int> {
-    let count = || b.modulo(&width.into()).to_u64().unwrap_or(0) as usize;
+    let count = || b.mod_floor(&width.into()).to_u64().unwrap_or(0) as usize;
     Some(match op {
         BinaryOp::Add => a + b,
         BinaryOp::Sub => a - b,

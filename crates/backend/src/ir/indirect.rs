@@ -34,7 +34,7 @@ pub struct CallShape {
 }
 
 /// A function whose address is taken.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Target {
     /// Stands for its address, until that has a number.
     pub object: Object,

@@ -7,57 +7,45 @@
 mod builder;
 pub mod eval;
 mod indirect;
-pub mod interpret;
+mod memory;
 mod op;
-pub mod parse;
-mod print;
+pub mod text;
 pub mod verify;
 
-use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
+use cranelift_entity::entity_impl;
+pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use topdeck_machine::assembly::Origin;
 
-use crate::int::{Int, IntExt};
+use crate::int::*;
 pub use builder::Builder;
 pub use indirect::{CallShape, IndirectCalls, Signature, Target};
+pub use memory::*;
 pub use op::*;
 
-macro_rules! typed_index {
-    ($(#[$doc:meta])* $name:ident) => {
+macro_rules! entities {
+    ($($(#[$doc:meta])* $name:ident $prefix:literal;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name(pub u32);
-
-        impl $name {
-            pub fn at(index: usize) -> $name {
-                $name(index as u32)
-            }
-
-            pub fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    };
+        entity_impl!($name, $prefix);
+    )*};
 }
 
-typed_index!(Value);
-typed_index!(Block);
-typed_index!(FuncId);
-typed_index!(
+entities! {
+    Value "v";
+    Block "b";
+    FuncId "function";
     /// A global variable, or a local one whose address is taken.
-    Object
-);
-typed_index!(
+    Object "object";
     /// A set of cells. A load sees only what was stored in its own field, unless that is [`Field::ANY`].
-    Field
-);
-typed_index!(
-    /// An index into [`Program::origins`].
-    Place
-);
+    Field "field";
+    /// A line of the source: a key of [`Program::origins`].
+    SourceLoc "!";
+}
 
 impl Field {
     /// Cells about whose contents nothing is tracked.
@@ -70,9 +58,9 @@ impl Block {
     pub const ENTRY: Block = Block(0);
 }
 
-impl Place {
+impl SourceLoc {
     /// Somewhere in the function at hand.
-    pub const UNKNOWN: Place = Place(0);
+    pub const UNKNOWN: SourceLoc = SourceLoc(0);
 }
 
 /// The width of a value that has none.
@@ -85,26 +73,26 @@ pub struct Inst {
     pub op: Op,
     pub args: Values,
     pub results: Values,
-    pub place: Place,
+    pub loc: SourceLoc,
 }
 
 #[derive(Clone, Debug)]
-pub struct Exit {
-    pub kind: ExitKind,
+pub struct Terminator {
+    pub kind: TerminatorKind,
     pub args: Values,
     pub targets: SmallVec<[Block; 2]>,
-    pub place: Place,
+    pub loc: SourceLoc,
 }
 
-impl Exit {
-    pub fn new(kind: ExitKind, args: &[Value], targets: &[Block], place: Place) -> Exit {
-        Exit { kind, args: args.into(), targets: targets.into(), place }
+impl Terminator {
+    pub fn new(kind: TerminatorKind, args: &[Value], targets: &[Block], loc: SourceLoc) -> Terminator {
+        Terminator { kind, args: args.into(), targets: targets.into(), loc }
     }
 }
 
-impl Default for Exit {
-    fn default() -> Exit {
-        Exit::new(ExitKind::Unreachable, &[], &[], Place::UNKNOWN)
+impl Default for Terminator {
+    fn default() -> Terminator {
+        Terminator::new(TerminatorKind::Unreachable, &[], &[], SourceLoc::UNKNOWN)
     }
 }
 
@@ -112,12 +100,12 @@ impl Default for Exit {
 pub struct BlockData {
     pub params: Vec<Value>,
     pub insts: Vec<Inst>,
-    pub exit: Exit,
+    pub terminator: Terminator,
 }
 
 impl BlockData {
     pub fn uses(&self) -> impl Iterator<Item = Value> {
-        self.insts.iter().flat_map(|inst| &inst.args).chain(&self.exit.args).copied()
+        self.insts.iter().flat_map(|inst| &inst.args).chain(&self.terminator.args).copied()
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = Value> {
@@ -164,7 +152,7 @@ pub(crate) enum Service {
 pub struct Function {
     pub name: String,
     /// The entry block has no predecessor, and its parameters are the function's.
-    pub blocks: Vec<BlockData>,
+    pub blocks: PrimaryMap<Block, BlockData>,
     pub result_widths: Vec<u32>,
     pub allocator: Option<Allocator>,
     pub(crate) service: Option<Service>,
@@ -174,7 +162,7 @@ pub struct Function {
     pub is_rare: bool,
     /// Whether it only looks at its last parameter to choose a function to call.
     pub is_dispatcher: bool,
-    values: Vec<ValueData>,
+    values: PrimaryMap<Value, ValueData>,
     constants: FxHashMap<(u32, Int), Value>,
 }
 
@@ -187,26 +175,24 @@ impl Function {
 
     pub fn add_block(&mut self, param_widths: &[u32]) -> Block {
         let params = param_widths.iter().map(|&width| self.add_value(width)).collect();
-        self.blocks.push(BlockData { params, ..BlockData::default() });
-        Block::at(self.blocks.len() - 1)
+        self.blocks.push(BlockData { params, ..BlockData::default() })
     }
 
     pub fn add_value(&mut self, width: u32) -> Value {
-        self.values.push(ValueData { width, constant: None });
-        Value::at(self.values.len() - 1)
+        self.values.push(ValueData { width, constant: None })
     }
 
     /// The one value that stands for this number at this width.
     pub fn add_constant(&mut self, width: u32, number: impl Into<Int>) -> Value {
         let number = if width == NATURAL { number.into() } else { number.into().unsigned(width) };
-        *self.constants.entry((width, number)).or_insert_with_key(|(_, number)| {
-            self.values.push(ValueData { width, constant: Some(number.clone()) });
-            Value::at(self.values.len() - 1)
-        })
+        *self
+            .constants
+            .entry((width, number))
+            .or_insert_with_key(|(_, number)| self.values.push(ValueData { width, constant: Some(number.clone()) }))
     }
 
     pub fn width(&self, value: Value) -> u32 {
-        self.values[value.index()].width
+        self.values[value].width
     }
 
     pub fn widths(&self, values: &[Value]) -> Vec<u32> {
@@ -215,7 +201,7 @@ impl Function {
 
     /// The number, unsigned, if the value is a constant.
     pub fn constant(&self, value: Value) -> Option<&Int> {
-        self.values[value.index()].constant.as_ref()
+        self.values[value].constant.as_ref()
     }
 
     pub fn is_constant(&self, value: Value) -> bool {
@@ -226,39 +212,43 @@ impl Function {
         self.values.len()
     }
 
+    pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        self.values.keys()
+    }
+
     pub fn params(&self) -> &[Value] {
         &self[Block::ENTRY].params
     }
 
     pub fn block_ids(&self) -> impl DoubleEndedIterator<Item = Block> + use<> {
-        (0..self.blocks.len()).map(Block::at)
+        self.blocks.keys()
     }
 
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
-        self.blocks.iter().flat_map(|block| &block.insts)
+        self.blocks.values().flat_map(|block| &block.insts)
     }
 
     /// For each value, the instruction that defines it.
-    pub fn definitions(&self) -> Vec<Option<&Inst>> {
-        let mut definitions = vec![None; self.value_count()];
+    pub fn definitions(&self) -> SecondaryMap<Value, Option<&Inst>> {
+        let mut definitions = SecondaryMap::new();
         for inst in self.insts() {
-            inst.results.iter().for_each(|result| definitions[result.index()] = Some(inst));
+            inst.results.iter().for_each(|&result| definitions[result] = Some(inst));
         }
         definitions
     }
 
     /// For each value, the block that defines it. Constants count as the entry's.
-    pub fn homes(&self) -> Vec<Block> {
-        let mut homes = vec![Block::ENTRY; self.value_count()];
+    pub fn def_blocks(&self) -> SecondaryMap<Value, Block> {
+        let mut def_blocks = SecondaryMap::new();
         for block in self.block_ids() {
-            self[block].definitions().for_each(|value| homes[value.index()] = block);
+            self[block].definitions().for_each(|value| def_blocks[value] = block);
         }
-        homes
+        def_blocks
     }
 
-    pub fn use_counts(&self) -> Vec<u32> {
-        let mut counts = vec![0; self.value_count()];
-        self.blocks.iter().flat_map(BlockData::uses).for_each(|value| counts[value.index()] += 1);
+    pub fn use_counts(&self) -> SecondaryMap<Value, u32> {
+        let mut counts = SecondaryMap::new();
+        self.blocks.values().flat_map(BlockData::uses).for_each(|value| counts[value] += 1);
         counts
     }
 
@@ -267,8 +257,8 @@ impl Function {
         if replacements.is_empty() {
             return;
         }
-        for block in &mut self.blocks {
-            for arg in block.insts.iter_mut().flat_map(|inst| &mut inst.args).chain(&mut block.exit.args) {
+        for block in self.blocks.values_mut() {
+            for arg in block.insts.iter_mut().flat_map(|inst| &mut inst.args).chain(&mut block.terminator.args) {
                 *arg = resolve(replacements, *arg);
             }
         }
@@ -280,17 +270,17 @@ impl Function {
         let mut replacements = FxHashMap::default();
         for block in self.block_ids() {
             let insts = std::mem::take(&mut self[block].insts);
-            let exit = std::mem::take(&mut self[block].exit);
+            let terminator = std::mem::take(&mut self[block].terminator);
             let mut builder = Builder::new(self, block);
             for inst in insts {
-                builder.place = inst.place;
+                builder.loc = inst.loc;
                 match expand(&mut builder, &inst) {
                     Some(values) => replacements.extend(inst.results.into_iter().zip(values)),
                     None => builder.push(inst),
                 }
             }
             let last = builder.block;
-            self[last].exit = exit;
+            self[last].terminator = terminator;
         }
         self.substitute(&replacements);
     }
@@ -308,13 +298,13 @@ impl Index<Block> for Function {
     type Output = BlockData;
 
     fn index(&self, block: Block) -> &BlockData {
-        &self.blocks[block.index()]
+        &self.blocks[block]
     }
 }
 
 impl IndexMut<Block> for Function {
     fn index_mut(&mut self, block: Block) -> &mut BlockData {
-        &mut self.blocks[block.index()]
+        &mut self.blocks[block]
     }
 }
 
@@ -333,56 +323,53 @@ pub struct ObjectData {
 
 #[derive(Clone, Debug)]
 pub struct Program {
-    pub functions: Vec<Function>,
+    pub functions: PrimaryMap<FuncId, Function>,
     pub entry: FuncId,
     pub pointer_width: u32,
     /// The variables, until they are given cells.
-    pub objects: Vec<ObjectData>,
-    /// The cells that do not start at zero, once there are cells.
-    pub image: BTreeMap<u64, Int>,
+    pub objects: PrimaryMap<Object, ObjectData>,
+    pub map: MemoryMap,
+    pub statics: StaticCells,
     /// For each field, the least and the greatest value that its cells start with.
-    pub fields: Vec<(Int, Int)>,
-    pub origins: Vec<Origin>,
+    pub fields: PrimaryMap<Field, (Int, Int)>,
+    pub origins: PrimaryMap<SourceLoc, Origin>,
     /// Empty once the dispatchers are defined.
     pub indirect: IndirectCalls,
+}
+
+impl Default for Program {
+    fn default() -> Program {
+        Program::new(32)
+    }
 }
 
 impl Program {
     pub fn new(pointer_width: u32) -> Program {
         Program {
-            functions: Vec::new(),
+            functions: PrimaryMap::new(),
             entry: FuncId(0),
             pointer_width,
-            objects: Vec::new(),
-            image: BTreeMap::new(),
+            objects: PrimaryMap::new(),
+            map: MemoryMap::default(),
+            statics: StaticCells::default(),
             indirect: IndirectCalls::default(),
-            fields: vec![Default::default(); 2],
-            origins: vec![Origin { function: String::new(), file: String::new(), line: 0 }],
+            fields: vec![Default::default(); 2].into(),
+            origins: vec![Origin { function: String::new(), file: String::new(), line: 0 }].into(),
         }
-    }
-
-    pub fn add_function(&mut self, function: Function) -> FuncId {
-        self.functions.push(function);
-        FuncId::at(self.functions.len() - 1)
-    }
-
-    pub fn add_object(&mut self, object: ObjectData) -> Object {
-        self.objects.push(object);
-        Object::at(self.objects.len() - 1)
     }
 
     /// Adds a global of pointer width that starts at zero.
     pub fn add_variable(&mut self, name: &str) -> Object {
         let size = self.pointer_width / 8;
-        self.add_object(ObjectData { name: name.into(), size: size.into(), align: size, ..ObjectData::default() })
+        self.objects.push(ObjectData { name: name.into(), size: size.into(), align: size, ..ObjectData::default() })
     }
 
     pub fn function_ids(&self) -> impl Iterator<Item = FuncId> + use<> {
-        (0..self.functions.len()).map(FuncId::at)
+        self.functions.keys()
     }
 
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
-        self.functions.iter().flat_map(Function::insts)
+        self.functions.values().flat_map(Function::insts)
     }
 }
 
@@ -390,12 +377,12 @@ impl Index<FuncId> for Program {
     type Output = Function;
 
     fn index(&self, id: FuncId) -> &Function {
-        &self.functions[id.index()]
+        &self.functions[id]
     }
 }
 
 impl IndexMut<FuncId> for Program {
     fn index_mut(&mut self, id: FuncId) -> &mut Function {
-        &mut self.functions[id.index()]
+        &mut self.functions[id]
     }
 }

@@ -1,4 +1,4 @@
-//! The operations. They come in four families, and each stage of the pipeline replaces one with another:
+//! The operations. They come in four families, and each [`Stage`] of the pipeline replaces one with another:
 //! operations on bytes become operations on cells, and wrapping integers become naturals.
 
 use topdeck_machine::Question;
@@ -7,10 +7,23 @@ use topdeck_machine::assembly::Bounds;
 use super::{Field, FuncId, Object};
 use crate::int::Int;
 
+/// How far a program has been lowered. Each stage has lost some operations of the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// As imported: memory holds bytes.
+    Bytes,
+    /// Memory holds cells.
+    Cells,
+    /// Selects, switches and signed divisions have become branches.
+    Branches,
+    /// Every value is a natural.
+    Naturals,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     // Integers that wrap at their width.
-    Binary(BinaryOp, Promises),
+    Binary(BinaryOp, WrapFlags),
     Compare(Predicate),
     /// Condition, value if true, value if false.
     Select,
@@ -22,10 +35,10 @@ pub enum Op {
     /// Gives the width for zero, as does `TrailingZeros`.
     LeadingZeros,
     TrailingZeros,
-    /// `base + index * scale`, all of pointer width. A promise says that this is the true sum, of an index in that view.
+    /// `base + index * scale`, all of pointer width. A flag says that this is the true sum, of an index in its view.
     Offset {
         scale: i64,
-        promises: Promises,
+        flags: WrapFlags,
     },
 
     // Memory as C sees it: bytes, little-endian. Programs claim alignments that they lack, so accesses have none.
@@ -106,24 +119,22 @@ pub enum BinaryOp {
     AShr,
 }
 
-/// What the program promises about a result. When a promise is broken, the result is unspecified.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Promises {
-    pub no_unsigned_wrap: bool,
-    pub no_signed_wrap: bool,
+bitflags::bitflags! {
+    /// LLVM's `nuw` and `nsw`: the program promises that a result does not wrap. If it does, it is unspecified.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct WrapFlags: u8 {
+        const NUW = 1;
+        const NSW = 2;
+    }
 }
 
-impl Promises {
-    pub const NONE: Promises = Promises { no_unsigned_wrap: false, no_signed_wrap: false };
-    pub const UNSIGNED: Promises = Promises { no_unsigned_wrap: true, no_signed_wrap: false };
-    pub const SIGNED: Promises = Promises { no_unsigned_wrap: false, no_signed_wrap: true };
-    pub const BOTH: Promises = Promises { no_unsigned_wrap: true, no_signed_wrap: true };
+impl WrapFlags {
+    pub fn new(nuw: bool, nsw: bool) -> WrapFlags {
+        WrapFlags::from_bits_truncate(u8::from(nuw) | u8::from(nsw) << 1)
+    }
 
     pub fn holds_in(self, view: View) -> bool {
-        match view {
-            View::Unsigned => self.no_unsigned_wrap,
-            View::Signed => self.no_signed_wrap,
-        }
+        self.contains(if view == View::Signed { WrapFlags::NSW } else { WrapFlags::NUW })
     }
 }
 
@@ -168,6 +179,7 @@ pub enum BlindOp {
 /// An address that is known only once everything is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Boundary {
+    StackStart,
     AllocasStart,
     AllocasEnd,
     HeapStart,
@@ -182,9 +194,9 @@ pub enum Source {
     Rand20,
 }
 
-/// How a block ends. Only `Jump` passes arguments, and every target of another exit has no other predecessor.
+/// How a block ends. Only `Jump` passes arguments, and every target of another terminator has no other predecessor.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ExitKind {
+pub enum TerminatorKind {
     Jump,
     /// To the first target if the argument is not zero, else to the second.
     Branch,
@@ -208,12 +220,25 @@ pub(crate) fn farthest_pointer(width: u32) -> u64 {
     3 << (width.min(64) - 2)
 }
 
-/// The exit status of [`ExitKind::Abort`]: what a shell reports after `SIGABRT`.
+/// The exit status of [`TerminatorKind::Abort`]: what a shell reports after `SIGABRT`.
 pub(crate) const ABORT_STATUS: u8 = 134;
 
 impl Op {
     pub const fn plain(op: BinaryOp) -> Op {
-        Op::Binary(op, Promises::NONE)
+        Op::Binary(op, WrapFlags::empty())
+    }
+
+    /// The last stage at which a program may hold it.
+    pub fn last_stage(&self) -> Stage {
+        use Op::*;
+        match self {
+            Address(_) | PtrToInt | IntToPtr | Order(_) | Load | Store | Copy { .. } | Fill | Blind(_) => Stage::Bytes,
+            Alloca { .. } | StackSave | StackRestore | SetJump | LongJump => Stage::Bytes,
+            Select | Binary(BinaryOp::SDiv | BinaryOp::SRem, _) => Stage::Cells,
+            Binary(..) | Compare(_) | ZExt | SExt | Trunc | Offset { .. } => Stage::Branches,
+            CountOnes | LeadingZeros | TrailingZeros => Stage::Branches,
+            _ => Stage::Naturals,
+        }
     }
 
     /// Whether the results depend on the arguments alone, and nothing else changes.
@@ -221,28 +246,9 @@ impl Op {
         use Op::*;
         matches!(
             self,
-            Binary(..)
-                | Compare(_)
-                | Select
-                | ZExt
-                | SExt
-                | Trunc
-                | CountOnes
-                | LeadingZeros
-                | TrailingZeros
-                | Offset { .. }
-                | Address(_)
-                | PtrToInt
-                | IntToPtr
-                | Order(_)
-                | FrameAddress(_)
-                | Boundary(_)
-                | Sum
-                | Product
-                | SubCond
-                | DivRem
-                | AnyLess { .. }
-        )
+            Binary(..) | Compare(_) | Select | ZExt | SExt | Trunc | CountOnes | LeadingZeros | TrailingZeros
+        ) || matches!(self, Offset { .. } | Address(_) | PtrToInt | IntToPtr | Order(_) | FrameAddress(_) | Boundary(_))
+            || matches!(self, Sum | Product | SubCond | DivRem | AnyLess { .. })
     }
 
     pub fn is_removable(&self) -> bool {

@@ -1,43 +1,74 @@
-//! Checks that a program is well formed: definitions dominate uses, widths agree, and edges have the promised shape.
+//! Checks that a program is well formed: definitions dominate uses, widths agree, edges have their shape, and no
+//! operation is left from an earlier stage.
 
 use super::*;
+use crate::Error;
 use crate::analysis::Cfg;
 
-pub fn verify(program: &Program) -> Result<(), String> {
-    program
-        .functions
-        .iter()
-        .try_for_each(|function| verify_function(program, function).map_err(|cause| format!("{cause}, in\n{function}")))
+/// What a verifier has found, in the IR or in machine code.
+#[derive(Debug, thiserror::Error)]
+#[error("in b{block} of `{function}`: {cause}\n{listing}")]
+pub struct Flaw {
+    pub function: String,
+    pub block: usize,
+    pub cause: String,
+    pub listing: String,
 }
 
-fn verify_function(program: &Program, function: &Function) -> Result<(), String> {
-    let cfg = Cfg::new(function);
-    if !cfg.predecessors(Block::ENTRY).is_empty() {
-        return Err("the entry has a predecessor".into());
+impl From<Flaw> for Error {
+    fn from(flaw: Flaw) -> Error {
+        Error::Internal(flaw.to_string())
     }
-    let mut homes: Vec<Option<Block>> = vec![None; function.value_count()];
-    for &block in &cfg.order {
-        let define = |homes: &mut [Option<Block>], values: &[Value]| {
-            let repeated = values.iter().find(|value| homes[value.index()].replace(block).is_some());
-            repeated.map_or(Ok(()), |value| Err(format!("v{} is defined twice", value.0)))
-        };
-        let check_uses = |homes: &[Option<Block>], values: &[Value]| {
-            let available = |value: Value| homes[value.index()].is_some_and(|home| cfg.dominates(home, block));
-            let missing = values.iter().find(|&&value| !function.is_constant(value) && !available(value));
-            missing.map_or(Ok(()), |value| Err(format!("v{} is not available in b{}", value.0, block.0)))
-        };
-        define(&mut homes, &function[block].params)?;
-        for inst in &function[block].insts {
-            check_uses(&homes, &inst.args)?;
-            define(&mut homes, &inst.results)?;
-            if !widths_agree(program, &inst.op, &function.widths(&inst.args), &function.widths(&inst.results)) {
-                return Err(format!("the widths of `{}` in b{} do not agree", inst.op, block.0));
+}
+
+pub fn verify(program: &Program, stage: Stage) -> Result<(), Flaw> {
+    for (id, function) in &program.functions {
+        let (cfg, mut def_blocks) = (Cfg::new(function), SecondaryMap::new());
+        for &block in &cfg.order {
+            verify_block(program, function, (&cfg, block), stage, &mut def_blocks).map_err(|cause| Flaw {
+                function: function.name.clone(),
+                block: block.index(),
+                cause,
+                listing: program.function_text(id),
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// `def_blocks` has the block of each definition so far, in reverse postorder.
+fn verify_block(
+    program: &Program,
+    function: &Function,
+    (cfg, block): (&Cfg, Block),
+    stage: Stage,
+    def_blocks: &mut SecondaryMap<Value, Option<Block>>,
+) -> Result<(), String> {
+    let mut use_and_define = |args: &[Value], results: &[Value]| {
+        let is_available =
+            |&arg| function.is_constant(arg) || def_blocks[arg].is_some_and(|def| cfg.dominates(def, block));
+        if !args.iter().all(is_available) {
+            return Err("uses a value whose definition does not dominate it");
+        }
+        let is_repeated = results.iter().any(|&result| def_blocks[result].replace(block).is_some());
+        if is_repeated { Err("defines a value again") } else { Ok(()) }
+    };
+    let BlockData { params, insts, terminator } = &function[block];
+    use_and_define(&[], params).map_err(|cause| format!("a parameter {cause}"))?;
+    for (number, Inst { op, args, results, .. }) in (1..).zip(insts) {
+        let cause = match use_and_define(args, results) {
+            Err(cause) => cause,
+            _ if op.last_stage() < stage => "belongs to an earlier stage",
+            _ if !widths_agree(program, op, &function.widths(args), &function.widths(results)) => {
+                "has the wrong widths"
             }
-        }
-        check_uses(&homes, &function[block].exit.args)?;
-        if !exit_is_sound(function, &cfg, &function[block].exit) {
-            return Err(format!("the exit of b{} does not suit its arguments or targets", block.0));
-        }
+            _ => continue,
+        };
+        return Err(format!("instruction {number} {cause}"));
+    }
+    use_and_define(&terminator.args, &[]).map_err(|cause| format!("the terminator {cause}"))?;
+    if terminator.targets.contains(&Block::ENTRY) || !terminator_is_sound(function, cfg, terminator, stage) {
+        return Err("the terminator does not suit its arguments, its targets or the stage".into());
     }
     Ok(())
 }
@@ -74,18 +105,23 @@ fn widths_agree(program: &Program, op: &Op, args: &[u32], results: &[u32]) -> bo
     }
 }
 
-fn exit_is_sound(function: &Function, cfg: &Cfg, exit: &Exit) -> bool {
-    let (args, targets) = (function.widths(&exit.args), &exit.targets);
+fn terminator_is_sound(function: &Function, cfg: &Cfg, terminator: &Terminator, stage: Stage) -> bool {
+    let (args, targets) = (function.widths(&terminator.args), &terminator.targets);
     let private =
         targets.iter().all(|&target| cfg.predecessors(target).len() == 1 && function[target].params.is_empty());
-    match &exit.kind {
-        ExitKind::Jump => targets.len() == 1 && args == function.widths(&function[targets[0]].params),
-        ExitKind::Branch => private && targets.len() == 2 && args == [1],
-        ExitKind::BranchLess => private && targets.len() == 2 && !args.is_empty() && args.len().is_multiple_of(2),
-        ExitKind::Switch(cases) => private && args.len() == 1 && cases.iter().all(|case| case.1 < targets.len()),
-        ExitKind::Table(entries) => private && args.len() == 1 && entries.iter().all(|&entry| entry < targets.len()),
-        ExitKind::Return => targets.is_empty() && args == function.result_widths,
-        ExitKind::BobWins => targets.is_empty() && args.len() == 1,
-        ExitKind::Draw | ExitKind::AliceWins | ExitKind::Abort(_) | ExitKind::Unreachable => targets.is_empty(),
+    match &terminator.kind {
+        TerminatorKind::Jump => targets.len() == 1 && args == function.widths(&function[targets[0]].params),
+        TerminatorKind::Branch => private && targets.len() == 2 && args == [1] && stage < Stage::Naturals,
+        TerminatorKind::BranchLess => private && targets.len() == 2 && !args.is_empty() && args.len().is_multiple_of(2),
+        TerminatorKind::Switch(_) if stage > Stage::Cells => false,
+        TerminatorKind::Switch(cases) => private && args.len() == 1 && cases.iter().all(|case| case.1 < targets.len()),
+        TerminatorKind::Table(entries) => {
+            private && args.len() == 1 && entries.iter().all(|&entry| entry < targets.len())
+        }
+        TerminatorKind::Return => targets.is_empty() && args == function.result_widths,
+        TerminatorKind::BobWins => targets.is_empty() && args.len() == 1,
+        TerminatorKind::Draw | TerminatorKind::AliceWins | TerminatorKind::Abort(_) | TerminatorKind::Unreachable => {
+            targets.is_empty()
+        }
     }
 }

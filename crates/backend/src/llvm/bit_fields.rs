@@ -22,12 +22,12 @@ const TOO_WIDE: u32 = 128;
 /// Deeper than any expression that clang makes for a field.
 const DEEPEST: u32 = 6;
 
-pub fn split(module: &Module) -> Result<()> {
+pub fn split(module: &Module) -> std::result::Result<(), crate::Error> {
     let context = module.get_context();
     let words = Words { builder: context.create_builder(), word: context.i64_type(), byte: context.i8_type() };
     let blocks = module.get_functions().flat_map(FunctionValue::get_basic_block_iter);
     let ends: Vec<_> = blocks.flat_map(|block| block.get_instructions()).filter(|&end| ends_a_field(end)).collect();
-    ends.into_iter().try_for_each(|end| words.replace(end))
+    Ok(ends.into_iter().try_for_each(|end| words.replace(end))?)
 }
 
 fn operand(instruction: InstructionValue, index: u32) -> BasicValueEnum {

@@ -3,11 +3,10 @@
 //! Adding that distance leads from one object into the other, which LLVM's alias analysis takes to be impossible. So
 //! the pointer that it is added to goes through a function that LLVM cannot see into, and that the import leaves out.
 
-use inkwell::builder::BuilderError;
 use inkwell::module::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::door::{Node, Opcode::*, Type, TypeKind, symbols};
+use super::ffi::{Node, Opcode::*, Type, TypeKind, symbols};
 use super::undefined::{HEAP_FUNCTIONS, declare_pure};
 
 pub const HIDE: &str = "__topdeck_hide";
@@ -33,7 +32,7 @@ enum Holder<'m> {
 }
 
 /// The module's local variables must be in SSA values.
-pub fn hide_objects(module: &Module) -> Result<(), BuilderError> {
+pub fn hide_objects(module: &Module) -> Result<(), crate::Error> {
     let functions: Vec<_> = symbols(module).into_iter().filter(|symbol| symbol.is_function()).collect();
     let parameters = functions.iter().flat_map(|&it| it.parameters().into_iter().zip((0..).map(move |at| (it, at))));
     let parameters: FxHashMap<_, _> = parameters.collect();

@@ -6,7 +6,6 @@
 
 use inkwell::IntPredicate;
 use inkwell::attributes::{Attribute, AttributeLoc};
-use inkwell::builder::BuilderError;
 use inkwell::module::Module;
 use inkwell::values::{BasicValueEnum, FunctionValue, InstructionOpcode};
 
@@ -17,7 +16,7 @@ pub const SIGNED_CHECK: &str = "__topdeck_quotient_overflows";
 /// LLVM's encoding of `memory(inaccessiblemem: write)`: the call must stay, but touches nothing of the program's.
 const WRITES_ONLY_ITS_OWN_MEMORY: u64 = 0b1000;
 
-pub fn mark(module: &Module) -> Result<(), BuilderError> {
+pub fn mark(module: &Module) -> Result<(), crate::Error> {
     use InstructionOpcode::*;
     let (check, signed_check) = (declare(module, CHECK, 1), declare(module, SIGNED_CHECK, 2));
     let builder = module.get_context().create_builder();

@@ -20,7 +20,7 @@ use inkwell::values::{
 };
 use rustc_hash::FxHashMap;
 
-use super::door::{Node, Opcode, TypeKind, definitions};
+use super::ffi::{Node, Opcode, TypeKind, definitions};
 use plan::{Argument, Call, Operand, Piece};
 
 /// Text for standard output takes two instructions a character, which is as few cards as data would and fewer steps.
@@ -32,7 +32,7 @@ const MOST_REPEATED_CHARACTERS: usize = 24;
 const MOST_INLINED_CALLS: usize = 100;
 
 /// Call this on the program, before the C library is linked to it.
-pub fn rewrite(module: &Module) {
+pub fn rewrite(module: &Module) -> Result<(), crate::Error> {
     let layout = TargetData::create(&module.get_data_layout().as_str().to_string_lossy());
     let pointer_bits = 8 * layout.get_pointer_byte_size(None);
     let globals = module.get_globals().map(|global| (global.as_pointer_value(), global)).collect();
@@ -78,6 +78,7 @@ pub fn rewrite(module: &Module) {
     if !passes_floats {
         writer.leave_out_floats().expect("the builder has a position");
     }
+    Ok(())
 }
 
 /// C++ that was compiled with exceptions calls by `invoke`, which is always left to the general function.

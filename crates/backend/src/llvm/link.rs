@@ -7,8 +7,8 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum};
 use rustc_hash::FxHashSet;
 
-use super::door::{self, Layout, Linkage, Llvm, Node, symbols};
-use super::{bit_fields, distances, divisions, formats, optimise, sharing, undefined, unset};
+use super::ffi::{self, Layout, Linkage, Llvm, Node, symbols};
+use super::{sharing, undefined};
 use crate::error::Error;
 use crate::ir::Allocator;
 use crate::options::{Input, Level};
@@ -43,30 +43,35 @@ pub fn has_layout(module: &Module) -> bool {
     !module.get_data_layout().as_str().is_empty()
 }
 
-pub fn program<'c>(
+/// The user's modules as one, and in time the library too.
+pub struct Linked<'c> {
+    pub module: Module<'c>,
+    pub allocators: Allocators,
     llvm: &'c Llvm,
-    inputs: &[Input],
-    runtime: &Input,
-    level: Level,
-) -> Result<(Module<'c>, Allocators), Error> {
-    let library = load_library(llvm, runtime)?;
-    let mut module = link_inputs(llvm, inputs, &library)?;
-    define_entry_points(&module)?;
-    bit_fields::split(&module).and_then(|()| undefined::define(&module)).map_err(internal)?;
-    unset::fill_variables(&module).map_err(internal)?;
-    optimise::promote_variables(&mut module, level)?;
-    undefined::keep_tests_for_wrapping(&module);
-    formats::rewrite(&module);
-    undefined::keep_null_arguments(&module);
-    divisions::mark(&module).and_then(|()| distances::hide_objects(&module)).map_err(internal)?;
-    let has_shared = sharing::has_shared(&module);
-    // Folding a call of the library would make accesses that nothing has protected.
-    if !has_shared || level == Level::O0 {
-        optimise::before_library(&mut module, level)?;
+    runtime: &'c Input,
+    /// Until it is linked.
+    library: Option<Module<'c>>,
+}
+
+impl<'c> Linked<'c> {
+    pub fn new(llvm: &'c Llvm, inputs: &[Input], runtime: &'c Input) -> Result<Linked<'c>, Error> {
+        let library = load_library(llvm, runtime)?;
+        let module = link_inputs(llvm, inputs, &library)?;
+        Ok(Linked { module, allocators: Vec::new(), llvm, runtime, library: Some(library) })
     }
 
+    /// A copy of the library that exports only these functions.
+    pub fn helpers(&self, names: &[String]) -> Result<Module<'c>, Error> {
+        let library = load_library(self.llvm, self.runtime)?;
+        close(&library, &names.iter().map(String::as_str).collect::<Vec<_>>());
+        Ok(library)
+    }
+}
+
+pub fn link_library(Linked { module, allocators, llvm, runtime, library }: &mut Linked, _: Level) -> Result<(), Error> {
+    let library = library.take().expect("the library is linked once");
     let defined: FxHashSet<_> =
-        symbols(&module).into_iter().filter(|&symbol| is_exported(symbol)).map(Node::name).collect();
+        symbols(module).into_iter().filter(|&symbol| is_exported(symbol)).map(Node::name).collect();
     for symbol in symbols(&library).into_iter().filter(|&symbol| is_exported(symbol)) {
         // As in other C libraries, a program that has its own `round` or `index` does not change what the library does.
         let name = symbol.name();
@@ -76,30 +81,19 @@ pub fn program<'c>(
     }
     module.add_function(START, module.get_context().void_type().fn_type(&[], false), None);
     library.set_data_layout(&module.get_data_layout());
-    llvm.link(&mut module, library).map_err(|cause| Error::Link { file: runtime.name.clone(), cause })?;
+    llvm.link(module, library).map_err(|cause| Error::Link { file: runtime.name.clone(), cause })?;
 
-    let allocators: Allocators = ALLOCATORS.into_iter().filter(|(name, _)| !defined.contains(*name)).collect();
+    *allocators = ALLOCATORS.into_iter().filter(|(name, _)| !defined.contains(*name)).collect();
     let roots: Vec<_> = allocators.iter().map(|&(name, _)| name).chain([START]).collect();
-    close(&module, &roots);
-    if has_shared {
-        optimise::promote_library_variables(&mut module)?;
-        sharing::protect(&module)?;
-    }
-    Ok((module, allocators))
-}
-
-/// A copy of the library that exports only these functions.
-pub fn helpers<'c>(llvm: &'c Llvm, runtime: &Input, names: &[String]) -> Result<Module<'c>, Error> {
-    let library = load_library(llvm, runtime)?;
-    close(&library, &names.iter().map(String::as_str).collect::<Vec<_>>());
-    Ok(library)
+    close(module, &roots);
+    Ok(())
 }
 
 fn load_library<'c>(llvm: &'c Llvm, runtime: &Input) -> Result<Module<'c>, Error> {
     let library = parse(llvm, runtime)?;
     // What is inlined from the library then counts as the caller's line.
     library.strip_debug_info();
-    undefined::define(&library).map_err(internal)?;
+    undefined::define(&library)?;
     for function in symbols(&library).into_iter().filter(|symbol| symbol.is_function()) {
         match &*function.name() {
             // Their bodies are the intrinsics, which are expanded to suit the objects of each call.
@@ -138,7 +132,7 @@ fn verify(module: &Module) -> Result<(), String> {
 }
 
 fn adopt_target(module: &Module, library: &Module) -> Result<(), String> {
-    if !door::file_scope_assembly(module).trim().is_empty() {
+    if !ffi::file_scope_assembly(module).trim().is_empty() {
         return Err("assembly at file scope is not supported on the card machine".into());
     }
     if has_layout(module) {
@@ -185,19 +179,14 @@ fn close(module: &Module, roots: &[&str]) {
 }
 
 /// Defines what the library's start code calls.
-fn define_entry_points(module: &Module) -> Result<(), Error> {
+pub fn define_entry_points(module: &Module) -> Result<(), Error> {
     let main = symbols(module).into_iter().find(|symbol| symbol.name() == "main" && !symbol.is_declaration());
-    let main = main.filter(|main| main.content_type().kind() == door::TypeKind::LLVMFunctionTypeKind);
+    let main = main.filter(|main| main.content_type().kind() == ffi::TypeKind::LLVMFunctionTypeKind);
     let mut destructors = listed_functions(module, "llvm.global_dtors");
     destructors.reverse();
-    define_main(module, main.ok_or(Error::NoMain)?)
-        .and_then(|()| define_calls(module, "__topdeck_run_constructors", &constructors(module)))
-        .and_then(|()| define_calls(module, "__topdeck_run_destructors", &destructors))
-        .map_err(internal)
-}
-
-fn internal(cause: BuilderError) -> Error {
-    Error::Internal(cause.to_string())
+    define_main(module, main.ok_or(Error::NoMain)?)?;
+    define_calls(module, "__topdeck_run_constructors", &constructors(module))?;
+    Ok(define_calls(module, "__topdeck_run_destructors", &destructors)?)
 }
 
 /// They may write to shared variables, which `main` sees only after a barrier.

@@ -1,34 +1,29 @@
 //! From LLVM modules to our own IR: link the program with the C library, optimise the whole, and import what is used.
 
-mod bit_fields;
-mod distances;
-mod divisions;
-mod door;
-mod formats;
+pub mod bit_fields;
+pub mod distances;
+pub mod divisions;
+mod ffi;
+pub mod formats;
 mod import;
-mod link;
+pub mod link;
 mod odds;
-mod optimise;
-mod sharing;
+pub mod optimise;
+pub mod sharing;
 #[cfg(test)]
 mod tests;
-mod undefined;
-mod unset;
+pub mod undefined;
+pub mod unset;
 
-use crate::error::Error;
+pub use inkwell::module::Module;
+
 use crate::ir::Program;
-use crate::options::{Input, Options, Target};
-pub use door::LLVM_VERSION;
-use door::{Layout, Llvm};
+use crate::{Error, Input, Level, Target};
+use ffi::Layout;
+pub use ffi::{LLVM_VERSION, Llvm};
 use import::Importer;
+pub use link::Linked;
 pub use undefined::UNOPTIMISED;
-
-pub struct Module {
-    pub program: Program,
-    /// The optimised module, if the options ask for it.
-    pub text: Option<String>,
-    pub warnings: Vec<String>,
-}
 
 /// The processor of the first module that names one.
 pub fn target(inputs: &[Input]) -> Result<Target, Error> {
@@ -51,20 +46,17 @@ pub fn target(inputs: &[Input]) -> Result<Target, Error> {
     Ok(Target { triple: triple.into(), pointer_bits })
 }
 
-pub fn read(inputs: &[Input], runtime: &Input, options: &Options) -> Result<Module, Error> {
-    let llvm = Llvm::new();
-    let (mut module, allocators) = link::program(&llvm, inputs, runtime, options.level)?;
-    optimise::whole_program(&mut module, options.level)?;
-    let text = options.keep_llvm.then(|| module.to_string());
-
-    let mut importer = Importer::new(Layout::of(&module).pointer_width(), &link::triple(&module));
-    importer.import_program(&module, &allocators)?;
-    // Only now is it known which operations on floats are left. Their helpers keep no state, so they can come from
-    // another copy of the library.
-    while let Some(names) = importer.wanted_helpers() {
-        let mut helpers = link::helpers(&llvm, runtime, &names)?;
-        optimise::whole_program(&mut helpers, options.level)?;
-        importer.import_helpers(&helpers, &names)?;
+impl Linked<'_> {
+    pub fn import(&self, level: Level) -> Result<Program, Error> {
+        let mut importer = Importer::new(Layout::of(&self.module).pointer_width(), &link::triple(&self.module));
+        importer.import_program(&self.module, &self.allocators)?;
+        // Only now is it known which operations on floats are left. Their helpers keep no state, so they can come from
+        // another copy of the library.
+        while let Some(names) = importer.wanted_helpers() {
+            let mut helpers = self.helpers(&names)?;
+            optimise::whole_program(&mut helpers, level)?;
+            importer.import_helpers(&helpers, &names)?;
+        }
+        Ok(importer.finish())
     }
-    Ok(Module { program: importer.finish(), text, warnings: llvm.take_warnings() })
 }

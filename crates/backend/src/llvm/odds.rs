@@ -7,7 +7,7 @@ use std::iter::successors;
 
 use inkwell::module::Module;
 
-use super::door::{Node, Opcode::*, definitions};
+use super::ffi::{Node, Opcode::*, definitions};
 
 /// Up to this many cases the guess is quick enough.
 const MOST_CASES: usize = 256;

@@ -6,9 +6,9 @@
 
 use inkwell::module::Module;
 
-use super::door::{Node, definitions, run_passes, symbols};
-use super::link::START;
-use super::odds;
+use super::ffi::{Node, definitions, run_passes, symbols};
+use super::link::{Linked, START};
+use super::{odds, sharing};
 use crate::error::Error;
 use crate::options::Level;
 
@@ -23,7 +23,7 @@ const UNROLL: &str =
 const PROCESSOR_ATTRIBUTES: [&str; 4] = ["target-cpu", "target-features", "tune-cpu", "probe-stack"];
 
 /// Moves the user's variables from memory into SSA values.
-pub fn promote_variables(module: &mut Module, level: Level) -> Result<(), Error> {
+pub fn promote_variables(Linked { module, .. }: &mut Linked, level: Level) -> Result<(), Error> {
     for function in definitions(module) {
         if function.has_attribute("optnone") {
             // That is how clang marks all that it compiles at -O0, but here the level is ours to choose.
@@ -38,17 +38,16 @@ pub fn promote_variables(module: &mut Module, level: Level) -> Result<(), Error>
     run(module, "function(lower-expect,sroa)")
 }
 
-/// The same for the library, once it is linked.
-pub fn promote_library_variables(module: &mut Module) -> Result<(), Error> {
-    run(module, "globaldce,function(sroa)")
-}
-
 /// Folds calls of the C library, such as `strlen` of a literal. That can make calls of other functions of the
 /// library, so it must come before the library is linked.
-pub fn before_library(module: &mut Module, level: Level) -> Result<(), Error> {
+pub fn before_library(Linked { module, .. }: &mut Linked, level: Level) -> Result<(), Error> {
     if level == Level::O0 {
         run(module, "always-inline,function(sroa,lower-constant-intrinsics)")?;
         definitions(module).filter(|function| !function.name().starts_with("__topdeck_")).for_each(leave_alone);
+        return Ok(());
+    }
+    // Folding a call would make accesses to shared memory that nothing has protected.
+    if sharing::has_shared(module) {
         return Ok(());
     }
     mark_size(module, level);

@@ -14,7 +14,9 @@ use inkwell::values::InstructionValue;
 use rustc_hash::FxHashSet;
 use topdeck_machine::assembly::Origin;
 
-use super::door::{Layout, Node, Opcode::*, TypeKind, symbols};
+use super::Linked;
+use super::ffi::{Layout, Node, Opcode::*, TypeKind, symbols};
+use crate::Level;
 use crate::error::Error;
 
 /// `TOPDECK_SHARED` puts a variable in a section whose name starts so.
@@ -31,8 +33,13 @@ pub fn has_shared(module: &Module) -> bool {
     symbols(module).into_iter().any(is_shared)
 }
 
-/// The module must be whole, and its local variables in SSA values.
-pub fn protect(module: &Module) -> Result<(), Error> {
+/// The module must be whole.
+pub fn protect(Linked { module, .. }: &mut Linked, _: Level) -> Result<(), Error> {
+    if !has_shared(module) {
+        return Ok(());
+    }
+    // The library's variables must be in SSA values too.
+    super::ffi::run_passes(module, "globaldce,function(sroa)").map_err(Error::Internal)?;
     let mut flow = Flow::new(module);
     flow.solve();
     if flow.has_escaped {
@@ -46,7 +53,7 @@ pub fn protect(module: &Module) -> Result<(), Error> {
             let origin = Origin { function: function.name(), file, line };
             return Err(Error::Unsupported { construct: construct.into(), origin });
         }
-        flow.make_volatile(module, function, inst).map_err(|cause| Error::Internal(cause.to_string()))?;
+        flow.make_volatile(module, function, inst)?;
     }
     Ok(())
 }

@@ -1,30 +1,12 @@
-use super::*;
+use crate::Level;
 use crate::int::{Int, mask, pow2};
-use crate::ir::{interpret, verify::verify};
-use crate::options::Level;
-
-const RUNTIME: &str = r#"
-    target datalayout = "e-p:32:32-i64:32:64-n8:16:32"
-    target triple = "i386-unknown-elf"
-    declare i32 @__topdeck_main(i32, ptr)
-    declare void @__topdeck_run_constructors()
-    declare void @__topdeck_exit(i32)
-    define void @__topdeck_start() {
-        call void @__topdeck_run_constructors()
-        %status = call i32 @__topdeck_main(i32 0, ptr null)
-        call void @__topdeck_exit(i32 %status)
-        unreachable
-    }"#;
-
-fn import(text: &str, level: Level) -> Result<Program, Error> {
-    let input = |name: &str, text: &str| Input { name: name.into(), bytes: text.into() };
-    let options = Options { level, ..Options::default() };
-    Ok(read(&[input("test.ll", text)], &input("runtime.ll", RUNTIME), &options)?.program)
-}
+use crate::ir::{Stage, verify::verify};
+use crate::tests::import;
+use crate::tests::interpret;
 
 fn output(text: &str, level: Level) -> Vec<Int> {
     let program = import(&format!("declare void @__topdeck_output(i64)\n{text}"), level).unwrap();
-    verify(&program).unwrap();
+    verify(&program, Stage::Bytes).unwrap();
     interpret::run(&program, &[], 10_000_000, &mut |_, _, _| {}).unwrap().output
 }
 

@@ -4,15 +4,15 @@
 //! it has proved, and the import may believe it.
 
 use inkwell::attributes::{Attribute, AttributeLoc};
-use inkwell::builder::{Builder, BuilderError};
+use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum, VectorType};
 use inkwell::values::{BasicValueEnum, CallSiteValue, FunctionValue};
 
-use super::door::{AddressFlag, Node, Opcode::*, TypeKind, definitions, symbols};
-use crate::int::{IntExt, mask};
+use super::ffi::{AddressFlag, Node, Opcode::*, TypeKind, definitions, symbols};
+use crate::int::*;
 
-type Result<T> = std::result::Result<T, BuilderError>;
+type Result<T> = std::result::Result<T, crate::Error>;
 
 /// The names of the functions that stand for `fptosi` and `fptoui` start so. LLVM cannot see into them.
 pub const TO_SIGNED: &str = "__topdeck_fptosi.";
@@ -70,7 +70,7 @@ pub fn define(module: &Module) -> Result<()> {
 
 /// LLVM takes what `puts` or `strlen` is given to be readable, and so would drop the null from `(c ? 0 : p)->name`.
 /// The module's local variables must be in SSA values.
-pub fn keep_null_arguments(module: &Module) {
+pub fn keep_null_arguments(module: &Module) -> Result<()> {
     let may_be_null = |mut pointer: Node| {
         while pointer.is(LLVMGetElementPtr) {
             pointer = pointer.operand(0);
@@ -85,11 +85,12 @@ pub fn keep_null_arguments(module: &Module) {
             call.add_attribute(AttributeLoc::Function, nobuiltin);
         }
     }
+    Ok(())
 }
 
 /// Lets the offsets wrap that the program tests for it: `p + n < p`, and `&p->link == NULL` after a `container_of`.
 /// The module's local variables must be in SSA values.
-pub fn keep_tests_for_wrapping(module: &Module) {
+pub fn keep_tests_for_wrapping(module: &Module) -> Result<()> {
     let is_offset = |value: Node| value.is_instruction() && value.is(LLVMGetElementPtr);
     for test in definitions(module).flat_map(Node::body).filter(|inst| inst.is(LLVMICmp)) {
         for (offset, other) in [(0, 1), (1, 0)].map(|(own, other)| (test.operand(own), test.operand(other))) {
@@ -98,6 +99,7 @@ pub fn keep_tests_for_wrapping(module: &Module) {
             }
         }
     }
+    Ok(())
 }
 
 /// In IR that has been optimised already, a `nuw` may have been derived from the `nsw` beside it.

@@ -1,11 +1,12 @@
 //! Gives variables some value before the program sets them. LLVM would take a branch on an unset one to be
 //! unreachable, and remove all that follows.
 
+use crate::int::*;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
 
-use super::door::{Layout, Node, Opcode::*, definitions};
+use super::ffi::{Layout, Node, Opcode::*, definitions};
 use super::undefined::declare_pure;
 
 /// The functions whose names start so give a value that LLVM cannot know, and that the import takes to be zero.
@@ -16,7 +17,7 @@ pub fn is_any(value: Node) -> bool {
     value.is_call() && value.callee().name().starts_with(ANY)
 }
 
-pub fn fill_variables(module: &Module) -> Result<(), BuilderError> {
+pub fn fill_variables(module: &Module) -> Result<(), crate::Error> {
     let builder = module.get_context().create_builder();
     let starts_life = |user: &Node| user.is_call() && user.callee().name().starts_with("llvm.lifetime.start");
     let variables: Vec<_> = definitions(module).flat_map(Node::body).filter(|inst| inst.is(LLVMAlloca)).collect();

@@ -7,11 +7,11 @@ use topdeck_machine::assembly::{Bounds, Trap};
 use super::Lowering;
 use super::form::Form;
 use crate::analysis::Interval;
-use crate::int::{Int, IntExt};
-use crate::ir::{Function, Op, Promises, Value, View, farthest_pointer};
+use crate::int::*;
+use crate::ir::{Function, Op, SecondaryMap, Value, View, WrapFlags, farthest_pointer};
 
-/// A pointer cannot take enough steps forward of fewer bits than this to wrap.
-const SMALL_STEP_BITS: u32 = 24;
+/// A pointer cannot move forward often enough by offsets of fewer bits than this to wrap.
+const SMALL_OFFSET_BITS: u32 = 24;
 /// A negative index of more bits than this may wrap when it is scaled, and come back into its array.
 const WRAPPING_INDEX_BITS: u32 = 24;
 
@@ -25,22 +25,22 @@ pub enum Accessed {
     AtOnce,
 }
 
-pub fn accessed(function: &Function) -> Vec<Accessed> {
-    let (homes, mut other_uses) = (function.homes(), function.use_counts());
-    let mut accessed = vec![Accessed::Perhaps; function.value_count()];
+pub fn accessed(function: &Function) -> SecondaryMap<Value, Accessed> {
+    let (def_blocks, mut other_uses) = (function.def_blocks(), function.use_counts());
+    let mut accessed = SecondaryMap::with_default(Accessed::Perhaps);
     // A run is the part of a block between two calls.
-    let (mut run, mut run_of) = (0, vec![0; function.value_count()]);
+    let (mut run, mut run_of) = (0, SecondaryMap::new());
     for block in function.block_ids() {
         run += 1;
         for inst in &function[block].insts {
-            inst.results.iter().for_each(|result| run_of[result.index()] = run);
+            inst.results.iter().for_each(|&result| run_of[result] = run);
             run += usize::from(matches!(inst.op, Op::Call(_)));
             if let Op::LoadCell(_) | Op::StoreCell(_) = inst.op {
-                let address = inst.args[0].index();
+                let address = inst.args[0];
                 other_uses[address] -= 1;
                 if run_of[address] == run {
                     accessed[address] = Accessed::AtOnce;
-                } else if other_uses[address] == 0 || homes[address] == block {
+                } else if other_uses[address] == 0 || def_blocks[address] == block {
                     accessed[address] = accessed[address].max(Accessed::WhereverUsed);
                 }
             }
@@ -60,16 +60,17 @@ impl Lowering<'_> {
         }
     }
 
-    /// An address. With a promise the sum is the address itself, and so needs no reducing. Programs break that promise,
+    /// An address. With a wrap flag the sum is the address itself, and so needs no reducing. Programs overflow even so,
     /// so a simulator checks it. An address that is sure to be accessed needs that only if its index is large enough to
     /// wrap when scaled: any other lies in memory, or faults.
-    pub fn offset(&mut self, args: &[Value], result: Value, scale: i64, promises: Promises) -> Form {
+    pub fn offset(&mut self, args: &[Value], result: Value, scale: i64, flags: WrapFlags) -> Form {
         let (base, index) = (args[0], args[1]);
         let (width, range) = (self.source.width(base), self.range(index));
         let depths = [base, index].map(|value| self.depth(value));
-        let is_small = range.unsigned.high.bits() + scale.unsigned_abs().max(1).ilog2() < SMALL_STEP_BITS && scale >= 0;
-        let is_guarded = promises != Promises::NONE && self.accessed[result.index()] == Accessed::Perhaps && !is_small;
-        let exact_index = match (promises.no_unsigned_wrap && scale >= 0, promises.no_signed_wrap) {
+        let is_small =
+            range.unsigned.high.bit_length() + scale.unsigned_abs().max(1).ilog2() < SMALL_OFFSET_BITS && scale >= 0;
+        let is_guarded = !flags.is_empty() && self.accessed[result] == Accessed::Perhaps && !is_small;
+        let exact_index = match (flags.contains(WrapFlags::NUW) && scale >= 0, flags.contains(WrapFlags::NSW)) {
             (true, true) => range.signed.meet(&range.unsigned).map(|forward| self.fit(index, &forward)),
             (true, false) => Some(self.exact(index, View::Unsigned)),
             (false, true) => self.try_exact(index, View::Signed),
@@ -87,13 +88,13 @@ impl Lowering<'_> {
             _ => self.sum(base, distance, width),
         };
         let addresses = Interval::full(width, View::Unsigned);
-        let is_checkable = is_exact && address.offset.bits() < u64::BITS;
+        let is_checkable = is_exact && address.offset.bit_length() < u64::BITS;
         let address = if is_guarded && !is_checkable { self.reduce(address, &addresses, width) } else { address };
         if is_guarded {
             self.check(&address, Bounds { least: 0, most: farthest_pointer(width), trap: Trap::StrayPointer });
         }
-        let may_wrap = self.ranges.defined(self.source, args[1]).signed.low.bits() > WRAPPING_INDEX_BITS;
-        if is_checkable && may_wrap && self.accessed[result.index()] == Accessed::AtOnce {
+        let may_wrap = self.ranges.defined(self.source, args[1]).signed.low.bit_length() > WRAPPING_INDEX_BITS;
+        if is_checkable && may_wrap && self.accessed[result] == Accessed::AtOnce {
             self.check(&address, Bounds { least: 0, most: self.whole.highest_address, trap: Trap::StrayPointer });
         }
         if is_exact { address.within(&addresses) } else { address }

@@ -4,8 +4,8 @@ use super::Lowering;
 use super::accumulators::{SUM_BITS, TERM_BITS};
 use super::form::{Form, limit};
 use crate::analysis::Interval;
-use crate::int::{Int, IntExt, mask, pow2};
-use crate::ir::{Promises, Value, View};
+use crate::int::*;
+use crate::ir::{Value, View, WrapFlags};
 
 impl Lowering<'_> {
     /// Forms of both values that are exact in one view, if they are at hand.
@@ -13,9 +13,9 @@ impl Lowering<'_> {
         self.try_exact(a, view).zip(self.try_exact(b, view))
     }
 
-    pub fn add(&mut self, a: Value, b: Value, promises: Promises) -> Form {
+    pub fn add(&mut self, a: Value, b: Value, flags: WrapFlags) -> Form {
         let width = self.source.width(a);
-        for view in View::BOTH.into_iter().filter(|&view| promises.holds_in(view)) {
+        for view in View::BOTH.into_iter().filter(|&view| flags.holds_in(view)) {
             if let Some((a, b)) = self.try_exact_pair(a, b, view) {
                 return self.sum(a, b, width).within(&Interval::full(width, view));
             }
@@ -48,12 +48,12 @@ impl Lowering<'_> {
     }
 
     /// `wanted` is the offset that the difference's users would like, modulo 2^width.
-    pub fn subtract(&mut self, a: Value, b: Value, promises: Promises, wanted: &Int) -> Form {
+    pub fn subtract(&mut self, a: Value, b: Value, flags: WrapFlags, wanted: &Int) -> Form {
         let width = self.source.width(a);
         for view in View::BOTH {
             let Some((x, y)) = self.try_exact_pair(a, b, view) else { continue };
-            let is_promised = view == View::Unsigned && promises.no_unsigned_wrap;
-            if is_promised || self.ranges.facts.is_ordered(b, a, view, self.block) {
+            let has_flags = view == View::Unsigned && flags.contains(WrapFlags::NUW);
+            if has_flags || self.ranges.facts.is_ordered(b, a, view, self.block) {
                 let bounds = x.bounds.minus(&y.bounds);
                 let bounds = Interval::new(bounds.low.max(Int::ZERO), bounds.high.max(Int::ZERO));
                 if let Some(number) = y.bounds.single() {
@@ -62,7 +62,7 @@ impl Lowering<'_> {
                 let x = if x.offset > y.offset { self.rebased(x, &y.offset) } else { x };
                 return Form { node: self.out.difference(x.node, y.node), offset: x.offset - y.offset, bounds };
             }
-            if promises.holds_in(view) {
+            if flags.holds_in(view) {
                 return self.difference(x, y, width, wanted).within(&Interval::full(width, view));
             }
         }
@@ -76,7 +76,7 @@ impl Lowering<'_> {
             return a.plus(&-number);
         }
         // A lift as large as an unreduced product is a dear constant.
-        if b.node_bounds().high.bits() > if self.level.for_size() { width + 1 } else { 2 * width + 4 } {
+        if b.node_bounds().high.bit_length() > if self.level.for_size() { width + 1 } else { 2 * width + 4 } {
             b = self.shrunk(b, width);
         }
         if a.node_bounds().high + b.node_bounds().high + pow2(width) >= limit(width) {
@@ -85,7 +85,7 @@ impl Lowering<'_> {
         let needed = b.node_bounds().high - a.node_bounds().low;
         let offset = &a.offset - &b.offset;
         let lift = match needed > Int::ZERO {
-            true => (&offset - wanted - &needed).modulo(&pow2(width)) + needed,
+            true => (&offset - wanted - &needed).mod_floor(&pow2(width)) + needed,
             false => Int::ZERO,
         };
         Form {
@@ -103,15 +103,15 @@ impl Lowering<'_> {
                 return self.scale(form, factor, width, wanted);
             }
         }
-        let room = limit(width).bits() - 1;
+        let room = limit(width).bit_length() - 1;
         let x = self.congruent(a, room / 2);
-        let y = if a == b { x.clone() } else { self.congruent(b, room - x.bounds.high.bits()) };
+        let y = if a == b { x.clone() } else { self.congruent(b, room - x.bounds.high.bit_length()) };
         self.product(x, y, width)
     }
 
     /// Multiplies by a constant of either sign.
     pub fn scale(&mut self, form: Form, factor: &Int, width: u32, wanted: &Int) -> Form {
-        if factor.is_negative() && factor.bits() <= width / 2 {
+        if factor.is_negative() && factor.bit_length() <= width / 2 {
             let (zero, opposite) = (self.constant_form(Int::ZERO), self.scale(form, &-factor, width, wanted));
             return self.difference(zero, opposite, width, wanted);
         }
@@ -151,8 +151,8 @@ impl Lowering<'_> {
     pub fn divide_form(&mut self, value: Value, form: Form, divisor: &Int) -> [Form; 2] {
         // An offset that the divisor divides passes straight to the quotient.
         let offset = match form.bounds.low.is_negative() {
-            _ if form.offset.modulo(divisor).is_zero() => form.offset.clone(),
-            true => form.offset.floor_div(divisor) * divisor,
+            _ if form.offset.mod_floor(divisor).is_zero() => form.offset.clone(),
+            true => form.offset.div_floor(divisor) * divisor,
             false => Int::ZERO,
         };
         let form = self.settled(value, form, &offset);
@@ -189,7 +189,7 @@ impl Lowering<'_> {
         let width = self.source.width(count);
         let mut count = self.exact(count, View::Unsigned);
         if let Some(count) = count.bounds.single() {
-            let power = pow2(count.modulo(&width.into()).to_u64().unwrap_or(0) as u32);
+            let power = pow2(count.mod_floor(&width.into()).to_u64().unwrap_or(0) as u32);
             return Form::plain(self.out.number(power.clone()), Interval::point(power));
         }
         if count.bounds.high >= width.into() {
@@ -208,7 +208,7 @@ impl Lowering<'_> {
             let form = self.form(a);
             return self.scale(form, factor, width, &Int::ZERO);
         }
-        let form = self.congruent(a, limit(width).bits() - 1 - power.bounds.high.bits());
+        let form = self.congruent(a, limit(width).bit_length() - 1 - power.bounds.high.bit_length());
         self.product(form, power, width)
     }
 

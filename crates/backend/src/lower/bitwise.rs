@@ -7,9 +7,8 @@ use super::Lowering;
 use super::form::{Form, limit};
 use super::support::Routine;
 use crate::analysis::Interval;
-use crate::int::{Int, IntExt, mask, pow2};
-use crate::ir::{BinaryOp, Inst, NATURAL, Op, Value, View};
-use crate::memory::SPREAD_TABLE;
+use crate::int::*;
+use crate::ir::{BinaryOp, Inst, NATURAL, Op, SPREAD_TABLE, Value, View};
 
 /// A mask with more runs of ones than this is dearer to divide out than to look up.
 const MAX_RUNS: usize = 4;
@@ -60,10 +59,10 @@ impl Lowering<'_> {
             let common = self.combine(&x, &y);
             return self.given_and(op, a, b, Form::plain(common, Interval::new(0, x.bounds.high.min(y.bounds.high))));
         }
-        let is_short = (&x.bounds.high).min(&y.bounds.high).bits() <= 8;
+        let is_short = (&x.bounds.high).min(&y.bounds.high).bit_length() <= 8;
         let xor =
             if is_hot && (op == BinaryOp::Xor || is_short) { self.xor_by_bytes(&x, &y) } else { self.combine(&x, &y) };
-        let bounds = Interval::new(0, mask((&x.bounds.high).max(&y.bounds.high).bits()));
+        let bounds = Interval::new(0, mask((&x.bounds.high).max(&y.bounds.high).bit_length()));
         if op == BinaryOp::Xor {
             return Form::plain(xor, bounds);
         }
@@ -88,7 +87,7 @@ impl Lowering<'_> {
         }
         let (x, y) = (self.canonical(a), self.canonical(b));
         let common = self.rebased(common, &Int::ZERO).node;
-        let high = mask((&x.bounds.high).max(&y.bounds.high).bits());
+        let high = mask((&x.bounds.high).max(&y.bounds.high).bit_length());
         // The smaller steps come first, so that nothing is ever larger than the result or an operand.
         let x_alone = self.out.difference(x.node, common);
         let rest = if op == BinaryOp::Or { y.node } else { self.out.difference(y.node, common) };
@@ -102,7 +101,7 @@ impl Lowering<'_> {
     }
 
     fn shape(&self, value: Value) -> Option<(BinaryOp, Value, Value)> {
-        match self.definitions[value.index()]? {
+        match self.definitions[value]? {
             Inst { op: Op::Binary(op, _), args, .. } => Some((*op, args[0], args[1])),
             _ => None,
         }
@@ -172,7 +171,7 @@ impl Lowering<'_> {
 
     fn and_constant(&mut self, value: Value, wanted_bits: &Int) -> Option<Form> {
         let range = self.range(value);
-        let value_bits = range.unsigned.high.bits();
+        let value_bits = range.unsigned.high.bit_length();
         let wanted_bits = wanted_bits.unsigned(value_bits);
         if is_ragged(&wanted_bits) && self.support.has_tables() {
             return None;
@@ -182,16 +181,16 @@ impl Lowering<'_> {
         let mut rest = match runs.as_slice() {
             [] => return Some(self.constant_form(Int::ZERO)),
             [(0, length)] if *length < value_bits => return Some(self.low_bits(value, *length)),
-            _ if wanted_bits.bits() == value_bits || self.try_exact(value, View::Unsigned).is_some() => {
+            _ if wanted_bits.bit_length() == value_bits || self.try_exact(value, View::Unsigned).is_some() => {
                 self.canonical(value)
             }
-            _ => self.congruent(value, limit(range.width).bits() - 1),
+            _ => self.congruent(value, limit(range.width).bit_length() - 1),
         };
         let (mut position, mut kept) = (0, self.out.number(0));
         for (first, length) in runs {
             let [from_run, _] = self.out.divide_by(rest.node, pow2(first - position));
             let high = rest.bounds.high >> (first - position) as usize;
-            let [above, run] = if high.bits() <= length {
+            let [above, run] = if high.bit_length() <= length {
                 [self.out.number(0), from_run]
             } else {
                 self.out.divide_by(from_run, pow2(length))
@@ -205,7 +204,7 @@ impl Lowering<'_> {
 
     /// Looks up each byte that both operands have, in line.
     fn xor_by_bytes(&mut self, x: &Form, y: &Form) -> Value {
-        let lengths = [x, y].map(|form| form.bounds.high.bits().div_ceil(8));
+        let lengths = [x, y].map(|form| form.bounds.high.bit_length().div_ceil(8));
         let mut rests = [x.node, y.node];
         let mut bytes = Vec::new();
         for position in 1..=lengths[0].min(lengths[1]) {

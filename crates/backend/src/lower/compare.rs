@@ -4,7 +4,7 @@ use super::Lowering;
 use super::form::Form;
 use super::naturals::Test;
 use crate::analysis::Interval;
-use crate::int::{Int, IntExt, pow2};
+use crate::int::*;
 use crate::ir::{Predicate, Value, View};
 
 impl Lowering<'_> {
@@ -93,7 +93,7 @@ impl Lowering<'_> {
 
     /// In how many of the loops at hand the value changes.
     pub fn depth(&self, value: Value) -> u32 {
-        self.loops.shared_depth(self.block, self.homes[value.index()])
+        self.loops.shared_depth(self.block, self.def_blocks[value])
     }
 
     /// An exact form. If the value will cross a jump anyway, it takes the offset that it needs there.
@@ -103,9 +103,9 @@ impl Lowering<'_> {
     }
 
     fn ready_to_cross(&mut self, value: Value, form: Form) -> Form {
-        let Some(param) = self.destinations[value.index()] else { return form };
+        let Some(param) = self.destinations[value] else { return form };
         let crossing = self.crossing(param);
-        let is_near = (&form.offset - &crossing.offset).bits() < 8;
+        let is_near = (&form.offset - &crossing.offset).bit_length() < 8;
         if is_near && form.bounds.low >= crossing.offset { self.settled(value, form, &crossing.offset) } else { form }
     }
 
@@ -133,7 +133,7 @@ impl Lowering<'_> {
         // The answer changes at numbers congruent to either edge. Two changes cost no more than reducing would.
         let changes = |bounds: &Interval| {
             let firsts = [numbers.low.clone(), &numbers.high + 1]
-                .map(|edge| (edge - &bounds.low - 1u8).modulo(&modulus) + &bounds.low + 1u8);
+                .map(|edge| (edge - &bounds.low - 1u8).mod_floor(&modulus) + &bounds.low + 1u8);
             let mut all: Vec<Int> =
                 firsts.iter().flat_map(|first| [0u8, 1].map(|turns| first + &modulus * turns)).collect();
             all.retain(|change| *change <= bounds.high);
@@ -145,7 +145,7 @@ impl Lowering<'_> {
             self.remember(value, &form);
             form = self.form(value);
         }
-        let holds_at_first = (&form.bounds.low - &numbers.low).modulo(&modulus) <= &numbers.high - &numbers.low;
+        let holds_at_first = (&form.bounds.low - &numbers.low).mod_floor(&modulus) <= &numbers.high - &numbers.low;
         let changes = changes(&form.bounds);
         let Some(first) = changes.first() else { return Test::default().negate_if(holds_at_first) };
         let mut as_at_first = self.out.below(form.node, first - &form.offset);

@@ -4,12 +4,12 @@
 //! A web is biased when its members are more often needed signed than unsigned, and all its crossings share the
 //! bias, so that counters, their limits and their differences need no conversion.
 
+use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{CallGraph, Interval, Loops, Range, Ranges};
 use crate::int::{Int, pow2};
-use crate::ir::{BinaryOp, ExitKind, FuncId, Inst, Op, Predicate, Program, Promises, Value, View};
-use crate::partition::Partition;
+use crate::ir::*;
 
 /// A bias up to this is one digit.
 const SMALL_BIAS: i64 = 143;
@@ -32,31 +32,36 @@ struct Web {
 
 pub struct Conventions {
     /// Where each function's members start: its values, then its results.
-    starts: Vec<(usize, usize)>,
+    starts: PrimaryMap<FuncId, (usize, usize)>,
     /// For each member, the key of its web.
     roots: FxHashMap<usize, usize>,
     webs: FxHashMap<usize, Web>,
 }
 
 impl Conventions {
-    pub fn new(program: &Program, ranges: &Ranges, graph: &CallGraph, calls: &[f32]) -> Conventions {
+    pub fn new(
+        program: &Program,
+        ranges: &Ranges,
+        graph: &CallGraph,
+        calls: &SecondaryMap<FuncId, f32>,
+    ) -> Conventions {
         let mut count = 0;
-        let starts = program.functions.iter().map(|function| {
+        let starts = program.functions.values().map(|function| {
             let (values, results) = (count, count + function.value_count());
             count = results + function.result_widths.len();
             (values, results)
         });
         let starts = starts.collect();
         let mut survey = Survey { program, ranges, members: FxHashMap::default(), links: Vec::new(), starts };
-        graph.callees_first().for_each(|id| survey.function(id, calls[id.index()]));
-        let mut linked = Partition::new(count);
-        survey.links.into_iter().for_each(|(a, b)| linked.merge(a, b));
+        graph.callees_first().for_each(|id| survey.function(id, calls[id]));
+        let mut linked = UnionFind::new(count);
+        survey.links.into_iter().for_each(|(a, b)| _ = linked.union(a, b));
         let mut conventions =
             Conventions { starts: survey.starts, roots: FxHashMap::default(), webs: FxHashMap::default() };
         let mut members: Vec<_> = survey.members.into_iter().collect();
         members.sort_unstable_by_key(|member| member.0);
         for (member, votes) in members {
-            let root = linked.root(member);
+            let root = linked.find_mut(member);
             conventions.roots.insert(member, root);
             let web = conventions.webs.entry(root).or_default();
             web.signedness += votes.signedness;
@@ -81,18 +86,18 @@ impl Conventions {
     }
 
     pub fn of_value(&self, id: FuncId, value: Value, range: Range) -> Crossing {
-        self.crossing(self.starts[id.index()].0 + value.index(), range)
+        self.crossing(self.starts[id].0 + value.index(), range)
     }
 
     pub fn of_result(&self, id: FuncId, index: usize, range: Range) -> Crossing {
-        self.crossing(self.starts[id.index()].1 + index, range)
+        self.crossing(self.starts[id].1 + index, range)
     }
 }
 
 struct Survey<'a> {
     program: &'a Program,
     ranges: &'a Ranges,
-    starts: Vec<(usize, usize)>,
+    starts: PrimaryMap<FuncId, (usize, usize)>,
     members: FxHashMap<usize, Web>,
     links: Vec<(usize, usize)>,
 }
@@ -109,14 +114,11 @@ impl Survey<'_> {
     fn value(&mut self, id: FuncId, value: Value) -> Option<usize> {
         let function = &self.program[id];
         let range = (!function.is_constant(value)).then(|| self.ranges.of(id).defined(function, value))?;
-        self.enrol(self.starts[id.index()].0 + value.index(), range)
+        self.enrol(self.starts[id].0 + value.index(), range)
     }
 
     fn result(&mut self, id: FuncId, index: usize) -> Option<usize> {
-        self.enrol(
-            self.starts[id.index()].1 + index,
-            self.ranges.result(id, index, self.program[id].result_widths[index]),
-        )
+        self.enrol(self.starts[id].1 + index, self.ranges.result(id, index, self.program[id].result_widths[index]))
     }
 
     fn link(&mut self, id: FuncId, value: Value, other: Option<usize>) {
@@ -143,11 +145,13 @@ impl Survey<'_> {
         let loops = Loops::new(function, &ranges.facts.cfg);
         for block in function.block_ids().filter(|&block| ranges.is_reached(block)) {
             function[block].insts.iter().for_each(|inst| self.inst(id, inst, calls * loops.frequency(block)));
-            let exit = &function[block].exit;
-            for (index, &arg) in exit.args.iter().enumerate() {
-                match exit.kind {
-                    ExitKind::Jump => self.link_values(id, arg, id, function[exit.targets[0]].params[index]),
-                    ExitKind::Return => {
+            let terminator = &function[block].terminator;
+            for (index, &arg) in terminator.args.iter().enumerate() {
+                match terminator.kind {
+                    TerminatorKind::Jump => {
+                        self.link_values(id, arg, id, function[terminator.targets[0]].params[index])
+                    }
+                    TerminatorKind::Return => {
                         let result = self.result(id, index);
                         self.link(id, arg, result);
                     }
@@ -160,10 +164,10 @@ impl Survey<'_> {
     fn inst(&mut self, id: FuncId, Inst { op, args, results, .. }: &Inst, weight: f32) {
         let sign = |signed: bool| if signed { weight } else { -weight };
         match *op {
-            Op::Binary(BinaryOp::Add | BinaryOp::Sub, promises) => {
+            Op::Binary(BinaryOp::Add | BinaryOp::Sub, flags) => {
                 args.iter().for_each(|&arg| self.link_values(id, arg, id, results[0]));
-                if promises != Promises::NONE {
-                    self.vote(id, results, sign(!promises.no_unsigned_wrap), 0.0);
+                if !flags.is_empty() {
+                    self.vote(id, results, sign(!flags.contains(WrapFlags::NUW)), 0.0);
                 }
             }
             Op::Binary(BinaryOp::Mul, _) if !self.program[id].is_constant(args[1]) => self.vote(id, args, 0.0, weight),
@@ -178,9 +182,9 @@ impl Survey<'_> {
                     self.vote(id, args, sign(view == View::Signed), 0.0);
                 }
             }
-            Op::Offset { promises, .. } => {
+            Op::Offset { flags, .. } => {
                 self.vote(id, &[args[0], results[0]], -weight, 0.0);
-                self.vote(id, &args[1..], if promises == Promises::SIGNED { weight } else { 0.0 }, 0.0);
+                self.vote(id, &args[1..], if flags == WrapFlags::NSW { weight } else { 0.0 }, 0.0);
             }
             Op::Call(callee) => {
                 args.iter()

@@ -8,7 +8,7 @@
 
 use super::Lowering;
 use crate::analysis::Interval;
-use crate::int::{Int, IntExt, pow2};
+use crate::int::*;
 use crate::ir::{Value, View};
 
 /// Integers up to this width keep all their naturals below 2^128.
@@ -41,8 +41,8 @@ impl Form {
 
     /// The same node as the one number within `target` that it can stand for, if that takes no work.
     pub fn fitted(&self, target: &Interval, modulus: &Int) -> Option<Form> {
-        let first = (&self.bounds.low - &target.high).ceil_div(modulus);
-        let last = (&self.bounds.high - &target.low).floor_div(modulus);
+        let first = (&self.bounds.low - &target.high).div_ceil(modulus);
+        let last = (&self.bounds.high - &target.low).div_floor(modulus);
         let form = (first == last).then(|| self.plus(&-(first * modulus)))?;
         Some(Form { bounds: form.bounds.meet(target)?, ..form })
     }
@@ -59,7 +59,7 @@ impl Lowering<'_> {
 
     /// Keeps a form for the blocks that this one dominates.
     pub fn remember(&mut self, value: Value, form: &Form) {
-        let forms = &mut self.forms[value.index()];
+        let forms = &mut self.forms[value];
         // Blocks come in dominator order, so a form that is out of reach here is out of reach for good.
         forms.retain(|(home, _)| self.ranges.facts.cfg.dominates(*home, self.block));
         forms.push((self.block, form.clone()));
@@ -67,7 +67,7 @@ impl Lowering<'_> {
 
     /// The forms at hand, newest first.
     fn known_forms(&self, value: Value) -> impl Iterator<Item = &Form> {
-        let forms = self.forms[value.index()].iter().rev();
+        let forms = self.forms[value].iter().rev();
         forms.filter(|(home, _)| self.ranges.facts.cfg.dominates(*home, self.block)).map(|(_, form)| form)
     }
 
@@ -90,7 +90,7 @@ impl Lowering<'_> {
         let newest = self.known_forms(value).next().cloned().filter(|_| range.unsigned.single().is_none());
         let Some(form) = newest else { return self.constant_form(range.signed.low) };
         let fits = View::BOTH.into_iter().filter_map(|view| form.fitted(range.view(view), &pow2(range.width)));
-        fits.min_by_key(|fit| (&fit.bounds.high - &fit.bounds.low, fit.offset.magnitude())).unwrap_or(form)
+        fits.min_by_key(|fit| (&fit.bounds.high - &fit.bounds.low, fit.offset.abs())).unwrap_or(form)
     }
 
     pub fn exact(&mut self, value: Value, view: View) -> Form {
@@ -138,13 +138,13 @@ impl Lowering<'_> {
         }
         // The remainder counts from the start of a window that holds the target. The best start is congruent to the
         // offset, since then nothing need be added first.
-        let free_start = &target.low - (&target.low - &form.offset).modulo(&modulus);
+        let free_start = &target.low - (&target.low - &form.offset).mod_floor(&modulus);
         let start = match target.low.is_negative() {
             _ if &free_start + &modulus > target.high => free_start,
             true => -pow2(bits - 1),
             false => Int::ZERO,
         };
-        let lift = (&form.offset - &start).modulo(&modulus);
+        let lift = (&form.offset - &start).mod_floor(&modulus);
         let form = match form.node_bounds().high + &lift < limit(bits) {
             true => form,
             false => self.shrunk(form, bits),
@@ -162,7 +162,7 @@ impl Lowering<'_> {
             return form;
         }
         let divisor = self.out.number(modulus.clone());
-        let node = match high.bits() == bits + 1 {
+        let node = match high.bit_length() == bits + 1 {
             true => self.out.difference(form.node, divisor),
             false => self.out.divide(form.node, divisor)[1],
         };
@@ -172,7 +172,7 @@ impl Lowering<'_> {
     /// A congruent form with offset 0, so that the node alone stands for the integer.
     pub fn unbiased(&mut self, form: Form, bits: u32) -> Form {
         let modulus = pow2(bits);
-        let up = form.offset.modulo(&modulus);
+        let up = form.offset.mod_floor(&modulus);
         let form = if form.node_bounds().high + &up < limit(bits) { form } else { self.shrunk(form, bits) };
         let nodes = form.node_bounds();
         let by = if !up.is_zero() && nodes.low >= &modulus - &up { up - modulus } else { up };
@@ -183,10 +183,10 @@ impl Lowering<'_> {
     pub fn congruent(&mut self, value: Value, bits: u32) -> Form {
         let width = self.source.width(value);
         let modulus = pow2(width);
-        let ready = self.known_forms(value).find(|form| form.offset.modulo(&modulus).is_zero()).cloned();
+        let ready = self.known_forms(value).find(|form| form.offset.mod_floor(&modulus).is_zero()).cloned();
         let form = self.form(value);
         let form = ready.filter(|ready| ready.node != form.node && form.bounds.single().is_none()).unwrap_or(form);
-        if (form.node_bounds().high + form.offset.modulo(&modulus)).bits() > bits {
+        if (form.node_bounds().high + form.offset.mod_floor(&modulus)).bit_length() > bits {
             return self.canonical(value);
         }
         self.unbiased(form, width)

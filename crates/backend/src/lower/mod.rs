@@ -16,13 +16,9 @@ use smallvec::SmallVec;
 use topdeck_machine::assembly::Bounds;
 
 use crate::analysis::{CallGraph, FunctionRanges, Interval, Loops, Range, Ranges};
-use crate::int::{Int, IntExt, mask, pow2};
-use crate::ir::{
-    BinaryOp, Block, Builder, Exit, ExitKind, FuncId, Function, Inst, NATURAL, Op, Program, Source, Value, Values,
-    View, farthest_pointer,
-};
-use crate::memory::MemoryMap;
-use crate::{Level, Options};
+use crate::int::*;
+use crate::ir::*;
+use crate::{Error, Level, Options};
 use accumulators::{TERM_BITS, accumulators};
 use addresses::Accessed;
 use conventions::{Conventions, Crossing};
@@ -31,22 +27,23 @@ use naturals::{Naturals, Test};
 use support::Support;
 
 /// The program must have cells, and no select, switch or signed division.
-pub fn lower(program: &mut Program, map: &mut MemoryMap, options: &Options) -> Result<(), String> {
-    let level = options.level;
+pub fn lower(program: &mut Program, options: &Options) -> Result<(), Error> {
+    let (level, map) = (options.level, program.map);
     let ranges = Ranges::new(program, map.size.max(map.shared_cells.unwrap_or(0)));
     // Shared cells and ports lie above a core's own memory.
     let highest_address = if map.shared_cells.is_some() { farthest_pointer(program.pointer_width) } else { map.size };
     let graph = CallGraph::new(program);
     let calls = graph.frequencies(program);
     let conventions = Conventions::new(program, &ranges, &graph, &calls);
-    let mut support = Support::new(program, &ranges, calls, std::mem::take(map), level);
+    let statics = std::mem::take(&mut program.statics);
+    let mut support = Support::new(program, &ranges, calls, statics, level);
     let whole = Whole { highest_address, program, ranges: &ranges, conventions: &conventions, level };
-    let mut lowered: Vec<Function> =
-        program.functions.iter().map(|function| Function::new(&function.name, &[], &[])).collect();
+    let mut lowered: PrimaryMap<FuncId, Function> =
+        program.functions.values().map(|function| Function::new(&function.name, &[], &[])).collect();
     for id in graph.callees_first() {
-        lowered[id.index()] = whole.lower(id, &mut support)?;
+        lowered[id] = whole.lower(id, &mut support);
     }
-    *map = support.finish(&mut lowered, program.entry)?;
+    program.statics = support.finish(&mut lowered, program.entry);
     program.functions = lowered;
     Ok(())
 }
@@ -60,21 +57,19 @@ struct Whole<'a> {
 }
 
 impl Whole<'_> {
-    fn lower(&self, id: FuncId, support: &mut Support) -> Result<Function, String> {
+    fn lower(&self, id: FuncId, support: &mut Support) -> Function {
         let (source, ranges) = (&self.program[id], self.ranges.of(id));
         let naturals = |count: usize| vec![NATURAL; count];
         let mut function =
             Function::new(&source.name, &naturals(source.params().len()), &naturals(source.result_widths.len()));
         function.frame_cells = source.frame_cells;
-        let mut destinations = vec![None; source.value_count()];
+        let mut destinations = SecondaryMap::new();
         for block in source.block_ids() {
             if block != Block::ENTRY {
                 function.add_block(&naturals(source[block].params.len()));
             }
-            if let Exit { kind: ExitKind::Jump, args, targets, .. } = &source[block].exit {
-                args.iter()
-                    .zip(&source[targets[0]].params)
-                    .for_each(|(arg, &param)| destinations[arg.index()] = Some(param));
+            if let Terminator { kind: TerminatorKind::Jump, args, targets, .. } = &source[block].terminator {
+                args.iter().zip(&source[targets[0]].params).for_each(|(&arg, &param)| destinations[arg] = Some(param));
             }
         }
         let loops = Loops::new(source, &ranges.facts.cfg);
@@ -90,10 +85,10 @@ impl Whole<'_> {
             cursors: cursors::cursors(source, &loops),
             loops,
             definitions: source.definitions(),
-            homes: source.homes(),
+            def_blocks: source.def_blocks(),
             destinations,
             accessed: addresses::accessed(source),
-            forms: vec![SmallVec::new(); source.value_count()],
+            forms: SecondaryMap::new(),
             block: Block::ENTRY,
             out: Naturals::new(Builder::new(&mut function, Block::ENTRY)),
         };
@@ -103,8 +98,8 @@ impl Whole<'_> {
             .tree_order
             .iter()
             .filter(|&&block| ranges.is_reached(block))
-            .try_for_each(|&block| lowering.lower_block(block))?;
-        Ok(function)
+            .for_each(|&block| lowering.lower_block(block));
+        function
     }
 
     fn param(&self, id: FuncId, param: Value) -> Crossing {
@@ -124,17 +119,17 @@ struct Lowering<'a> {
     source: &'a Function,
     ranges: &'a FunctionRanges,
     loops: Loops,
-    definitions: Vec<Option<&'a Inst>>,
-    homes: Vec<Block>,
+    definitions: SecondaryMap<Value, Option<&'a Inst>>,
+    def_blocks: SecondaryMap<Value, Block>,
     /// For each value, a block parameter that it is passed to.
-    destinations: Vec<Option<Value>>,
-    accessed: Vec<Accessed>,
+    destinations: SecondaryMap<Value, Option<Value>>,
+    accessed: SecondaryMap<Value, Accessed>,
     /// For each accumulator, its family.
-    families: Vec<Option<Value>>,
+    families: SecondaryMap<Value, Option<Value>>,
     /// For each counter that indexes an array, the array's address.
     cursors: FxHashMap<Value, Int>,
     /// For each value, its forms so far, with the blocks that made them.
-    forms: Vec<SmallVec<[(Block, Form); 1]>>,
+    forms: SecondaryMap<Value, SmallVec<[(Block, Form); 1]>>,
     /// The block at hand, which has the same number in the source and in the result.
     block: Block,
     out: Naturals<'a>,
@@ -164,29 +159,29 @@ impl Lowering<'_> {
         self.settled(value, form, &crossing.offset).node
     }
 
-    fn lower_block(&mut self, block: Block) -> Result<(), String> {
+    fn lower_block(&mut self, block: Block) {
         self.block = block;
         let (data, nodes) = (&self.source[block], self.out.builder.enter(block));
         for (&param, node) in data.params.iter().zip(nodes) {
-            match self.families[param.index()] {
+            match self.families[param] {
                 Some(_) => self.remember(param, &self.accumulator_form(node, Int::ZERO)),
                 None => self.arrive(param, node, self.crossing(param)),
             }
         }
         for inst in &data.insts {
-            self.out.builder.place = inst.place;
-            if let Some(form) = self.lower_inst(inst)? {
+            self.out.builder.loc = inst.loc;
+            if let Some(form) = self.lower_inst(inst) {
                 self.remember(inst.results[0], &form);
             }
         }
-        self.out.builder.place = data.exit.place;
-        self.lower_exit(&data.exit)
+        self.out.builder.loc = data.terminator.loc;
+        self.lower_terminator(&data.terminator)
     }
 
-    fn lower_inst(&mut self, Inst { op, args, results, .. }: &Inst) -> Result<Option<Form>, String> {
+    fn lower_inst(&mut self, Inst { op, args, results, .. }: &Inst) -> Option<Form> {
         let whole_width = |this: &Self| Interval::full(this.source.width(results[0]), View::Unsigned);
-        Ok(Some(match op {
-            Op::Binary(op, promises) => self.binary(*op, *promises, args, results[0])?,
+        Some(match op {
+            Op::Binary(op, flags) => self.binary(*op, *flags, args, results[0]),
             Op::Compare(predicate) => {
                 let test = self.compare(*predicate, args[0], args[1]);
                 Form::plain(self.out.truth(test), Interval::new(0, 1))
@@ -195,7 +190,7 @@ impl Lowering<'_> {
             Op::SExt => self.exact(args[0], View::Signed),
             Op::Trunc => self.truncate(args[0], self.source.width(results[0])),
             Op::CountOnes | Op::LeadingZeros | Op::TrailingZeros => self.count_bits(op, args[0]),
-            Op::Offset { scale, promises } => self.offset(args, results[0], *scale, *promises),
+            Op::Offset { scale, flags } => self.offset(args, results[0], *scale, *flags),
             Op::Input(Source::Alice | Source::Bob) => {
                 let named = self.out.builder.value(op.clone(), &[], NATURAL);
                 Form::plain(self.out.divide_by(named, pow2(self.source.width(results[0])))[1], whole_width(self))
@@ -213,12 +208,12 @@ impl Lowering<'_> {
                 self.check_fixed_address(op, args);
                 let args = self.canonical_nodes(args);
                 self.out.builder.effect(op.clone(), &args);
-                return Ok(None);
+                return None;
             }
             Op::Check(bounds) => {
                 let form = self.exact(args[0], View::Unsigned);
                 self.check(&form, *bounds);
-                return Ok(None);
+                return None;
             }
             Op::Call(callee) => {
                 let params = args.iter().zip(self.whole.program[*callee].params());
@@ -228,10 +223,10 @@ impl Lowering<'_> {
                 for (index, (&result, node)) in results.iter().zip(nodes).enumerate() {
                     self.arrive(result, node, self.whole.result(*callee, index));
                 }
-                return Ok(None);
+                return None;
             }
-            _ => return Err(format!("`{op}` is left in `{}` for lowering", self.source.name)),
-        }))
+            _ => unreachable!("the verifier lets no {op:?} reach lowering"),
+        })
     }
 
     /// Has a simulator check the form's number, on whichever sides its own bounds leave in doubt.
@@ -239,7 +234,7 @@ impl Lowering<'_> {
         let [least, most] = [bounds.least, bounds.most].map(|bound| Int::from(bound) - &form.offset);
         let nodes = form.node_bounds();
         let bounds = match (least.to_u64().filter(|_| least > nodes.low), most.to_u64()) {
-            _ if most.is_negative() => Bounds { least: 1, most: 0, ..bounds },
+            _ if most.is_negative() && bounds.most != u64::MAX => Bounds { least: 1, most: 0, ..bounds },
             (least, limit) => {
                 let limit = limit.filter(|_| bounds.most != u64::MAX && most < nodes.high);
                 Bounds { least: least.unwrap_or(0), most: limit.unwrap_or(u64::MAX), ..bounds }
@@ -262,21 +257,15 @@ impl Lowering<'_> {
         if form.node_bounds().high < form::limit(width) { form } else { self.shrunk(form, width) }
     }
 
-    fn binary(
-        &mut self,
-        op: BinaryOp,
-        promises: crate::ir::Promises,
-        args: &[Value],
-        result: Value,
-    ) -> Result<Form, String> {
+    fn binary(&mut self, op: BinaryOp, flags: WrapFlags, args: &[Value], result: Value) -> Form {
         let (a, b) = (args[0], args[1]);
         let wanted = |this: &Self| this.crossing(result).offset;
-        let family = self.families[result.index()];
-        Ok(match op {
-            BinaryOp::Add if family.is_some() && self.families[a.index()] == family => self.accumulate(a, b),
+        let family = self.families[result];
+        match op {
+            BinaryOp::Add if family.is_some() && self.families[a] == family => self.accumulate(a, b),
             BinaryOp::Add if family.is_some() => self.accumulate(b, a),
-            BinaryOp::Add => self.add(a, b, promises),
-            BinaryOp::Sub => self.subtract(a, b, promises, &wanted(self)),
+            BinaryOp::Add => self.add(a, b, flags),
+            BinaryOp::Sub => self.subtract(a, b, flags, &wanted(self)),
             BinaryOp::Mul => self.multiply(a, b, &wanted(self)),
             BinaryOp::UDiv | BinaryOp::URem => {
                 let [quotient, remainder] = self.divide(a, b);
@@ -286,45 +275,36 @@ impl Lowering<'_> {
             BinaryOp::Shl => self.shift_left(a, b),
             BinaryOp::LShr => self.shift_right(a, b, View::Unsigned),
             BinaryOp::AShr => self.shift_right(a, b, View::Signed),
-            BinaryOp::SDiv | BinaryOp::SRem => {
-                return Err(format!("signed division is left in `{}`", self.source.name));
-            }
-        })
+            BinaryOp::SDiv | BinaryOp::SRem => unreachable!("the verifier lets no signed division reach lowering"),
+        }
     }
 
-    fn lower_exit(&mut self, Exit { kind, args, targets, .. }: &Exit) -> Result<(), String> {
+    fn lower_terminator(&mut self, Terminator { kind, args, targets, .. }: &Terminator) {
         let args: Values = match kind {
-            ExitKind::Jump => {
+            TerminatorKind::Jump => {
                 args.iter().zip(&self.source[targets[0]].params).map(|(&arg, &param)| self.pass(arg, param)).collect()
             }
-            ExitKind::Return => args
+            TerminatorKind::Return => args
                 .iter()
                 .enumerate()
                 .map(|(index, &arg)| self.depart(arg, &self.whole.result(self.id, index)))
                 .collect(),
-            ExitKind::Branch => {
-                self.branch(args[0], [targets[0], targets[1]]);
-                return Ok(());
-            }
-            ExitKind::Switch(_) | ExitKind::BranchLess => {
-                return Err(format!("{kind:?} is left in `{}`", self.source.name));
-            }
+            TerminatorKind::Branch => return self.branch(args[0], [targets[0], targets[1]]),
             _ => self.canonical_nodes(args),
         };
-        self.out.builder.exit(kind.clone(), &args, targets);
-        Ok(())
+        self.out.builder.terminate(kind.clone(), &args, targets);
     }
 
     fn pass(&mut self, arg: Value, param: Value) -> Value {
-        match self.families[param.index()] {
+        match self.families[param] {
             None => self.depart(arg, &self.crossing(param)),
-            family if self.families[arg.index()] == family => self.running_total(arg),
+            family if self.families[arg] == family => self.running_total(arg),
             Some(_) => self.congruent(arg, TERM_BITS).node,
         }
     }
 
     fn branch(&mut self, condition: Value, targets: [Block; 2]) {
-        let test = match (targets.map(|target| self.ranges.is_reached(target)), self.definitions[condition.index()]) {
+        let test = match (targets.map(|target| self.ranges.is_reached(target)), self.definitions[condition]) {
             ([yes, no], _) if yes != no => Test::default().negate_if(yes),
             // Comparing again is no dearer than testing a kept answer.
             (_, Some(Inst { op: Op::Compare(predicate), args, .. })) => self.compare(*predicate, args[0], args[1]),
@@ -333,7 +313,7 @@ impl Lowering<'_> {
         let [less, otherwise] = if test.negated { [targets[1], targets[0]] } else { targets };
         match test.pairs.is_empty() {
             true => self.out.builder.jump(otherwise, &[]),
-            false => self.out.builder.exit(ExitKind::BranchLess, &test.pairs, &[less, otherwise]),
+            false => self.out.builder.terminate(TerminatorKind::BranchLess, &test.pairs, &[less, otherwise]),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::int::{Int, IntExt};
+use crate::int::*;
 use crate::ir::{Builder, Field, NATURAL, Op, Value, Values};
 
 pub struct Naturals<'a> {
@@ -68,14 +68,14 @@ impl<'a> Naturals<'a> {
     /// Adds a number of either sign. The result must not be negative.
     pub fn shift(&mut self, a: Value, by: &Int) -> Value {
         // A step of one or two needs no constant, so it is better taken from the value at hand.
-        let earlier = self.shifts.get(&a).filter(|_| by.bits() > 2).cloned();
+        let earlier = self.shifts.get(&a).filter(|_| by.bit_length() > 2).cloned();
         let (from, by) =
             earlier.map_or((Shifted { base: a, less: None }, by.clone()), |(from, first)| (from, first + by));
-        let magnitude = self.number(by.magnitude());
+        let magnitude = self.number(by.abs());
         let moved =
             if by.is_negative() { self.difference(from.base, magnitude) } else { self.sum(from.base, magnitude) };
         let result = from.less.map_or(moved, |less| self.difference(moved, less));
-        if by.bits() > 2 && self.known(result).is_none() {
+        if by.bit_length() > 2 && self.known(result).is_none() {
             self.shifts.insert(result, (from, by));
         }
         result
@@ -121,7 +121,7 @@ impl<'a> Naturals<'a> {
                 return [self.number(&a / &divisor), self.number(a % divisor)];
             }
             let (base, factor) = self.multiples.get(&a).cloned().unwrap_or((a, Int::ONE));
-            if factor.modulo(&divisor).is_zero() {
+            if factor.mod_floor(&divisor).is_zero() {
                 return [self.times(base, factor / divisor), self.number(0)];
             }
         }

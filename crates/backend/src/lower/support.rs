@@ -3,9 +3,8 @@
 use super::bitwise::is_ragged;
 use crate::Level;
 use crate::analysis::{CallGraph, Loops, Ranges};
-use crate::int::{Int, IntExt};
-use crate::ir::{BinaryOp, Block, FuncId, Function, Inst, Op, Place, Program, Values, parse};
-use crate::memory::{MemoryMap, SPREAD_TABLE};
+use crate::int::*;
+use crate::ir::*;
 
 const ROUTINES: &str = include_str!("routines.ir");
 /// A result for each number of eight digits in base 3.
@@ -34,8 +33,8 @@ enum Tables {
 }
 
 pub struct Support {
-    map: MemoryMap,
-    calls: Vec<f32>,
+    statics: StaticCells,
+    calls: SecondaryMap<FuncId, f32>,
     tables: Tables,
     /// Whether any operation came to need the tables.
     is_combined: bool,
@@ -48,7 +47,13 @@ pub struct Support {
 }
 
 impl Support {
-    pub fn new(program: &Program, ranges: &Ranges, calls: Vec<f32>, map: MemoryMap, level: Level) -> Support {
+    pub fn new(
+        program: &Program,
+        ranges: &Ranges,
+        calls: SecondaryMap<FuncId, f32>,
+        statics: StaticCells,
+        level: Level,
+    ) -> Support {
         let (mut widest_shift, mut xors, mut total) = (0, 0.0, 0.0);
         for id in CallGraph::new(program).callees_first() {
             let (function, ranges) = (&program[id], ranges.of(id));
@@ -68,7 +73,7 @@ impl Support {
                         Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), _)
                             if args.iter().all(is_dear) =>
                         {
-                            let frequency = calls[id.index()] * loops.frequency(block);
+                            let frequency = calls[id] * loops.frequency(block);
                             total += frequency;
                             xors += if *op == BinaryOp::Xor && frequency > 1.0 { frequency } else { 0.0 };
                         }
@@ -78,12 +83,12 @@ impl Support {
             }
         }
         let tables = match xors >= HOT {
-            _ if level.for_size() || !map.spread_table_is_free || total < WARM => Tables::None,
+            _ if level.for_size() || !program.map.spread_table_is_free || total < WARM => Tables::None,
             true => Tables::Xor,
             false => Tables::AndOnDemand,
         };
         Support {
-            map,
+            statics,
             calls,
             tables,
             is_combined: false,
@@ -108,17 +113,17 @@ impl Support {
     }
 
     pub fn is_hot(&self, function: FuncId, frequency: f32) -> bool {
-        self.calls[function.index()] * frequency > 1.0
+        self.calls[function] * frequency > 1.0
     }
 
     /// The address of the table of powers of two.
     pub fn powers(&mut self) -> u64 {
-        *self.powers.get_or_insert_with(|| self.map.allocate(self.widest_shift.into()))
+        *self.powers.get_or_insert_with(|| self.statics.allocate(self.widest_shift.into()))
     }
 
     /// The address of the table of results, which is even. The cell after it counts calls.
     fn results(&mut self) -> u64 {
-        *self.results.get_or_insert_with(|| self.map.allocate(RESULT_CELLS + 2).next_multiple_of(2))
+        *self.results.get_or_insert_with(|| self.statics.allocate(RESULT_CELLS + 2).next_multiple_of(2))
     }
 
     /// The entry of [`SPREAD_TABLE`] for a byte.
@@ -142,25 +147,25 @@ impl Support {
             self.names.push(name.into());
             self.names.len() - 1
         });
-        FuncId::at(self.first_id + index)
+        FuncId::new(self.first_id + index)
     }
 
     fn symbol(&mut self, name: &str) -> Option<u64> {
         Some(match name {
-            "xor" => self.combines_by_xor().into(),
-            "on_demand" => (self.tables == Tables::AndOnDemand).into(),
-            "patience" => PATIENCE,
-            "results" => self.results(),
-            "half_results" => self.results() / 2,
-            "calls" => self.results() + RESULT_CELLS,
-            "powers" => self.powers(),
-            "last_power" => self.powers() + u64::from(self.widest_shift) - 1,
-            _ => return None,
+            "$xor" => self.combines_by_xor().into(),
+            "$on_demand" => (self.tables == Tables::AndOnDemand).into(),
+            "$patience" => PATIENCE,
+            "$results" => self.results(),
+            "$half_results" => self.results() / 2,
+            "$calls" => self.results() + RESULT_CELLS,
+            "$powers" => self.powers(),
+            "$last_power" => self.powers() + u64::from(self.widest_shift) - 1,
+            _ => self.named(name.strip_prefix('@')?).0.into(),
         })
     }
 
     /// Appends the routines to the lowered functions, and has the entry fill the tables first.
-    pub fn finish(mut self, functions: &mut Vec<Function>, entry: FuncId) -> Result<MemoryMap, String> {
+    pub fn finish(mut self, functions: &mut PrimaryMap<FuncId, Function>, entry: FuncId) -> StaticCells {
         for (is_needed, name) in
             [(self.powers.is_some(), "fill_powers"), (self.combines_by_xor() && self.is_combined, "fill_tables")]
         {
@@ -169,26 +174,17 @@ impl Support {
                     op: Op::Call(self.named(name)),
                     args: Values::new(),
                     results: Values::new(),
-                    place: Place::UNKNOWN,
+                    loc: SourceLoc::UNKNOWN,
                 };
-                functions[entry.index()][Block::ENTRY].insts.insert(0, call);
+                functions[entry][Block::ENTRY].insts.insert(0, call);
             }
         }
         while let Some(name) = self.names.get(functions.len() - self.first_id).cloned() {
-            let mut routine = parse::function(ROUTINES, &name, &mut self)?;
+            let mut routine =
+                text::routine(ROUTINES, &name, &mut |word| self.symbol(word)).expect("routines.ir is well formed");
             routine.is_rare = name == "fill_tables" && self.tables == Tables::AndOnDemand;
             functions.push(routine);
         }
-        Ok(self.map)
-    }
-}
-
-impl parse::Names for Support {
-    fn number(&mut self, name: &str) -> Option<Int> {
-        self.symbol(name).map(Int::from)
-    }
-
-    fn function(&mut self, name: &str) -> Option<FuncId> {
-        Some(self.named(name))
+        self.statics
     }
 }

@@ -5,7 +5,7 @@ use super::classes::Traits;
 use super::layout::{Cell, Layout, Position};
 use super::rewrite::{Rewriter, align_up};
 use super::stale::{FEW_CELLS, Stored};
-use crate::int::{Int, IntExt, mask};
+use crate::int::*;
 use crate::ir::*;
 
 const FEW_CELLS_FOR_SIZE: u64 = 8;
@@ -60,7 +60,7 @@ impl Rewriter<'_> {
         let cells = extent(builder, size, position.layout.scale);
         // The stack lies above, so bare cards need a test of their own.
         let limit = builder.value(Op::Boundary(Boundary::AllocasEnd), &[], self.pointer_width);
-        let room = builder.promised(BinaryOp::Sub, Promises::UNSIGNED, limit, top);
+        let room = builder.with_flags(BinaryOp::Sub, WrapFlags::NUW, limit, top);
         let needed = builder.with(BinaryOp::Add, cells, alignment - 1);
         let longest = builder.compare(Predicate::Less(View::Unsigned), room, cells);
         let padded = builder.compare(Predicate::Less(View::Unsigned), room, needed);
@@ -69,10 +69,10 @@ impl Rewriter<'_> {
         builder.block = exhausted;
         let past = builder.with(BinaryOp::Add, limit, 1);
         builder.effect(Op::CheckAllocas, &[past]);
-        builder.exit(ExitKind::Abort(None), &[], &[]);
+        builder.terminate(TerminatorKind::Abort(None), &[], &[]);
         builder.block = fits;
         let start = align_up(builder, top, alignment);
-        let end = builder.promised(BinaryOp::Add, Promises::UNSIGNED, start, cells);
+        let end = builder.with_flags(BinaryOp::Add, WrapFlags::NUW, start, cells);
         self.set_allocas_top(builder, end);
         if !position.layout.is_untrusted {
             self.clear(builder, position, start, size, false);
@@ -98,15 +98,14 @@ impl Rewriter<'_> {
     /// Clears the variables of the frame, and has each return give back the variable-length arrays.
     pub fn add_prologue(&mut self, function: &mut Function, is_entry: bool) {
         for (object, block, stored) in &self.new.variables {
-            let (position, size) = (self.layouts.of_object(*object), self.objects[object.index()].size);
+            let (position, size) = (self.layouts.of_object(*object), self.objects[*object].size);
             if position.layout.is_untrusted || stored.covers(0..size) {
                 continue;
             }
             let rest = std::mem::take(&mut function[*block].insts);
             let builder = &mut Builder::new(function, *block);
             // The stack may run out here, and that needs a line.
-            builder.place =
-                rest.iter().map(|inst| inst.place).find(|&place| place != builder.place).unwrap_or_default();
+            builder.loc = rest.iter().map(|inst| inst.loc).find(|&place| place != builder.loc).unwrap_or_default();
             let address = self.address(builder, *object);
             if self.is_small(position, size) {
                 clear_cells(builder, address, position.layout.scale, &stale_cells(position, size, stored));
@@ -126,7 +125,7 @@ impl Rewriter<'_> {
         function[Block::ENTRY].insts.extend(body);
         let Some(saved_top) = saved_top else { return };
         for block in function.block_ids() {
-            if function[block].exit.kind == ExitKind::Return {
+            if function[block].terminator.kind == TerminatorKind::Return {
                 self.set_allocas_top(&mut Builder::new(function, block), saved_top);
             }
         }

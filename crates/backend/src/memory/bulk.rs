@@ -3,7 +3,7 @@
 use super::layout::{Cell, Position};
 use super::rewrite::Rewriter;
 use super::routines::{Routine, Task};
-use crate::int::{Int, IntExt, mask};
+use crate::int::*;
 use crate::ir::*;
 
 const MOST_UNROLLED_FOR_SPEED: usize = 16;
@@ -25,7 +25,7 @@ pub fn extent(builder: &mut Builder, bytes: Value, scale: u64) -> Value {
     let (whole, rest) = (builder.with(BinaryOp::UDiv, bytes, scale), builder.with(BinaryOp::URem, bytes, scale));
     let has_rest = builder.compare_with(Predicate::NotEqual, rest, 0);
     let extra = builder.resize(has_rest, builder.width(bytes), View::Unsigned);
-    builder.promised(BinaryOp::Add, Promises::UNSIGNED, whole, extra)
+    builder.with_flags(BinaryOp::Add, WrapFlags::NUW, whole, extra)
 }
 
 /// The same, for a multiple of the scale.
@@ -108,7 +108,7 @@ impl Rewriter<'_> {
         }
         let whole = bytes.map_or(length, |bytes| builder.constant_like(length, bytes - bytes % period));
         let span = whole_extent(builder, whole, scale);
-        let end = builder.value(Op::Offset { scale: 1, promises: Promises::BOTH }, &[to, span], self.pointer_width);
+        let end = builder.value(Op::Offset { scale: 1, flags: WrapFlags::all() }, &[to, span], self.pointer_width);
         let cells: Vec<_> = position.cells(period).collect();
         let values = repeat_byte(builder, byte, &cells);
         let fill_periods = |builder: &mut Builder| {
@@ -141,7 +141,7 @@ fn repeat_byte(builder: &mut Builder, byte: Value, cells: &[(u64, Cell)]) -> Vec
     let repeated = |(_, cell): &(u64, Cell)| {
         let wide = builder.resize(byte, cell.width(), View::Unsigned);
         let ones = builder.constant(cell.width(), mask(cell.width()) / 255);
-        if cell.size == 1 { wide } else { builder.promised(BinaryOp::Mul, Promises::UNSIGNED, wide, ones) }
+        if cell.size == 1 { wide } else { builder.with_flags(BinaryOp::Mul, WrapFlags::NUW, wide, ones) }
     };
     cells.iter().map(repeated).collect()
 }

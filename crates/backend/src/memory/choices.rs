@@ -9,8 +9,10 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::classes::{Classes, Node};
-use crate::int::{Int, IntExt, gcd};
-use crate::ir::{BinaryOp, ExitKind, Function, Inst, Op, Value, eval};
+use crate::ir::{BinaryOp, Function, Inst, Op, SecondaryMap, TerminatorKind, Value, eval};
+use num_integer::gcd;
+
+use crate::int::*;
 
 const MOST_CHOICES: usize = 32;
 /// How many definitions back to look for the values of an index.
@@ -111,15 +113,20 @@ fn reduced(displacements: impl Iterator<Item = i64>, stride: u64) -> Vec<i64> {
 /// Finds the values of integers that plainly have only a few.
 pub struct FewValues<'a> {
     function: &'a Function,
-    definitions: Vec<Option<&'a Inst>>,
+    definitions: SecondaryMap<Value, Option<&'a Inst>>,
     arguments: FxHashMap<Value, Vec<Value>>,
 }
 
 impl<'a> FewValues<'a> {
     pub fn new(function: &'a Function) -> FewValues<'a> {
         let mut arguments = FxHashMap::<_, Vec<_>>::default();
-        for exit in function.blocks.iter().map(|block| &block.exit).filter(|exit| exit.kind == ExitKind::Jump) {
-            for (&param, &arg) in function[exit.targets[0]].params.iter().zip(&exit.args) {
+        for terminator in function
+            .blocks
+            .values()
+            .map(|block| &block.terminator)
+            .filter(|terminator| terminator.kind == TerminatorKind::Jump)
+        {
+            for (&param, &arg) in function[terminator.targets[0]].params.iter().zip(&terminator.args) {
                 arguments.entry(param).or_default().push(arg);
             }
         }
@@ -137,7 +144,7 @@ impl<'a> FewValues<'a> {
             None if self.function.width(value) == 1 => return Some(vec![Int::ZERO, Int::ONE]),
             None => depth.checked_sub(1)?,
         };
-        let mut numbers = match self.definitions[value.index()] {
+        let mut numbers = match self.definitions[value] {
             Some(inst) if inst.op == Op::Select => self.union(&inst.args[1..], depth)?,
             Some(inst) => self.of_result(inst, depth)?,
             None => self.union(self.arguments.get(&value).filter(|args| args.len() <= 4)?, depth)?,

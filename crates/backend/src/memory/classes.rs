@@ -6,7 +6,7 @@
 
 use std::ops::BitOr;
 
-use crate::int::gcd;
+use num_integer::gcd;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Node(pub u32);

@@ -40,14 +40,14 @@ impl Flow {
         // The vertices are the nodes, and after them one for what memory holds of each class.
         let count = points_to.classes.nodes().count();
         let (mut null, mut interior, mut copies) = (Spread::default(), Spread::default(), Vec::new());
-        for id in calls.callees_first().filter(|id| !points_to.in_allocator[id.index()]) {
+        for id in calls.callees_first().filter(|id| !points_to.in_allocator[*id]) {
             let (function, definitions) = (&program[id], program[id].definitions());
             let vertex = |value: Value| points_to.value(id, value).index();
             let in_memory = |value: Value| count + points_to.classes.class(points_to.value(id, value)).index();
             let result = |function: FuncId, index: usize| points_to.first_results[function.index()].plus(index).index();
             let allocates = |op: &Op| matches!(*op, Op::Call(callee) if program[callee].allocator.is_some());
 
-            let values = (0..function.value_count()).map(Value::at);
+            let values = (0..function.value_count()).map(Value::new);
             null.sources.extend(values.filter(|&value| function.is_constant(value)).map(vertex));
             for Inst { op, args, results, .. } in function.insts() {
                 match *op {
@@ -58,7 +58,7 @@ impl Flow {
                         // That is how `block + 1 - first` and `block - first + 1` go.
                         let is_start = constant_step(function, args[1], scale)
                             .is_some_and(|step| step <= SPARE_ELEMENT as i64)
-                            && definitions[args[0].index()].is_some_and(|base| match base.op {
+                            && definitions[args[0]].is_some_and(|base| match base.op {
                                 Op::Offset { scale, .. } => leads_back(function, &definitions, base.args[1], scale),
                                 ref op => allocates(op),
                             });
@@ -83,13 +83,13 @@ impl Flow {
                     }
                 }
             }
-            for exit in function.blocks.iter().map(|block| &block.exit) {
-                let args = exit.args.iter().copied().map(vertex);
-                match exit.kind {
-                    ExitKind::Jump => {
-                        copies.extend(args.zip(function[exit.targets[0]].params.iter().copied().map(vertex)))
+            for terminator in function.blocks.values().map(|block| &block.terminator) {
+                let args = terminator.args.iter().copied().map(vertex);
+                match terminator.kind {
+                    TerminatorKind::Jump => {
+                        copies.extend(args.zip(function[terminator.targets[0]].params.iter().copied().map(vertex)))
                     }
-                    ExitKind::Return => copies.extend(args.zip((0..).map(|index| result(id, index)))),
+                    TerminatorKind::Return => copies.extend(args.zip((0..).map(|index| result(id, index)))),
                     _ => {}
                 }
             }

@@ -4,6 +4,7 @@
 //! caught. A root may itself be a member of one, as `&p->name` is in the function that it is passed to. So no object of
 //! the class lies below its *floor*, which is above all such members, and a root must not either.
 
+use crate::int::*;
 use rustc_hash::FxHashMap;
 use topdeck_machine::assembly::{Bounds, Trap};
 
@@ -34,7 +35,7 @@ fn paths(function: &Function, id: FuncId, cfg: &Cfg, points_to: &PointsTo) -> Ve
             && traits(offset.args[0]).any(Traits::MEASURED | Traits::READ_AS_INTEGER)
     };
     let mut paths: Vec<_> =
-        (0..function.value_count()).map(|index| Path { root: Value::at(index), bytes: 0, has_index: false }).collect();
+        (0..function.value_count()).map(|index| Path { root: Value::new(index), bytes: 0, has_index: false }).collect();
     for inst in cfg.order.iter().flat_map(|&block| &function[block].insts) {
         if let Op::Offset { scale, .. } = inst.op
             && !may_cross(inst)
@@ -65,7 +66,7 @@ fn accessed<'a>(function: &Function, inst: &'a Inst) -> (&'a [Value], Option<Val
 /// Tells each class whether it needs a floor, and which members of a null pointer may be roots.
 pub fn note_floors(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow: &Flow) {
     let has_cores = is_parallel(program);
-    for id in calls.callees_first().filter(|id| !points_to.in_allocator[id.index()]).collect::<Vec<_>>() {
+    for id in calls.callees_first().filter(|id| !points_to.in_allocator[*id]).collect::<Vec<_>>() {
         let function = &program[id];
         let paths = paths(function, id, &Cfg::new(function), points_to);
         for &pointer in function.insts().flat_map(|inst| accessed(function, inst).0) {
@@ -87,7 +88,7 @@ pub fn note_floors(program: &Program, calls: &CallGraph, points_to: &mut PointsT
 
 pub fn insert(program: &mut Program, calls: &CallGraph, layouts: &Layouts, flow: &Flow, strays: &[Strays]) {
     let mut accessed_params = vec![Vec::new(); program.functions.len()];
-    for id in calls.callees_first().filter(|id| !layouts.points_to.in_allocator[id.index()]) {
+    for id in calls.callees_first().filter(|id| !layouts.points_to.in_allocator[*id]) {
         let (cfg, pointer_width) = (Cfg::new(&program[id]), program.pointer_width);
         let function = &mut program[id];
         let mut guards = Guards {
@@ -144,12 +145,12 @@ impl Guards<'_> {
                 }
             }
             // Only the entry is followed on, into the loop that it leads to.
-            let exit = &function[block].exit;
-            if exit.kind != ExitKind::Jump || block != Block::ENTRY {
+            let terminator = &function[block].terminator;
+            if terminator.kind != TerminatorKind::Jump || block != Block::ENTRY {
                 return found;
             }
-            block = exit.targets[0];
-            for (&arg, &param) in exit.args.iter().zip(&function[block].params) {
+            block = terminator.targets[0];
+            for (&arg, &param) in terminator.args.iter().zip(&function[block].params) {
                 names.extend(name(&names, arg).map(|index| (param, index)));
             }
         }
@@ -167,24 +168,26 @@ impl Guards<'_> {
         let entered: Vec<_> = function.block_ids().map(|block| self.first_accesses(function, block)).collect();
         // In this order, a check that does not dominate the block at hand dominates no later one.
         for block in self.cfg.tree_order.clone() {
-            let (insts, exit) = (std::mem::take(&mut function[block].insts), std::mem::take(&mut function[block].exit));
+            let (insts, terminator) =
+                (std::mem::take(&mut function[block].insts), std::mem::take(&mut function[block].terminator));
             let builder = &mut Builder::new(function, block);
             for inst in insts {
-                builder.place = inst.place;
+                builder.loc = inst.loc;
                 self.guard(builder, block, inst);
             }
-            builder.place = exit.place;
-            if exit.kind == ExitKind::Jump {
-                let params = builder.function[exit.targets[0]].params.clone();
-                let leaving = exit.args.iter().zip(params).filter(|(_, param)| !self.strays.wrapping.contains(param));
+            builder.loc = terminator.loc;
+            if terminator.kind == TerminatorKind::Jump {
+                let params = builder.function[terminator.targets[0]].params.clone();
+                let leaving =
+                    terminator.args.iter().zip(params).filter(|(_, param)| !self.strays.wrapping.contains(param));
                 leaving.for_each(|(&arg, _)| self.check_stray(builder, arg));
-                self.check_passed(builder, block, &chosen(&exit.args, &entered[exit.targets[0].index()]));
+                self.check_passed(builder, block, &chosen(&terminator.args, &entered[terminator.targets[0].index()]));
             } else {
-                exit.args.iter().for_each(|&arg| self.check_stray(builder, arg));
+                terminator.args.iter().for_each(|&arg| self.check_stray(builder, arg));
             }
-            exit.args.iter().for_each(|&arg| self.check_element(builder, block, arg));
+            terminator.args.iter().for_each(|&arg| self.check_element(builder, block, arg));
             let last = builder.block;
-            function[last].exit = exit;
+            function[last].terminator = terminator;
         }
     }
 

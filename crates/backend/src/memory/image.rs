@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::classes::Traits;
 use super::layout::Layouts;
 use super::placement::{Home, Placement};
-use crate::int::{Int, IntExt};
-use crate::ir::{Block, Field, Object, Op, Program, eval};
+use crate::int::*;
+use crate::ir::{Block, EntityRef, Field, Op, Program, eval};
 
 /// Fills the image from the bytes of the globals, and notes the range that each field starts in.
 pub fn fill(program: &mut Program, layouts: &Layouts, placement: &Placement) {
@@ -15,9 +15,9 @@ pub fn fill(program: &mut Program, layouts: &Layouts, placement: &Placement) {
         widen(ranges[field.index()].get_or_insert_with(|| (number.clone(), number.clone())), number);
     };
     layouts.zeroed_fields().for_each(|field| note(field, &Int::ZERO));
-    for (index, data) in program.objects.iter().enumerate() {
-        let Home::Static(base) = placement.homes[index] else { continue };
-        let position = layouts.of_object(Object::at(index));
+    for (object, data) in program.objects.iter() {
+        let Home::Static(base) = placement.homes[object.index()] else { continue };
+        let position = layouts.of_object(object);
         let layout = position.layout;
         // One period of the zeroes at the end shows every field that they lie in.
         let length = match layout.period {
@@ -27,10 +27,10 @@ pub fn fill(program: &mut Program, layouts: &Layouts, placement: &Placement) {
         };
         for (distance, cell) in position.cells(length.min(data.size)) {
             let bytes = data.bytes.get(distance as usize..).unwrap_or_default();
-            let number = Int::from(dashu_int::UBig::from_le_bytes(&bytes[..bytes.len().min(cell.size as usize)]));
+            let number = Int::from(num_bigint::BigUint::from_bytes_le(&bytes[..bytes.len().min(cell.size as usize)]));
             note(cell.field, &number);
             if !number.is_zero() {
-                program.image.insert(base + distance / layout.scale, number);
+                program.statics.image.insert(base + distance / layout.scale, number);
             }
         }
     }
@@ -48,7 +48,7 @@ fn widen(range: &mut (Int, Int), number: &Int) {
 
 /// Moves the constant stores with which the program starts, such as addresses in initialisers, into the image.
 pub fn absorb_first_stores(program: &mut Program) {
-    let function = &mut program.functions[program.entry.index()];
+    let function = &mut program.functions[program.entry];
     let mut insts = std::mem::take(&mut function[Block::ENTRY].insts);
     let mut numbers = FxHashMap::default();
     let mut untouched = true;
@@ -61,9 +61,9 @@ pub fn absorb_first_stores(program: &mut Program) {
         match (&inst.op, args.as_deref()) {
             (&Op::StoreCell(field), Some([address, number])) if address.to_u64().is_some() => {
                 if field != Field::ANY {
-                    widen(&mut program.fields[field.index()], number);
+                    widen(&mut program.fields[field], number);
                 }
-                program.image.extend(address.to_u64().map(|address| (address, number.clone())));
+                program.statics.image.extend(address.to_u64().map(|address| (address, number.clone())));
                 return false;
             }
             (op, Some(args @ [_, ..])) if op.is_pure() => {
@@ -75,5 +75,5 @@ pub fn absorb_first_stores(program: &mut Program) {
         true
     });
     function[Block::ENTRY].insts = insts;
-    program.image.retain(|_, number| !number.is_zero());
+    program.statics.image.retain(|_, number| !number.is_zero());
 }

@@ -13,8 +13,8 @@ use super::points_to::{Fact, PointsTo};
 use super::segments::{Access, cut_into_cells};
 use super::shared::SHARED_END;
 use super::strays::NEAR_STEP;
-use crate::int::gcd;
-use crate::ir::{Field, FuncId, Object, Op, Program, Value};
+use crate::ir::{EntityRef, Field, FuncId, Object, Op, Program, Value};
+use num_integer::gcd;
 
 /// The scale of a class whose pointers never move.
 const LONE_CELL_SCALE: u64 = 1 << 16;
@@ -167,8 +167,8 @@ struct Survey<'a> {
 impl<'a> Layouts<'a> {
     pub fn new(points_to: &'a PointsTo, program: &Program, memory: u64) -> Layouts<'a> {
         let classes = &points_to.classes;
-        let mut next_field = Field::at(program.fields.len());
-        let bytes = program.objects.iter().map(|object| object.size).fold(0, u64::saturating_add);
+        let mut next_field = Field::new(program.fields.len());
+        let bytes = program.objects.values().map(|object| object.size).fold(0, u64::saturating_add);
         let statics_end = memory.min(bytes.saturating_mul(2).saturating_add(OVERHEAD + HIGHEST_FLOOR));
         let lay_out = |(class, survey): (Node, Survey)| {
             let mut layout = survey.cut(classes, class, &mut next_field);
@@ -228,8 +228,8 @@ impl<'a> Layouts<'a> {
     pub fn describe(&self, program: &Program) -> String {
         let mut members = BTreeMap::<Node, BTreeSet<String>>::new();
         let mut add = |node, name| members.entry(self.points_to.classes.class(node)).or_default().insert(name);
-        for (index, object) in program.objects.iter().enumerate() {
-            add(self.points_to.object(Object::at(index)), object.name.clone());
+        for (index, object) in program.objects.iter() {
+            add(self.points_to.object(index), object.name.clone());
         }
         for id in program.function_ids() {
             for inst in program[id].insts().filter(|inst| matches!(inst.op, Op::Load)) {

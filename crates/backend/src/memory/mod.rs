@@ -13,7 +13,7 @@ mod flow;
 mod guards;
 mod image;
 mod layout;
-pub mod map;
+mod map;
 mod multiples;
 mod placement;
 mod points_to;
@@ -27,29 +27,40 @@ mod strays;
 #[cfg(test)]
 mod tests;
 
-pub use map::*;
+pub use map::choose_size;
 pub use points_to::FunctionReach;
 pub use shared::is_parallel;
 
 use crate::analysis::{CallGraph, Cfg};
-use crate::ir::{BlockData, Function, Op, Program};
-use crate::{Error, Level};
+use crate::ir::{BlockData, Function, Program, Stage};
+use crate::{Error, Options};
 use flow::Flow;
 use layout::Layouts;
 use placement::Placement;
 use points_to::PointsTo;
 use stale::NewObjects;
 
-/// Replaces every operation on bytes with operations on cells, and places the variables within `size` cells.
-pub fn assign_cells(program: &mut Program, size: u64, level: Level) -> Result<MemoryMap, Error> {
-    program.functions.iter_mut().for_each(empty_unreachable_blocks);
+/// Replaces every operation on bytes with operations on cells, and places the variables in memory.
+pub fn assign_cells(program: &mut Program, options: &Options) -> Result<(), Error> {
+    run(program, options, &mut |_, _| {})
+}
+
+pub fn describe_layouts(program: &Program, options: &Options) -> String {
+    let mut text = String::new();
+    _ = run(&mut program.clone(), options, &mut |layouts, program| text = layouts.describe(program));
+    text
+}
+
+fn run(program: &mut Program, options: &Options, look: &mut dyn FnMut(&Layouts, &Program)) -> Result<(), Error> {
+    let (size, level) = (program.map.size, options.level);
+    program.functions.values_mut().for_each(empty_unreachable_blocks);
     if is_parallel(program) {
-        program.functions.iter_mut().for_each(shared::split_wide_accesses);
+        program.functions.values_mut().for_each(shared::split_wide_accesses);
     }
     let calls = CallGraph::new(program);
     let reached = calls.reached_from(|function| function == program.entry);
-    for (function, _) in program.functions.iter_mut().zip(reached).filter(|(_, reached)| !reached) {
-        if function.insts().any(|inst| is_on_bytes(&inst.op)) {
+    for (_, function) in program.functions.iter_mut().filter(|&(id, _)| !reached[id]) {
+        if function.insts().any(|inst| inst.op.last_stage() == Stage::Bytes) {
             *function = Function::new(&function.name, &function.widths(function.params()), &function.result_widths);
         }
     }
@@ -60,16 +71,14 @@ pub fn assign_cells(program: &mut Program, size: u64, level: Level) -> Result<Me
     let new: Vec<_> = program.function_ids().map(|id| NewObjects::of(program, &calls, id)).collect();
     let mut layouts = Layouts::new(&points_to, program, size);
     stale::untrusted_classes(program, &calls, &layouts, &new).into_iter().for_each(|class| layouts.distrust(class));
-    if std::env::var_os("TOPDECK_DUMP").is_some_and(|wanted| wanted == "layouts") {
-        eprint!("{}", layouts.describe(program));
-    }
+    look(&layouts, program);
     shared::check_services(program, &calls, &layouts)?;
     let placement = Placement::new(program, &calls, &layouts, size)?;
     image::fill(program, &layouts, &placement);
     guards::insert(program, &calls, &layouts, &flow, &strays);
     rewrite::rewrite(program, &calls, &layouts, &placement, (&strays, &new), level);
     program.objects.clear();
-    Ok(placement.map)
+    Ok(())
 }
 
 fn empty_unreachable_blocks(function: &mut Function) {
@@ -77,10 +86,4 @@ fn empty_unreachable_blocks(function: &mut Function) {
     for block in function.block_ids().filter(|&block| !cfg.is_reachable(block)) {
         function[block] = BlockData::default();
     }
-}
-
-fn is_on_bytes(op: &Op) -> bool {
-    use Op::*;
-    matches!(op, Address(_) | PtrToInt | IntToPtr | Load | Store | Copy { .. } | Fill | Blind(_))
-        || matches!(op, Order(_) | Alloca { .. } | StackSave | StackRestore)
 }

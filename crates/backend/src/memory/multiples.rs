@@ -4,8 +4,10 @@
 //! keeps only the factors of two.
 
 use crate::analysis::{CallGraph, Cfg};
-use crate::int::{Int, IntExt, gcd};
-use crate::ir::{BinaryOp, ExitKind, FuncId, Function, Inst, Op, Program, Value};
+use crate::ir::{BinaryOp, EntityRef, FuncId, Function, Inst, Op, Program, TerminatorKind, Value, WrapFlags};
+use num_integer::gcd;
+
+use crate::int::*;
 
 /// No larger factor is tracked, so the product of two fits.
 const LARGEST: u64 = 1 << 30;
@@ -23,7 +25,7 @@ fn bounded(factor: u64) -> u64 {
 
 impl Multiples {
     pub fn new(program: &Program, calls: &CallGraph) -> Multiples {
-        let mut multiples = Multiples(program.functions.iter().map(factors_of_constants).collect());
+        let mut multiples = Multiples(program.functions.values().map(factors_of_constants).collect());
         program[program.entry].params().iter().for_each(|param| multiples.0[program.entry.index()][param.index()] = 1);
         for group in calls.groups.iter().rev() {
             let cfgs: Vec<Cfg> = group.iter().map(|&id| Cfg::new(&program[id])).collect();
@@ -61,9 +63,9 @@ impl Multiples {
                     }
                 }
             }
-            let exit = &function[block].exit;
-            if exit.kind == ExitKind::Jump {
-                for (&param, &arg) in function[exit.targets[0]].params.iter().zip(&exit.args) {
+            let terminator = &function[block].terminator;
+            if terminator.kind == TerminatorKind::Jump {
+                for (&param, &arg) in function[terminator.targets[0]].params.iter().zip(&terminator.args) {
                     changed |= self.lower(id, param, self.of(id, arg));
                 }
             }
@@ -77,9 +79,10 @@ impl Multiples {
             Op::Select => gcd(arg(1), arg(2)),
             Op::SExt => arg(0),
             Op::ZExt | Op::Trunc => power_of_two_in(arg(0)),
-            Op::Binary(op, promises) => {
+            Op::Binary(op, flags) => {
                 let (a, b) = (arg(0), arg(1));
-                let wrapped = |factor| if promises.no_signed_wrap { bounded(factor) } else { power_of_two_in(factor) };
+                let wrapped =
+                    |factor| if flags.contains(WrapFlags::NSW) { bounded(factor) } else { power_of_two_in(factor) };
                 match op {
                     BinaryOp::Add | BinaryOp::Sub => wrapped(gcd(a, b)),
                     BinaryOp::Mul => wrapped(a * b),
@@ -101,8 +104,8 @@ impl Multiples {
 
 fn factors_of_constants(function: &Function) -> Vec<u64> {
     let factor = |value| {
-        let number = function.constant(value).map(|number| number.signed(function.width(value)).magnitude());
+        let number = function.constant(value).map(|number| number.signed(function.width(value)).abs());
         number.map_or(0, |number| number.to_u64().map_or(1, bounded))
     };
-    (0..function.value_count()).map(Value::at).map(factor).collect()
+    (0..function.value_count()).map(Value::new).map(factor).collect()
 }

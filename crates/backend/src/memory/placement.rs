@@ -8,11 +8,10 @@ use topdeck_machine::cores::FRAME_CELLS;
 
 use super::layout::Layouts;
 use super::shared::{SHARED_END, SHARED_START, is_parallel};
-use super::{MemoryMap, SPREAD_TABLE};
 use crate::Error;
 use crate::analysis::{CallGraph, Cfg, Loops};
 use crate::int::Int;
-use crate::ir::{BinaryOp, Function, Inst, Object, Op, Program};
+use crate::ir::{BinaryOp, EntityRef, Function, Inst, MemoryMap, Object, Op, Program, SPREAD_TABLE, StaticCells};
 
 const ONE_DIGIT: u64 = 144;
 const TWO_DIGITS: u64 = ONE_DIGIT * ONE_DIGIT;
@@ -35,6 +34,7 @@ pub struct Placement {
     /// The cell that holds the top of the variable-length arrays, if there are any.
     pub allocas_top: Option<u64>,
     pub map: MemoryMap,
+    pub statics: StaticCells,
 }
 
 /// An object that needs an address.
@@ -52,6 +52,7 @@ impl Placement {
             homes: vec![Home::Unused; program.objects.len()],
             allocas_top: None,
             map: MemoryMap { size: memory, ..MemoryMap::default() },
+            statics: StaticCells::default(),
         };
         let (requests, lowest_frame) = placement.fill_frames(program, calls, layouts, memory);
         let (shared, requests) = requests.into_iter().partition(|it| layouts.points_to.is_shared[it.object.index()]);
@@ -60,22 +61,23 @@ impl Placement {
         }
         let functions = || calls.callees_first().map(|id| &program[id]);
         let size = functions().flat_map(Function::insts).count() as u64;
-        let map = &mut placement.map;
+        let Placement { map, statics, .. } = &mut placement;
         // Many cores would each have to hold and fill the tables.
         map.spread_table_is_free = memory >= MEMORY_FOR_TABLE
             && map.shared_cells.is_none()
             && functions().any(|function| function.insts().any(|inst| wants_spread_table(function, inst)));
-        reserve_spare_cells(map, (16 + size / 50).clamp(24, 90));
+        reserve_spare_cells(statics, (16 + size / 50).clamp(24, 90));
         if functions().flat_map(Function::insts).any(|inst| is_about_allocas(&inst.op)) {
-            placement.allocas_top = Some(map.allocate(1));
+            placement.allocas_top = Some(statics.allocate(1));
         }
         let rest = placement.place_low(requests);
         placement.place_rest(rest, (size / 10).clamp(32, 4096));
-        let map = &mut placement.map;
-        map.end = map.end.max(layouts.lowest_transient_address(memory)).max(lowest_frame);
-        if map.end > memory {
-            return Err(Error::Memory { needed: map.end, available: memory });
+        let statics = &mut placement.statics;
+        statics.end = statics.end.max(layouts.lowest_transient_address(memory)).max(lowest_frame);
+        if statics.end > memory {
+            return Err(Error::Memory { needed: statics.end, available: memory });
         }
+        (program.map, program.statics) = (placement.map, placement.statics.clone());
         Ok(placement)
     }
 
@@ -91,7 +93,7 @@ impl Placement {
         let (mut requests, mut lowest_frame) = (Vec::new(), 0);
         for (index, uses) in estimate_uses(program, calls).into_iter().enumerate() {
             let Some(uses) = uses else { continue };
-            let (object, data) = (Object::at(index), &program.objects[index]);
+            let (object, data) = (Object::new(index), &program.objects[Object::new(index)]);
             let layout = layouts.of_object(object).layout;
             let cells = layout.extent(data.size).max(1);
             let frame = data.owner.filter(|&owner| calls.is_recursive(owner));
@@ -125,42 +127,43 @@ impl Placement {
     }
 
     fn start_for(&self, request: &Request) -> u64 {
-        self.map.end.max(request.lowest).next_multiple_of(request.align)
+        self.statics.end.max(request.lowest).next_multiple_of(request.align)
     }
 
     fn place(&mut self, request: &Request) {
         let start = self.start_for(request);
         self.homes[request.object.index()] = Home::Static(start);
-        self.map.end = start.saturating_add(request.cells);
+        self.statics.end = start.saturating_add(request.cells);
     }
 
     /// Fills the cheapest addresses, and returns the objects that do not fit there.
     fn place_low(&mut self, mut requests: Vec<Request>) -> Vec<Request> {
         let limit = if self.map.spread_table_is_free { SPREAD_TABLE.start } else { ONE_DIGIT };
         requests.retain(|request| {
-            let fits = request.lowest <= self.map.end && self.start_for(request).saturating_add(request.cells) <= limit;
+            let fits =
+                request.lowest <= self.statics.end && self.start_for(request).saturating_add(request.cells) <= limit;
             if fits {
                 self.place(request);
             }
             !fits
         });
         if self.map.spread_table_is_free {
-            let unused = SPREAD_TABLE.start - self.map.end;
-            reserve_spare_cells(&mut self.map, unused);
-            self.map.end = SPREAD_TABLE.end;
+            let unused = SPREAD_TABLE.start - self.statics.end;
+            reserve_spare_cells(&mut self.statics, unused);
+            self.statics.end = SPREAD_TABLE.end;
         }
         requests
     }
 
     /// If the objects reach addresses of three digits, more spare cells are kept below those.
     fn place_rest(&mut self, mut requests: Vec<Request>, more_spare_cells: u64) {
-        let start = self.map.end;
+        let start = self.statics.end;
         requests.sort_by_key(|request| request.lowest > start);
         let mut spare = Some(more_spare_cells);
         for request in &requests {
             let end = self.start_for(request).saturating_add(request.cells);
             if let Some(count) = spare.take_if(|count| end > TWO_DIGITS - *count) {
-                reserve_spare_cells(&mut self.map, count);
+                reserve_spare_cells(&mut self.statics, count);
             }
             self.place(request);
         }
@@ -177,9 +180,9 @@ fn usual_alignment(size: u64, is_in_frame: bool) -> u64 {
     }
 }
 
-fn reserve_spare_cells(map: &mut MemoryMap, count: u64) {
-    let first = map.allocate(count);
-    map.spare_cells.extend(first..first + count);
+fn reserve_spare_cells(statics: &mut StaticCells, count: u64) {
+    let first = statics.allocate(count);
+    statics.spare_cells.extend(first..first + count);
 }
 
 fn is_about_allocas(op: &Op) -> bool {
@@ -188,7 +191,7 @@ fn is_about_allocas(op: &Op) -> bool {
 
 /// Whether this is a bitwise operation that a few divisions cannot do.
 fn wants_spread_table(function: &Function, inst: &Inst) -> bool {
-    let has_many_runs = |mask: &Int| (mask ^ (mask << 1)).as_ubig().is_some_and(|edges| edges.count_ones() > 4);
+    let has_many_runs = |mask: &Int| (mask ^ (mask << 1u8)).magnitude().count_ones() > 4;
     matches!(inst.op, Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _))
         && function.width(inst.args[0]) > 1
         && inst.args.iter().filter_map(|&arg| function.constant(arg)).all(has_many_runs)
@@ -216,7 +219,7 @@ fn estimate_uses(program: &Program, calls: &CallGraph) -> Vec<Option<f32>> {
                 }
             }
             for object in function[block].uses().filter_map(|value| addresses.get(&value)) {
-                *uses[object.index()].get_or_insert(0.0) += frequencies[id.index()] * loops.frequency(block);
+                *uses[object.index()].get_or_insert(0.0) += frequencies[id] * loops.frequency(block);
             }
         }
     }

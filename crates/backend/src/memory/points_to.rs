@@ -50,7 +50,7 @@ pub struct PointsTo {
     pub is_shared: Vec<bool>,
     first_values: Vec<Node>,
     pub first_results: Vec<Node>,
-    pub in_allocator: Vec<bool>,
+    pub in_allocator: SecondaryMap<FuncId, bool>,
     /// A block as the allocator sees it.
     pub block: Node,
     pub multiples: Multiples,
@@ -70,8 +70,12 @@ impl PointsTo {
         let mut classes = Classes::default();
         classes.add(program.objects.len());
         let mut points_to = PointsTo {
-            first_values: program.functions.iter().map(|function| classes.add(function.value_count())).collect(),
-            first_results: program.functions.iter().map(|function| classes.add(function.result_widths.len())).collect(),
+            first_values: program.functions.values().map(|function| classes.add(function.value_count())).collect(),
+            first_results: program
+                .functions
+                .values()
+                .map(|function| classes.add(function.result_widths.len()))
+                .collect(),
             in_allocator: calls.reached_from(|id| program[id].allocator.is_some()),
             heap_is_reused: calls.callees_first().any(|id| {
                 matches!(
@@ -109,7 +113,7 @@ impl PointsTo {
 
     /// The callee's part in managing the heap, unless the call is the allocator's own business.
     pub fn role(&self, caller: FuncId, callee: Option<Allocator>) -> Option<Allocator> {
-        callee.filter(|_| !self.in_allocator[caller.index()])
+        callee.filter(|_| !self.in_allocator[caller])
     }
 
     /// Records that `contents` is kept in the `size` bytes that start `distance` after `address`.
@@ -228,7 +232,7 @@ fn shared_objects(program: &Program) -> Vec<bool> {
     let definitions = entry.definitions();
     let shares = |inst: &&Inst| matches!(inst.op, Op::Call(callee) if program[callee].service == Some(Service::Share));
     for share in entry.insts().filter(shares) {
-        if let Some(Inst { op: Op::Address(object), .. }) = definitions[share.args[0].index()] {
+        if let Some(Inst { op: Op::Address(object), .. }) = definitions[share.args[0]] {
             is_shared[object.index()] = true;
         }
     }
@@ -238,7 +242,7 @@ fn shared_objects(program: &Program) -> Vec<bool> {
 /// Which functions each pointer may point to.
 pub struct FunctionReach {
     points_to: PointsTo,
-    is_reached: Vec<bool>,
+    is_reached: SecondaryMap<FuncId, bool>,
 }
 
 impl FunctionReach {
@@ -255,6 +259,6 @@ impl FunctionReach {
         let (pointer, function) = (self.points_to.value(id, pointer), self.points_to.object(function));
         let is_forged = classes.traits(pointer).any(Traits::MADE_FROM_INTEGER)
             && classes.traits(function).any(Traits::READ_AS_INTEGER);
-        self.is_reached[id.index()] && (is_forged || classes.class(pointer) == classes.class(function))
+        self.is_reached[id] && (is_forged || classes.class(pointer) == classes.class(function))
     }
 }

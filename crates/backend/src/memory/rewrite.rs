@@ -14,7 +14,7 @@ use super::stale::NewObjects;
 use super::strays::Strays;
 use crate::Level;
 use crate::analysis::CallGraph;
-use crate::int::{IntExt, mask};
+use crate::int::*;
 use crate::ir::*;
 
 pub fn rewrite(
@@ -26,13 +26,13 @@ pub fn rewrite(
     level: Level,
 ) {
     let mut routines = Routines::new(program, layouts.raw_width);
-    let roles: Vec<_> = program.functions.iter().map(|function| function.allocator).collect();
-    let allocas_field = Field::at(program.fields.len());
+    let roles: Vec<_> = program.functions.values().map(|function| function.allocator).collect();
+    let allocas_field = Field::new(program.fields.len());
     program.fields.push(Default::default());
-    let services: Vec<_> = program.functions.iter().map(|function| function.service).collect();
+    let services: Vec<_> = program.functions.values().map(|function| function.service).collect();
     let port_fields = placement.map.shared_cells.map(|_| PortFields::add_to(program));
     for id in calls.callees_first() {
-        let function = &mut program.functions[id.index()];
+        let function = &mut program.functions[id];
         let mut rewriter = Rewriter {
             layouts,
             placement,
@@ -71,7 +71,7 @@ pub struct Rewriter<'a> {
     pub layouts: &'a Layouts<'a>,
     pub placement: &'a Placement,
     pub routines: &'a mut Routines,
-    pub objects: &'a [ObjectData],
+    pub objects: &'a PrimaryMap<Object, ObjectData>,
     pub roles: &'a [Option<Allocator>],
     services: &'a [Option<Service>],
     pub port_fields: PortFields,
@@ -99,7 +99,7 @@ impl<'a> Rewriter<'a> {
         let args = inst.args.as_slice();
         let result = match inst.op {
             Op::Address(object) => self.address(builder, object),
-            Op::Offset { scale, promises } => self.offset(builder, inst, scale, promises),
+            Op::Offset { scale, flags } => self.offset(builder, inst, scale, flags),
             Op::Order(predicate) => self.order(builder, predicate, args),
             Op::IntToPtr => args[0],
             Op::PtrToInt => multiply(builder, args[0], self.position(args[0]).layout.scale),
@@ -140,18 +140,18 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn offset(&self, builder: &mut Builder, inst: &Inst, scale: i64, promises: Promises) -> Value {
+    fn offset(&self, builder: &mut Builder, inst: &Inst, scale: i64, flags: WrapFlags) -> Value {
         let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
         let layout = self.position(result).layout;
         let (unit, wraps) = (layout.scale as i64, self.strays.wrapping.contains(&result));
         // The distance to another object may lead back even from the start of this one.
-        let may_cross = layout.traits.any(Traits::MEASURED | Traits::MADE_FROM_INTEGER) && promises == Promises::BOTH;
-        let promises = if may_cross && !builder.function.is_constant(index) { Promises::SIGNED } else { promises };
+        let may_cross = layout.traits.any(Traits::MEASURED | Traits::MADE_FROM_INTEGER) && flags == WrapFlags::all();
+        let flags = if may_cross && !builder.function.is_constant(index) { WrapFlags::NSW } else { flags };
         let (index, scale) = match constant_step(builder.function, index, scale) {
             Some(step) => (builder.constant_like(index, step / unit), 1),
             None => (index, scale / unit),
         };
-        let op = Op::Offset { scale, promises: if wraps { Promises::NONE } else { promises } };
+        let op = Op::Offset { scale, flags: if wraps { WrapFlags::empty() } else { flags } };
         let address = builder.value(op, &[base, index], self.pointer_width);
         let spare_bits = unit.trailing_zeros();
         if spare_bits == 0 || !self.strays.in_bytes.contains(&result) || self.unreduced.contains(&result) {
@@ -189,7 +189,7 @@ impl<'a> Rewriter<'a> {
 
     /// Takes the difference of two scaled pointers in cells, and cancels a division by the size of an element.
     fn distance(&self, builder: &mut Builder, op: BinaryOp, inst: &Inst) -> Option<Value> {
-        let number = builder.function.constant(inst.args[1]).and_then(IntExt::to_u64);
+        let number = builder.function.constant(inst.args[1]).and_then(Int::to_u64);
         let (difference, divisor) = match op {
             BinaryOp::Sub => (inst.results[0], 1),
             BinaryOp::AShr => (inst.args[0], 1 << number.filter(|&count| count < 31)?),
@@ -258,7 +258,7 @@ pub fn align_up(builder: &mut Builder, address: Value, align: u64) -> Value {
 /// For each integer that is one pointer less another, the two pointers.
 fn pointer_differences(function: &Function) -> FxHashMap<Value, (Value, Value)> {
     let definitions = function.definitions();
-    let pointer = |value: Value| Some(definitions[value.index()].filter(|inst| inst.op == Op::PtrToInt)?.args[0]);
+    let pointer = |value: Value| Some(definitions[value].filter(|inst| inst.op == Op::PtrToInt)?.args[0]);
     let subtractions = function.insts().filter(|inst| matches!(inst.op, Op::Binary(BinaryOp::Sub, _)));
     subtractions.filter_map(|inst| Some((inst.results[0], (pointer(inst.args[0])?, pointer(inst.args[1])?)))).collect()
 }
@@ -279,8 +279,8 @@ fn accessed_only(function: &Function) -> FxHashSet<Value> {
 fn first_operands_only(function: &Function, is_one: impl Fn(&&Inst) -> bool) -> FxHashSet<Value> {
     let mut uses = function.use_counts();
     let is_last_use = |value: &Value| {
-        uses[value.index()] -= 1;
-        uses[value.index()] == 0
+        uses[*value] -= 1;
+        uses[*value] == 0
     };
     function.insts().filter(is_one).map(|inst| inst.args[0]).filter(is_last_use).collect()
 }

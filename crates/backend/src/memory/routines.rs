@@ -43,7 +43,7 @@ impl Routines {
             self.wanted.push(routine);
             self.wanted.len() - 1
         });
-        FuncId::at(self.first_id + index)
+        FuncId::new(self.first_id + index)
     }
 
     /// The functions to append to the program.
@@ -71,12 +71,12 @@ impl Routines {
         }
         self.run_up(builder, routine, starts, span);
         builder.block = done;
-        builder.exit(ExitKind::Return, &[], &[]);
+        builder.terminate(TerminatorKind::Return, &[], &[]);
         function
     }
 
     fn run_up(&self, builder: &mut Builder, routine: Routine, starts: &[Value], span: Value) {
-        let end = advance(builder, starts[0], span, Promises::BOTH);
+        let end = advance(builder, starts[0], span, WrapFlags::all());
         builder.repeat(starts, |builder, state| {
             let mut addresses = Values::from(state);
             for _ in 0..routine.per_trip {
@@ -86,22 +86,22 @@ impl Routines {
             let again = builder.compare(Predicate::Less(View::Unsigned), addresses[0], end);
             (addresses, again)
         });
-        builder.exit(ExitKind::Return, &[], &[]);
+        builder.terminate(TerminatorKind::Return, &[], &[]);
     }
 
     fn run_down(&self, builder: &mut Builder, routine: Routine, starts: &[Value], span: Value) {
-        let ends: Values = starts.iter().map(|&start| advance(builder, start, span, Promises::BOTH)).collect();
+        let ends: Values = starts.iter().map(|&start| advance(builder, start, span, WrapFlags::all())).collect();
         let back = builder.constant_like(span, -(routine.step as i64));
         builder.repeat(&ends, |builder, state| {
             let mut addresses = Values::from(state);
             for _ in 0..routine.per_trip {
-                addresses.iter_mut().for_each(|address| *address = advance(builder, *address, back, Promises::SIGNED));
+                addresses.iter_mut().for_each(|address| *address = advance(builder, *address, back, WrapFlags::NSW));
                 self.handle_cell(builder, routine.task, &addresses);
             }
             let again = builder.compare(Predicate::Less(View::Unsigned), starts[0], addresses[0]);
             (addresses, again)
         });
-        builder.exit(ExitKind::Return, &[], &[]);
+        builder.terminate(TerminatorKind::Return, &[], &[]);
     }
 
     fn handle_cell(&self, builder: &mut Builder, task: Task, addresses: &[Value]) {
@@ -115,6 +115,6 @@ impl Routines {
     }
 }
 
-fn advance(builder: &mut Builder, address: Value, distance: Value, promises: Promises) -> Value {
-    builder.value(Op::Offset { scale: 1, promises }, &[address, distance], builder.width(address))
+fn advance(builder: &mut Builder, address: Value, distance: Value, flags: WrapFlags) -> Value {
+    builder.value(Op::Offset { scale: 1, flags }, &[address, distance], builder.width(address))
 }

@@ -8,7 +8,7 @@ use super::multiples::power_of_two_in;
 use super::points_to::{Fact, PointsTo, Span};
 use super::shared::PIXEL_BYTES;
 use crate::analysis::{CallGraph, Cfg};
-use crate::int::{Int, IntExt};
+use crate::int::*;
 use crate::ir::*;
 
 /// Masks below this test alignment.
@@ -43,14 +43,14 @@ pub struct Scan<'a> {
     calls: &'a CallGraph,
     id: FuncId,
     function: &'a Function,
-    definitions: Vec<Option<&'a Inst>>,
+    definitions: SecondaryMap<Value, Option<&'a Inst>>,
     few_values: FewValues<'a>,
     /// For each pointer made by offsets, the pointer that they start from.
     origins: FxHashMap<Value, Value>,
     /// For each integer that is an address plus a constant, the pointer.
     addresses: FxHashMap<Value, Node>,
     /// For each value, how many of its uses do something other than store it.
-    other_uses: Vec<u32>,
+    other_uses: SecondaryMap<Value, u32>,
     /// For each wide value that is only loaded and stored, the first of the nodes for its words.
     words: FxHashMap<Value, Node>,
 }
@@ -60,7 +60,7 @@ impl<'a> Scan<'a> {
         let function = &program[id];
         let mut other_uses = function.use_counts();
         let stores = function.insts().filter(|inst| matches!(inst.op, Op::Store));
-        stores.for_each(|store| other_uses[store.args[1].index()] -= 1);
+        stores.for_each(|store| other_uses[store.args[1]] -= 1);
         let (addresses, words, definitions) = (FxHashMap::default(), FxHashMap::default(), function.definitions());
         let (few_values, origins) = (FewValues::new(function), FxHashMap::default());
         Scan { out, program, calls, id, function, definitions, few_values, origins, addresses, other_uses, words }
@@ -76,7 +76,7 @@ impl<'a> Scan<'a> {
                 }
                 self.inst(inst);
             }
-            self.exit(&function[block].exit);
+            self.terminator(&function[block].terminator);
         }
     }
 
@@ -159,16 +159,14 @@ impl<'a> Scan<'a> {
                 for (value, other) in [(args[0], args[1]), (args[1], args[0])] {
                     if self.function.constant(other).is_some_and(|number| !number.is_zero()) {
                         self.meet_number(self.node(value), other, LARGEST_MARK);
-                    } else if let Some(number) =
-                        self.definitions[other.index()].and_then(|it| mark_of(self.function, it))
-                    {
+                    } else if let Some(number) = self.definitions[other].and_then(|it| mark_of(self.function, it)) {
                         self.meet_number(self.node(value), number, LARGEST_PLAIN_MARK);
                     }
                 }
             }
             Op::Offset { scale, .. } if !self.function.is_constant(args[0]) => self.offset(args, results[0], scale),
             Op::Address(object) => {
-                let data = &self.program.objects[object.index()];
+                let data = &self.program.objects[object];
                 self.out.classes.unify(self.node(results[0]), self.out.object(object));
                 let traits = match data.owner {
                     _ if data.is_function => return,
@@ -273,13 +271,13 @@ impl<'a> Scan<'a> {
     fn few_steps(&self, base: Value, index: Value, scale: i64) -> Option<Vec<i64>> {
         let step = |number: &Int| (number * scale).signed(self.program.pointer_width).to_i64();
         let steps: Vec<i64> = self.few_values.of(index)?.iter().map(step).collect::<Option<_>>()?;
-        let is_whole_array = matches!(self.definitions[base.index()], Some(Inst { op: Op::Address(object), .. })
-            if steps.len() > 1 && self.program.objects[object.index()].size / steps.len() as u64 <= scale.unsigned_abs());
+        let is_whole_array = matches!(self.definitions[base], Some(Inst { op: Op::Address(object), .. })
+            if steps.len() > 1 && self.program.objects[*object].size / steps.len() as u64 <= scale.unsigned_abs());
         (!is_whole_array && steps.iter().all(|step| step.unsigned_abs() < HUGE_STEP)).then_some(steps)
     }
 
     fn dereference(&mut self, address: Value) -> Node {
-        let public = if self.out.in_allocator[self.id.index()] { Traits::default() } else { Traits::PUBLIC };
+        let public = if self.out.in_allocator[self.id] { Traits::default() } else { Traits::PUBLIC };
         self.out.classes.mark(self.node(address), Traits::DEREFERENCED | public);
         self.node(address)
     }
@@ -289,7 +287,7 @@ impl<'a> Scan<'a> {
         let (size, word) = (u64::from(self.function.width(value) / 8), u64::from(self.program.pointer_width / 8));
         self.out.spans.push(Span { address, size, is_load });
         // LLVM copies a small struct as one wide integer, which must not mix up the pointers in it.
-        if is_load && size > word && size.is_multiple_of(word) && self.other_uses[value.index()] == 0 {
+        if is_load && size > word && size.is_multiple_of(word) && self.other_uses[value] == 0 {
             self.words.insert(value, self.out.classes.add((size / word) as usize));
         }
         if let Some(first) = self.words.get(&value) {
@@ -317,7 +315,7 @@ impl<'a> Scan<'a> {
     }
 
     fn factor_of_length(&self, length: Value) -> u64 {
-        let product = self.definitions[length.index()].and_then(|inst| count_and_size(self.function, inst));
+        let product = self.definitions[length].and_then(|inst| count_and_size(self.function, inst));
         self.out.multiples.of(self.id, length).max(product.map_or(0, |(_, size)| size))
     }
 
@@ -383,12 +381,12 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn exit(&mut self, exit: &Exit) {
-        self.expose(&exit.args);
-        for (index, &arg) in exit.args.iter().enumerate() {
-            match exit.kind {
-                ExitKind::Jump => self.flow(arg, self.node(self.function[exit.targets[0]].params[index])),
-                ExitKind::Return => self.flow(arg, self.out.first_results[self.id.index()].plus(index)),
+    fn terminator(&mut self, terminator: &Terminator) {
+        self.expose(&terminator.args);
+        for (index, &arg) in terminator.args.iter().enumerate() {
+            match terminator.kind {
+                TerminatorKind::Jump => self.flow(arg, self.node(self.function[terminator.targets[0]].params[index])),
+                TerminatorKind::Return => self.flow(arg, self.out.first_results[self.id.index()].plus(index)),
                 _ if self.function.is_dispatcher => {}
                 _ => self.mark(&[arg], Traits::READ_AS_INTEGER),
             }

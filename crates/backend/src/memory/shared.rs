@@ -26,7 +26,7 @@ const PLAIN_MACHINE_MESSAGE: &str = "error: this deck needs --cores N\n";
 const PLAIN_MACHINE_STATUS: u8 = 125;
 
 pub fn is_parallel(program: &Program) -> bool {
-    program.functions.iter().any(|function| function.service.is_some())
+    program.functions.values().any(|function| function.service.is_some())
 }
 
 /// Splits every load and store that is wider than a shared cell.
@@ -61,9 +61,9 @@ pub fn check_services(program: &Program, calls: &CallGraph, layouts: &Layouts) -
             let Op::Call(callee) = inst.op else { continue };
             let Some(service) = program[callee].service else { continue };
             if let Some(construct) = inst.args.first().and_then(|&to| objection(service, layouts.of_value(id, to))) {
-                let origin = program.origins[inst.place.index()].clone();
+                let origin = program.origins[inst.loc].clone();
                 let unknown = Origin { function: program[id].name.clone(), ..origin.clone() };
-                let origin = if inst.place == Place::UNKNOWN { unknown } else { origin };
+                let origin = if inst.loc == SourceLoc::UNKNOWN { unknown } else { origin };
                 return Err(Error::Unsupported { construct: construct.into(), origin });
             }
         }
@@ -99,7 +99,7 @@ impl PortFields {
     pub fn add_to(program: &mut Program) -> PortFields {
         let first = program.fields.len();
         program.fields.extend([(0.into(), (MAX_CORES - 1).into()), (1.into(), MAX_CORES.into())]);
-        PortFields { core: Field::at(first), cores: Field::at(first + 1) }
+        PortFields { core: Field::new(first), cores: Field::new(first + 1) }
     }
 }
 
@@ -166,7 +166,7 @@ impl Rewriter<'_> {
             let is_private = builder.compare_with(Predicate::Less(View::Unsigned), pointer, SHARED_START);
             let [private, shared] = builder.branch(is_private);
             builder.block = private;
-            builder.exit(ExitKind::Abort(Some(reason.into())), &[], &[]);
+            builder.terminate(TerminatorKind::Abort(Some(reason.into())), &[], &[]);
             builder.block = shared;
         }
     }
@@ -174,7 +174,7 @@ impl Rewriter<'_> {
 
 /// Before the entry calls the program, it checks that the machine has cores, and core 0 fills shared memory.
 pub fn add_set_up(program: &mut Program, port_fields: PortFields) {
-    let image = program.image.split_off(&SHARED_START);
+    let image = program.statics.image.split_off(&SHARED_START);
     // Every core makes the initialising stores that did not go into the image.
     let needs_barrier = !image.is_empty() || program[program.entry].insts().any(|it| matches!(it.op, Op::StoreCell(_)));
     let mut function = Function::new("(shared start-up)", &[], &[]);
@@ -185,13 +185,13 @@ pub fn add_set_up(program: &mut Program, port_fields: PortFields) {
         fill_on_core_0(ports, port_fields, image.into_iter());
         ports.barrier();
     }
-    ports.builder.exit(ExitKind::Return, &[], &[]);
+    ports.builder.terminate(TerminatorKind::Return, &[], &[]);
 
-    let set_up = Op::Call(program.add_function(function));
+    let set_up = Op::Call(program.functions.push(function));
     let entry = program.entry;
     let insts = &mut program[entry][Block::ENTRY].insts;
     let start = insts.iter().rposition(|inst| matches!(inst.op, Op::Call(_))).unwrap_or(insts.len());
-    insts.insert(start, Inst { op: set_up, args: Values::new(), results: Values::new(), place: Place::UNKNOWN });
+    insts.insert(start, Inst { op: set_up, args: Values::new(), results: Values::new(), loc: SourceLoc::UNKNOWN });
 }
 
 fn refuse_plain_machine(ports: &mut Ports) {
@@ -205,7 +205,7 @@ fn refuse_plain_machine(ports: &mut Ports) {
         builder.effect(Op::Output { error: true }, &[byte]);
     }
     let status = builder.constant(8, PLAIN_MACHINE_STATUS);
-    builder.exit(ExitKind::BobWins, &[status], &[]);
+    builder.terminate(TerminatorKind::BobWins, &[status], &[]);
     builder.block = parallel;
 }
 

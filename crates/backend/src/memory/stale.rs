@@ -12,7 +12,7 @@ use super::classes::{Node, Traits};
 use super::layout::Layouts;
 use super::scan::constant_step;
 use crate::analysis::{CallGraph, Cfg, Loops};
-use crate::int::{Int, IntExt};
+use crate::int::*;
 use crate::ir::*;
 
 /// The steps to clear a cell, and to reduce a load.
@@ -49,7 +49,7 @@ impl NewObjects {
         for &block in &cfg.order {
             for (index, inst) in function[block].insts.iter().enumerate() {
                 match inst.op {
-                    Op::Address(object) if program.objects[object.index()].owner.is_some() => {
+                    Op::Address(object) if program.objects[object].owner.is_some() => {
                         let first = first_uses.entry(object).or_insert(block);
                         *first = cfg.common_dominator(*first, block);
                     }
@@ -67,7 +67,7 @@ impl NewObjects {
             for (object, first) in first_uses {
                 let mut block = first;
                 while may_repeat[cfg.rank(block) as usize] {
-                    block = cfg.parent(block);
+                    block = cfg.idom(block);
                 }
                 let start = function[first].insts.iter().position(|inst| inst.op == Op::Address(object));
                 let stored = start.map(|start| first_stores(function, first, start, |it| it.op == Op::Address(object)));
@@ -84,7 +84,7 @@ fn blocks_on_cycles(function: &Function, cfg: &Cfg) -> Vec<bool> {
     let mut lowest_target = u32::MAX;
     let is_spanned = |&block: &Block| {
         lowest_target =
-            function[block].exit.targets.iter().map(|&target| cfg.rank(target)).fold(lowest_target, u32::min);
+            function[block].terminator.targets.iter().map(|&target| cfg.rank(target)).fold(lowest_target, u32::min);
         lowest_target <= cfg.rank(block)
     };
     let mut spanned: Vec<bool> = cfg.order.iter().rev().map(is_spanned).collect();
@@ -122,9 +122,9 @@ fn first_stores(function: &Function, block: Block, start: usize, gives_address: 
                 (&Op::Compare(test @ (Predicate::Equal | Predicate::NotEqual)), Some(0))
                     if function.constant(inst.args[1]).is_some_and(Int::is_zero) =>
                 {
-                    let exit = &function[block].exit;
-                    if exit.kind == ExitKind::Branch && exit.args[0] == inst.results[0] {
-                        successor = Some(exit.targets[usize::from(test == Predicate::Equal)]);
+                    let terminator = &function[block].terminator;
+                    if terminator.kind == TerminatorKind::Branch && terminator.args[0] == inst.results[0] {
+                        successor = Some(terminator.targets[usize::from(test == Predicate::Equal)]);
                     }
                 }
                 (op, _) => {
@@ -150,14 +150,14 @@ pub fn untrusted_classes(program: &Program, calls: &CallGraph, layouts: &Layouts
     for id in calls.callees_first() {
         let (function, new) = (&program[id], &new[id.index()]);
         let loops = Loops::new(function, &Cfg::new(function));
-        let frequency = |block: Block| frequencies[id.index()] * loops.frequency(block);
+        let frequency = |block: Block| frequencies[id] * loops.frequency(block);
         let clearing = |node: Node, bytes: u64, stored: &Stored| {
             let cells = layouts.of_node(node).count_cells(bytes);
             if cells > FEW_CELLS as u64 && !stored.covers(0..bytes) { CLEARING * cells as f32 } else { 0.0 }
         };
         for (object, block, stored) in &new.variables {
             let node = points_to.object(*object);
-            save(node, frequency(*block) * clearing(node, program.objects[object.index()].size, stored));
+            save(node, frequency(*block) * clearing(node, program.objects[*object].size, stored));
         }
         for (block, inst) in function.block_ids().flat_map(|id| function[id].insts.iter().map(move |inst| (id, inst))) {
             if inst.op == Op::Load {

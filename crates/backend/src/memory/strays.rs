@@ -13,7 +13,7 @@ use super::points_to::{Fact, PointsTo};
 use super::scan::{HUGE_STEP, constant_step};
 use crate::Level;
 use crate::analysis::{CallGraph, Cfg};
-use crate::int::{Int, IntExt};
+use crate::int::*;
 use crate::ir::*;
 
 /// Objects are placed high enough for a pointer to go this many bytes before them.
@@ -35,7 +35,7 @@ pub struct Strays {
 
 /// Gives the strays of each function, and tells their classes what they need.
 pub fn find(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow: &Flow, level: Level) -> Vec<Strays> {
-    let mut all: Vec<Strays> = program.functions.iter().map(|_| Strays::default()).collect();
+    let mut all: Vec<Strays> = program.functions.values().map(|_| Strays::default()).collect();
     for id in calls.callees_first() {
         all[id.index()] = Seeds { function: &program[id], id, points_to, flow, level }.find();
     }
@@ -55,17 +55,23 @@ pub fn find(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow
     all
 }
 
-fn offsets(function: &Function) -> impl Iterator<Item = (&Inst, i64, Promises)> {
+fn offsets(function: &Function) -> impl Iterator<Item = (&Inst, i64, WrapFlags)> {
     function.insts().filter_map(|inst| match inst.op {
-        Op::Offset { scale, promises } => Some((inst, scale, promises)),
+        Op::Offset { scale, flags } => Some((inst, scale, flags)),
         _ => None,
     })
 }
 
 /// Pairs of a value and the block parameter or the select that it may become.
 fn merges(function: &Function) -> impl Iterator<Item = (Value, Value)> {
-    let jumps = function.blocks.iter().map(|block| &block.exit).filter(|exit| exit.kind == ExitKind::Jump);
-    let passed = jumps.flat_map(|exit| exit.args.iter().copied().zip(function[exit.targets[0]].params.iter().copied()));
+    let jumps = function
+        .blocks
+        .values()
+        .map(|block| &block.terminator)
+        .filter(|terminator| terminator.kind == TerminatorKind::Jump);
+    let passed = jumps.flat_map(|terminator| {
+        terminator.args.iter().copied().zip(function[terminator.targets[0]].params.iter().copied())
+    });
     let selects = function.insts().filter(|inst| inst.op == Op::Select);
     passed.chain(selects.flat_map(|select| select.args[1..].iter().map(|&arg| (arg, select.results[0]))))
 }
@@ -116,9 +122,9 @@ impl Seeds<'_> {
         let (definitions, kept, ordered) = (function.definitions(), kept_values(function), ordered_values(function));
         let passed: FxHashSet<(Value, Value)> = merges(function).collect();
         let (mut strays, onward) = (Strays::default(), onward_steps(function));
-        let (homes, accessed) = (function.homes(), accesses(function));
-        let is_allocator = self.points_to.in_allocator[self.id.index()];
-        for (inst, scale, promises) in offsets(function) {
+        let (homes, accessed) = (function.def_blocks(), accesses(function));
+        let is_allocator = self.points_to.in_allocator[self.id];
+        for (inst, scale, flags) in offsets(function) {
             let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
             let step = constant_step(function, index, scale);
             let is_back = leads_back(function, &definitions, index, scale);
@@ -126,10 +132,10 @@ impl Seeds<'_> {
             let is_tested = ordered.contains(&result);
             let walks = passed.contains(&(result, base)) && (is_tested || ordered.contains(&base));
             // An integer that has become a pointer may be any number.
-            if definitions[base.index()].is_some_and(|base| base.op == Op::IntToPtr) && step.is_none() {
+            if definitions[base].is_some_and(|base| base.op == Op::IntToPtr) && step.is_none() {
                 strays.wrapping.insert(result);
             }
-            if promises == Promises::NONE {
+            if flags == WrapFlags::empty() {
                 strays.in_bytes.insert(result);
             }
             // Unoptimised code keeps its pointers in memory, where intent does not show, and can afford to wrap.
@@ -138,7 +144,7 @@ impl Seeds<'_> {
                 self.mark(result, Traits::REBASED);
             } else if is_back && is_near {
                 // The last element of an empty array lies before null, which is harmless until it is used.
-                let is_accessed = [base, result].iter().any(|&it| accessed.contains(&(it, homes[result.index()])));
+                let is_accessed = [base, result].iter().any(|&it| accessed.contains(&(it, homes[result])));
                 if kept.contains(&result) && !is_accessed && self.flow.may_be_null(self.points_to.value(self.id, base))
                 {
                     strays.wrapping.insert(result);
@@ -156,7 +162,7 @@ impl Seeds<'_> {
                     }
                     _ => _ = strays.wrapping.insert(result),
                 }
-            } else if walks && step.is_none() && !promises.no_unsigned_wrap {
+            } else if walks && step.is_none() && !flags.contains(WrapFlags::NUW) {
                 self.mark(result, Traits::WALKED);
             }
         }
@@ -171,7 +177,7 @@ impl Seeds<'_> {
         }
         // A step back that ends up where a signed pointer does is tested there.
         let leads_back = |value: Value| {
-            matches!(definitions[value.index()], Some(Inst { op: Op::Offset { scale, .. }, args, .. })
+            matches!(definitions[value], Some(Inst { op: Op::Offset { scale, .. }, args, .. })
                 if leads_back(function, &definitions, args[1], *scale))
         };
         strays.spread(function);
@@ -182,10 +188,10 @@ impl Seeds<'_> {
     }
 
     /// Whether a step back starts from the very start of its object, and not as `&buffer[SIZE - n]` from its end.
-    fn leaves_start(&self, definitions: &[Option<&Inst>], offset: &Inst, onward: u64) -> bool {
+    fn leaves_start(&self, definitions: &SecondaryMap<Value, Option<&Inst>>, offset: &Inst, onward: u64) -> bool {
         let (base, index) = (offset.args[0], offset.args[1]);
         let is_from_end = minuend(self.function, definitions, index).is_some_and(|minuend| minuend > Int::ONE);
-        let is_variable = definitions[base.index()].is_some_and(|base| matches!(base.op, Op::Address(_)));
+        let is_variable = definitions[base].is_some_and(|base| matches!(base.op, Op::Address(_)));
         let comes_back = onward != u64::MAX && onward > if is_variable { 0 } else { SPARE_ELEMENT };
         !is_from_end && !comes_back && !self.flow.may_be_interior(self.points_to.value(self.id, base))
     }
@@ -196,7 +202,12 @@ impl Seeds<'_> {
 }
 
 /// Whether an offset is evidently backward: by a negative constant, or by `-x` or `c - x`, or a multiple of that.
-pub fn leads_back(function: &Function, definitions: &[Option<&Inst>], index: Value, scale: i64) -> bool {
+pub fn leads_back(
+    function: &Function,
+    definitions: &SecondaryMap<Value, Option<&Inst>>,
+    index: Value,
+    scale: i64,
+) -> bool {
     match constant_step(function, index, scale) {
         Some(step) => step < 0,
         None => minuend(function, definitions, index).is_some() != (scale < 0),
@@ -204,8 +215,8 @@ pub fn leads_back(function: &Function, definitions: &[Option<&Inst>], index: Val
 }
 
 /// The `c`, if the value is `c - x` or a multiple of that.
-fn minuend(function: &Function, definitions: &[Option<&Inst>], value: Value) -> Option<Int> {
-    let Inst { op, args, .. } = definitions[value.index()]?;
+fn minuend(function: &Function, definitions: &SecondaryMap<Value, Option<&Inst>>, value: Value) -> Option<Int> {
+    let Inst { op, args, .. } = definitions[value]?;
     let number = |index: usize| function.constant(args[index]).map(|number| number.signed(function.width(value)));
     match op {
         Op::Binary(BinaryOp::Sub, _) => number(0),
@@ -216,12 +227,17 @@ fn minuend(function: &Function, definitions: &[Option<&Inst>], value: Value) -> 
 }
 
 /// Whether an integer is evidently an address plus or minus some terms, and then whether one of them leads far back.
-fn moved_address(function: &Function, definitions: &[Option<&Inst>], integer: Value, depth: u32) -> Option<bool> {
-    let Inst { op, args, .. } = definitions[integer.index()].filter(|_| depth > 0)?;
+fn moved_address(
+    function: &Function,
+    definitions: &SecondaryMap<Value, Option<&Inst>>,
+    integer: Value,
+    depth: u32,
+) -> Option<bool> {
+    let Inst { op, args, .. } = definitions[integer].filter(|_| depth > 0)?;
     let moved = |index: usize| moved_address(function, definitions, args[index], depth - 1);
     let is_far_back = |term: Value, sign: i64| {
         let is_padding =
-            definitions[term.index()].is_some_and(|it| matches!(it.op, Op::Binary(BinaryOp::And | BinaryOp::URem, _)));
+            definitions[term].is_some_and(|it| matches!(it.op, Op::Binary(BinaryOp::And | BinaryOp::URem, _)));
         let is_near = constant_step(function, term, sign).is_some_and(|step| step.unsigned_abs() <= NEAR_STEP);
         leads_back(function, definitions, term, sign) && !is_padding && !is_near
     };
@@ -248,7 +264,8 @@ fn onward_steps(function: &Function) -> Vec<u64> {
 
 /// The pointers that are used, themselves or after more offsets, other than as the address of a load or store.
 pub fn kept_values(function: &Function) -> FxHashSet<Value> {
-    let mut kept: FxHashSet<Value> = function.blocks.iter().flat_map(|block| &block.exit.args).copied().collect();
+    let mut kept: FxHashSet<Value> =
+        function.blocks.values().flat_map(|block| &block.terminator.args).copied().collect();
     for inst in Cfg::new(function).order.iter().rev().flat_map(|&block| function[block].insts.iter().rev()) {
         let passes_on = matches!(inst.op, Op::Offset { .. }) && !kept.contains(&inst.results[0]);
         kept.extend(&inst.args[usize::from(passes_on || matches!(inst.op, Op::Load | Op::Store))..]);
@@ -263,8 +280,7 @@ fn accesses(function: &Function) -> FxHashSet<(Value, Block)> {
         for address in
             function[block].insts.iter().filter(|it| matches!(it.op, Op::Load | Op::Store)).map(|it| it.args[0])
         {
-            let base =
-                definitions[address.index()].filter(|it| matches!(it.op, Op::Offset { .. })).map(|it| it.args[0]);
+            let base = definitions[address].filter(|it| matches!(it.op, Op::Offset { .. })).map(|it| it.args[0]);
             found.extend([address].into_iter().chain(base).map(|pointer| (pointer, block)));
         }
     }

@@ -3,10 +3,11 @@
 //! A branch is one step here and there is no pipeline to stall, so LLVM's branch-free forms only add work. Branches
 //! also give the range analysis facts, and give `sink` arms to move work into.
 
+use crate::int::*;
 use rustc_hash::FxHashMap;
 
-use super::tidy;
-use crate::ir::{BinaryOp, Block, Builder, ExitKind, Function, Inst, Op, Value, Values};
+use super::simplify;
+use crate::ir::{BinaryOp, Block, Builder, Function, Inst, Op, TerminatorKind, Value, Values};
 
 /// Conditions are taken apart to this depth, since a shared part is tested again for each of its uses.
 const MAX_DEPTH: u32 = 6;
@@ -14,7 +15,7 @@ const MAX_DEPTH: u32 = 6;
 pub fn expand_choices(function: &mut Function) {
     expand_selects(function, |width| width > 1);
     short_circuit(function);
-    tidy(function);
+    simplify(function);
     expand_selects(function, |_| true);
 }
 
@@ -60,7 +61,7 @@ impl Diamond {
         let values =
             [0, 1].map(|arm| self.chosen.get(&select.args[1 + arm]).map_or(select.args[1 + arm], |chosen| chosen[arm]));
         self.chosen.insert(select.results[0], values);
-        self.arms.into_iter().zip(values).for_each(|(arm, value)| function[arm].exit.args.push(value));
+        self.arms.into_iter().zip(values).for_each(|(arm, value)| function[arm].terminator.args.push(value));
         let param = function.add_value(function.width(values[0]));
         function[self.join].params.push(param);
         param
@@ -83,10 +84,10 @@ fn short_circuit(function: &mut Function) {
     let choices: FxHashMap<Value, Choice> =
         booleans.filter_map(|inst| Some((inst.results[0], as_choice(inst)?))).collect();
     for block in function.block_ids() {
-        let exit = function[block].exit.clone();
-        if exit.kind == ExitKind::Branch && choices.contains_key(&exit.args[0]) {
-            let mut builder = Builder { function, block, place: exit.place };
-            test(&mut builder, &choices, exit.args[0], [exit.targets[0], exit.targets[1]], 0);
+        let terminator = function[block].terminator.clone();
+        if terminator.kind == TerminatorKind::Branch && choices.contains_key(&terminator.args[0]) {
+            let mut builder = Builder { function, block, loc: terminator.loc };
+            test(&mut builder, &choices, terminator.args[0], [terminator.targets[0], terminator.targets[1]], 0);
         }
     }
 }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use smallvec::smallvec;
 
 use crate::ir::*;
-use crate::memory;
+use crate::{Error, Options, memory};
 
 /// As gcc aligns functions.
 const LEAST_ALIGNMENT: u32 = 16;
@@ -21,12 +21,12 @@ const LOWEST_ADDRESS: u64 = 1 << 27;
 const FEW_CALLEES: usize = 4;
 const NAME: &str = "call through a pointer";
 
-/// `memory` is the number of cells that data may take.
-pub fn define_dispatchers(program: &mut Program, memory: u64) {
+pub fn define_dispatchers(program: &mut Program, _: &Options) -> Result<(), Error> {
     let IndirectCalls { targets, dispatchers } = std::mem::take(&mut program.indirect);
-    let alignments = targets.values().map(|target| program.objects[target.object.index()].align);
+    let alignments = targets.values().map(|target| program.objects[target.object].align);
     let pitch = u64::from(alignments.fold(LEAST_ALIGNMENT, u32::max));
-    let first = memory.max(LOWEST_ADDRESS.min(1 << (program.pointer_width.min(64) - 2))).next_multiple_of(pitch);
+    let first =
+        program.map.size.max(LOWEST_ADDRESS.min(1 << (program.pointer_width.min(64) - 2))).next_multiple_of(pitch);
     let addresses = targets.keys().copied().zip((first..).step_by(pitch as usize)).collect();
     let mut dispatch = Dispatch { targets, addresses, pitch, loose: Loose::default() };
     loop {
@@ -37,12 +37,13 @@ pub fn define_dispatchers(program: &mut Program, memory: u64) {
     }
     let numbers: BTreeMap<_, _> = dispatch.targets.iter().map(|(id, it)| (it.object, dispatch.addresses[id])).collect();
     let width = program.pointer_width;
-    for function in &mut program.functions {
+    for function in program.functions.values_mut() {
         function.rewrite(|b, inst| match inst.op {
             Op::Address(object) => Some(smallvec![b.constant(width, *numbers.get(&object)?)]),
             _ => None,
         });
     }
+    Ok(())
 }
 
 fn suits(call: &Signature, callee: &Signature) -> bool {
@@ -92,7 +93,7 @@ impl Dispatch {
         let arguments = loose_calls().map(|call| call.signature.word_count(word) + call.variable_words as usize).max();
         let results = vec![word; loose_calls().map(|call| count(&call.signature.results)).max().unwrap_or(0)];
         if let Some(arguments) = arguments {
-            let id = *self.loose.id.get_or_insert_with(|| program.add_function(Function::default()));
+            let id = *self.loose.id.get_or_insert_with(|| program.functions.push(Function::default()));
             program[id] = self.loose_dispatcher(program, id, arguments, &results);
         }
         for (call, &id) in dispatchers {
@@ -123,7 +124,7 @@ impl Dispatch {
             let mut temporary = |b: &mut Builder, words: u64| {
                 let (name, size) = (format!("{NAME}.arguments"), words * u64::from(bytes));
                 let data = ObjectData { name, size, align: bytes, owner: Some(id), ..ObjectData::default() };
-                b.value(Op::Address(program.add_object(data)), &[], word)
+                b.value(Op::Address(program.objects.push(data)), &[], word)
             };
             let homes = signature.structures.iter().map(|(&at, size)| (at, temporary(b, size.div_ceil(bytes.into()))));
             let homes = homes.collect();
@@ -166,11 +167,11 @@ impl Dispatch {
         }
         let blocks: Vec<_> = (0..=callees.len()).map(|_| b.function.add_block(&[])).collect();
         let cases = callees.iter().zip(1..).map(|(callee, index)| ((self.addresses[callee] / unit).into(), index));
-        b.exit(ExitKind::Switch(cases.collect()), &[number], &blocks);
+        b.terminate(TerminatorKind::Switch(cases.collect()), &[number], &blocks);
         for (&block, callee) in blocks[1..].iter().zip(callees) {
             b.block = block;
             let results = call(b, callee, given);
-            b.exit(ExitKind::Return, &results, &[]);
+            b.terminate(TerminatorKind::Return, &results, &[]);
         }
         b.block = blocks[0];
         b.jump(otherwise, &[]);
@@ -190,9 +191,9 @@ fn call_loosely(b: &mut Builder, call: &CallShape, (id, loose): (FuncId, &Functi
     words.extend(rest.last().copied());
     let returned = b.emit(Op::Call(id), &words, &loose.result_widths);
     let results = b.join_words(&mut returned.into_iter(), &call.signature.results, word);
-    b.exit(ExitKind::Return, &results, &[]);
+    b.terminate(TerminatorKind::Return, &results, &[]);
 }
 
 fn refuse(b: &mut Builder) {
-    b.exit(ExitKind::Abort(Some("the pointer called is null, or points to no function".into())), &[], &[]);
+    b.terminate(TerminatorKind::Abort(Some("the pointer called is null, or points to no function".into())), &[], &[]);
 }

@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 use topdeck_machine::assembly::{Bounds, Trap};
 
-use crate::int::{IntExt, pow2};
+use crate::int::*;
 use crate::ir::{BinaryOp, Builder, Function, Op, Value, Values};
 
 /// On a 32-bit x86, narrower integers are promoted and wider ones divided in software, so their quotients wrap.
 const TRAPPING_WIDTH: u32 = 32;
 
 pub fn expand_signed_division(function: &mut Function) {
-    let homes = function.homes();
+    let def_blocks = function.def_blocks();
     let mut done = FxHashMap::default();
     function.rewrite(|builder, inst| {
         let wanted = match inst.op {
@@ -23,7 +23,7 @@ pub fn expand_signed_division(function: &mut Function) {
             _ => return None,
         };
         let (dividend, divisor) = (inst.args[0], inst.args[1]);
-        let both = done.entry((homes[inst.results[0].index()], dividend, divisor));
+        let both = done.entry((def_blocks[inst.results[0]], dividend, divisor));
         Some(smallvec![both.or_insert_with(|| divide(builder, dividend, divisor))[wanted]])
     });
 }

@@ -1,17 +1,21 @@
 //! Computes each pure expression once. A repeat takes the results of the one that dominates it, and two in different
 //! arms become one above the branch when that runs no more often than they do together.
 
+use crate::int::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Cfg, Loops};
 use crate::ir::{Block, Field, Function, Inst, Op, Values, resolve};
+
+/// Two arms together run exactly as often as their branch, whatever rounding has done to their frequencies.
+const ROUNDING_MARGIN: f32 = 1.01;
 
 pub fn number_values(function: &mut Function) {
     let cfg = Cfg::new(function);
     let loops = Loops::new(function, &cfg);
     let mut seen: FxHashMap<(Op, Values), (Block, Values)> = FxHashMap::default();
     let mut replacements = FxHashMap::default();
-    let mut homes = function.homes();
+    let mut def_blocks = function.def_blocks();
     // In this order, an entry that does not dominate the block at hand dominates no later one.
     for &block in &cfg.tree_order {
         for mut inst in std::mem::take(&mut function[block].insts) {
@@ -27,17 +31,18 @@ pub fn number_values(function: &mut Function) {
                     continue;
                 }
                 let above = cfg.common_dominator(*home, block);
-                let is_near = cfg.parent(*home) == above && cfg.parent(block) == above;
-                let is_no_dearer = loops.frequency(above) <= 1.01 * (loops.frequency(*home) + loops.frequency(block));
+                let is_near = cfg.idom(*home) == above && cfg.idom(block) == above;
+                let is_no_dearer =
+                    loops.frequency(above) <= ROUNDING_MARGIN * (loops.frequency(*home) + loops.frequency(block));
                 let may_fault =
                     inst.op == Op::DivRem && function.constant(inst.args[1]).is_none_or(|divisor| divisor.is_zero());
-                let is_available = inst.args.iter().all(|arg| cfg.dominates(homes[arg.index()], above));
+                let is_available = inst.args.iter().all(|arg| cfg.dominates(def_blocks[*arg], above));
                 if is_near && is_no_dearer && is_available && !may_fault && inst.op != Op::Product {
                     replacements.extend(results.iter().copied().zip(inst.results.iter().copied()));
                     target = above;
                 }
             }
-            inst.results.iter().for_each(|result| homes[result.index()] = target);
+            inst.results.iter().for_each(|result| def_blocks[*result] = target);
             seen.insert(key, (target, inst.results.clone()));
             function[target].insts.push(inst);
         }

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 use crate::analysis::{CallGraph, Cfg};
 use crate::ir::*;
+use crate::{Error, Options};
 
 #[derive(Clone, Copy)]
 struct Globals {
@@ -29,9 +30,9 @@ struct Site {
     stack: Option<Value>,
 }
 
-pub fn lower_setjmp(program: &mut Program) {
+pub fn lower_setjmp(program: &mut Program, _: &Options) -> Result<(), Error> {
     if !program.insts().any(|inst| matches!(inst.op, Op::SetJump | Op::LongJump)) {
-        return;
+        return Ok(());
     }
     let has = |function: &Function, op: Op| function.insts().any(|inst| inst.op == op);
     let may_unwind = CallGraph::new(program).reaches(|id| has(&program[id], Op::LongJump));
@@ -40,7 +41,7 @@ pub fn lower_setjmp(program: &mut Program) {
     let globals = Globals { width: program.pointer_width, count, activation, site, result };
     for id in program.function_ids() {
         let has_setjmp = has(&program[id], Op::SetJump);
-        if has_setjmp || may_unwind[id.index()] || has(&program[id], Op::LongJump) {
+        if has_setjmp || may_unwind[id] || has(&program[id], Op::LongJump) {
             let is_entry = id == program.entry;
             lower_function(&mut program[id], globals, &may_unwind, has_setjmp, is_entry);
         }
@@ -48,9 +49,16 @@ pub fn lower_setjmp(program: &mut Program) {
             demote(program, id);
         }
     }
+    Ok(())
 }
 
-fn lower_function(function: &mut Function, globals: Globals, may_unwind: &[bool], has_setjmp: bool, is_entry: bool) {
+fn lower_function(
+    function: &mut Function,
+    globals: Globals,
+    may_unwind: &SecondaryMap<FuncId, bool>,
+    has_setjmp: bool,
+    is_entry: bool,
+) {
     let has_allocas = function.insts().any(|inst| matches!(inst.op, Op::Alloca { .. }));
     let activation = has_setjmp.then(|| take_number(function, globals));
     let unwind = function.add_block(&[]);
@@ -58,9 +66,9 @@ fn lower_function(function: &mut Function, globals: Globals, may_unwind: &[bool]
     function.rewrite(|b, inst| match inst.op {
         Op::SetJump => {
             let number = b.constant(globals.width, sites.len());
-            store(b, inst.args[0], activation?);
+            b.store(inst.args[0], activation?);
             let second = b.offset(inst.args[0], (globals.width / 8).into());
-            store(b, second, number);
+            b.store(second, number);
             let stack = has_allocas.then(|| b.value(Op::StackSave, &[], globals.width));
             let zero = b.constant_like(inst.results[0], 0);
             let continuation = b.function.add_block(&[b.width(zero)]);
@@ -74,7 +82,7 @@ fn lower_function(function: &mut Function, globals: Globals, may_unwind: &[bool]
             b.block = b.function.add_block(&[]);
             Some(Values::new())
         }
-        Op::Call(callee) if may_unwind[callee.index()] => {
+        Op::Call(callee) if may_unwind[callee] => {
             let results = b.emit(inst.op.clone(), &inst.args, &b.function.widths(&inst.results));
             let result = globals.get(b, globals.result);
             let is_unwinding = b.compare_with(Predicate::NotEqual, result, 0);
@@ -100,10 +108,10 @@ fn lower_function(function: &mut Function, globals: Globals, may_unwind: &[bool]
         b.block = further;
     }
     if is_entry {
-        b.exit(ExitKind::Abort(Some("longjmp to a function that has returned".into())), &[], &[]);
+        b.terminate(TerminatorKind::Abort(Some("longjmp to a function that has returned".into())), &[], &[]);
     } else {
         let zeros: Values = b.function.result_widths.clone().into_iter().map(|width| b.constant(width, 0)).collect();
-        b.exit(ExitKind::Return, &zeros, &[]);
+        b.terminate(TerminatorKind::Return, &zeros, &[]);
     }
 }
 
@@ -121,7 +129,7 @@ fn take_number(function: &mut Function, globals: Globals) -> Value {
 fn note_jump(b: &mut Builder, globals: Globals, buffer: Value, result: Value) {
     let second = b.offset(buffer, (globals.width / 8).into());
     for (address, global) in [(buffer, globals.activation), (second, globals.site)] {
-        let number = load(b, address, globals.width);
+        let number = b.load(address, globals.width);
         globals.set(b, global, number);
     }
     let result = b.resize(result, globals.width, View::Unsigned);
@@ -136,7 +144,11 @@ fn land(b: &mut Builder, globals: Globals, sites: &[Site]) {
         (globals.get(b, globals.result), globals.get(b, globals.site), b.constant(globals.width, 0));
     globals.set(b, globals.result, zero);
     let edges: Vec<_> = sites.iter().map(|_| b.function.add_block(&[])).collect();
-    b.exit(ExitKind::Switch((1..sites.len()).map(|index| (index.into(), index)).collect()), &[number], &edges);
+    b.terminate(
+        TerminatorKind::Switch((1..sites.len()).map(|index| (index.into(), index)).collect()),
+        &[number],
+        &edges,
+    );
     for (edge, site) in edges.into_iter().zip(sites) {
         b.block = edge;
         if let Some(stack) = site.stack {
@@ -149,8 +161,8 @@ fn land(b: &mut Builder, globals: Globals, sites: &[Site]) {
 
 /// Keeps each value that does not dominate all its uses in a local variable.
 fn demote(program: &mut Program, id: FuncId) {
-    let (cfg, homes) = (Cfg::new(&program[id]), program[id].homes());
-    let is_stranded = |value: Value, block: Block| !cfg.dominates(homes[value.index()], block);
+    let (cfg, def_blocks) = (Cfg::new(&program[id]), program[id].def_blocks());
+    let is_stranded = |value: Value, block: Block| !cfg.dominates(def_blocks[value], block);
     let mut variables = BTreeMap::new();
     for &block in &cfg.order {
         for value in program[id][block].uses().filter(|&value| is_stranded(value, block)).collect::<Vec<_>>() {
@@ -162,7 +174,7 @@ fn demote(program: &mut Program, id: FuncId) {
                 owner: Some(id),
                 ..ObjectData::default()
             };
-            variables.entry(value).or_insert_with(|| program.add_object(data));
+            variables.entry(value).or_insert_with(|| program.objects.push(data));
         }
     }
 
@@ -171,19 +183,19 @@ fn demote(program: &mut Program, id: FuncId) {
         for (&value, &variable) in values.iter().filter_map(|value| variables.get_key_value(value)) {
             let address = b.value(Op::Address(variable), &[], pointer_width);
             let whole = b.resize(value, b.width(value).next_multiple_of(8), View::Unsigned);
-            store(b, address, whole);
+            b.store(address, whole);
         }
     };
     let restore = |b: &mut Builder, values: &mut Values| {
         let block = b.block;
         for value in values.iter_mut().filter(|value| is_stranded(**value, block)) {
             let address = b.value(Op::Address(variables[value]), &[], pointer_width);
-            let whole = load(b, address, b.width(*value).next_multiple_of(8));
+            let whole = b.load(address, b.width(*value).next_multiple_of(8));
             *value = b.resize(whole, b.width(*value), View::Unsigned);
         }
     };
     for &block in &cfg.order {
-        let BlockData { params, insts, mut exit } = std::mem::take(&mut program[id][block]);
+        let BlockData { params, insts, mut terminator } = std::mem::take(&mut program[id][block]);
         let mut b = Builder::new(&mut program[id], block);
         save(&mut b, &params);
         for mut inst in insts {
@@ -192,31 +204,23 @@ fn demote(program: &mut Program, id: FuncId) {
             b.push(inst);
             save(&mut b, &results);
         }
-        restore(&mut b, &mut exit.args);
-        (program[id][block].params, program[id][block].exit) = (params, exit);
+        restore(&mut b, &mut terminator.args);
+        (program[id][block].params, program[id][block].terminator) = (params, terminator);
     }
 }
 
 impl Globals {
     fn get(self, b: &mut Builder, global: Object) -> Value {
         let address = b.value(Op::Address(global), &[], self.width);
-        load(b, address, self.width)
+        b.load(address, self.width)
     }
 
     fn set(self, b: &mut Builder, global: Object, value: Value) {
         let address = b.value(Op::Address(global), &[], self.width);
-        store(b, address, value);
+        b.store(address, value);
     }
 }
 
 fn alignment(width: u32) -> u32 {
     (width / 8).next_power_of_two().min(8)
-}
-
-fn load(b: &mut Builder, address: Value, width: u32) -> Value {
-    b.value(Op::Load, &[address], width)
-}
-
-fn store(b: &mut Builder, address: Value, value: Value) {
-    b.effect(Op::Store, &[address, value]);
 }

@@ -1,11 +1,17 @@
 //! Turns each switch into comparisons and jump tables.
 
-use crate::Level;
-use crate::int::{Int, IntExt};
-use crate::ir::{BinaryOp, Block, Builder, ExitKind, Function, Predicate, Value, View};
+use crate::int::*;
+use crate::ir::{BinaryOp, Block, Builder, Function, Predicate, Program, TerminatorKind, Value, View};
+use crate::{Error, Level, Options};
 
 /// A table costs about three comparisons.
 const MIN_TABLE_RUNS: usize = 5;
+/// The most entries that a table may have for each run. An entry is as long as half a comparison, but costs no step.
+const ENTRIES_FOR_SIZE: usize = 2;
+const ENTRIES_FOR_SPEED: usize = 8;
+/// The most runs that are tested one by one. Halving them saves steps, but takes a comparison of its own.
+const CHAIN_FOR_SIZE: usize = 12;
+const CHAIN_FOR_SPEED: usize = 2;
 
 /// Consecutive cases with one target.
 struct Run {
@@ -21,31 +27,37 @@ struct Switch {
     level: Level,
 }
 
-pub fn expand_switches(function: &mut Function, level: Level) {
+pub fn expand_switches(program: &mut Program, options: &Options) -> Result<(), Error> {
+    program.functions.values_mut().for_each(|function| expand(function, options.level));
+    Ok(())
+}
+
+fn expand(function: &mut Function, level: Level) {
     for block in function.block_ids() {
-        let exit = function[block].exit.clone();
-        let ExitKind::Switch(mut cases) = exit.kind else { continue };
+        let terminator = function[block].terminator.clone();
+        let TerminatorKind::Switch(mut cases) = terminator.kind else { continue };
         cases.sort();
         let mut runs: Vec<Run> = Vec::new();
         for (number, target) in cases {
-            let target = destination(function, exit.targets[target]);
+            let target = destination(function, terminator.targets[target]);
             match runs.last_mut() {
                 Some(run) if run.target == target && &run.last + 1 == number => run.last = number,
                 _ => runs.push(Run { first: number.clone(), last: number, target }),
             }
         }
-        let default = &function[exit.targets[0]];
-        let is_possible = runs.is_empty() || !default.insts.is_empty() || default.exit.kind != ExitKind::Unreachable;
-        let switch = Switch { value: exit.args[0], default: is_possible.then_some(exit.targets[0]), level };
-        switch.search(&mut Builder { function, block, place: exit.place }, &runs);
+        let default = &function[terminator.targets[0]];
+        let is_possible =
+            runs.is_empty() || !default.insts.is_empty() || default.terminator.kind != TerminatorKind::Unreachable;
+        let switch = Switch { value: terminator.args[0], default: is_possible.then_some(terminator.targets[0]), level };
+        switch.search(&mut Builder { function, block, loc: terminator.loc }, &runs);
     }
 }
 
 /// Looks through an empty edge block, so that cases with one body are seen to be alike.
 fn destination(function: &Function, edge: Block) -> Block {
     let data = &function[edge];
-    if data.insts.is_empty() && data.exit.kind == ExitKind::Jump && data.exit.args.is_empty() {
-        data.exit.targets[0]
+    if data.insts.is_empty() && data.terminator.kind == TerminatorKind::Jump && data.terminator.args.is_empty() {
+        data.terminator.targets[0]
     } else {
         edge
     }
@@ -55,7 +67,7 @@ impl Switch {
     fn search(&self, builder: &mut Builder, runs: &[Run]) {
         if self.suits_table(runs) {
             self.table(builder, runs);
-        } else if runs.len() <= if self.level.for_size() { 12 } else { 2 } {
+        } else if runs.len() <= if self.level.for_size() { CHAIN_FOR_SIZE } else { CHAIN_FOR_SPEED } {
             self.chain(builder, runs);
         } else {
             let (lower, upper) = runs.split_at(runs.len() / 2);
@@ -68,7 +80,7 @@ impl Switch {
     }
 
     fn suits_table(&self, runs: &[Run]) -> bool {
-        let entries_for_each = if self.level.for_size() { 2 } else { 8 };
+        let entries_for_each = if self.level.for_size() { ENTRIES_FOR_SIZE } else { ENTRIES_FOR_SPEED };
         runs.len() >= MIN_TABLE_RUNS
             && &runs[runs.len() - 1].last - &runs[0].first < Int::from(runs.len() * entries_for_each)
     }
@@ -103,7 +115,7 @@ impl Switch {
         let index = builder.with(BinaryOp::Add, self.value, -first);
         if let Some(default) = self.default {
             let outside = self.test(builder, index, first, last);
-            Builder { function: builder.function, block: outside, place: builder.place }.jump(default, &[]);
+            Builder { function: builder.function, block: outside, loc: builder.loc }.jump(default, &[]);
         }
         let position = |number: &Int| (number - first).to_u64().unwrap_or(0) as usize;
         let mut entries = vec![self.default.unwrap_or(runs[0].target); position(last) + 1];
@@ -113,7 +125,7 @@ impl Switch {
         targets.dedup();
         let entries = entries.iter().map(|entry| targets.partition_point(|target| target < entry)).collect();
         let edges: Vec<Block> = targets.iter().map(|_| builder.function.add_block(&[])).collect();
-        builder.exit(ExitKind::Table(entries), &[index], &edges);
+        builder.terminate(TerminatorKind::Table(entries), &[index], &edges);
         for (edge, target) in edges.into_iter().zip(targets) {
             builder.block = edge;
             builder.jump(target, &[]);

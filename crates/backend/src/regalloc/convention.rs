@@ -5,15 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use topdeck_machine::{Instruction, Reg};
+use topdeck_machine::Reg;
 
 use super::live::Liveness;
 use super::moves::Location;
 use super::registers::{ALLOCATABLE, members, set_of};
-use super::select::Body;
-use crate::code::{CodeBlock, End, RegSet, STACK_POINTER, Step, bit};
-use crate::ir::{FuncId, Value};
-use crate::memory::MemoryMap;
+use super::select::Selected;
+use crate::analysis::graph;
+use crate::ir::{FuncId, SecondaryMap, StaticCells, Value};
+use crate::mir::{Block, Inst, RegSet, STACK_POINTER, Terminator, bit, effects};
 
 /// How many parameters, and how many results, travel in registers.
 pub const IN_REGISTERS: usize = 9;
@@ -32,7 +32,7 @@ pub struct Convention {
 }
 
 impl Convention {
-    pub fn fix(&mut self, body: &Body, live: &Liveness, cells: &mut SharedCells) {
+    pub fn fix(&mut self, body: &Selected, live: &Liveness, cells: &mut SharedCells) {
         let mut registers = members(ALLOCATABLE);
         self.params = place_params(body, live, cells, |_| registers.next().expect("few enough"));
         let mut registers = members(ALLOCATABLE);
@@ -58,7 +58,7 @@ impl Convention {
 
 /// The first [`IN_REGISTERS`] parameters that are used get a register.
 pub fn place_params(
-    body: &Body,
+    body: &Selected,
     live: &Liveness,
     cells: &mut SharedCells,
     mut register: impl FnMut(Value) -> Reg,
@@ -71,7 +71,11 @@ pub fn place_params(
     body.blocks[0].params.iter().map(|&param| live.is_used(param).then(|| place(param))).collect()
 }
 
-pub fn place_results(body: &Body, cells: &mut SharedCells, mut register: impl FnMut(usize) -> Reg) -> Vec<Location> {
+pub fn place_results(
+    body: &Selected,
+    cells: &mut SharedCells,
+    mut register: impl FnMut(usize) -> Reg,
+) -> Vec<Location> {
     let place = |index| {
         if index < IN_REGISTERS { Location::Register(register(index)) } else { cells.get(Purpose::Passing(index + 1)) }
     };
@@ -80,16 +84,16 @@ pub fn place_results(body: &Body, cells: &mut SharedCells, mut register: impl Fn
 
 /// What the allocation of one function must know about the rest of the program.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct Environment<'a> {
     pub available: RegSet,
-    pub conventions: &'a [Convention],
+    pub conventions: &'a SecondaryMap<FuncId, Convention>,
     /// The function's own convention, if that is settled already.
     pub fixed: Option<&'a Convention>,
     /// Whether it is the entry and keeps a stack pointer.
     pub starts_stack: bool,
 }
 
-impl Setting<'_> {
+impl Environment<'_> {
     pub fn capacity(&self) -> usize {
         self.available.count_ones() as usize
     }
@@ -97,59 +101,37 @@ impl Setting<'_> {
     /// A function that runs only while the stack is empty uses the stack pointer's register like any other, and sets
     /// it up for each callee that needs it.
     pub fn starts_stack_for(&self, callee: FuncId) -> bool {
-        self.conventions[callee.index()].needs_stack && self.available & bit(STACK_POINTER) != 0
+        self.conventions[callee].needs_stack && self.available & bit(STACK_POINTER) != 0
     }
 
     /// The registers in which values survive a call.
     pub fn preserved_by(&self, callee: FuncId) -> RegSet {
         let stack_pointer = if self.starts_stack_for(callee) { bit(STACK_POINTER) } else { 0 };
-        self.available & !self.conventions[callee.index()].clobbers & !stack_pointer
+        self.available & !self.conventions[callee].clobbers & !stack_pointer
     }
 
     /// The registers that the code changes on the way to a return, leaving out the callees in its own group.
-    pub fn changed_registers(&self, blocks: &[CodeBlock], in_group: impl Fn(FuncId) -> bool) -> RegSet {
-        let changes = |(step, _): &(Step, _)| match *step {
-            Step::Plain(instruction) => written_by(instruction),
-            Step::Call(callee) if !in_group(callee) => self.conventions[callee.index()].clobbers,
+    pub fn changed_registers(&self, blocks: &[Block], in_group: impl Fn(FuncId) -> bool) -> RegSet {
+        let changes = |(inst, _): &(Inst, _)| match *inst {
+            Inst::Plain(instruction) => effects::of_plain(instruction).writes,
+            Inst::Call(callee) if !in_group(callee) => self.conventions[callee].clobbers,
             _ => 0,
         };
-        let returning = blocks.iter().zip(can_return(blocks)).filter(|(_, returns)| *returns);
-        let changed = returning.flat_map(|(block, _)| &block.steps).map(changes).fold(0, |all, some| all | some);
+        let changed = returning(blocks).flat_map(|block| &block.insts).map(changes).fold(0, |all, some| all | some);
         changed & self.available | bit(Reg::R0)
     }
 }
 
-fn written_by(instruction: Instruction) -> RegSet {
-    use Instruction::*;
-    match instruction {
-        Divide(a) => bit(a) | bit(Reg::R6),
-        Add(a, _) | SubCond(a, _) | Move(a, _) | Mult(a, _) | DivCeil(a, _) | Load(a, _) => bit(a),
-        Sub1Cond(a) | Add1(a) | Halve(a) | Zero(a) | SetF(a) | SetNF(a) => bit(a),
-        AInput(a) | BInput(a) | Rand6(a) | Rand20(a) => bit(a),
-        _ => 0,
-    }
-}
-
-fn can_return(blocks: &[CodeBlock]) -> Vec<bool> {
-    let mut predecessors = vec![Vec::new(); blocks.len()];
-    let mut pending = Vec::new();
-    for (index, block) in blocks.iter().enumerate() {
-        let mut edge = |target: &usize| predecessors[*target].push(index);
-        match &block.end {
-            End::Jump(target) => edge(target),
-            End::Branch { set, clear } => [set, clear].into_iter().for_each(edge),
-            End::Table(_, targets) => targets.iter().for_each(edge),
-            End::Return => pending.push(index),
-            End::Halt(_) | End::Abort(_) | End::Unreachable => {}
-        }
-    }
-    let mut returns = vec![false; blocks.len()];
-    while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut returns[index], true) {
-            pending.extend(&predecessors[index]);
-        }
-    }
-    returns
+/// The blocks from which a return can be reached.
+fn returning(blocks: &[Block]) -> impl Iterator<Item = &Block> {
+    // One more node follows every return.
+    let exit = blocks.len();
+    let successors =
+        |block: &Block| block.targets().chain((block.terminator == Terminator::Return).then_some(exit)).collect();
+    let mut graph =
+        graph::from_successors(blocks.iter().map(successors).chain([vec![]]).collect::<Vec<Vec<_>>>().into_iter());
+    graph.reverse();
+    graph::postorder(&graph, exit).filter_map(|index| blocks.get(index)).collect::<Vec<_>>().into_iter()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,16 +146,16 @@ pub enum Purpose {
 
 /// Cells that are needed only for a moment, so that all functions can share them.
 pub struct SharedCells<'a> {
-    pub map: &'a mut MemoryMap,
+    pub statics: &'a mut StaticCells,
     placed: BTreeMap<Purpose, u64>,
 }
 
 impl SharedCells<'_> {
-    pub fn new(map: &mut MemoryMap) -> SharedCells<'_> {
-        SharedCells { map, placed: BTreeMap::new() }
+    pub fn new(statics: &mut StaticCells) -> SharedCells<'_> {
+        SharedCells { statics, placed: BTreeMap::new() }
     }
 
     pub fn get(&mut self, purpose: Purpose) -> Location {
-        Location::Cell(*self.placed.entry(purpose).or_insert_with(|| self.map.allocate(1)))
+        Location::Cell(*self.placed.entry(purpose).or_insert_with(|| self.statics.allocate(1)))
     }
 }

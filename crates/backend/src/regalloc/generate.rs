@@ -2,7 +2,7 @@
 //!
 //! A segment gets the register suggested for it if that is free, and otherwise any that is. One always is, because
 //! the plan never has more segments than registers. Where a call or a division needs a register that is taken, the
-//! holder moves. Edges copy whatever the two blocks disagree on: before a jump, or after any other exit, whose
+//! holder moves. Edges copy whatever the two blocks disagree on: before a jump, or after any other terminator, whose
 //! targets have no other predecessor.
 
 use std::cmp::Reverse;
@@ -10,28 +10,28 @@ use std::cmp::Reverse;
 use topdeck_machine::{Instruction, Reg};
 
 use super::colour::Colours;
-use super::convention::{Setting, SharedCells, place_params, place_results};
+use super::convention::{Environment, SharedCells, place_params, place_results};
 use super::cursor;
 use super::live::Liveness;
-use super::moves::{Copying, Location, Writer};
+use super::moves::{Location, ParallelCopy, Writer};
 use super::plan::{Action, Edge, Operand, Plan, Resident, SegmentId, Task, operand};
 use super::registers::{members, set_of};
-use super::select::{Body, Kind};
+use super::select::{Kind, Selected};
 use super::slots::Slots;
-use crate::code::{CodeBlock, End, Late, RegSet, STACK_POINTER, Step, bit};
-use crate::ir::{Place, Value};
+use crate::ir::{Boundary, SourceLoc, Value};
+use crate::mir::{Block, Inst, RegSet, STACK_POINTER, Terminator, bit};
 
 pub struct Job<'a> {
-    pub body: &'a Body,
+    pub body: &'a Selected,
     pub live: &'a Liveness,
     pub plan: &'a Plan<'a>,
     pub slots: &'a Slots,
     pub colours: &'a Colours,
-    pub setting: Setting<'a>,
+    pub env: Environment<'a>,
 }
 
 pub struct Code {
-    pub blocks: Vec<CodeBlock>,
+    pub blocks: Vec<Block>,
     pub params: Vec<Option<Location>>,
     pub results: Vec<Location>,
 }
@@ -39,9 +39,9 @@ pub struct Code {
 pub fn generate(job: &Job, cells: &mut SharedCells) -> Code {
     let mut generator = Generator::new(job, cells);
     let params = generator.enter_function();
-    let (mut blocks, journeys): (Vec<_>, Vec<_>) =
-        (0..job.body.blocks.len()).map(|block| (generator.write_block(block), generator.out.journey.take())).unzip();
-    cursor::reconcile(&mut blocks, job.plan, &journeys);
+    let (mut blocks, cursors): (Vec<_>, Vec<_>) =
+        (0..job.body.blocks.len()).map(|block| (generator.write_block(block), generator.out.cursor.take())).unzip();
+    cursor::reconcile(&mut blocks, job.plan, &cursors);
     Code { blocks, params, results: generator.results }
 }
 
@@ -52,7 +52,7 @@ struct Arrival {
     registers: Vec<Reg>,
 
     /// The copies that the edge had to leave to it.
-    copies: Vec<Copying>,
+    copies: Vec<ParallelCopy>,
 }
 
 pub struct Generator<'a, 'm> {
@@ -69,11 +69,11 @@ pub struct Generator<'a, 'm> {
 
 impl<'a, 'm> Generator<'a, 'm> {
     fn new(job: &'a Job<'a>, cells: &'a mut SharedCells<'m>) -> Generator<'a, 'm> {
-        let results = job.setting.fixed.map_or_else(|| choose_results(job, cells), |own| own.results.clone());
+        let results = job.env.fixed.map_or_else(|| choose_results(job, cells), |own| own.results.clone());
         let cheap = job.colours.cheap | set_of(job.colours.suggestions.iter().flatten().copied());
         Generator {
             job,
-            out: Writer::new(job.body, cells, job.setting.available, cheap),
+            out: Writer::new(job.body, cells, job.env.available, cheap),
             registers: vec![Reg::R0; job.plan.segments.len()],
             holders: [None; Reg::COUNT],
             arrivals: vec![None; job.body.blocks.len()],
@@ -83,14 +83,14 @@ impl<'a, 'm> Generator<'a, 'm> {
     }
 
     fn enter_function(&mut self) -> Vec<Option<Location>> {
-        let Job { body, live, plan, slots, setting, .. } = *self.job;
-        let mut places = body.operations().map(|operation| operation.place);
-        self.out.place = places.find(|&place| place != Place::UNKNOWN).unwrap_or(Place::UNKNOWN);
-        if setting.starts_stack {
+        let Job { body, live, plan, slots, env, .. } = *self.job;
+        let mut locs = body.operations().map(|operation| operation.loc);
+        self.out.loc = locs.find(|&loc| loc != SourceLoc::UNKNOWN).unwrap_or(SourceLoc::UNKNOWN);
+        if env.starts_stack {
             self.start_stack();
         }
         if slots.frame_size() > 0 {
-            self.out.step(Step::CheckStack(slots.frame_size() + 1));
+            self.out.push(Inst::CheckStack(slots.frame_size() + 1));
         }
         self.out.move_cursor(0);
         let registers = self.choose_entry_registers(0, |_| None);
@@ -98,26 +98,27 @@ impl<'a, 'm> Generator<'a, 'm> {
         let places: Vec<_> =
             body.blocks[0].params.iter().map(|&param| live.is_used(param).then(|| place(param))).collect();
         let mut own_registers = registers.iter().copied();
-        let params = match setting.fixed {
+        let params = match env.fixed {
             Some(own) => own.params.clone(),
             None => place_params(body, live, self.out.cells, |_| own_registers.next().expect("these are resident")),
         };
-        let copies = places.iter().zip(&params).filter_map(|(to, from)| Some(Copying { to: (*to)?, from: (*from)? }));
+        let copies =
+            places.iter().zip(&params).filter_map(|(to, from)| Some(ParallelCopy { to: (*to)?, from: (*from)? }));
         self.arrivals[0] = Some(Arrival { copies: copies.collect(), registers });
         params
     }
 
     pub fn start_stack(&mut self) {
-        self.out.step(Step::Boundary(Late::StackStart));
+        self.out.push(Inst::Boundary(Boundary::StackStart));
         self.out.copy(STACK_POINTER, Reg::R0);
     }
 
-    fn write_block(&mut self, index: usize) -> CodeBlock {
+    fn write_block(&mut self, index: usize) -> Block {
         let (block, planned) = (&self.job.body.blocks[index], &self.job.plan.blocks[index]);
         let arrival = self.arrivals[index].clone().expect("a predecessor came earlier");
-        self.out.place = block.operations[0].place;
+        self.out.loc = block.operations[0].loc;
 
-        self.out.shuffle(arrival.copies);
+        self.out.parallel_copy(arrival.copies);
         self.holders = [None; Reg::COUNT];
         planned
             .entry
@@ -127,16 +128,16 @@ impl<'a, 'm> Generator<'a, 'm> {
         let params = planned.entry.iter().filter(|resident| block.params.contains(&resident.value));
         self.store(params.map(|resident| (resident.value, resident.segment)), true);
 
-        let mut end = End::Unreachable;
+        let mut terminator = Terminator::Unreachable;
         for action in &planned.actions {
             match action {
                 Action::Save(residents) => self.store(residents.iter().map(|one| (one.value, one.segment)), false),
                 Action::Fetch(Resident { value, segment, .. }) => {
                     let register = self.claim(*segment, RegSet::MAX, &[]);
-                    self.out.fetch(register, self.locate(Operand::Away(*value)));
+                    self.out.fetch(register, self.locate(Operand::Spilled(*value)));
                 }
-                Action::Perform(task) if std::ptr::eq(task.operation, block.exit()) => {
-                    end = self.write_exit(index, task)
+                Action::Perform(task) if std::ptr::eq(task.operation, block.terminator()) => {
+                    terminator = self.write_terminator(index, task)
                 }
                 Action::Perform(task) => {
                     self.write_operation(task);
@@ -145,14 +146,13 @@ impl<'a, 'm> Generator<'a, 'm> {
                 }
             }
         }
-        let steps = std::mem::take(&mut self.out.steps);
-        CodeBlock { steps, end, end_place: block.exit().place, frequency: block.frequency }
+        Block::new(std::mem::take(&mut self.out.insts), terminator, block.terminator().loc, block.frequency.into())
     }
 
     /// The store for a value, if it has a slot and this is its moment.
-    fn storing(&self, value: Value, segment: SegmentId, at_definition: bool) -> Option<Copying> {
+    fn storing(&self, value: Value, segment: SegmentId, at_definition: bool) -> Option<ParallelCopy> {
         let to = self.job.slots.home(value).filter(|_| self.job.slots.is_eager(value) == at_definition)?;
-        Some(Copying { to, from: self.locate(Operand::In(segment)) })
+        Some(ParallelCopy { to, from: self.locate(Operand::In(segment)) })
     }
 
     fn store(&mut self, values: impl Iterator<Item = (Value, SegmentId)>, at_definition: bool) {
@@ -161,39 +161,39 @@ impl<'a, 'm> Generator<'a, 'm> {
         stores.into_iter().for_each(|store| self.out.assign(store.to, store.from));
     }
 
-    fn write_exit(&mut self, block: usize, task: &Task) -> End {
-        self.out.place = task.operation.place;
+    fn write_terminator(&mut self, block: usize, task: &Task) -> Terminator {
+        self.out.loc = task.operation.loc;
         let targets = &self.job.body.blocks[block].targets;
-        let end = match &task.operation.kind {
-            Kind::Jump => End::Jump(targets[0]),
+        let terminator = match &task.operation.kind {
+            Kind::Jump => Terminator::Jump(targets[0]),
             &Kind::Branch { negated } => {
                 self.write_tests(task);
-                End::Branch { set: targets[usize::from(negated)], clear: targets[usize::from(!negated)] }
+                Terminator::Branch { set: targets[usize::from(negated)], clear: targets[usize::from(!negated)] }
             }
             Kind::Table(entries) => {
                 let temporary = self.claim_temporary(task);
                 let register = self.out.read(self.locate(task.args[0]), temporary);
-                End::Table(register, entries.iter().map(|&entry| targets[entry]).collect())
+                Terminator::Table(register, entries.iter().map(|&entry| targets[entry]).collect())
             }
             Kind::Return => {
                 let copies =
-                    self.results.iter().zip(&task.args).map(|(&to, &arg)| Copying { to, from: self.locate(arg) });
-                self.out.shuffle(copies.collect());
+                    self.results.iter().zip(&task.args).map(|(&to, &arg)| ParallelCopy { to, from: self.locate(arg) });
+                self.out.parallel_copy(copies.collect());
                 self.out.move_cursor(0);
-                End::Return
+                Terminator::Return
             }
             Kind::BobWins => {
                 self.out.fetch(Reg::R1, self.locate(task.args[0]));
-                End::Halt(Instruction::HaltB)
+                Terminator::Halt(Instruction::HaltB)
             }
-            Kind::Stop(end) => end.clone(),
-            kind => unreachable!("{kind:?} is no exit"),
+            Kind::Stop(terminator) => terminator.clone(),
+            kind => unreachable!("{kind:?} is no terminator"),
         };
         self.job.plan.blocks[block]
             .edges
             .iter()
             .for_each(|edge| self.write_edge(edge, task.operation.kind == Kind::Jump));
-        end
+        terminator
     }
 
     fn write_edge(&mut self, edge: &Edge, is_jump: bool) {
@@ -207,18 +207,18 @@ impl<'a, 'm> Generator<'a, 'm> {
         };
         let mut copies = self.edge_copies(edge, &registers);
         if is_jump {
-            self.out.shuffle(std::mem::take(&mut copies));
+            self.out.parallel_copy(std::mem::take(&mut copies));
         }
         self.arrivals[target] = Some(Arrival { registers, copies });
     }
 
-    fn edge_copies(&self, edge: &Edge, registers: &[Reg]) -> Vec<Copying> {
+    fn edge_copies(&self, edge: &Edge, registers: &[Reg]) -> Vec<ParallelCopy> {
         let slots = self.job.slots;
         let saves = edge.saves.iter().filter_map(|resident| self.storing(resident.value, resident.segment, false));
         let transfers = edge.transfers.iter().filter_map(|transfer| {
             let to = self.entry_location(edge.target, registers, transfer.to);
             let is_there = (transfer.saved || slots.is_eager(transfer.value)) && slots.home(transfer.value) == Some(to);
-            (!is_there).then(|| Copying { to, from: self.locate(transfer.from) })
+            (!is_there).then(|| ParallelCopy { to, from: self.locate(transfer.from) })
         });
         saves.chain(transfers).collect()
     }
@@ -227,7 +227,7 @@ impl<'a, 'm> Generator<'a, 'm> {
     fn choose_entry_registers(&self, block: usize, arriving: impl Fn(SegmentId) -> Option<Reg>) -> Vec<Reg> {
         let segments = self.job.plan.blocks[block].entry.iter().map(|resident| resident.segment);
         let suggestions = &self.job.colours.suggestions;
-        let mut free = self.job.setting.available & !set_of(segments.clone().filter_map(|id| suggestions[id]));
+        let mut free = self.job.env.available & !set_of(segments.clone().filter_map(|id| suggestions[id]));
         let choose = |segment: SegmentId| {
             let register =
                 suggestions[segment].unwrap_or_else(|| self.pick(segment, free, arriving(segment).as_slice()));
@@ -248,8 +248,8 @@ impl<'a, 'm> Generator<'a, 'm> {
     pub fn locate(&self, operand: Operand) -> Location {
         match operand {
             Operand::In(segment) => Location::Register(self.registers[segment]),
-            Operand::Away(value) if self.job.body.is_known(value) => Location::Known(value),
-            Operand::Away(value) => self.job.slots.home(value).expect("a value that is away is read from its slot"),
+            Operand::Spilled(value) if self.job.body.is_known(value) => Location::Known(value),
+            Operand::Spilled(value) => self.job.slots.home(value).expect("a value that is away is read from its slot"),
         }
     }
 
@@ -260,7 +260,7 @@ impl<'a, 'm> Generator<'a, 'm> {
     }
 
     fn free_at(&self, time: u32) -> RegSet {
-        self.job.setting.available & !set_of(self.survivors(time).into_iter().map(|(_, register)| register))
+        self.job.env.available & !set_of(self.survivors(time).into_iter().map(|(_, register)| register))
     }
 
     /// Finds a new segment a register among `allowed`.
@@ -305,14 +305,15 @@ impl<'a, 'm> Generator<'a, 'm> {
 
 /// Results stay where the hottest return has them.
 fn choose_results(job: &Job, cells: &mut SharedCells) -> Vec<Location> {
-    let exits = job.body.blocks.iter().zip(&job.plan.blocks).filter(|(block, _)| block.exit().kind == Kind::Return);
+    let terminators =
+        job.body.blocks.iter().zip(&job.plan.blocks).filter(|(block, _)| block.terminator().kind == Kind::Return);
     let mut returns: Vec<_> =
-        exits.filter_map(|(block, plan)| Some((block.weight, plan.tasks().next_back()?))).collect();
+        terminators.filter_map(|(block, plan)| Some((block.weight, plan.tasks().next_back()?))).collect();
     returns.sort_by(|a, b| b.0.total_cmp(&a.0));
     let suggestions = |index: usize| {
         returns.iter().filter_map(move |(_, task)| job.colours.suggestions[task.args[index].segment()?])
     };
-    let mut free = job.setting.available;
+    let mut free = job.env.available;
     place_results(job.body, cells, |index| {
         let mut choices = suggestions(index).chain(members(free));
         let register = choices.find(|&register| free & bit(register) != 0).expect("there are few enough results");

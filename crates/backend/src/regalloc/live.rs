@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::select::{Body, Kind, Operation};
+use super::select::{Kind, Operation, Selected};
 use super::spans::Span;
-use crate::ir::Value;
+use crate::ir::{SecondaryMap, Value};
 
 /// The steps that move a value between a register and its slot.
 pub const SLOT_STEPS: f32 = 2.0;
@@ -17,43 +17,38 @@ pub struct Use {
     pub saving: f32,
 }
 
+#[derive(Default)]
 pub struct Liveness {
     /// In order, one for each operation that reads the value.
-    uses: Vec<Vec<Use>>,
+    uses: SecondaryMap<Value, Vec<Use>>,
     /// In order, and neither overlapping nor touching.
-    spans: Vec<Vec<Span>>,
+    spans: SecondaryMap<Value, Vec<Span>>,
     /// The block and the position of each definition.
-    definitions: Vec<(usize, u32)>,
+    definitions: SecondaryMap<Value, (usize, u32)>,
     /// For each position, how many values are live, and how many of those are written there.
     counts: Vec<(u32, u32)>,
 }
 
 impl Liveness {
-    pub fn new(body: &Body) -> Liveness {
-        let values = body.known.len();
-        let mut live = Liveness {
-            uses: vec![Vec::new(); values],
-            spans: vec![Vec::new(); values],
-            definitions: vec![(0, 0); values],
-            counts: Vec::new(),
-        };
+    pub fn new(body: &Selected) -> Liveness {
+        let mut live = Liveness::default();
         live.find_uses(body);
         let mut live_out_of = vec![None; body.blocks.len()];
-        for value in (0..values).map(Value::at).filter(|&value| !body.is_known(value)) {
-            live.spans[value.index()] = live.trace(body, value, &mut live_out_of);
+        for value in body.known.keys().filter(|&value| !body.is_known(value)) {
+            live.spans[value] = live.trace(body, value, &mut live_out_of);
         }
         live.count(body);
         live.price_known_uses(body);
         live
     }
 
-    fn find_uses(&mut self, body: &Body) {
+    fn find_uses(&mut self, body: &Selected) {
         for (block, data) in body.blocks.iter().enumerate() {
-            data.params.iter().for_each(|param| self.definitions[param.index()] = (block, data.positions.start));
+            data.params.iter().for_each(|param| self.definitions[*param] = (block, data.positions.start));
             for &Operation { ref args, ref results, position, .. } in &data.operations {
-                results.iter().for_each(|result| self.definitions[result.index()] = (block, position + 1));
+                results.iter().for_each(|result| self.definitions[*result] = (block, position + 1));
                 for arg in args {
-                    let uses = &mut self.uses[arg.index()];
+                    let uses = &mut self.uses[*arg];
                     if uses.last().is_none_or(|last| last.position != position) {
                         uses.push(Use { position, block, saving: SLOT_STEPS });
                     }
@@ -63,9 +58,9 @@ impl Liveness {
     }
 
     /// Walks back from each use to the definition. `live_out_of` has the last value seen to leave each block.
-    fn trace(&self, body: &Body, value: Value, live_out_of: &mut [Option<Value>]) -> Vec<Span> {
-        let (home, written) = self.definitions[value.index()];
-        let mut pending: Vec<_> = self.uses[value.index()].iter().map(|used| (used.block, used.position + 1)).collect();
+    fn trace(&self, body: &Selected, value: Value, live_out_of: &mut [Option<Value>]) -> Vec<Span> {
+        let (home, written) = self.definitions[value];
+        let mut pending: Vec<_> = self.uses[value].iter().map(|used| (used.block, used.position + 1)).collect();
         pending.reverse();
         pending.dedup_by_key(|(block, _)| *block);
         let mut spans = Vec::new();
@@ -93,12 +88,12 @@ impl Liveness {
         spans
     }
 
-    fn count(&mut self, body: &Body) {
+    fn count(&mut self, body: &Selected) {
         let positions = body.blocks.last().map_or(0, |block| block.positions.end) as usize + 1;
         let mut changes = vec![0i32; positions];
         self.counts = vec![(0, 0); positions];
-        for (spans, &(_, written)) in self.spans.iter().zip(&self.definitions).filter(|(spans, _)| !spans.is_empty()) {
-            self.counts[written as usize].1 += 1;
+        for (value, spans) in self.spans.iter().filter(|(_, spans)| !spans.is_empty()) {
+            self.counts[self.definitions[value].1 as usize].1 += 1;
             for span in spans {
                 changes[span.start as usize] += 1;
                 changes[span.end as usize] -= 1;
@@ -111,12 +106,12 @@ impl Liveness {
         }
     }
 
-    fn price_known_uses(&mut self, body: &Body) {
+    fn price_known_uses(&mut self, body: &Selected) {
         for block in &body.blocks {
             for (index, operation) in block.operations.iter().enumerate() {
                 for &arg in operation.args.iter().filter(|&&arg| body.is_known(arg)) {
                     let saving = self.known_saving(body, arg, operation, block.operations.get(index + 1));
-                    let uses = &mut self.uses[arg.index()];
+                    let uses = &mut self.uses[arg];
                     let at = uses.partition_point(|used| used.position < operation.position);
                     uses[at].saving = saving;
                 }
@@ -124,7 +119,7 @@ impl Liveness {
         }
     }
 
-    fn known_saving(&self, body: &Body, value: Value, operation: &Operation, next: Option<&Operation>) -> f32 {
+    fn known_saving(&self, body: &Selected, value: Value, operation: &Operation, next: Option<&Operation>) -> f32 {
         let cost = body.known(value).map_or(0.0, |known| known.cost());
         let after = operation.position + 1;
         // Without a register the sum is made in r0, which spares a copy if the next operation can take it from there.
@@ -150,22 +145,22 @@ impl Liveness {
     }
 
     pub fn is_used(&self, value: Value) -> bool {
-        !self.uses[value.index()].is_empty()
+        !self.uses[value].is_empty()
     }
 
     pub fn uses_in(&self, value: Value, positions: Range<u32>) -> &[Use] {
-        let uses = &self.uses[value.index()];
+        let uses = &self.uses[value];
         let uses = &uses[uses.partition_point(|used| used.position < positions.start)..];
         &uses[..uses.partition_point(|used| used.position < positions.end)]
     }
 
     pub fn spans(&self, value: Value) -> &[Span] {
-        &self.spans[value.index()]
+        &self.spans[value]
     }
 
     /// The block that defines the value.
     pub fn home(&self, value: Value) -> usize {
-        self.definitions[value.index()].0
+        self.definitions[value].0
     }
 
     pub fn is_live(&self, value: Value, position: u32) -> bool {
@@ -174,7 +169,7 @@ impl Liveness {
     }
 
     /// Whether the value comes into the block other than as a parameter.
-    pub fn enters(&self, body: &Body, value: Value, block: usize) -> bool {
+    pub fn enters(&self, body: &Selected, value: Value, block: usize) -> bool {
         self.home(value) != block && self.is_live(value, body.blocks[block].positions.start)
     }
 

@@ -15,6 +15,7 @@ mod colour;
 mod convention;
 mod cursor;
 mod generate;
+mod link;
 mod live;
 mod moves;
 mod operations;
@@ -29,28 +30,28 @@ mod spill;
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashMap;
+
 use crate::Level;
 use crate::analysis::CallGraph;
-use crate::code::{RegSet, Routine, STACK_POINTER, bit};
-use crate::ir::{FuncId, Program};
-use crate::memory::MemoryMap;
-use convention::{Convention, Setting, SharedCells};
+use crate::ir::{FuncId, Program, SecondaryMap, StaticCells};
+use crate::mir::{self, RegSet, STACK_POINTER, Signature, bit};
+use convention::{Convention, Environment, SharedCells};
 use live::Liveness;
 use registers::ALLOCATABLE;
-use select::Body;
+use select::Selected;
 use slots::Slots;
 
 /// Several conventions are tried for a recursive function of up to this many operations.
 const SMALL_FUNCTION: usize = 500;
 
-/// Gives the routines that the entry reaches, the entry's first.
-pub fn allocate(program: &Program, map: &mut MemoryMap, level: Level) -> Vec<Routine> {
-    let graph = CallGraph::new(program);
-    let mut allocator = Allocator::new(program, &graph, map, level);
-    let mut routines: Vec<Routine> = graph.groups.iter().flat_map(|group| allocator.allocate_group(group)).collect();
-    routines.reverse();
-    routines.sort_by_key(|routine| routine.id != program.entry);
-    routines
+/// Gives machine code for the functions that the entry reaches.
+pub fn allocate(mut program: Program, level: Level) -> mir::Program {
+    let (graph, mut statics) = (CallGraph::new(&program), std::mem::take(&mut program.statics));
+    let mut allocator = Allocator::new(&program, &graph, &mut statics, level);
+    let functions = graph.groups.iter().flat_map(|group| allocator.allocate_group(group)).collect();
+    let calls = graph.frequencies(&program);
+    link::link(Program { statics, ..program }, functions, &calls)
 }
 
 struct Allocator<'a> {
@@ -58,114 +59,105 @@ struct Allocator<'a> {
     graph: &'a CallGraph,
     cells: SharedCells<'a>,
     /// The functions that are still to be done.
-    bodies: Vec<Option<(Body, Liveness)>>,
-    conventions: Vec<Convention>,
+    bodies: FxHashMap<FuncId, (Selected, Liveness)>,
+    conventions: SecondaryMap<FuncId, Convention>,
     /// Whether a function may run while there is something on the stack.
-    keeps_stack_pointer: Vec<bool>,
-    frequencies: Vec<f32>,
+    keeps_stack_pointer: SecondaryMap<FuncId, bool>,
     /// How many spare cells a function and its callees need.
-    spares_used: Vec<usize>,
+    spares_used: SecondaryMap<FuncId, usize>,
 }
 
 impl<'a> Allocator<'a> {
-    fn new(program: &'a Program, graph: &'a CallGraph, map: &'a mut MemoryMap, level: Level) -> Allocator<'a> {
-        let mut bodies: Vec<_> = program.function_ids().map(|_| None).collect();
-        let mut has_frame = vec![false; bodies.len()];
+    fn new(program: &'a Program, graph: &'a CallGraph, statics: &'a mut StaticCells, level: Level) -> Allocator<'a> {
+        let (mut bodies, mut has_frame) = (FxHashMap::default(), SecondaryMap::new());
         for id in graph.callees_first() {
-            let body = Body::new(&program[id], level, |callee| graph.reenters(id, callee));
+            let body = Selected::new(&program[id], level, |callee| graph.reenters(id, callee));
             let live = Liveness::new(&body);
-            has_frame[id.index()] = body.frame_cells > 0 || body.reentries.iter().any(|&at| live.count_across(at) > 0);
-            bodies[id.index()] = Some((body, live));
+            has_frame[id] = body.frame_cells > 0 || body.reentries.iter().any(|&at| live.count_across(at) > 0);
+            bodies.insert(id, (body, live));
         }
-        let keeps_stack_pointer = graph.reached_from(|id| has_frame[id.index()]);
-        let reaches_frame = graph.reaches(|id| has_frame[id.index()]);
-        let convention = |(&keeps, reaches)| Convention { needs_stack: keeps && reaches, ..Convention::default() };
+        let keeps_stack_pointer = graph.reached_from(|id| has_frame[id]);
+        let reaches_frame = graph.reaches(|id| has_frame[id]);
+        let convention = |id| {
+            (id, Convention { needs_stack: keeps_stack_pointer[id] && reaches_frame[id], ..Convention::default() })
+        };
         Allocator {
             program,
             graph,
-            spares_used: vec![map.spares_taken; bodies.len()],
-            cells: SharedCells::new(map),
+            spares_used: SecondaryMap::with_default(statics.spares_taken),
+            cells: SharedCells::new(statics),
             bodies,
-            conventions: keeps_stack_pointer.iter().zip(reaches_frame).map(convention).collect(),
+            conventions: program.function_ids().map(convention).collect(),
             keeps_stack_pointer,
-            frequencies: graph.frequencies(program),
         }
     }
 
-    fn allocate_group(&mut self, group: &[FuncId]) -> Vec<Routine> {
+    fn allocate_group(&mut self, group: &[FuncId]) -> Vec<(FuncId, mir::Function)> {
         for &id in group.iter().filter(|&&id| self.graph.is_recursive(id)) {
-            let (body, live) = self.bodies[id.index()].as_ref().expect("a function is in one group");
-            self.conventions[id.index()].fix(body, live, &mut self.cells);
+            let (body, live) = &self.bodies[&id];
+            self.conventions[id].fix(body, live, &mut self.cells);
         }
         let callees = group.iter().flat_map(|&id| self.graph.callees(id)).chain(group);
-        let first_spare = callees.map(|callee| self.spares_used[callee.index()]).max().unwrap_or(0);
-        let mut routines: Vec<Routine> =
+        let first_spare = callees.map(|callee| self.spares_used[*callee]).max().unwrap_or(0);
+        let allocated: Vec<_> =
             group.iter().map(|&id| self.allocate_function(id, first_spare, group.len() == 1)).collect();
-
         // Any member may run during a call of any other.
-        let clobbers = routines.iter().fold(0, |all, routine| all | routine.clobbers);
-        let spares_used = group.iter().map(|id| self.spares_used[id.index()]).max().unwrap_or(0);
-        for routine in &mut routines {
-            let convention = &mut self.conventions[routine.id.index()];
-            convention.clobbers = clobbers;
-            routine.clobbers = clobbers;
-            routine.live_out = convention.result_registers() | (ALLOCATABLE & !clobbers);
-            self.spares_used[routine.id.index()] = spares_used;
-        }
-        routines
+        let clobbers = allocated.iter().fold(0, |all, (_, signature)| all | signature.clobbers);
+        let spares_used = group.iter().map(|&id| self.spares_used[id]).max().unwrap_or(0);
+        let finish = |(&id, (blocks, signature))| {
+            (self.conventions[id].clobbers, self.spares_used[id]) = (clobbers, spares_used);
+            let (name, results) = (self.program[id].name.clone(), self.conventions[id].result_registers());
+            (id, mir::Function::new(name, blocks, Signature { clobbers, ..signature }, results))
+        };
+        group.iter().zip(allocated).map(finish).collect()
     }
 
-    fn allocate_function(&mut self, id: FuncId, first_spare: usize, is_alone: bool) -> Routine {
-        let (body, live) = self.bodies[id.index()].take().expect("a function is in one group");
+    fn allocate_function(&mut self, id: FuncId, first_spare: usize, is_alone: bool) -> (Vec<mir::Block>, Signature) {
+        let (body, live) = self.bodies.remove(&id).expect("a function is in one group");
 
         let mut best = self.attempt(id, &body, &live, first_spare);
         // No caller has relied on the convention yet if the function is alone in its group.
         if self.graph.is_recursive(id) && is_alone && body.operations().count() <= SMALL_FUNCTION {
-            let first = self.conventions[id.index()].clone();
+            let first = self.conventions[id].clone();
             for variant in first.variants() {
-                self.conventions[id.index()] = variant;
+                self.conventions[id] = variant;
                 let next = self.attempt(id, &body, &live, first_spare);
                 best = if next.cost < best.cost { next } else { best };
             }
         }
         let Attempt { mut code, mut changed, spares_used, .. } = best;
         if self.program[id].is_rare && code.results.is_empty() && !self.graph.is_recursive(id) {
-            changed = rare::preserve_registers(&mut code.blocks, changed, self.cells.map);
+            changed = rare::preserve_registers(&mut code.blocks, changed, self.cells.statics);
         }
-        self.spares_used[id.index()] = first_spare + spares_used;
-        let convention = &mut self.conventions[id.index()];
+        self.spares_used[id] = first_spare + spares_used;
+        let convention = &mut self.conventions[id];
         (convention.params, convention.results) = (code.params, code.results);
-        Routine {
-            id,
-            blocks: code.blocks,
-            frequency: self.frequencies[id.index()],
-            reads: convention.param_registers() | if convention.needs_stack { bit(STACK_POINTER) } else { 0 },
-            clobbers: changed | convention.param_registers() | convention.result_registers(),
-            live_out: 0,
-        }
+        let reads = convention.param_registers() | if convention.needs_stack { bit(STACK_POINTER) } else { 0 };
+        let clobbers = changed | convention.param_registers() | convention.result_registers();
+        (code.blocks, Signature { reads, clobbers })
     }
 
-    fn attempt(&mut self, id: FuncId, body: &Body, live: &Liveness, first_spare: usize) -> Attempt {
-        let stack_pointer = if self.keeps_stack_pointer[id.index()] { bit(STACK_POINTER) } else { 0 };
-        let setting = Setting {
+    fn attempt(&mut self, id: FuncId, body: &Selected, live: &Liveness, first_spare: usize) -> Attempt {
+        let stack_pointer = if self.keeps_stack_pointer[id] { bit(STACK_POINTER) } else { 0 };
+        let env = Environment {
             available: ALLOCATABLE & !stack_pointer,
             conventions: &self.conventions,
-            fixed: self.graph.is_recursive(id).then_some(&self.conventions[id.index()]),
+            fixed: self.graph.is_recursive(id).then_some(&self.conventions[id]),
             starts_stack: id == self.program.entry && stack_pointer != 0,
         };
-        let plan = spill::plan(body, live, &setting);
-        let slots = Slots::new(body, live, &plan, |number| self.cells.map.spare(first_spare + number));
-        let colours = colour::colour(body, &plan, &setting);
-        let job = generate::Job { body, live, plan: &plan, slots: &slots, colours: &colours, setting };
+        let plan = spill::plan(body, live, &env);
+        let slots = Slots::new(body, live, &plan, |number| self.cells.statics.spare(first_spare + number));
+        let colours = colour::colour(body, &plan, &env);
+        let job = generate::Job { body, live, plan: &plan, slots: &slots, colours: &colours, env };
         let code = generate::generate(&job, &mut self.cells);
         Attempt {
             cost: code
                 .blocks
                 .iter()
                 .zip(&body.blocks)
-                .map(|(code, block)| code.steps.len() as f32 * block.weight)
+                .map(|(code, block)| code.insts.len() as f32 * block.weight)
                 .sum(),
-            changed: setting.changed_registers(&code.blocks, |callee| self.graph.reenters(id, callee)),
+            changed: env.changed_registers(&code.blocks, |callee| self.graph.reenters(id, callee)),
             spares_used: slots.spares_used,
             code,
         }

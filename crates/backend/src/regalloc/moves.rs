@@ -1,4 +1,4 @@
-//! Writes the steps that move values between registers, cells and the stack.
+//! Writes the instructions that move values between registers, cells and the stack.
 
 use std::collections::BTreeSet;
 
@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use topdeck_machine::{Instruction, Instruction::*, Reg};
 
 use super::convention::{Purpose, SharedCells};
-use super::cursor::{Journey, travel};
+use super::cursor::{CursorOffsets, travel};
 use super::registers::members;
-use super::select::{Body, Known};
-use crate::code::{RegSet, STACK_POINTER, Step, bit};
-use crate::ir::{Place, Value};
+use super::select::{Known, Selected};
+use crate::ir::{SourceLoc, Value};
+use crate::mir::{Inst, RegSet, STACK_POINTER, bit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Location {
@@ -32,12 +32,12 @@ impl Location {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Copying {
+pub struct ParallelCopy {
     pub to: Location,
     pub from: Location,
 }
 
-impl Copying {
+impl ParallelCopy {
     /// A store needs both its address and its value in registers, and r0 can be only one of them.
     fn needs_register(self) -> bool {
         use Location::*;
@@ -56,45 +56,45 @@ impl Copying {
 }
 
 pub struct Writer<'a, 'm> {
-    body: &'a Body,
+    body: &'a Selected,
     pub cells: &'a mut SharedCells<'m>,
     /// The registers that may serve for a moment, the first set for choice.
     usable: [RegSet; 2],
-    pub steps: Vec<(Step, Place)>,
-    pub place: Place,
+    pub insts: Vec<(Inst, SourceLoc)>,
+    pub loc: SourceLoc,
     /// What the cursor has done in this block, if anything.
-    pub journey: Option<Journey>,
+    pub cursor: Option<CursorOffsets>,
 }
 
 impl<'a, 'm> Writer<'a, 'm> {
-    pub fn new(body: &'a Body, cells: &'a mut SharedCells<'m>, available: RegSet, cheap: RegSet) -> Writer<'a, 'm> {
+    pub fn new(body: &'a Selected, cells: &'a mut SharedCells<'m>, available: RegSet, cheap: RegSet) -> Writer<'a, 'm> {
         Writer {
             body,
             cells,
             usable: [available & cheap, available],
-            steps: Vec::new(),
-            place: Place::UNKNOWN,
-            journey: None,
+            insts: Vec::new(),
+            loc: SourceLoc::UNKNOWN,
+            cursor: None,
         }
     }
 
-    pub fn step(&mut self, step: Step) {
-        self.steps.push((step, self.place));
+    pub fn push(&mut self, inst: Inst) {
+        self.insts.push((inst, self.loc));
     }
 
     pub fn plain(&mut self, instruction: Instruction) {
-        self.step(Step::Plain(instruction));
+        self.push(Inst::Plain(instruction));
     }
 
     pub fn number(&mut self, number: u64) {
-        self.step(Step::Constant(number.into()));
+        self.push(Inst::Constant(number.into()));
     }
 
     /// Moves the cursor, which may change r0. Its first offset in a block is left for the edges to bring about.
     pub fn move_cursor(&mut self, offset: u64) {
-        let journey = self.journey.get_or_insert(Journey { start: offset, end: offset });
-        let from = std::mem::replace(&mut journey.end, offset);
-        travel(from, offset).into_iter().for_each(|step| self.step(step));
+        let cursor = self.cursor.get_or_insert(CursorOffsets { start: offset, end: offset });
+        let from = std::mem::replace(&mut cursor.end, offset);
+        travel(from, offset).into_iter().for_each(|inst| self.push(inst));
     }
 
     /// Points the cursor at a cell of the frame. The frame starts just above the caller's last cell.
@@ -104,7 +104,7 @@ impl<'a, 'm> Writer<'a, 'm> {
 
     /// How far the cursor is from a cell of the frame.
     pub fn distance_to(&self, cell: u64) -> u64 {
-        self.journey.map_or(0, |journey| journey.end.abs_diff(cell + 1))
+        self.cursor.map_or(0, |cursor| cursor.end.abs_diff(cell + 1))
     }
 
     pub fn copy(&mut self, to: Reg, from: Reg) {
@@ -127,9 +127,9 @@ impl<'a, 'm> Writer<'a, 'm> {
             }
             Location::Known(value) if to != Reg::R0 && self.body.is_number(value, 0) => self.plain(Zero(to)),
             Location::Known(value) => {
-                self.step(match self.body.known(value).expect("the location says so") {
-                    Known::Number(number) => Step::Constant(number.clone()),
-                    Known::Address(late) => Step::Boundary(*late),
+                self.push(match self.body.known(value).expect("the location says so") {
+                    Known::Number(number) => Inst::Constant(number.clone()),
+                    Known::Address(boundary) => Inst::Boundary(*boundary),
                 });
                 self.copy(to, Reg::R0);
             }
@@ -162,69 +162,70 @@ impl<'a, 'm> Writer<'a, 'm> {
     }
 
     /// Makes all the copies as if at once. Every register that must keep its value has to be copied onto itself.
-    pub fn shuffle(&mut self, copies: Vec<Copying>) {
-        let mut shuffle = Shuffle::new(copies);
-        let mut unfinished = 0..shuffle.copies.len();
+    pub fn parallel_copy(&mut self, copies: Vec<ParallelCopy>) {
+        let mut parallel_copy = Sequencer::new(copies);
+        let mut unfinished = 0..parallel_copy.copies.len();
         loop {
-            while let Some((_, index)) = shuffle.ready.pop_first() {
-                let copy = shuffle.copies[index];
-                self.perform(&mut shuffle, copy);
-                shuffle.writers.remove(&copy.to);
-                shuffle.settled |= copy.to.register().map_or(0, bit);
-                shuffle.release(copy.from);
+            while let Some((_, index)) = parallel_copy.ready.pop_first() {
+                let copy = parallel_copy.copies[index];
+                self.perform(&mut parallel_copy, copy);
+                parallel_copy.writers.remove(&copy.to);
+                parallel_copy.settled |= copy.to.register().map_or(0, bit);
+                parallel_copy.release(copy.from);
             }
-            self.give_back(&mut shuffle);
-            match unfinished.find(|&index| shuffle.writers.contains_key(&shuffle.copies[index].to)) {
-                Some(index) => self.break_cycle(&mut shuffle, index),
+            self.give_back(&mut parallel_copy);
+            match unfinished.find(|&index| parallel_copy.writers.contains_key(&parallel_copy.copies[index].to)) {
+                Some(index) => self.break_cycle(&mut parallel_copy, index),
                 None => return,
             }
         }
     }
 
-    fn perform(&mut self, shuffle: &mut Shuffle, copy: Copying) {
+    fn perform(&mut self, parallel_copy: &mut Sequencer, copy: ParallelCopy) {
         if !copy.needs_register() {
-            self.give_back(shuffle);
+            self.give_back(parallel_copy);
             return self.assign(copy.to, copy.from);
         }
-        let register = shuffle.borrowed.or_else(|| self.idle_register(shuffle)).unwrap_or_else(|| {
+        let register = parallel_copy.borrowed.or_else(|| self.idle_register(parallel_copy)).unwrap_or_else(|| {
             let refuge = self.cells.get(Purpose::Borrowing);
             self.assign(refuge, Location::Register(Reg::R1));
-            *shuffle.borrowed.insert(Reg::R1)
+            *parallel_copy.borrowed.insert(Reg::R1)
         });
         self.fetch(register, copy.from);
         self.assign(copy.to, Location::Register(register));
     }
 
-    fn give_back(&mut self, shuffle: &mut Shuffle) {
-        if let Some(register) = shuffle.borrowed.take() {
+    fn give_back(&mut self, parallel_copy: &mut Sequencer) {
+        if let Some(register) = parallel_copy.borrowed.take() {
             let refuge = self.cells.get(Purpose::Borrowing);
             self.fetch(register, refuge);
         }
     }
 
-    fn idle_register(&self, shuffle: &Shuffle) -> Option<Reg> {
-        let mut unsettled = self.usable.into_iter().flat_map(|set| members(set & !shuffle.settled));
-        unsettled.find(|&register| !shuffle.readers.contains_key(&Location::Register(register)))
+    fn idle_register(&self, parallel_copy: &Sequencer) -> Option<Reg> {
+        let mut unsettled = self.usable.into_iter().flat_map(|set| members(set & !parallel_copy.settled));
+        unsettled.find(|&register| !parallel_copy.readers.contains_key(&Location::Register(register)))
     }
 
     /// All that is left is disjoint cycles. Setting one source aside lets the whole of its cycle go ahead.
-    fn break_cycle(&mut self, shuffle: &mut Shuffle, index: usize) {
-        let next = |&at: &usize| Some(shuffle.writers[&shuffle.copies[at].from]).filter(|&next| next != index);
+    fn break_cycle(&mut self, parallel_copy: &mut Sequencer, index: usize) {
+        let next =
+            |&at: &usize| Some(parallel_copy.writers[&parallel_copy.copies[at].from]).filter(|&next| next != index);
         let in_registers =
-            std::iter::successors(Some(index), next).all(|at| shuffle.copies[at].to.register().is_some());
-        let aside = if in_registers { Some(Reg::R0) } else { self.idle_register(shuffle) };
+            std::iter::successors(Some(index), next).all(|at| parallel_copy.copies[at].to.register().is_some());
+        let aside = if in_registers { Some(Reg::R0) } else { self.idle_register(parallel_copy) };
         let aside = aside.map_or_else(|| self.cells.get(Purpose::Cycle), Location::Register);
-        let from = std::mem::replace(&mut shuffle.copies[index].from, aside);
-        self.perform(shuffle, Copying { to: aside, from });
-        shuffle.readers.insert(aside, 1);
-        shuffle.release(from);
+        let from = std::mem::replace(&mut parallel_copy.copies[index].from, aside);
+        self.perform(parallel_copy, ParallelCopy { to: aside, from });
+        parallel_copy.readers.insert(aside, 1);
+        parallel_copy.release(from);
     }
 }
 
 /// The state of a set of copies that are to seem simultaneous.
 #[derive(Default)]
-struct Shuffle {
-    copies: Vec<Copying>,
+struct Sequencer {
+    copies: Vec<ParallelCopy>,
     /// How many copies have yet to read each location.
     readers: FxHashMap<Location, usize>,
     /// The copy that has yet to write each location.
@@ -236,21 +237,22 @@ struct Shuffle {
     borrowed: Option<Reg>,
 }
 
-impl Shuffle {
-    fn new(copies: Vec<Copying>) -> Shuffle {
-        let mut shuffle = Shuffle::default();
+impl Sequencer {
+    fn new(copies: Vec<ParallelCopy>) -> Sequencer {
+        let mut parallel_copy = Sequencer::default();
         for copy in copies {
             if copy.to == copy.from {
-                shuffle.settled |= copy.to.register().map_or(0, bit);
+                parallel_copy.settled |= copy.to.register().map_or(0, bit);
             } else {
-                *shuffle.readers.entry(copy.from).or_default() += 1;
-                shuffle.writers.insert(copy.to, shuffle.copies.len());
-                shuffle.copies.push(copy);
+                *parallel_copy.readers.entry(copy.from).or_default() += 1;
+                parallel_copy.writers.insert(copy.to, parallel_copy.copies.len());
+                parallel_copy.copies.push(copy);
             }
         }
-        let unread = shuffle.copies.iter().enumerate().filter(|(_, copy)| !shuffle.readers.contains_key(&copy.to));
-        shuffle.ready = unread.map(|(index, copy)| (copy.order(), index)).collect();
-        shuffle
+        let unread =
+            parallel_copy.copies.iter().enumerate().filter(|(_, copy)| !parallel_copy.readers.contains_key(&copy.to));
+        parallel_copy.ready = unread.map(|(index, copy)| (copy.order(), index)).collect();
+        parallel_copy
     }
 
     fn release(&mut self, location: Location) {

@@ -1,4 +1,4 @@
-//! The steps for each operation, wherever its operands are.
+//! The instructions for each operation, wherever its operands are.
 //!
 //! A result may be given the register of any operand that dies, so each sequence reads its operands before it writes
 //! over them.
@@ -6,23 +6,23 @@
 use topdeck_machine::{Instruction, Instruction::*, Reg};
 
 use super::generate::Generator;
-use super::moves::{Copying, Location};
+use super::moves::{Location, ParallelCopy};
 use super::plan::{Operand, Task};
 use super::select::Kind;
-use crate::code::{RegSet, STACK_POINTER, Step, bit};
 use crate::ir::{FuncId, Source};
+use crate::mir::{Inst, RegSet, STACK_POINTER, bit};
 
 const R0: Reg = Reg::R0;
 
 impl Generator<'_, '_> {
     pub fn write_operation(&mut self, task: &Task) {
-        self.out.place = task.operation.place;
+        self.out.loc = task.operation.loc;
         match task.operation.kind {
             Kind::Add => self.write_commutative(task, Add),
             Kind::Mult => self.write_commutative(task, Mult),
             Kind::Sub => self.write_subtraction(task),
-            Kind::Increment => self.write_in_place(task, |register| Step::Plain(Add1(register))),
-            Kind::Decrement => self.write_in_place(task, |register| Step::Plain(Sub1Cond(register))),
+            Kind::Increment => self.write_in_place(task, |register| Inst::Plain(Add1(register))),
+            Kind::Decrement => self.write_in_place(task, |register| Inst::Plain(Sub1Cond(register))),
             Kind::Halve => self.write_halving(task),
             Kind::Divide => self.write_division(task),
             Kind::Test { negated } => {
@@ -44,20 +44,20 @@ impl Generator<'_, '_> {
             }
             Kind::StoreFrame(cell) => {
                 let mut copies = self.keeping(task.time + 1);
-                copies.push(Copying { to: Location::Stack(cell), from: self.locate(task.args[0]) });
-                self.out.shuffle(copies);
+                copies.push(ParallelCopy { to: Location::Stack(cell), from: self.locate(task.args[0]) });
+                self.out.parallel_copy(copies);
             }
             Kind::Input(Source::Alice) => self.write_result(task, 0, AInput),
             Kind::Input(Source::Bob) => self.write_result(task, 0, BInput),
             Kind::Input(Source::Rand6) => self.write_result(task, 0, Rand6),
             Kind::Input(Source::Rand20) => self.write_result(task, 0, Rand20),
-            Kind::Output { error: false } => self.write_effect(task, |register| Step::Plain(Output(register))),
-            Kind::Output { error: true } => self.write_effect(task, Step::OutputError),
-            Kind::CheckAllocas => self.write_effect(task, Step::CheckAllocas),
-            Kind::Check(bounds) => self.write_effect(task, |register| Step::Check(register, bounds)),
-            Kind::Ask(question) => self.write_in_place(task, |register| Step::Ask(register, question)),
+            Kind::Output { error: false } => self.write_effect(task, |register| Inst::Plain(Output(register))),
+            Kind::Output { error: true } => self.write_effect(task, Inst::OutputError),
+            Kind::CheckAllocas => self.write_effect(task, Inst::CheckAllocas),
+            Kind::Check(bounds) => self.write_effect(task, |register| Inst::Check(register, bounds)),
+            Kind::Ask(question) => self.write_in_place(task, |register| Inst::Ask(register, question)),
             Kind::Call(callee) => self.write_call(task, callee),
-            ref kind => unreachable!("{kind:?} is an exit"),
+            ref kind => unreachable!("{kind:?} is a terminator"),
         }
     }
 
@@ -72,9 +72,9 @@ impl Generator<'_, '_> {
     }
 
     /// Copies that keep the segments that go on after this time where they are.
-    fn keeping(&self, time: u32) -> Vec<Copying> {
-        let places = self.survivors(time).into_iter().map(|(_, register)| Location::Register(register));
-        places.map(|place| Copying { to: place, from: place }).collect()
+    fn keeping(&self, time: u32) -> Vec<ParallelCopy> {
+        let locations = self.survivors(time).into_iter().map(|(_, register)| Location::Register(register));
+        locations.map(|at| ParallelCopy { to: at, from: at }).collect()
     }
 
     fn write_result(&mut self, task: &Task, index: usize, instruction: impl FnOnce(Reg) -> Instruction) {
@@ -82,16 +82,16 @@ impl Generator<'_, '_> {
         self.out.plain(instruction(result));
     }
 
-    fn write_effect(&mut self, task: &Task, step: impl FnOnce(Reg) -> Step) {
+    fn write_effect(&mut self, task: &Task, inst: impl FnOnce(Reg) -> Inst) {
         let register = self.read(task.args[0]);
-        self.out.step(step(register));
+        self.out.push(inst(register));
     }
 
-    fn write_in_place(&mut self, task: &Task, step: impl FnOnce(Reg) -> Step) {
+    fn write_in_place(&mut self, task: &Task, inst: impl FnOnce(Reg) -> Inst) {
         let operand = self.locate(task.args[0]);
         let result = self.claim_result(task, 0, &[operand]);
         self.out.fetch(result, operand);
-        self.out.step(step(result));
+        self.out.push(inst(result));
     }
 
     fn write_commutative(&mut self, task: &Task, instruction: fn(Reg, Reg) -> Instruction) {
@@ -159,20 +159,22 @@ impl Generator<'_, '_> {
         let (after, r6) = (task.time + 1, Location::Register(Reg::R6));
         let remainder = task.result(1).expect("the plan has a register to divide");
         let divided = self.claim(remainder, !bit(Reg::R6), dividend.register().as_slice());
-        let mut copies = vec![Copying { to: Location::Register(divided), from: dividend }];
+        let mut copies = vec![ParallelCopy { to: Location::Register(divided), from: dividend }];
         if let Some((segment, _)) = self.survivors(after).into_iter().find(|&(_, register)| register == Reg::R6) {
-            copies
-                .push(Copying { to: Location::Register(self.claim_at(after, segment, !bit(Reg::R6), &[])), from: r6 });
+            copies.push(ParallelCopy {
+                to: Location::Register(self.claim_at(after, segment, !bit(Reg::R6), &[])),
+                from: r6,
+            });
         }
         if copies.iter().any(|copy| copy.to == divisor && copy.from != divisor) {
-            // The divisor must get out of the way. The copies need r0 only for a dividend that is away.
+            // The divisor must get out of the way. The copies need r0 only for a dividend that is spilled.
             if dividend.register().is_some() {
                 self.out.fetch(R0, std::mem::replace(&mut divisor, Location::Register(R0)));
             } else {
-                copies.push(Copying { to: r6, from: std::mem::replace(&mut divisor, r6) });
+                copies.push(ParallelCopy { to: r6, from: std::mem::replace(&mut divisor, r6) });
             }
         }
-        self.out.shuffle(copies);
+        self.out.parallel_copy(copies);
         self.out.fetch(R0, divisor);
         self.out.plain(Divide(divided));
         if let Some(segment) = task.result(0) {
@@ -204,11 +206,12 @@ impl Generator<'_, '_> {
         }
         let mut held = [(R0, None), (temporary, None)];
         for pair in operands.chunks(2) {
-            let both_away = pair[0] != pair[1] && pair.iter().all(|operand| operand.register().is_none());
+            let both_spilled = pair[0] != pair[1] && pair.iter().all(|operand| operand.register().is_none());
             let mut registers = [R0; 2];
             // The temporary is filled first, since filling it takes r0.
-            let first = usize::from(both_away && (held[1].1 == Some(pair[1]) || matches!(pair[0], Location::Known(_))));
-            for (side, carrier) in [(first, usize::from(both_away)), (1 - first, 0)] {
+            let first =
+                usize::from(both_spilled && (held[1].1 == Some(pair[1]) || matches!(pair[0], Location::Known(_))));
+            for (side, carrier) in [(first, usize::from(both_spilled)), (1 - first, 0)] {
                 registers[side] = pair[side].register().unwrap_or(held[carrier].0);
                 if pair[side].register().is_none() && held[carrier].1 != Some(pair[side]) {
                     self.fetch_for_test(registers[side], pair[side], combines);
@@ -232,24 +235,24 @@ impl Generator<'_, '_> {
     }
 
     fn write_call(&mut self, task: &Task, callee: FuncId) {
-        let setting = &self.job.setting;
-        let (convention, preserved) = (&setting.conventions[callee.index()], setting.preserved_by(callee));
+        let env = &self.job.env;
+        let (convention, preserved) = (&env.conventions[callee], env.preserved_by(callee));
         let after = task.time + 1;
         let passed = convention.params.iter().zip(&task.args);
         let mut copies: Vec<_> =
-            passed.filter_map(|(&to, &arg)| Some(Copying { to: to?, from: self.locate(arg) })).collect();
+            passed.filter_map(|(&to, &arg)| Some(ParallelCopy { to: to?, from: self.locate(arg) })).collect();
         for (segment, from) in self.survivors(after) {
             let to = if preserved & bit(from) != 0 { from } else { self.claim_at(after, segment, preserved, &[]) };
-            copies.push(Copying { to: Location::Register(to), from: Location::Register(from) });
+            copies.push(ParallelCopy { to: Location::Register(to), from: Location::Register(from) });
         }
-        self.out.shuffle(copies);
-        if setting.starts_stack_for(callee) {
+        self.out.parallel_copy(copies);
+        if env.starts_stack_for(callee) {
             self.start_stack();
         } else if convention.needs_stack {
             let in_use = self.job.slots.frame_size_across(task.operation.position);
-            self.out.move_cursor(self.out.journey.map_or(in_use, |journey| journey.end.max(in_use)));
+            self.out.move_cursor(self.out.cursor.map_or(in_use, |cursor| cursor.end.max(in_use)));
         }
-        self.out.step(Step::Call(callee));
+        self.out.push(Inst::Call(callee));
 
         let mut copies = self.keeping(after);
         for (&result, &from) in task.results.iter().zip(&convention.results) {
@@ -257,8 +260,8 @@ impl Generator<'_, '_> {
             if let Operand::In(segment) = result {
                 self.claim(segment, RegSet::MAX, from.register().as_slice());
             }
-            copies.push(Copying { to: self.locate(result), from });
+            copies.push(ParallelCopy { to: self.locate(result), from });
         }
-        self.out.shuffle(copies);
+        self.out.parallel_copy(copies);
     }
 }

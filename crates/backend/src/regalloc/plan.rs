@@ -1,15 +1,15 @@
 //! A function after spilling: it is settled which values are in registers at each point, but not in which.
 //!
 //! A *segment* is one stay of a value in a register, within one block. A value that is live and in no register is
-//! *away*: it is known, or it is in its slot. Segments are measured in *times*, which number the actions as positions
+//! *spilled*: it is known, or it is in its slot. Segments are measured in *times*, which number the actions as positions
 //! number the operations. At no time are there more segments than registers.
 
 use smallvec::SmallVec;
 
 use super::select::Operation;
 use super::spans::Span;
-use crate::code::RegSet;
 use crate::ir::Value;
+use crate::mir::RegSet;
 
 pub type SegmentId = usize;
 
@@ -23,14 +23,14 @@ pub struct Segment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
     In(SegmentId),
-    Away(Value),
+    Spilled(Value),
 }
 
 impl Operand {
     pub fn segment(self) -> Option<SegmentId> {
         match self {
             Operand::In(segment) => Some(segment),
-            Operand::Away(_) => None,
+            Operand::Spilled(_) => None,
         }
     }
 }
@@ -54,9 +54,9 @@ pub struct Task<'a> {
     pub operation: &'a Operation,
     pub time: u32,
     pub args: SmallVec<[Operand; 2]>,
-    /// `None` for a result that is not used. Only a call has results that are away.
+    /// `None` for a result that is not used. Only a call has results that are spilled.
     pub results: SmallVec<[Option<Operand>; 2]>,
-    /// A register for an operand that is away and cannot be in r0.
+    /// A register for an operand that is spilled and cannot be in r0.
     pub temporary: Option<SegmentId>,
 }
 
@@ -109,5 +109,5 @@ pub fn find(residents: &[Resident], value: Value) -> Option<&Resident> {
 }
 
 pub fn operand(residents: &[Resident], value: Value) -> Operand {
-    find(residents, value).map_or(Operand::Away(value), |resident| Operand::In(resident.segment))
+    find(residents, value).map_or(Operand::Spilled(value), |resident| Operand::In(resident.segment))
 }

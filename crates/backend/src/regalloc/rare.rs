@@ -3,22 +3,22 @@
 use topdeck_machine::{Instruction, Reg};
 
 use super::registers::members;
-use crate::code::{CodeBlock, End, RegSet, Step, bit};
-use crate::ir::Place;
-use crate::memory::MemoryMap;
+use crate::ir::{SourceLoc, StaticCells};
+use crate::mir::{Block, Inst, RegSet, Terminator, bit};
 
 /// Returns the registers that still change. The function must have no results, and no jump to its first block.
-pub fn preserve_registers(blocks: &mut [CodeBlock], changed: RegSet, map: &mut MemoryMap) -> RegSet {
-    let cells: Vec<(Reg, u64)> = members(changed & !bit(Reg::R0)).map(|register| (register, map.allocate(1))).collect();
+pub fn preserve_registers(blocks: &mut [Block], changed: RegSet, statics: &mut StaticCells) -> RegSet {
+    let cells: Vec<(Reg, u64)> =
+        members(changed & !bit(Reg::R0)).map(|register| (register, statics.allocate(1))).collect();
     let each = |access: fn(Reg) -> Instruction| {
-        let steps = cells
+        let insts = cells
             .iter()
-            .flat_map(move |&(register, cell)| [Step::Constant(cell.into()), Step::Plain(access(register))]);
-        steps.map(|step| (step, Place::UNKNOWN))
+            .flat_map(move |&(register, cell)| [Inst::Constant(cell.into()), Inst::Plain(access(register))]);
+        insts.map(|inst| (inst, SourceLoc::UNKNOWN))
     };
-    blocks[0].steps.splice(0..0, each(|register| Instruction::Store(Reg::R0, register)));
-    for block in blocks.iter_mut().filter(|block| block.end == End::Return) {
-        block.steps.extend(each(|register| Instruction::Load(register, Reg::R0)));
+    blocks[0].insts.splice(0..0, each(|register| Instruction::Store(Reg::R0, register)));
+    for block in blocks.iter_mut().filter(|block| block.terminator == Terminator::Return) {
+        block.insts.extend(each(|register| Instruction::Load(register, Reg::R0)));
     }
     bit(Reg::R0)
 }

@@ -1,8 +1,7 @@
 //! Sets of registers.
 
+use crate::mir::{RegSet, bit};
 use topdeck_machine::Reg;
-
-use crate::code::{RegSet, bit};
 
 /// All but r0.
 pub const ALLOCATABLE: RegSet = 0xffe;

@@ -14,6 +14,8 @@ use crate::ir::Value;
 const WORTHWHILE_SHARE: f32 = 0.25;
 /// The steps that each further crowded operation of a block is taken to lose for want of a register.
 const CROWDING_STEPS: f32 = 0.2;
+/// A value is pinned only for a clear gain, and not on a tie that rounding decides.
+const PINNING_MARGIN: f32 = 1.01;
 
 /// A resident, and whether its slot must hold it too.
 type Choice = (Value, bool);
@@ -24,8 +26,8 @@ impl Spiller<'_> {
         if self.block == 0 {
             return self.used_params().take(IN_REGISTERS).map(|param| (param, false)).collect();
         }
-        match block.nest.filter(|&nest| self.body.nests[nest].blocks.start == self.block) {
-            Some(nest) => self.choose_for_header(nest),
+        match block.loop_id.filter(|&loop_id| self.body.loops[loop_id].blocks.start == self.block) {
+            Some(loop_id) => self.choose_for_header(loop_id),
             None => self.choose_for_join(),
         }
     }
@@ -69,7 +71,7 @@ impl Spiller<'_> {
         }
         for (index, &param) in block.params.iter().enumerate().filter(|(_, param)| self.live.is_used(**param)) {
             let is_at_hand = |before: usize, exit: &[Resident]| {
-                let arg = self.body.blocks[before].exit().args[index];
+                let arg = self.body.blocks[before].terminator().args[index];
                 self.body.is_known(arg) || find(exit, arg).is_some()
             };
             candidates.push((self.weight_of_edges(is_at_hand) / total, (param, false)));
@@ -82,36 +84,36 @@ impl Spiller<'_> {
         candidates.sort_by_cached_key(|&(share, (value, _))| {
             (((1.0 - share) / WORTHWHILE_SHARE) as u32, self.distance(value, start).to_bits())
         });
-        candidates.into_iter().take(self.setting.capacity()).map(|(_, choice)| choice).collect()
+        candidates.into_iter().take(self.env.capacity()).map(|(_, choice)| choice).collect()
     }
 
     /// Parameters come first. Then come values from outside the loop, for as long as they save more steps than
     /// their registers would save elsewhere in it.
-    fn choose_for_header(&mut self, nest: usize) -> Vec<Choice> {
+    fn choose_for_header(&mut self, loop_id: usize) -> Vec<Choice> {
         let start = self.body.blocks[self.block].positions.start;
         let mut chosen: Vec<Choice> = self.used_params().map(|param| (param, false)).collect();
         chosen.sort_by_cached_key(|&(param, _)| self.distance(param, start).to_bits());
-        chosen.truncate(self.setting.capacity());
+        chosen.truncate(self.env.capacity());
 
-        let blocks = &self.body.blocks[self.body.nests[nest].blocks.clone()];
+        let blocks = &self.body.blocks[self.body.loops[loop_id].blocks.clone()];
         let operands = blocks.iter().flat_map(|block| &block.operations).flat_map(|operation| &operation.args).copied();
         let mut outsiders = self.arrivals();
         outsiders
             .extend(operands.filter(|&arg| self.body.is_known(arg) || self.live.enters(self.body, arg, self.block)));
-        let mut candidates: Vec<_> = outsiders.into_iter().map(|value| (self.benefit(nest, value), value)).collect();
+        let mut candidates: Vec<_> = outsiders.into_iter().map(|value| (self.benefit(loop_id, value), value)).collect();
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-        let prices = self.register_prices(nest);
+        let prices = self.register_prices(loop_id);
         let entries = self.weight_of_edges(|_, _| true);
         for (benefit, value) in candidates {
-            if chosen.len() == self.setting.capacity() {
+            if chosen.len() == self.env.capacity() {
                 break;
             }
-            let price = prices[self.pinned[nest].len()];
-            if benefit > price * self.fetch_steps(value) / SLOT_STEPS * 1.01 {
+            let price = prices[self.pinned[loop_id].len()];
+            if benefit > price * self.fetch_steps(value) / SLOT_STEPS * PINNING_MARGIN {
                 // If it will have to make way again and again, one store beforehand serves for every time.
                 chosen.push((value, self.arrives_saved(value) || price > entries * SLOT_STEPS));
-                self.pinned[nest].push(value);
+                self.pinned[loop_id].push(value);
             }
         }
         chosen
@@ -124,26 +126,26 @@ impl Spiller<'_> {
         }
     }
 
-    /// The block, or else the loop directly inside `nest` that holds it: its first block, and how often it is entered.
-    fn part_of(&self, nest: usize, block: usize) -> (usize, f32) {
-        let Some(inner) = self.body.nests_around(block).take_while(|&other| other != nest).last() else {
+    /// The block, or else the loop directly inside `loop_id` that holds it: its first block, and how often it is entered.
+    fn part_of(&self, loop_id: usize, block: usize) -> (usize, f32) {
+        let Some(inner) = self.body.loops_around(block).take_while(|&other| other != loop_id).last() else {
             return (block, self.body.blocks[block].weight);
         };
-        let header = self.body.nests[inner].blocks.start;
+        let header = self.body.loops[inner].blocks.start;
         let entering = self.body.blocks[header].predecessors.iter().filter(|&&before| before < header);
         (header, entering.map(|&before| self.body.blocks[before].weight).sum())
     }
 
     /// The steps saved by having a value from outside the loop resident at its header.
-    fn benefit(&self, nest: usize, value: Value) -> f32 {
+    fn benefit(&self, loop_id: usize, value: Value) -> f32 {
         let is_known = self.body.is_known(value);
         let mut last_part = None;
         let mut benefit = 0.0;
-        for used in self.live.uses_in(value, self.body.positions_of(nest)).iter().filter(|used| used.saving > 0.0) {
+        for used in self.live.uses_in(value, self.body.positions_of(loop_id)).iter().filter(|used| used.saving > 0.0) {
             // A part can fetch a value once for all its uses.
-            let (part, weight) = self.part_of(nest, used.block);
+            let (part, weight) = self.part_of(loop_id, used.block);
             let is_first = last_part.replace(part) != Some(part);
-            benefit += match self.body.blocks[used.block].nest == Some(nest) {
+            benefit += match self.body.blocks[used.block].loop_id == Some(loop_id) {
                 true if is_known => weight * used.saving,
                 _ if is_first => weight * SLOT_STEPS,
                 _ => 0.0,
@@ -161,11 +163,11 @@ impl Spiller<'_> {
     }
 
     /// The steps that the loop loses if a first, a second, and so on, register is taken for a value from outside.
-    fn register_prices(&self, nest: usize) -> Vec<f32> {
-        let capacity = self.setting.capacity();
+    fn register_prices(&self, loop_id: usize) -> Vec<f32> {
+        let capacity = self.env.capacity();
         let outsiders = self.live.count_older(self.body.blocks[self.block].positions.start);
         let mut prices = vec![0.0; capacity];
-        for index in self.body.nests[nest].blocks.clone() {
+        for index in self.body.loops[loop_id].blocks.clone() {
             let block = &self.body.blocks[index];
             let mut steps = vec![0.0f32; capacity];
             for operation in &block.operations {
@@ -176,7 +178,7 @@ impl Spiller<'_> {
                 let loss = if matches!(operation.kind, Kind::Call(_)) { SLOT_STEPS / 2.0 } else { CROWDING_STEPS };
                 steps[free..].iter_mut().for_each(|steps| *steps = (*steps + loss).max(SLOT_STEPS));
             }
-            let weight = block.weight.min(self.part_of(nest, index).1);
+            let weight = block.weight.min(self.part_of(loop_id, index).1);
             prices.iter_mut().zip(steps).for_each(|(price, steps)| *price += weight * steps);
         }
         prices

@@ -12,15 +12,21 @@ use topdeck_machine::{Instruction, Question};
 
 use crate::Level;
 use crate::analysis::{Cfg, Loops};
-use crate::code::{End, Late};
-use crate::int::{Int, IntExt};
-use crate::ir::{Block, Boundary, Exit, ExitKind, FuncId, Function, Inst, Op, Place, Source, Value, Values};
+use crate::int::*;
+use crate::ir::{
+    Block, Boundary, FuncId, Function, Inst, Op, PrimaryMap, SecondaryMap, Source, SourceLoc, Terminator,
+    TerminatorKind, Value, Values,
+};
+use crate::mir::{self};
+
+/// For size, the logarithm of a block's frequency is divided by this, so that it only breaks ties.
+const FREQUENCY_DISCOUNT: f32 = 256.0;
 
 /// A value that can be built in r0 anywhere.
 #[derive(Clone, Debug)]
 pub enum Known {
     Number(Int),
-    Address(Late),
+    Address(Boundary),
 }
 
 impl Known {
@@ -71,7 +77,7 @@ pub enum Kind {
     Table(Vec<usize>),
     Return,
     BobWins,
-    Stop(End),
+    Stop(mir::Terminator),
 }
 
 #[derive(Clone, Debug)]
@@ -79,12 +85,12 @@ pub struct Operation {
     pub kind: Kind,
     pub args: Values,
     pub results: Values,
-    pub place: Place,
+    pub loc: SourceLoc,
     pub position: u32,
 }
 
 #[derive(Default)]
-pub struct BodyBlock {
+pub struct SelectedBlock {
     pub params: Vec<Value>,
     pub operations: Vec<Operation>,
     pub targets: Vec<usize>,
@@ -95,64 +101,63 @@ pub struct BodyBlock {
     /// What a step in this block costs.
     pub weight: f32,
     /// The innermost loop that holds it.
-    pub nest: Option<usize>,
+    pub loop_id: Option<usize>,
 }
 
-impl BodyBlock {
-    pub fn exit(&self) -> &Operation {
-        self.operations.last().expect("a block has an exit")
+impl SelectedBlock {
+    pub fn terminator(&self) -> &Operation {
+        self.operations.last().expect("a block has a terminator")
     }
 }
 
 /// A loop.
-pub struct Nest {
+pub struct Loop {
     pub blocks: Range<usize>,
     pub parent: Option<usize>,
 }
 
-pub struct Body {
-    pub blocks: Vec<BodyBlock>,
-    pub nests: Vec<Nest>,
+pub struct Selected {
+    pub blocks: Vec<SelectedBlock>,
+    pub loops: Vec<Loop>,
     /// One entry for each value.
-    pub known: Vec<Option<Known>>,
+    pub known: PrimaryMap<Value, Option<Known>>,
     /// The positions of the calls that may enter the function again.
     pub reentries: Vec<u32>,
     pub frame_cells: u64,
     pub result_count: usize,
 }
 
-impl Body {
-    pub fn new(function: &Function, level: Level, reenters: impl Fn(FuncId) -> bool) -> Body {
+impl Selected {
+    pub fn new(function: &Function, level: Level, reenters: impl Fn(FuncId) -> bool) -> Selected {
         let cfg = Cfg::new(function);
         let loops = Loops::new(function, &cfg);
         let line = line_up(&cfg, &loops);
-        let mut index_of = vec![0; function.blocks.len()];
-        line.iter().enumerate().for_each(|(index, block)| index_of[block.index()] = index);
-        let indices = |blocks: &[Block]| blocks.iter().map(|block| index_of[block.index()]).collect();
+        let mut index_of = SecondaryMap::new();
+        line.iter().enumerate().for_each(|(index, &block)| index_of[block] = index);
+        let indices = |blocks: &[Block]| blocks.iter().map(|&block| index_of[block]).collect();
 
         let selector = Selector::new(function);
         let blocks = line.iter().map(|&block| {
             let (data, frequency) = (&function[block], loops.frequency(block));
             let operations = data.insts.iter().filter_map(|inst| selector.instruction(inst));
-            BodyBlock {
+            SelectedBlock {
                 params: data.params.clone(),
-                operations: operations.chain([selector.exit(&data.exit)]).collect(),
-                targets: indices(&data.exit.targets),
+                operations: operations.chain([selector.terminator(&data.terminator)]).collect(),
+                targets: indices(&data.terminator.targets),
                 predecessors: indices(cfg.predecessors(block)),
                 positions: 0..0,
                 frequency,
-                // For size, the frequency only breaks ties.
-                weight: if level.for_size() { 1.0 + frequency.ln_1p() / 256.0 } else { frequency },
-                nest: loops.innermost(block),
+                weight: if level.for_size() { 1.0 + frequency.ln_1p() / FREQUENCY_DISCOUNT } else { frequency },
+                loop_id: loops.innermost(block),
             }
         });
-        let nests = loops.all.iter().map(|found| {
-            let header = index_of[found.header.index()];
-            Nest { blocks: header..header + found.blocks.len(), parent: found.parent }
+        let loops = loops.all.iter().map(|found| {
+            let header = index_of[found.header];
+            Loop { blocks: header..header + found.blocks.len(), parent: found.parent }
         });
-        let mut body = Body {
+        let mut body = Selected {
             blocks: blocks.collect(),
-            nests: nests.collect(),
+            loops: loops.collect(),
             known: known_values(function),
             reentries: Vec::new(),
             frame_cells: function.frame_cells,
@@ -165,15 +170,15 @@ impl Body {
 
     /// Besides saving steps, this leaves no test whose flag nobody reads.
     fn drop_unused(&mut self) {
-        let mut counts = vec![0u32; self.known.len()];
-        self.operations().flat_map(|operation| &operation.args).for_each(|arg| counts[arg.index()] += 1);
+        let mut counts = SecondaryMap::with_default(0u32);
+        self.operations().flat_map(|operation| &operation.args).for_each(|&arg| counts[arg] += 1);
         for block in self.blocks.iter_mut().rev() {
             block.operations.reverse();
             block.operations.retain(|operation| {
                 let acts = operation.results.is_empty()
                     || matches!(operation.kind, Kind::Input(_) | Kind::Ask(_) | Kind::Call(_));
-                let needed = acts || operation.results.iter().any(|result| counts[result.index()] > 0);
-                operation.args.iter().filter(|_| !needed).for_each(|arg| counts[arg.index()] -= 1);
+                let needed = acts || operation.results.iter().any(|&result| counts[result] > 0);
+                operation.args.iter().filter(|_| !needed).for_each(|&arg| counts[arg] -= 1);
                 needed
             });
             block.operations.reverse();
@@ -201,7 +206,7 @@ impl Body {
     }
 
     pub fn known(&self, value: Value) -> Option<&Known> {
-        self.known[value.index()].as_ref()
+        self.known[value].as_ref()
     }
 
     pub fn is_known(&self, value: Value) -> bool {
@@ -213,12 +218,12 @@ impl Body {
     }
 
     /// The loops that hold a block, from the inside out.
-    pub fn nests_around(&self, block: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.blocks[block].nest, |&nest| self.nests[nest].parent)
+    pub fn loops_around(&self, block: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.blocks[block].loop_id, |&loop_id| self.loops[loop_id].parent)
     }
 
-    pub fn positions_of(&self, nest: usize) -> Range<u32> {
-        let blocks = &self.nests[nest].blocks;
+    pub fn positions_of(&self, loop_id: usize) -> Range<u32> {
+        let blocks = &self.loops[loop_id].blocks;
         self.blocks[blocks.start].positions.start..self.blocks[blocks.end - 1].positions.end
     }
 }
@@ -235,17 +240,12 @@ fn line_up(cfg: &Cfg, loops: &Loops) -> Vec<Block> {
     line
 }
 
-fn known_values(function: &Function) -> Vec<Option<Known>> {
-    let number = |index| function.constant(Value::at(index)).cloned().map(Known::Number);
-    let mut known: Vec<_> = (0..function.value_count()).map(number).collect();
+fn known_values(function: &Function) -> PrimaryMap<Value, Option<Known>> {
+    let number = |value| function.constant(value).cloned().map(Known::Number);
+    let mut known: PrimaryMap<_, _> = function.values().map(number).collect();
     for inst in function.insts() {
         if let Op::Boundary(boundary) = inst.op {
-            known[inst.results[0].index()] = Some(Known::Address(match boundary {
-                Boundary::AllocasStart => Late::AllocasStart,
-                Boundary::AllocasEnd => Late::AllocasEnd,
-                Boundary::HeapStart => Late::HeapStart,
-                Boundary::HeapEnd => Late::HeapEnd,
-            }));
+            known[inst.results[0]] = Some(Known::Address(boundary));
         }
     }
     known
@@ -298,32 +298,32 @@ impl Selector<'_> {
             (&Op::Call(callee), _) => all(Kind::Call(callee)),
             (&Op::Input(source), _) => all(Kind::Input(source)),
             (&Op::Output { error }, _) => all(Kind::Output { error }),
-            (op, _) => unreachable!("`{op}` in {} was not lowered to naturals", self.function.name),
+            (op, _) => unreachable!("{op:?} in {} was not lowered to naturals", self.function.name),
         };
-        Some(Operation { kind, args, results: inst.results.clone(), place: inst.place, position: 0 })
+        Some(Operation { kind, args, results: inst.results.clone(), loc: inst.loc, position: 0 })
     }
 
-    fn exit(&self, exit: &Exit) -> Operation {
-        let mut args = exit.args.clone();
-        let kind = match &exit.kind {
-            ExitKind::Jump => Kind::Jump,
-            ExitKind::BranchLess => {
+    fn terminator(&self, terminator: &Terminator) -> Operation {
+        let mut args = terminator.args.clone();
+        let kind = match &terminator.kind {
+            TerminatorKind::Jump => Kind::Jump,
+            TerminatorKind::BranchLess => {
                 let negated;
-                (args, negated) = self.pairs(&exit.args);
+                (args, negated) = self.pairs(&terminator.args);
                 Kind::Branch { negated }
             }
-            ExitKind::Table(entries) => Kind::Table(entries.clone()),
-            ExitKind::Return => Kind::Return,
-            ExitKind::BobWins => Kind::BobWins,
-            ExitKind::Draw => Kind::Stop(End::Halt(Instruction::HaltD)),
-            ExitKind::AliceWins => Kind::Stop(End::Halt(Instruction::HaltA)),
-            ExitKind::Abort(message) => Kind::Stop(End::Abort(message.clone())),
-            ExitKind::Unreachable => Kind::Stop(End::Unreachable),
-            ExitKind::Branch | ExitKind::Switch(_) => {
-                unreachable!("an exit in {} was not lowered to naturals", self.function.name)
+            TerminatorKind::Table(entries) => Kind::Table(entries.clone()),
+            TerminatorKind::Return => Kind::Return,
+            TerminatorKind::BobWins => Kind::BobWins,
+            TerminatorKind::Draw => Kind::Stop(mir::Terminator::Halt(Instruction::HaltD)),
+            TerminatorKind::AliceWins => Kind::Stop(mir::Terminator::Halt(Instruction::HaltA)),
+            TerminatorKind::Abort(message) => Kind::Stop(mir::Terminator::Abort(message.clone())),
+            TerminatorKind::Unreachable => Kind::Stop(mir::Terminator::Unreachable),
+            TerminatorKind::Branch | TerminatorKind::Switch(_) => {
+                unreachable!("a terminator in {} was not lowered to naturals", self.function.name)
             }
         };
-        Operation { kind, args, results: Values::new(), place: exit.place, position: 0 }
+        Operation { kind, args, results: Values::new(), loc: terminator.loc, position: 0 }
     }
 
     /// The pairs as the machine tests them, and whether they then give the opposite answer.

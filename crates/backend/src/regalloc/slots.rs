@@ -1,4 +1,4 @@
-//! Finds a cell for each value that is ever away, and decides when it is stored.
+//! Finds a cell for each value that is ever spilled, and decides when it is stored.
 //!
 //! A value that is live across a call that may enter the function again goes on the stack. Any other gets a spare
 //! cell that no callee uses. A slot belongs to its value for as long as that is live, so it is right to store the
@@ -9,17 +9,19 @@ use std::cmp::Reverse;
 use super::live::Liveness;
 use super::moves::Location;
 use super::plan::{Action, Operand, Plan, operand};
-use super::select::Body;
+use super::select::Selected;
 use super::spans::{Group, Groups, Span, SpanSet};
-use crate::ir::Value;
+use crate::ir::{SecondaryMap, Value};
 
 /// How many slots are tried at each end of the row before a new one is opened, which bounds the time.
 const SLOTS_TRIED: usize = 48;
+/// A value is stored at its definition only if that is clearly cheaper, and not on a tie that rounding decides.
+const EAGER_MARGIN: f32 = 1.01;
 
 pub struct Slots {
-    homes: Vec<Option<Location>>,
+    homes: SecondaryMap<Value, Option<Location>>,
     /// Whether a value is stored once when it is defined, and not each time it leaves a register.
-    eager: Vec<bool>,
+    eager: SecondaryMap<Value, bool>,
     /// The positions at which each slot on the stack is in use.
     stack: Vec<SpanSet>,
     frame_cells: u64,
@@ -27,38 +29,35 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn new(body: &Body, live: &Liveness, plan: &Plan, mut spare: impl FnMut(usize) -> u64) -> Slots {
+    pub fn new(body: &Selected, live: &Liveness, plan: &Plan, mut spare: impl FnMut(usize) -> u64) -> Slots {
         let traffic = Traffic::new(body, live, plan);
-        let values: Vec<Value> = (0..body.known.len())
-            .map(Value::at)
-            .filter(|&value| traffic.visits[value.index()] > 0.0 && !body.is_known(value))
-            .collect();
+        let values: Vec<Value> =
+            body.known.keys().filter(|&value| traffic.visits[value] > 0.0 && !body.is_known(value)).collect();
         let (mut stacked, mut fixed): (Vec<_>, Vec<_>) =
             share(&values, live, plan).into_iter().partition(|group| crosses(&group.spans, &body.reentries));
         // What lives longest lies lowest, so that the stack pointer mostly moves a cell at a time.
         stacked.sort_by_key(|group| Reverse(group.spans.iter().next_back().map(|span| span.end)));
         fixed.sort_by_cached_key(|group| {
-            Reverse(group.members.iter().map(|&member| traffic.visits[values[member].index()]).sum::<f32>().to_bits())
+            Reverse(group.members.iter().map(|&member| traffic.visits[values[member]]).sum::<f32>().to_bits())
         });
 
-        let mut homes = vec![None; body.known.len()];
-        let mut settle =
-            |group: &Group, home| group.members.iter().for_each(|&at| homes[values[at].index()] = Some(home));
+        let mut homes = SecondaryMap::new();
+        let mut settle = |group: &Group, home| group.members.iter().for_each(|&at| homes[values[at]] = Some(home));
         let stack = pack(&stacked, |group, slot| settle(group, Location::Stack(body.frame_cells + slot as u64)));
         let spares_used = pack(&fixed, |group, slot| settle(group, Location::Cell(spare(slot)))).len();
-        let mut eager = vec![false; body.known.len()];
+        let mut eager = SecondaryMap::new();
         for &value in &values {
-            eager[value.index()] = body.blocks[live.home(value)].weight * 1.01 < traffic.saves[value.index()];
+            eager[value] = body.blocks[live.home(value)].weight * EAGER_MARGIN < traffic.saves[value];
         }
         Slots { homes, eager, stack, frame_cells: body.frame_cells, spares_used }
     }
 
     pub fn home(&self, value: Value) -> Option<Location> {
-        self.homes[value.index()]
+        self.homes[value]
     }
 
     pub fn is_eager(&self, value: Value) -> bool {
-        self.eager[value.index()]
+        self.eager[value]
     }
 
     /// The cells of the frame at its largest.
@@ -75,16 +74,16 @@ impl Slots {
 
 /// For each value, the weight of the operands and results that name its slot, and of the stores when it leaves a register.
 struct Traffic {
-    visits: Vec<f32>,
-    saves: Vec<f32>,
+    visits: SecondaryMap<Value, f32>,
+    saves: SecondaryMap<Value, f32>,
 }
 
 impl Traffic {
-    fn new(body: &Body, live: &Liveness, plan: &Plan) -> Traffic {
-        let (mut visits, mut saves) = (vec![0.0; body.known.len()], vec![0.0; body.known.len()]);
+    fn new(body: &Selected, live: &Liveness, plan: &Plan) -> Traffic {
+        let (mut visits, mut saves) = (SecondaryMap::with_default(0.0), SecondaryMap::with_default(0.0));
         let mut visit = |operand: Operand, weight: f32| {
-            if let Operand::Away(value) = operand {
-                visits[value.index()] += weight.max(f32::MIN_POSITIVE);
+            if let Operand::Spilled(value) = operand {
+                visits[value] += weight.max(f32::MIN_POSITIVE);
             }
         };
         for &param in body.blocks[0].params.iter().filter(|&&param| live.is_used(param)) {
@@ -93,10 +92,8 @@ impl Traffic {
         for (block, planned) in body.blocks.iter().zip(&plan.blocks) {
             for action in &planned.actions {
                 match action {
-                    Action::Save(residents) => {
-                        residents.iter().for_each(|one| saves[one.value.index()] += block.weight)
-                    }
-                    Action::Fetch(resident) => visit(Operand::Away(resident.value), block.weight),
+                    Action::Save(residents) => residents.iter().for_each(|one| saves[one.value] += block.weight),
+                    Action::Fetch(resident) => visit(Operand::Spilled(resident.value), block.weight),
                     Action::Perform(task) => {
                         task.args
                             .iter()
@@ -106,7 +103,7 @@ impl Traffic {
                 }
             }
             for edge in &planned.edges {
-                edge.saves.iter().for_each(|resident| saves[resident.value.index()] += edge.weight);
+                edge.saves.iter().for_each(|resident| saves[resident.value] += edge.weight);
                 edge.transfers
                     .iter()
                     .flat_map(|one| [one.from, one.to])
@@ -122,7 +119,7 @@ fn share(values: &[Value], live: &Liveness, plan: &Plan) -> Vec<Group> {
     let mut copies = Vec::new();
     for edge in plan.blocks.iter().flat_map(|block| &block.edges) {
         for transfer in &edge.transfers {
-            if let Operand::Away(param) = transfer.to
+            if let Operand::Spilled(param) = transfer.to
                 && let (Ok(to), Ok(from)) = (values.binary_search(&param), values.binary_search(&transfer.value))
             {
                 copies.push((edge.weight, to, from));

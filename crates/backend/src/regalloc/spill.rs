@@ -2,33 +2,39 @@
 //! SSA-Form Programs" (2009).
 //!
 //! Each block starts with the residents that [`super::residents`] picks. When registers run out, the resident whose
-//! next use is farthest away leaves. Since r0 can carry an operand straight from its slot, a value comes back only
+//! next use is farthest spilled leaves. Since r0 can carry an operand straight from its slot, a value comes back only
 //! if it is soon used again. Edges then make up the difference between the end of a block and the start of the next.
 
 use topdeck_machine::Reg;
 
-use super::convention::{IN_REGISTERS, Setting};
+use super::convention::{Environment, IN_REGISTERS};
 use super::live::{Liveness, SLOT_STEPS};
 use super::plan::*;
-use super::select::{Body, Kind, Operation};
+use super::select::{Kind, Operation, Selected};
 use super::spans::Span;
-use crate::code::{RegSet, bit};
 use crate::ir::Value;
+use crate::mir::{RegSet, bit};
 
 /// The distance added for each loop that ends before the next use.
 pub const FAR: f32 = 1e6;
 /// How many later uses may speak for keeping a known value in a register.
 const USES_CONSIDERED: usize = 16;
+/// What keeping a known value costs beside building it: the copy from r0, and a step for the register that it takes.
+const HOLDING_STEPS: f32 = 2.0;
+/// The next use of a constant counts as this much farther, since it can be built again with no store.
+const CONSTANT_IDLENESS: f32 = 4.0;
+/// That of a value with no copy in its slot counts as this much nearer, since spilling it takes a store.
+const UNSAVED_IDLENESS: f32 = 0.6;
 
-pub fn plan<'a>(body: &'a Body, live: &'a Liveness, setting: &'a Setting) -> Plan<'a> {
-    let clears = |operation: &&Operation| matches!(operation.kind, Kind::Call(id) if setting.preserved_by(id) == 0);
+pub fn plan<'a>(body: &'a Selected, live: &'a Liveness, env: &'a Environment) -> Plan<'a> {
+    let clears = |operation: &&Operation| matches!(operation.kind, Kind::Call(id) if env.preserved_by(id) == 0);
     let mut spiller = Spiller {
         body,
         live,
-        setting,
+        env,
         plan: Plan::default(),
-        walls: body.operations().filter(clears).map(|operation| operation.position).collect(),
-        pinned: vec![Vec::new(); body.nests.len()],
+        clobber_points: body.operations().filter(clears).map(|operation| operation.position).collect(),
+        pinned: vec![Vec::new(); body.loops.len()],
         block: 0,
         time: 0,
         residents: Vec::new(),
@@ -42,12 +48,12 @@ pub fn plan<'a>(body: &'a Body, live: &'a Liveness, setting: &'a Setting) -> Pla
 }
 
 pub struct Spiller<'a> {
-    pub body: &'a Body,
+    pub body: &'a Selected,
     pub live: &'a Liveness,
-    pub setting: &'a Setting<'a>,
+    pub env: &'a Environment<'a>,
     pub plan: Plan<'a>,
     /// The positions of the calls that no resident survives.
-    walls: Vec<u32>,
+    clobber_points: Vec<u32>,
     /// For each loop, the values from outside it that are resident at its header.
     pub pinned: Vec<Vec<Value>>,
     pub block: usize,
@@ -65,44 +71,50 @@ impl<'a> Spiller<'a> {
         let entry = self.residents.clone();
         self.time += 2;
         let operations = &self.body.blocks[block].operations;
-        for (operation, wall) in operations.iter().zip(self.run_ups(operations)) {
-            self.plan_operation(operation, wall);
+        for (operation, clobber_point) in operations.iter().zip(self.run_ups(operations)) {
+            self.plan_operation(operation, clobber_point);
         }
         let exit = std::mem::take(&mut self.residents);
         exit.iter().for_each(|resident| self.plan.segments[resident.segment].span.end = self.time);
         self.plan.blocks.push(BlockPlan { entry, actions: std::mem::take(&mut self.actions), exit, edges: Vec::new() });
     }
 
-    /// For each operation in a *run-up*, the position of the wall that ends it. A run-up defines nothing that outlives
-    /// its wall, so all that does can be stored at its start, which lets arguments be computed in place.
+    /// For each operation in a *run-up*, the position of the clobber point that ends it. A run-up defines nothing that outlives
+    /// its clobber point, so all that does can be stored at its start, which lets arguments be computed in place.
     fn run_ups(&self, operations: &[Operation]) -> Vec<Option<u32>> {
-        let mut walls = vec![None; operations.len()];
-        let mut wall = None;
+        let mut clobber_points = vec![None; operations.len()];
+        let mut clobber_point = None;
         for (index, operation) in operations.iter().enumerate().rev() {
-            let outlives = |wall: u32| operation.results.iter().any(|&result| self.live.is_live(result, wall + 1));
-            let is_wall = self.walls.binary_search(&operation.position).is_ok();
-            wall = if is_wall { Some(operation.position) } else { wall.filter(|&wall| !outlives(wall)) };
-            walls[index] = wall;
+            let outlives = |clobber_point: u32| {
+                operation.results.iter().any(|&result| self.live.is_live(result, clobber_point + 1))
+            };
+            let clobbers_all = self.clobber_points.binary_search(&operation.position).is_ok();
+            clobber_point = if clobbers_all {
+                Some(operation.position)
+            } else {
+                clobber_point.filter(|&clobber_point| !outlives(clobber_point))
+            };
+            clobber_points[index] = clobber_point;
         }
-        walls
+        clobber_points
     }
 
-    /// Stores the residents that outlive the wall.
-    fn save_for(&mut self, wall: u32) {
-        let outlives = |resident: &Resident| self.live.is_live(resident.value, wall + 1);
+    /// Stores the residents that outlive the clobber point.
+    fn save_for(&mut self, clobber_point: u32) {
+        let outlives = |resident: &Resident| self.live.is_live(resident.value, clobber_point + 1);
         let outliving: Vec<_> = self.residents.iter().copied().filter(outlives).collect();
         self.residents.iter_mut().for_each(|resident| resident.saved |= outlives(resident));
         self.save(&outliving);
     }
 
-    fn plan_operation(&mut self, operation: &'a Operation, wall: Option<u32>) {
-        wall.into_iter().for_each(|wall| self.save_for(wall));
+    fn plan_operation(&mut self, operation: &'a Operation, clobber_point: Option<u32>) {
+        clobber_point.into_iter().for_each(|clobber_point| self.save_for(clobber_point));
         // Arguments that are passed on can come from anywhere, and a jump's are its edge's business.
         if !matches!(operation.kind, Kind::Call(_) | Kind::Jump | Kind::Return | Kind::BobWins) {
             operation.args.iter().for_each(|&arg| self.consider_fetching(arg, operation));
         }
         let needs_temporary = self.needs_temporary(operation);
-        if needs_temporary && self.residents.len() == self.setting.capacity() {
+        if needs_temporary && self.residents.len() == self.env.capacity() {
             self.evict_now(self.victim(operation.position, &operation.args));
         }
         let passed = if operation.kind == Kind::Jump { &[][..] } else { &operation.args };
@@ -117,22 +129,22 @@ impl<'a> Spiller<'a> {
     }
 
     fn needs_temporary(&self, operation: &Operation) -> bool {
-        let away = |value: Value| find(&self.residents, value).is_none();
+        let spilled = |value: Value| find(&self.residents, value).is_none();
         match operation.kind {
             Kind::Store | Kind::Test { .. } | Kind::Branch { .. } => {
-                operation.args.chunks(2).any(|pair| pair[0] != pair[1] && away(pair[0]) && away(pair[1]))
+                operation.args.chunks(2).any(|pair| pair[0] != pair[1] && spilled(pair[0]) && spilled(pair[1]))
             }
-            Kind::Table(_) => away(operation.args[0]),
+            Kind::Table(_) => spilled(operation.args[0]),
             _ => false,
         }
     }
 
     /// How many residents can outlive the operation, and which registers they must keep out of.
     pub fn room_across(&self, operation: &Operation) -> (usize, RegSet) {
-        let capacity = self.setting.capacity();
+        let capacity = self.env.capacity();
         match operation.kind {
             Kind::Call(callee) => {
-                let preserved = self.setting.preserved_by(callee);
+                let preserved = self.env.preserved_by(callee);
                 (preserved.count_ones() as usize, !preserved)
             }
             Kind::Divide => (capacity - 2, bit(Reg::R6)),
@@ -163,7 +175,7 @@ impl<'a> Spiller<'a> {
         // The remainder's register is the one that is divided, so it is needed even if the remainder is not.
         let is_divided = operation.kind == Kind::Divide && index == 1;
         let segment = match self.live.is_used(value) {
-            true if index >= IN_REGISTERS => return Some(Operand::Away(value)),
+            true if index >= IN_REGISTERS => return Some(Operand::Spilled(value)),
             true => self.admit(value, false, self.time + 1).segment,
             false if is_divided => self.add_segment(self.time + 1),
             false => return None,
@@ -181,13 +193,13 @@ impl<'a> Spiller<'a> {
             return;
         }
         let outlives = |resident: &&Resident| self.is_wanted(resident.value, after);
-        let crowded = self.residents.len() == self.setting.capacity()
+        let crowded = self.residents.len() == self.env.capacity()
             || self.residents.iter().filter(outlives).count() >= self.room_across(operation).0;
         if let Some(known) = self.body.known(value) {
             let uses = self.live.uses_in(value, operation.position..self.horizon(after));
             let saving: f32 = uses.iter().take(USES_CONSIDERED).map(|used| used.saving).sum();
             // A pinned value must come back before its loop goes round in any case.
-            let price = if self.is_pinned(value) { 0.0 } else { known.cost() + 2.0 };
+            let price = if self.is_pinned(value) { 0.0 } else { known.cost() + HOLDING_STEPS };
             let displacement = if crowded { 2.0 * SLOT_STEPS } else { 0.0 };
             if saving <= price + displacement {
                 return;
@@ -219,23 +231,23 @@ impl<'a> Spiller<'a> {
     fn idleness(&self, resident: &Resident, position: u32) -> f32 {
         let factor = match self.body.is_known(resident.value) {
             true if self.is_pinned(resident.value) => 1.0,
-            true => 4.0,
+            true => CONSTANT_IDLENESS,
             false if resident.saved || self.is_pinned(resident.value) => 1.0,
-            false => 0.6,
+            false => UNSAVED_IDLENESS,
         };
         self.distance(resident.value, position) * factor
     }
 
-    /// How far along the line the value's next use is. Only a pinned value is of use in a loop's next round.
+    /// How far along the line the value's next use is. Only a pinned value is of use in a loop's next iteration.
     pub fn distance(&self, value: Value, position: u32) -> f32 {
         let next = self.live.uses_in(value, position..u32::MAX).first().map(|used| used.position);
         let mut penalty = 0.0;
-        for nest in self.body.nests_around(self.block) {
-            let positions = self.body.positions_of(nest);
+        for loop_id in self.body.loops_around(self.block) {
+            let positions = self.body.positions_of(loop_id);
             if next.is_some_and(|next| next < positions.end) {
                 break;
             }
-            if self.pinned[nest].contains(&value)
+            if self.pinned[loop_id].contains(&value)
                 && let Some(first) = self.live.uses_in(value, positions.clone()).first()
             {
                 return penalty + (positions.end - position + first.position - positions.start) as f32;
@@ -245,13 +257,15 @@ impl<'a> Spiller<'a> {
         penalty + next.map_or(FAR, |next| (next - position) as f32)
     }
 
-    /// The position just after the block's next wall, or else the block's end.
+    /// The position just after the block's next clobber point, or else the block's end.
     fn horizon(&self, position: u32) -> u32 {
         let end = self.body.blocks[self.block].positions.end;
-        self.walls.get(self.walls.partition_point(|&wall| wall < position)).map_or(end, |&wall| end.min(wall + 1))
+        self.clobber_points
+            .get(self.clobber_points.partition_point(|&clobber_point| clobber_point < position))
+            .map_or(end, |&clobber_point| end.min(clobber_point + 1))
     }
 
-    /// Whether the next use is in this loop, and not plainly behind a wall.
+    /// Whether the next use is in this loop, and not plainly behind a clobber point.
     pub fn is_near(&self, value: Value, position: u32) -> bool {
         let (distance, horizon) = (self.distance(value, position), self.horizon(position));
         let is_open = horizon == self.body.blocks[self.block].positions.end;
@@ -259,7 +273,7 @@ impl<'a> Spiller<'a> {
     }
 
     pub fn is_pinned(&self, value: Value) -> bool {
-        self.body.nests_around(self.block).any(|nest| self.pinned[nest].contains(&value))
+        self.body.loops_around(self.block).any(|loop_id| self.pinned[loop_id].contains(&value))
     }
 
     /// Whether there is a reason to have the value in a register. For one that is not known, whether it is live.
@@ -318,7 +332,7 @@ impl<'a> Spiller<'a> {
             is_argument: self.live.home(to) == target && !self.body.is_known(to),
             saved: find(exit, value).is_none_or(|resident| resident.saved),
         };
-        let passed = after.params.iter().zip(&before.exit().args).filter(|(param, _)| self.live.is_used(**param));
+        let passed = after.params.iter().zip(&before.terminator().args).filter(|(param, _)| self.live.is_used(**param));
         let kept = entry.iter().map(|resident| resident.value).filter(|value| !after.params.contains(value));
         let must_save = |resident: &&Resident| {
             !resident.saved
@@ -327,7 +341,7 @@ impl<'a> Spiller<'a> {
         };
         Edge {
             target,
-            weight: if before.exit().kind == Kind::Jump { before.weight } else { after.weight },
+            weight: if before.terminator().kind == Kind::Jump { before.weight } else { after.weight },
             saves: exit.iter().filter(must_save).copied().collect(),
             transfers: passed
                 .map(|(&param, &arg)| transfer(param, arg))

@@ -1,16 +1,15 @@
-//! Random routines that always end, full of the patterns that the passes look for.
+//! Random functions that always end, full of the patterns that the passes look for.
 
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 use topdeck_machine::Instruction::{self, *};
 use topdeck_machine::Reg;
 
-use super::super::body::constant;
-use super::super::effects::R0;
-use crate::code::{CodeBlock, End, RegSet, Routine, Step, bit};
-use crate::ir::{FuncId, Function, Place, Program};
+use crate::ir::{EntityRef, FuncId, SourceLoc};
+use crate::mir::*;
+use crate::tests::MEMORY;
 
-/// The routines keep to the cells below this.
+/// The functions keep to the cells below this.
 pub const CELLS: u64 = 40;
 /// Counts the backward jumps that are left.
 const FUEL: Reg = Reg::new(7);
@@ -34,78 +33,79 @@ const NUMBERS: [u128; 17] = [
     1 << 64,
 ];
 
-pub fn program(seed: u64) -> (Program, Vec<Routine>) {
+pub fn program(seed: u64) -> Program {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut program = Program::new(32);
+    let mut program = Program::default();
+    (program.map.size, program.statics.end) = (MEMORY, CELLS);
     for _ in 0..random.random_range(0..30) {
-        program.image.insert(random.random_range(0..CELLS), random.random_range(0..100).into());
+        program.statics.image.insert(random.random_range(0..CELLS), random.random_range(0..100).into());
     }
     let count = random.random_range(1..5);
-    let mut maker = Maker { random, phrases: Vec::new(), routines: Vec::new(), count, usable: 6 };
-    for index in (0..count).rev() {
-        program.add_function(Function::new(["r1", "a b", "a_b", "7"][index], &[], &[]));
-        maker.add_routine(index);
-    }
-    maker.routines.reverse();
-    (program, maker.routines)
+    let mut maker = Maker { random, phrases: Vec::new(), count, usable: 6 };
+    let functions: Vec<Function> = (0..count).rev().map(|index| maker.function(index)).collect();
+    program.functions = functions.into_iter().rev().collect();
+    program
 }
 
 struct Maker {
     random: ChaCha8Rng,
     /// Used again, so that there is something to share.
-    phrases: Vec<Vec<Step>>,
-    routines: Vec<Routine>,
+    phrases: Vec<Vec<Inst>>,
     count: usize,
-    /// The highest register that the routine at hand works in. It only grows, so a callee clobbers no more.
+    /// The highest register that the function at hand works in. It only grows, so a callee clobbers no more.
     usable: u8,
 }
 
-fn plain<const N: usize>(instructions: [Instruction; N]) -> Vec<Step> {
-    instructions.map(Step::Plain).into()
+fn plain<const N: usize>(instructions: [Instruction; N]) -> Vec<Inst> {
+    instructions.map(Inst::Plain).into()
 }
 
 impl Maker {
-    fn add_routine(&mut self, index: usize) {
+    fn function(&mut self, index: usize) -> Function {
         self.usable = 6 - index.min(3) as u8;
         let length = self.random.random_range(1..14);
-        let mut blocks: Vec<CodeBlock> = (0..length).map(|block| self.block(index, block, length)).collect();
+        let mut blocks: Vec<Block> = (0..length).map(|block| self.block(index, block, length)).collect();
         if length > 4 {
             let first = self.random.random_range(0..length - 3);
             blocks.splice(first..first + 3, self.diamond(first));
         }
         blocks.push(self.last_block(index));
         if index == 0 {
-            let inputs = (1..=6).map(|register| Step::Plain(AInput(Reg::new(register))));
-            let steps = [constant(30), Step::Plain(Move(FUEL, Reg::R0))].into_iter().chain(inputs);
-            blocks[0].steps.splice(0..0, steps.map(|step| (step, Place::UNKNOWN)));
+            let inputs = (1..=6).map(|register| Inst::Plain(AInput(Reg::new(register))));
+            let insts = [constant(30), Inst::Plain(Move(FUEL, Reg::R0))].into_iter().chain(inputs);
+            blocks[0].insts.splice(0..0, insts.map(|inst| (inst, SourceLoc::UNKNOWN)));
         }
         let clobbers: RegSet = ((2 << self.usable) - 1) | R0 | bit(Reg::R6) | bit(FUEL);
-        let (reads, live_out) = (clobbers & !R0, 0xffe);
-        self.routines.push(Routine { id: FuncId::at(index), blocks, frequency: 1.0, reads, clobbers, live_out });
+        let (name, signature) = (["r1", "a b", "a_b", "7"][index], Signature { reads: clobbers & !R0, clobbers });
+        let mut function = Function::new(name.into(), blocks, signature, ALL_REGISTERS);
+        function.estimate_odds();
+        function
     }
 
     /// A branch at `first` whose two arms may start or end alike.
-    fn diamond(&mut self, first: usize) -> [CodeBlock; 3] {
+    fn diamond(&mut self, first: usize) -> [Block; 3] {
         let ((a, b), head, tail) = (self.pair(), self.phrase(), self.phrase());
         let is_shared: [bool; 2] = self.random.random();
         let [set, clear] = [(); 2].map(|()| {
             let parts = [(is_shared[0], head.clone()), (true, self.phrase()), (is_shared[1], tail.clone())];
-            let steps = parts.into_iter().filter(|part| part.0).flat_map(|part| part.1).collect();
-            self.finish(steps, End::Jump(first + 3))
+            let insts = parts.into_iter().filter(|part| part.0).flat_map(|part| part.1).collect();
+            self.finish(insts, Terminator::Jump(first + 3))
         });
-        [self.finish(plain([FLess(a, b)]), End::Branch { set: first + 1, clear: first + 2 }), set, clear]
+        [self.finish(plain([FLess(a, b)]), Terminator::Branch { set: first + 1, clear: first + 2 }), set, clear]
     }
 
-    fn last_block(&mut self, routine: usize) -> CodeBlock {
-        let shown = (1..=6).filter(|_| routine == 0 && self.random.random()).map(|register| Output(Reg::new(register)));
-        let steps = shown.map(Step::Plain).collect();
-        self.finish(steps, End::Return)
+    fn last_block(&mut self, function: usize) -> Block {
+        let shown =
+            (1..=6).filter(|_| function == 0 && self.random.random()).map(|register| Output(Reg::new(register)));
+        let insts = shown.map(Inst::Plain).collect();
+        self.finish(insts, if function == 0 { Terminator::Halt(HaltD) } else { Terminator::Return })
     }
 
-    fn finish(&mut self, steps: Vec<Step>, end: End) -> CodeBlock {
-        let steps = steps.into_iter().map(|step| (step, Place::UNKNOWN)).collect();
+    fn finish(&mut self, insts: Vec<Inst>, end: Terminator) -> Block {
+        let insts =
+            insts.into_iter().filter(|inst| !moves_onto_itself(inst)).map(|inst| (inst, SourceLoc::UNKNOWN)).collect();
         let frequency = *[0.01, 1.0, 8.0, 64.0].choose(&mut self.random).unwrap();
-        CodeBlock { steps, end, end_place: Place::UNKNOWN, frequency }
+        Block::new(insts, end, SourceLoc::UNKNOWN, frequency)
     }
 
     fn pair(&mut self) -> (Reg, Reg) {
@@ -113,43 +113,48 @@ impl Maker {
         (Reg::new(first + 1), Reg::new((first + distance) % self.usable + 1))
     }
 
-    fn block(&mut self, routine: usize, index: usize, last: usize) -> CodeBlock {
-        let mut steps = Vec::new();
+    fn block(&mut self, function: usize, index: usize, last: usize) -> Block {
+        let mut insts = Vec::new();
         for _ in 0..*[0, 0, 1, 2, 3, 6].choose(&mut self.random).unwrap() {
-            if routine + 1 < self.count && self.random.random_ratio(1, 10) {
-                steps.push(Step::Call(FuncId::at(self.random.random_range(routine + 1..self.count))));
+            if function + 1 < self.count && self.random.random_ratio(1, 10) {
+                insts.push(Inst::Call(FuncId::new(self.random.random_range(function + 1..self.count))));
             }
-            steps.extend(self.phrase());
+            insts.extend(self.phrase());
         }
         let mut ahead = || self.random.random_range(index + 1..=last.min(index + 3));
         let (set, clear, next, (a, b)) = (ahead(), ahead(), index + 1, self.pair());
         let (test, end) = match self.random.random_range(0..24) {
-            0..5 => (Vec::new(), End::Jump(set)),
-            5..9 => (plain([FLess(a, b)]), End::Branch { set, clear: next }),
-            9..12 => (plain([FIsZero(a)]), End::Branch { set, clear: next }),
-            12 => (plain([FLess(a, b), FLess(b, a)]), End::Branch { set, clear }),
-            13 => (plain([Halve(a), SetF(b), FIsZero(b)]), End::Branch { set, clear }),
-            14 => (plain([FLess(a, b), SetNF(b), FIsZero(b)]), End::Branch { set, clear }),
-            15..17 => ([vec![constant(7)], plain([FLess(a, Reg::R0)])].concat(), End::Branch { set, clear: next }),
-            17..21 if index > 0 => {
-                (plain([Sub1Cond(FUEL)]), End::Branch { set: next, clear: self.random.random_range(1..=index) })
+            0..5 => (Vec::new(), Terminator::Jump(set)),
+            5..9 => (plain([FLess(a, b)]), Terminator::Branch { set, clear: next }),
+            9..12 => (plain([FIsZero(a)]), Terminator::Branch { set, clear: next }),
+            12 => (plain([FLess(a, b), FLess(b, a)]), Terminator::Branch { set, clear }),
+            13 => (plain([Halve(a), SetF(b), FIsZero(b)]), Terminator::Branch { set, clear }),
+            14 => (plain([FLess(a, b), SetNF(b), FIsZero(b)]), Terminator::Branch { set, clear }),
+            15..17 => {
+                ([vec![constant(7)], plain([FLess(a, Reg::R0)])].concat(), Terminator::Branch { set, clear: next })
             }
-            21 => ([vec![constant(3)], plain([Divide(Reg::R1)])].concat(), End::Table(Reg::R1, vec![set, clear, next])),
-            22 if index > 4 => (Vec::new(), [End::Halt(HaltB), End::Abort(None)][index % 2].clone()),
-            _ if routine > 0 => (Vec::new(), End::Return),
-            _ => (Vec::new(), End::Jump(next)),
+            17..21 if index > 0 => {
+                (plain([Sub1Cond(FUEL)]), Terminator::Branch { set: next, clear: self.random.random_range(1..=index) })
+            }
+            21 => (
+                [vec![constant(3)], plain([Divide(Reg::R1)])].concat(),
+                Terminator::Table(Reg::R1, vec![set, clear, next]),
+            ),
+            22 if index > 4 => (Vec::new(), [Terminator::Halt(HaltB), Terminator::Abort(None)][index % 2].clone()),
+            _ if function > 0 => (Vec::new(), Terminator::Return),
+            _ => (Vec::new(), Terminator::Jump(next)),
         };
-        self.finish([steps, test].concat(), end)
+        self.finish([insts, test].concat(), end)
     }
 
-    fn phrase(&mut self) -> Vec<Step> {
+    fn phrase(&mut self) -> Vec<Inst> {
         if !self.phrases.is_empty() && self.random.random_ratio(1, 3) {
             return self.phrases.choose(&mut self.random).unwrap().clone();
         }
         let ((a, b), r0) = (self.pair(), Reg::R0);
         let number = *NUMBERS.choose(&mut self.random).unwrap();
         let cell = u128::from(self.random.random_range(0..4u8));
-        let after = |number: u128, rest: Vec<Step>| [vec![constant(number)], rest].concat();
+        let after = |number: u128, rest: Vec<Inst>| [vec![constant(number)], rest].concat();
         let index = after(8, plain([Move(Reg::R1, a), Divide(Reg::R1)]));
         let phrase = match self.random.random_range(0..26) {
             0..3 => plain([Move(a, b)]),
@@ -186,7 +191,7 @@ impl Maker {
                 ]
                 .concat()
             }
-            22 => after(number, vec![Step::OutputError(r0)]),
+            22 => after(number, vec![Inst::OutputError(r0)]),
             _ => plain([AInput(a)]),
         };
         self.phrases.push(phrase.clone());

@@ -2,9 +2,9 @@
 //!
 //! Operands of up to 64 bits never lead to a value of 2^128 or more.
 
-use crate::int::{IntExt, mask, pow2};
+use crate::int::*;
 use crate::ir::BinaryOp::*;
-use crate::ir::{BinaryOp, Builder, Op, Predicate, Promises, Value, Values, View};
+use crate::ir::{BinaryOp, Builder, Op, Predicate, Value, Values, View, WrapFlags};
 
 /// The intrinsic of this name, for one lane.
 pub fn intrinsic(b: &mut Builder, name: &str, args: &[Value], width: u32) -> Option<Value> {
@@ -103,7 +103,7 @@ fn reverse(b: &mut Builder, x: Value, group: u32) -> Value {
 fn funnel_shift(b: &mut Builder, is_left: bool, high: Value, low: Value, count: Value) -> Value {
     let width = b.width(high);
     let count = b.with(URem, count, width);
-    if let Some(count) = b.function.constant(count).and_then(IntExt::to_u64) {
+    if let Some(count) = b.function.constant(count).and_then(Int::to_u64) {
         let left = match (count as u32, is_left) {
             (0, true) => return high,
             (0, false) => return low,
@@ -118,7 +118,7 @@ fn funnel_shift(b: &mut Builder, is_left: bool, high: Value, low: Value, count: 
     }
     // The other part moves by `width - count`, in two shifts because that may be the whole width.
     let most = b.constant(width, width - 1);
-    let rest = b.promised(Sub, Promises::UNSIGNED, most, count);
+    let rest = b.with_flags(Sub, WrapFlags::NUW, most, count);
     let (upper, lower) = if is_left {
         let low = b.with(LShr, low, 1);
         (b.binary(Shl, high, count), b.binary(LShr, low, rest))
@@ -157,7 +157,7 @@ fn overflowing_product(b: &mut Builder, view: View, x: Value, y: Value) -> (Valu
     let width = b.width(x);
     let whole_product = |b: &mut Builder, x, y| {
         let [x, y] = [x, y].map(|factor| b.resize(factor, 2 * width, View::Unsigned));
-        b.promised(Mul, Promises::UNSIGNED, x, y)
+        b.with_flags(Mul, WrapFlags::NUW, x, y)
     };
     if view == View::Unsigned {
         let (product, largest) = (whole_product(b, x, y), b.constant(2 * width, mask(width)));

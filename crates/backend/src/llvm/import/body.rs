@@ -6,8 +6,8 @@
 use topdeck_machine::assembly::{Bounds, Trap};
 
 use super::*;
-use crate::int::Int;
-use crate::llvm::door::{Opcode, Type, TypeKind};
+use crate::int::*;
+use crate::llvm::ffi::{Opcode, Type, TypeKind};
 
 pub struct Body<'a, 'i, 'm> {
     pub unit: &'a mut Unit<'i, 'm>,
@@ -48,10 +48,10 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         // Without line information, all that was inlined into the start code counts as `main`.
         let name = Some(source.name()).filter(|name| name != START).unwrap_or_else(|| "main".into());
         let home = match source.subprogram() {
-            Some(location) => self.unit.place(location, &name),
-            None => self.unit.importer.place(Origin { function: name, file: String::new(), line: 0 }),
+            Some(location) => self.unit.loc(location, &name),
+            None => self.unit.importer.loc(Origin { function: name, file: String::new(), line: 0 }),
         };
-        self.b.place = home;
+        self.b.loc = home;
         self.b.function.result_widths = self.widths(source.content_type().result())?;
         for parameter in source.parameters() {
             self.add_parameter(Block::ENTRY, parameter)?;
@@ -66,7 +66,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         self.blocks.insert(entry, Block::ENTRY);
         self.waiting.push_back(entry);
         while let Some(block) = self.waiting.pop_front() {
-            self.b.place = home;
+            self.b.loc = home;
             self.import_block(block)?;
         }
         Ok(())
@@ -76,7 +76,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         self.b.block = self.blocks[&block];
         for inst in block.instructions().skip_while(|inst| inst.is(Opcode::LLVMPHI)) {
             if let Some(location) = inst.location() {
-                self.b.place = self.unit.place(location, &self.b.function.name);
+                self.b.loc = self.unit.loc(location, &self.b.function.name);
             }
             if inst.is_call() {
                 let Some(results) = self.call(inst)? else { break };
@@ -106,7 +106,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
                 let is_zero = self.b.compare_with(Predicate::Equal, divisor, 0);
                 let [zero, other] = self.b.branch(is_zero);
                 self.b.block = zero;
-                self.b.exit(ExitKind::Abort(Some("division by zero".into())), &[], &[]);
+                self.b.terminate(TerminatorKind::Abort(Some("division by zero".into())), &[], &[]);
                 self.b.block = other;
             }
         }
@@ -157,7 +157,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         match inst.opcode() {
             Some(LLVMRet) => {
                 let results = self.all_values(inst.operands())?;
-                self.b.exit(ExitKind::Return, &results, &[]);
+                self.b.terminate(TerminatorKind::Return, &results, &[]);
             }
             Some(LLVMBr) if successors.len() == 2 => {
                 let condition = self.scalar(inst.operand(0))?;
@@ -179,7 +179,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
                 let cases: BTreeMap<Int, _> = successors.iter().map(|&to| (self.unit.label(to).into(), to)).collect();
                 self.switch(inst, successors[0], cases.into_iter().collect())?;
             }
-            Some(LLVMUnreachable | LLVMIndirectBr) => self.b.exit(ExitKind::Unreachable, &[], &[]),
+            Some(LLVMUnreachable | LLVMIndirectBr) => self.b.terminate(TerminatorKind::Unreachable, &[], &[]),
             _ => return Err(self.unsupported("exception handling")),
         }
         Ok(())
@@ -200,9 +200,9 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
             });
             (number, *position)
         });
-        let kind = ExitKind::Switch(cases.collect());
+        let kind = TerminatorKind::Switch(cases.collect());
         let edges: Vec<_> = successors.iter().map(|_| self.b.function.add_block(&[])).collect();
-        self.b.exit(kind, &[value], &edges);
+        self.b.terminate(kind, &[value], &edges);
         for (edge, to) in edges.into_iter().zip(successors) {
             self.b.block = edge;
             self.follow(inst.block(), to)?;
@@ -213,7 +213,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
     /// Ends the block at hand with a jump along an edge.
     fn follow(&mut self, from: Node<'m>, to: Node<'m>) -> Result<()> {
         if to.instructions().next().is_some_and(|first| first.is(Opcode::LLVMUnreachable)) {
-            self.b.exit(ExitKind::Unreachable, &[], &[]);
+            self.b.terminate(TerminatorKind::Unreachable, &[], &[]);
             return Ok(());
         }
         let target = self.block_for(to)?;
@@ -285,7 +285,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
     }
 
     pub fn origin(&self) -> Origin {
-        self.unit.importer.program.origins[self.b.place.index()].clone()
+        self.unit.importer.program.origins[self.b.loc].clone()
     }
 
     pub fn unsupported(&self, construct: impl Into<String>) -> Error {

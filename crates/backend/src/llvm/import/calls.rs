@@ -1,5 +1,6 @@
 //! Calls: direct, through a pointer, and of inline assembly.
 
+use crate::int::*;
 use std::collections::BTreeMap;
 
 use topdeck_machine::assembly::{Bounds, Trap};
@@ -7,7 +8,7 @@ use topdeck_machine::assembly::{Bounds, Trap};
 use super::constants::{is_absent, literal, resolve_aliases};
 use super::primitives::Primitive;
 use super::*;
-use crate::llvm::door::Type;
+use crate::llvm::ffi::Type;
 use crate::llvm::{distances, divisions, undefined, unset};
 
 /// Resizes values to these widths, dropping those left over and making up the rest with zeros.
@@ -90,7 +91,7 @@ impl<'m> Body<'_, '_, 'm> {
         arguments.push(self.scalar(callee)?);
         let program = &mut self.unit.importer.program;
         let known = program.indirect.dispatchers.get(&shape).copied();
-        let dispatcher = known.unwrap_or_else(|| program.add_function(Function::default()));
+        let dispatcher = known.unwrap_or_else(|| program.functions.push(Function::default()));
         program.indirect.dispatchers.insert(shape, dispatcher);
         Ok(self.b.emit(Op::Call(dispatcher), &arguments, &signature.results))
     }
@@ -134,7 +135,7 @@ impl<'m> Body<'_, '_, 'm> {
         let program = &mut self.unit.importer.program;
         if !program.indirect.targets.contains_key(&id) {
             let data = ObjectData { name: function.name(), align: function.alignment(), ..ObjectData::default() };
-            let object = program.add_object(ObjectData { is_function: true, ..data });
+            let object = program.objects.push(ObjectData { is_function: true, ..data });
             program.indirect.targets.insert(id, Target { object, signature });
         }
         Ok(program.indirect.targets[&id].object)
@@ -165,10 +166,10 @@ impl<'m> Body<'_, '_, 'm> {
         if self.b.function.widths(&values) != signature.parameters || shape.signature != *signature {
             let word = self.pointer_width;
             let home =
-                |(&at, size): (&usize, &u64)| (at, self.temporary("argument", size.next_multiple_of(8), word / 8));
-            let homes = signature.structures.iter().map(home).collect();
+                |(&at, &size): (&usize, &u64)| (at, self.temporary("argument", size.next_multiple_of(8), word / 8));
+            let def_blocks = signature.structures.iter().map(home).collect();
             let words = self.b.push_arguments(&values, &shape, word);
-            values = self.b.pop_arguments(&mut words.into_iter(), signature, &homes, word);
+            values = self.b.pop_arguments(&mut words.into_iter(), signature, &def_blocks, word);
         }
         if signature.is_variadic {
             let (start, words) = self.pack_varargs(call, fixed)?;

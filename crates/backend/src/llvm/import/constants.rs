@@ -3,8 +3,8 @@
 use smallvec::smallvec;
 
 use super::*;
-use crate::int::{Int, IntExt};
-use crate::llvm::{door::Linkage, sharing};
+use crate::int::*;
+use crate::llvm::{ffi::Linkage, sharing};
 
 /// The symbol behind any aliases.
 pub fn resolve_aliases(mut node: Node) -> Node {
@@ -63,10 +63,10 @@ impl<'m> Body<'_, '_, 'm> {
         let align = if variable.alignment() == 0 { self.layout.align(content) } else { variable.alignment() };
         let data =
             ObjectData { name: variable.name(), size: self.layout.size(content), align, ..ObjectData::default() };
-        let object = self.unit.importer.program.add_object(data);
+        let object = self.unit.importer.program.objects.push(data);
         self.unit.objects.insert(variable, object);
         self.unit.pending.extend(sharing::is_shared(variable).then_some(Pending::Share(object)));
-        self.unit.pending.push_back(Pending::Initialiser(initialiser, object, self.b.place));
+        self.unit.pending.push_back(Pending::Initialiser(initialiser, object, self.b.loc));
         Ok(object)
     }
 
@@ -100,7 +100,7 @@ impl<'m> Body<'_, '_, 'm> {
     }
 
     fn set_bytes(&mut self, object: Object, offset: u64, new: &[u8]) {
-        let bytes = &mut self.unit.importer.program.objects[object.index()].bytes;
+        let bytes = &mut self.unit.importer.program.objects[object].bytes;
         let (start, end) = (offset as usize, offset as usize + new.len());
         bytes.resize(end.max(bytes.len()), 0);
         bytes[start..end].copy_from_slice(new);

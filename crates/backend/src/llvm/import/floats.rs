@@ -4,7 +4,7 @@
 use smallvec::smallvec;
 
 use super::*;
-use crate::int::{Int, IntExt, mask, pow2};
+use crate::int::*;
 
 const BELOW: Predicate = Predicate::Less(View::Unsigned);
 
@@ -162,7 +162,7 @@ impl<'m> Body<'_, '_, 'm> {
     /// A conversion that has been hidden from LLVM, which would have folded it if its operand is known and in range.
     pub fn hidden_conversion(&mut self, call: Node<'m>, view: View) -> Result<Values> {
         self.lanewise(call.arguments(), call.ty(), |this, args, width| {
-            let known = this.b.function.constant(args[0]).and_then(IntExt::to_u64);
+            let known = this.b.function.constant(args[0]).and_then(Int::to_u64);
             let known = known.and_then(|bits| match this.b.width(args[0]) {
                 32 => Some(f32::from_bits(bits as u32).into()),
                 64 => Some(f64::from_bits(bits)),

@@ -1,7 +1,7 @@
 //! Helpers are called before their bodies are at hand, and are filled in later from a copy of the library.
 
 use super::*;
-use crate::llvm::door::TypeKind;
+use crate::llvm::ffi::TypeKind;
 
 pub struct Helper {
     id: FuncId,
@@ -48,7 +48,7 @@ impl<'m> Body<'_, '_, 'm> {
         if let Some(helper) = self.unit.importer.helpers.get(&name) {
             return helper.id;
         }
-        let id = self.unit.importer.program.add_function(Function::default());
+        let id = self.unit.importer.program.functions.push(Function::default());
         let helper = Helper { id, parameters: parameters.into(), result, first_use: self.origin(), is_defined: false };
         self.unit.importer.helpers.insert(name, helper);
         id
@@ -78,7 +78,7 @@ impl<'m> Body<'_, '_, 'm> {
             Some(room) => self.b.load(room, width),
             None => self.b.concatenate(&results, width),
         };
-        self.b.exit(ExitKind::Return, &[result], &[]);
+        self.b.terminate(TerminatorKind::Return, &[result], &[]);
         Ok(())
     }
 }

@@ -1,7 +1,8 @@
 //! The instructions that neither call nor jump, and the constant expressions that look like them.
 
 use super::*;
-use crate::llvm::door::{IntPredicate, Opcode, Type, TypeKind};
+use crate::int::*;
+use crate::llvm::ffi::{IntPredicate, Opcode, Type, TypeKind};
 
 impl<'m> Body<'_, '_, 'm> {
     pub fn operation(&mut self, inst: Node<'m>) -> Result<Values> {
@@ -55,7 +56,7 @@ impl<'m> Body<'_, '_, 'm> {
             let args = [args[0], if is_shift { self.shift_count(inst, args[1])? } else { args[1] }];
             return Ok(match op {
                 BinaryOp::Or if inst.is_disjoint() && !self.frozen.contains(&inst) => self.b.join(args[0], args[1]),
-                _ => self.b.promised(op, self.promises(inst), args[0], args[1]),
+                _ => self.b.with_flags(op, self.flags(inst), args[0], args[1]),
             });
         }
         Ok(match opcode {
@@ -100,9 +101,9 @@ impl<'m> Body<'_, '_, 'm> {
     }
 
     /// Poison that is frozen must still be a number of its type, so what leads to a `freeze` promises nothing.
-    fn promises(&self, inst: Node<'m>) -> Promises {
+    fn flags(&self, inst: Node<'m>) -> WrapFlags {
         let is_frozen = self.frozen.contains(&inst);
-        Promises { no_unsigned_wrap: inst.has_nuw() && !is_frozen, no_signed_wrap: inst.has_nsw() && !is_frozen }
+        WrapFlags::new(inst.has_nuw() && !is_frozen, inst.has_nsw() && !is_frozen)
     }
 
     /// How many scalars come before a member of an aggregate.

@@ -3,7 +3,6 @@
 use smallvec::smallvec;
 
 use super::*;
-use crate::int::IntExt;
 use crate::llvm::unset;
 
 /// Hints, by the start of their names. Any result is zero.
@@ -54,7 +53,7 @@ impl<'m> Body<'_, '_, 'm> {
             _ if IGNORED.iter().any(|start| name.starts_with(start)) => self.zeros(call.ty())?,
             _ if TRANSPARENT.contains(&name) => self.values(arguments[0])?,
             "trap" | "debugtrap" | "ubsantrap" => {
-                self.b.exit(ExitKind::Abort(Some("trap".into())), &[], &[]);
+                self.b.terminate(TerminatorKind::Abort(Some("trap".into())), &[], &[]);
                 return Ok(None);
             }
             "memset" if unset::is_any(arguments[1]) => Values::new(),
@@ -169,14 +168,14 @@ impl<'m> Body<'_, '_, 'm> {
         let address = self.pointer_to_integer(pointer, width);
         let excess = self.b.binary(BinaryOp::And, address, cleared);
         let distance = self.b.negate(excess);
-        self.b.value(Op::Offset { scale: 1, promises: Promises::NONE }, &[pointer, distance], width)
+        self.b.value(Op::Offset { scale: 1, flags: WrapFlags::empty() }, &[pointer, distance], width)
     }
 
     /// Reads an entry from a table of distances, each from the table to something else.
     fn load_relative(&mut self, table: Node<'m>, offset: Node<'m>) -> Result<Values> {
         let (width, table, offset) = (self.pointer_width, self.scalar(table)?, self.scalar(offset)?);
         let offset = self.b.resize(offset, width, View::Signed);
-        let entry = self.b.value(Op::Offset { scale: 1, promises: Promises::SIGNED }, &[table, offset], width);
+        let entry = self.b.value(Op::Offset { scale: 1, flags: WrapFlags::NSW }, &[table, offset], width);
         let distance = self.b.value(Op::Load, &[entry], 32);
         let (start, distance) = (self.pointer_to_integer(table, width), self.b.resize(distance, width, View::Signed));
         let target = self.b.binary(BinaryOp::Add, start, distance);

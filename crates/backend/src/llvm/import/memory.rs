@@ -3,8 +3,8 @@
 use smallvec::smallvec;
 
 use super::*;
-use crate::int::{Int, IntExt, pow2};
-use crate::llvm::door::{AtomicOp, Opcode, Type, TypeKind};
+use crate::int::*;
+use crate::llvm::ffi::{AtomicOp, Opcode, Type, TypeKind};
 
 /// Whether this is a vector whose lanes lie bit to bit, and not as the elements of an array would.
 pub fn has_packed_lanes(of: Type) -> bool {
@@ -24,9 +24,9 @@ impl Piece {
 }
 
 /// One term of an address.
-enum Step<'m> {
+enum Term<'m> {
     Bytes(Int),
-    Scaled(Node<'m>, i64, Promises),
+    Scaled(Node<'m>, i64, WrapFlags),
 }
 
 impl<'m> Body<'_, '_, 'm> {
@@ -36,7 +36,7 @@ impl<'m> Body<'_, '_, 'm> {
 
     fn add_local(&mut self, name: &str, size: u64, align: u32) -> Object {
         let name = format!("{}.{name}", self.b.function.name);
-        self.unit.importer.program.add_object(ObjectData {
+        self.unit.importer.program.objects.push(ObjectData {
             name,
             size,
             align,
@@ -120,36 +120,36 @@ impl<'m> Body<'_, '_, 'm> {
     /// `getelementptr`
     pub fn element_address(&mut self, inst: Node<'m>) -> Result<Values> {
         let (no_signed_wrap, no_unsigned_wrap) = inst.address_flags();
-        let promises = Promises { no_signed_wrap, no_unsigned_wrap };
-        let steps = self.steps(inst, promises)?;
+        let flags = WrapFlags::new(no_unsigned_wrap, no_signed_wrap);
+        let terms = self.terms(inst, flags)?;
         let indices =
-            steps.iter().filter_map(|step| if let Step::Scaled(index, ..) = step { Some(*index) } else { None });
+            terms.iter().filter_map(|term| if let Term::Scaled(index, ..) = term { Some(*index) } else { None });
         self.lanewise([inst.operand(0)].into_iter().chain(indices), inst.ty(), |this, operands, width| {
             // An offset from null is an integer in disguise, unless it claims to find an element.
             let is_integer = this.b.function.is_constant(operands[0]) && (!no_signed_wrap || operands.len() == 1);
             let (mut address, mut next) = (operands[0], 0);
-            for step in &steps {
-                let (index, scale, promises) = match *step {
-                    Step::Bytes(ref bytes) => (this.b.constant(width, bytes.clone()), 1, promises),
-                    Step::Scaled(_, scale, promises) => {
+            for term in &terms {
+                let (index, scale, flags) = match *term {
+                    Term::Bytes(ref bytes) => (this.b.constant(width, bytes.clone()), 1, flags),
+                    Term::Scaled(_, scale, flags) => {
                         next += 1;
-                        (this.b.resize(operands[next], width, View::Signed), scale, promises)
+                        (this.b.resize(operands[next], width, View::Signed), scale, flags)
                     }
                 };
                 address = if is_integer {
                     let distance = this.b.with(BinaryOp::Mul, index, scale);
                     this.b.binary(BinaryOp::Add, address, distance)
                 } else {
-                    this.b.emit(Op::Offset { scale, promises }, &[address, index], &[width])[0]
+                    this.b.emit(Op::Offset { scale, flags }, &[address, index], &[width])[0]
                 };
             }
             Ok(if is_integer { this.integer_to_pointer(address) } else { address })
         })
     }
 
-    /// The terms stay in order, since the promises are about each partial sum.
-    fn steps(&self, inst: Node<'m>, promises: Promises) -> Result<Vec<Step<'m>>> {
-        let (mut steps, mut within) = (Vec::new(), None::<Type>);
+    /// The terms stay in order, since the flags are about each partial sum.
+    fn terms(&self, inst: Node<'m>, flags: WrapFlags) -> Result<Vec<Term<'m>>> {
+        let (mut terms, mut within) = (Vec::new(), None::<Type>);
         for index in inst.operands().skip(1) {
             let bytes = if let Some(record) = within.filter(|of| of.kind() == TypeKind::LLVMStructTypeKind) {
                 let field = if index.ty().is_vector() { index.part(0) } else { Some(index) };
@@ -165,27 +165,27 @@ impl<'m> Body<'_, '_, 'm> {
                     (Some(number), Some(width)) => number.signed(width) * size,
                     _ if size == 0 => continue,
                     _ => {
-                        steps.push(self.scaled(index, size as i64, promises));
+                        terms.push(self.scaled(index, size as i64, flags));
                         continue;
                     }
                 }
             };
-            match steps.last_mut() {
-                Some(Step::Bytes(sum)) => *sum += bytes,
+            match terms.last_mut() {
+                Some(Term::Bytes(sum)) => *sum += bytes,
                 _ if bytes.is_zero() => {}
-                _ => steps.push(Step::Bytes(bytes)),
+                _ => terms.push(Term::Bytes(bytes)),
             }
         }
-        Ok(steps)
+        Ok(terms)
     }
 
     /// Takes a constant factor of the index into the scale, where the product is promised not to wrap.
-    fn scaled(&self, index: Node<'m>, size: i64, promises: Promises) -> Step<'m> {
+    fn scaled(&self, index: Node<'m>, size: i64, flags: WrapFlags) -> Term<'m> {
         let scale = || {
             let width = index.ty().bits().filter(|&width| index.is_instruction() && width <= self.pointer_width)?;
             let is_exact =
-                index.has_nsw() || (index.has_nuw() && promises.no_unsigned_wrap && width == self.pointer_width);
-            let operand = (is_exact && promises.no_signed_wrap && !self.frozen.contains(&index))
+                index.has_nsw() || (index.has_nuw() && flags.contains(WrapFlags::NUW) && width == self.pointer_width);
+            let operand = (is_exact && flags.contains(WrapFlags::NSW) && !self.frozen.contains(&index))
                 .then(|| index.operand(1))?
                 .number()?
                 .signed(width);
@@ -196,7 +196,7 @@ impl<'m> Body<'_, '_, 'm> {
             };
             (factor * size).to_i64().filter(|scale| (1..1 << 31).contains(scale))
         };
-        scale().map_or(Step::Scaled(index, size, promises), |scale| Step::Scaled(index.operand(0), scale, promises))
+        scale().map_or(Term::Scaled(index, size, flags), |scale| Term::Scaled(index.operand(0), scale, flags))
     }
 
     /// `cmpxchg`. With one thread, nothing can come between the load and the store.

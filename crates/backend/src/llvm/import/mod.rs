@@ -22,7 +22,7 @@ use inkwell::module::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 use topdeck_machine::assembly::Origin;
 
-use super::door::{Layout, Node, Scope, symbols};
+use super::ffi::{Layout, Node, Scope, symbols};
 use super::link::{Allocators, START};
 use crate::error::Error;
 use crate::ir::*;
@@ -36,7 +36,7 @@ type Result<T> = std::result::Result<T, Error>;
 pub struct Importer {
     program: Program,
     convention: Convention,
-    places: FxHashMap<Origin, Place>,
+    locs: FxHashMap<Origin, SourceLoc>,
     helpers: BTreeMap<String, Helper>,
     start: FuncId,
 }
@@ -44,12 +44,12 @@ pub struct Importer {
 impl Importer {
     pub fn new(pointer_width: u32, triple: &str) -> Importer {
         let mut program = Program::new(pointer_width);
-        program.entry = program.add_function(Function::new("start", &[], &[]));
+        program.entry = program.functions.push(Function::new("start", &[], &[]));
         Importer {
             start: program.entry,
             program,
             convention: Convention::of(triple),
-            places: FxHashMap::default(),
+            locs: FxHashMap::default(),
             helpers: BTreeMap::new(),
         }
     }
@@ -73,11 +73,8 @@ impl Importer {
         self.program
     }
 
-    fn place(&mut self, origin: Origin) -> Place {
-        *self.places.entry(origin).or_insert_with_key(|origin| {
-            self.program.origins.push(origin.clone());
-            Place::at(self.program.origins.len() - 1)
-        })
+    fn loc(&mut self, origin: Origin) -> SourceLoc {
+        *self.locs.entry(origin).or_insert_with_key(|origin| self.program.origins.push(origin.clone()))
     }
 }
 
@@ -89,7 +86,7 @@ fn find_function<'m>(module: &'m Module, name: &str) -> Option<Node<'m>> {
 enum Pending<'m> {
     Function(Node<'m>, FuncId),
     /// With the place of its first use, to blame for a fault in it.
-    Initialiser(Node<'m>, Object, Place),
+    Initialiser(Node<'m>, Object, SourceLoc),
     Share(Object),
 }
 
@@ -101,7 +98,7 @@ struct Unit<'i, 'm> {
     objects: FxHashMap<Node<'m>, Object>,
     /// The number that stands for each block whose address is taken.
     labels: FxHashMap<Node<'m>, usize>,
-    places: FxHashMap<(usize, u32), Place>,
+    locs: FxHashMap<(usize, u32), SourceLoc>,
     pending: VecDeque<Pending<'m>>,
 }
 
@@ -113,14 +110,14 @@ impl<'i, 'm> Unit<'i, 'm> {
             functions: FxHashMap::default(),
             objects: FxHashMap::default(),
             labels: FxHashMap::default(),
-            places: FxHashMap::default(),
+            locs: FxHashMap::default(),
             pending: VecDeque::new(),
         }
     }
 
     fn function_id(&mut self, function: Node<'m>) -> FuncId {
         *self.functions.entry(function).or_insert_with(|| {
-            let id = self.importer.program.add_function(Function::default());
+            let id = self.importer.program.functions.push(Function::default());
             self.pending.push_back(Pending::Function(function, id));
             id
         })
@@ -134,8 +131,8 @@ impl<'i, 'm> Unit<'i, 'm> {
                     Body::new(self, &mut function, id).import_function(source)?;
                     self.importer.program[id] = function;
                 }
-                Pending::Initialiser(constant, object, place) => self.in_entry(|body| {
-                    body.b.place = place;
+                Pending::Initialiser(constant, object, loc) => self.in_entry(|body| {
+                    body.b.loc = loc;
                     body.initialise(object, 0, constant)
                 })?,
                 Pending::Share(object) => self.in_entry(|body| {
@@ -155,10 +152,10 @@ impl<'i, 'm> Unit<'i, 'm> {
         result
     }
 
-    fn place(&mut self, (scope, line): (Scope<'m>, u32), function: &str) -> Place {
-        *self.places.entry((scope.identity(), line)).or_insert_with(|| {
+    fn loc(&mut self, (scope, line): (Scope<'m>, u32), function: &str) -> SourceLoc {
+        *self.locs.entry((scope.identity(), line)).or_insert_with(|| {
             let function = scope.function_name().unwrap_or_else(|| function.into());
-            self.importer.place(Origin { function, file: scope.file(), line })
+            self.importer.loc(Origin { function, file: scope.file(), line })
         })
     }
 

@@ -1,6 +1,7 @@
 //! The functions that have no body because they are the machine's own. The C library declares them in
 //! `primitives.h` and `topdeck.h`.
 
+use crate::int::*;
 use topdeck_machine::Question;
 
 use super::calls::fit;
@@ -14,7 +15,7 @@ pub enum Primitive {
     Blind(BlindOp),
     SetJump,
     LongJump,
-    Exit,
+    Terminator,
     AliceWins,
     Abort(Option<String>),
     Service(Service),
@@ -37,7 +38,7 @@ impl Primitive {
             "__topdeck_swap_cells" => Primitive::Blind(BlindOp::Swap),
             "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp" => Primitive::SetJump,
             "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Primitive::LongJump,
-            "__topdeck_exit" => Primitive::Exit,
+            "__topdeck_exit" => Primitive::Terminator,
             "__topdeck_halt_alice" => Primitive::AliceWins,
             "__topdeck_abort" => Primitive::Abort(None),
             _ => match name.strip_prefix("__topdeck_ask_") {
@@ -64,16 +65,16 @@ impl Body<'_, '_, '_> {
             Primitive::LongJump => {
                 let args = fit(b, args, &[pointer, 32]);
                 b.effect(Op::LongJump, &args);
-                return halt(b, ExitKind::Unreachable);
+                return halt(b, TerminatorKind::Unreachable);
             }
-            Primitive::Exit => {
+            Primitive::Terminator => {
                 let status = fit(b, args, &[8])[0];
-                exit(b, status);
+                terminator(b, status);
                 return None;
             }
             Primitive::Service(service) => return Some(self.service(service, args)),
-            Primitive::AliceWins => return halt(b, ExitKind::AliceWins),
-            Primitive::Abort(reason) => return halt(b, ExitKind::Abort(reason)),
+            Primitive::AliceWins => return halt(b, TerminatorKind::AliceWins),
+            Primitive::Abort(reason) => return halt(b, TerminatorKind::Abort(reason)),
         };
         let args = fit(b, args, parameters);
         Some(b.emit(op, &args, results))
@@ -85,7 +86,7 @@ impl Body<'_, '_, '_> {
         let (parameters, widths) = (self.b.function.params().to_vec(), self.b.function.result_widths.clone());
         if let Some(results) = self.primitive(primitive, &parameters, &widths) {
             let results = fit(&mut self.b, &results, &widths);
-            self.b.exit(ExitKind::Return, &results, &[]);
+            self.b.terminate(TerminatorKind::Return, &results, &[]);
         }
         Ok(())
     }
@@ -103,22 +104,22 @@ impl Body<'_, '_, '_> {
     }
 }
 
-fn halt(b: &mut Builder, kind: ExitKind) -> Option<Values> {
-    b.exit(kind, &[], &[]);
+fn halt(b: &mut Builder, kind: TerminatorKind) -> Option<Values> {
+    b.terminate(kind, &[], &[]);
     None
 }
 
-fn exit(b: &mut Builder, status: Value) {
+fn terminator(b: &mut Builder, status: Value) {
     match b.function.constant(status).map(|status| status.is_zero()) {
-        Some(true) => b.exit(ExitKind::Draw, &[], &[]),
-        Some(false) => b.exit(ExitKind::BobWins, &[status], &[]),
+        Some(true) => b.terminate(TerminatorKind::Draw, &[], &[]),
+        Some(false) => b.terminate(TerminatorKind::BobWins, &[status], &[]),
         None => {
             let has_failed = b.compare_with(Predicate::NotEqual, status, 0);
             let [failure, success] = b.branch(has_failed);
             b.block = failure;
-            b.exit(ExitKind::BobWins, &[status], &[]);
+            b.terminate(TerminatorKind::BobWins, &[status], &[]);
             b.block = success;
-            b.exit(ExitKind::Draw, &[], &[]);
+            b.terminate(TerminatorKind::Draw, &[], &[]);
         }
     }
 }

@@ -32,8 +32,8 @@ impl Body<'_, '_, '_> {
             Service::Show => (vec![pointer, 32, 32], vec![]),
         };
         let program = &mut self.unit.importer.program;
-        let known = program.functions.iter().position(|function| function.service == Some(service));
-        let id = known.map_or_else(|| program.add_function(stand_in(service, &parameters, &results)), FuncId::at);
+        let known = program.functions.values().position(|function| function.service == Some(service));
+        let id = known.map_or_else(|| program.functions.push(stand_in(service, &parameters, &results)), FuncId::new);
         let args = fit(&mut self.b, args, &parameters);
         self.b.emit(Op::Call(id), &args, &results)
     }
@@ -44,6 +44,6 @@ fn stand_in(service: Service, parameters: &[u32], results: &[u32]) -> Function {
     function.service = Some(service);
     let builder = &mut Builder::new(&mut function, Block::ENTRY);
     let zeroes: Values = results.iter().map(|&width| builder.constant(width, 0)).collect();
-    builder.exit(ExitKind::Return, &zeroes, &[]);
+    builder.terminate(TerminatorKind::Return, &zeroes, &[]);
     function
 }

@@ -5,7 +5,7 @@
 //! `va_list`: where that has registers, one that says they are all used up.
 
 use super::*;
-use crate::llvm::door::{Type, TypeKind};
+use crate::llvm::ffi::{Type, TypeKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Convention {
@@ -130,7 +130,7 @@ impl<'m> Body<'_, '_, 'm> {
             let address = self.pointer_to_integer(pointer, self.pointer_width);
             let negated = self.b.negate(address);
             let padding = self.b.with(BinaryOp::And, negated, align - 1);
-            let op = Op::Offset { scale: 1, promises: Promises::BOTH };
+            let op = Op::Offset { scale: 1, flags: WrapFlags::all() };
             pointer = self.b.value(op, &[pointer, padding], self.pointer_width);
         }
         let next = self.b.offset(pointer, size);

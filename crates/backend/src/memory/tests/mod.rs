@@ -3,13 +3,14 @@ mod random;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::int::{Int, IntExt};
-use crate::ir::interpret::{Run, run};
+use crate::Level;
+use crate::int::*;
 use crate::ir::verify::verify;
 use crate::ir::*;
+use crate::tests::interpret::{Run, run};
+use crate::tests::{MEMORY, at};
 
 const WORD: u32 = 32;
-const MEMORY: u64 = 1 << 22;
 const LIMIT: u64 = 1_000_000;
 
 /// Adds a `malloc` and a `free` for blocks that are freed in reverse order, and returns their names.
@@ -20,7 +21,7 @@ fn add_allocator(program: &mut Program) -> [FuncId; 2] {
     let b = &mut Builder::new(&mut malloc, Block::ENTRY);
     let (size, counter) = (b.enter(Block::ENTRY)[0], b.value(Op::Address(used), &[], WORD));
     let (heap, before) = (b.value(Op::Boundary(Boundary::HeapStart), &[], WORD), b.load(counter, WORD));
-    let header = b.value(Op::Offset { scale: 16, promises: Promises::BOTH }, &[heap, before], WORD);
+    let header = b.value(Op::Offset { scale: 16, flags: WrapFlags::all() }, &[heap, before], WORD);
     b.store(header, before);
     let grains = b.with(BinaryOp::UDiv, size, 16);
     let grains = b.with(BinaryOp::Add, grains, 2);
@@ -29,17 +30,22 @@ fn add_allocator(program: &mut Program) -> [FuncId; 2] {
     let (block, clears) = (b.offset(header, 16), b.function.params()[1]);
     let clear = |b: &mut Builder| b.emit(Op::Blind(BlindOp::Clear), &[block, size], &[]);
     b.either(clears, clear, |_| Values::new());
-    b.exit(ExitKind::Return, &[block], &[]);
+    b.terminate(TerminatorKind::Return, &[block], &[]);
 
     let mut free = Function::new("free", &[WORD], &[]);
     free.allocator = Some(Allocator::Free);
     let b = &mut Builder::new(&mut free, Block::ENTRY);
     let args = [b.enter(Block::ENTRY)[0], b.constant(WORD, -16)];
-    let header = b.value(Op::Offset { scale: 1, promises: Promises::SIGNED }, &args, WORD);
+    let header = b.value(Op::Offset { scale: 1, flags: WrapFlags::NSW }, &args, WORD);
     let (counter, before) = (b.value(Op::Address(used), &[], WORD), b.load(header, WORD));
     b.store(counter, before);
-    b.exit(ExitKind::Return, &[], &[]);
-    [malloc, free].map(|function| program.add_function(function))
+    b.terminate(TerminatorKind::Return, &[], &[]);
+    [malloc, free].map(|function| program.functions.push(function))
+}
+
+fn assign(program: &mut Program, memory: u64, level: Level) -> Result<(), Error> {
+    program.map.size = memory;
+    assign_cells(program, &at(level))
 }
 
 fn allocate(b: &mut Builder, malloc: FuncId, size: Value) -> Value {
@@ -53,8 +59,8 @@ fn run_on_cells(program: &Program, input: &[Int]) -> Run {
     let mut stores = FxHashMap::<_, Vec<Field>>::default();
     let mut ranges = program.fields.clone();
     let mut widen = |field: Field, number: &Int| {
-        let (low, high) = ranges[field.index()].clone();
-        ranges[field.index()] = (low.min(number.clone()), high.max(number.clone()));
+        let (low, high) = ranges[field].clone();
+        ranges[field] = (low.min(number.clone()), high.max(number.clone()));
     };
     for id in program.function_ids() {
         for inst in program[id].insts() {
@@ -68,15 +74,15 @@ fn run_on_cells(program: &Program, input: &[Int]) -> Run {
     }
     let mut observe = |id: FuncId, value: Value, number: &Int| {
         if let Some(field) = loads.get(&(id, value)) {
-            let (low, high) = &ranges[field.index()];
+            let (low, high) = &ranges[*field];
             assert!(
-                low <= number && number <= high && number.bits() <= program[id].width(value),
+                low <= number && number <= high && number.bit_length() <= program[id].width(value),
                 "{number}, {field:?}"
             );
         }
         for field in stores.get(&(id, value)).into_iter().flatten() {
-            let (low, high) = ranges[field.index()].clone();
-            ranges[field.index()] = (low.min(number.clone()), high.max(number.clone()));
+            let (low, high) = ranges[*field].clone();
+            ranges[*field] = (low.min(number.clone()), high.max(number.clone()));
         }
     };
     run(program, input, LIMIT, &mut observe).unwrap()
@@ -87,12 +93,11 @@ fn random_programs_print_the_same_on_cells() {
     let input: Vec<Int> = (0..500u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 13).into()).collect();
     for seed in 0..100 {
         let mut program = random::program(seed);
-        verify(&program).unwrap();
+        verify(&program, Stage::Bytes).unwrap();
         let expected = run(&program, &input, LIMIT, &mut |_, _, _| {}).unwrap();
         let level = if seed % 2 == 0 { Level::O2 } else { Level::Oz };
-        assign_cells(&mut program, MEMORY, level).unwrap();
-        verify(&program).unwrap();
-        assert!(!program.insts().any(|inst| is_on_bytes(&inst.op)), "seed {seed}");
+        assign(&mut program, MEMORY, level).unwrap();
+        verify(&program, Stage::Cells).unwrap();
         assert!(run_on_cells(&program, &input) == expected, "seed {seed}");
     }
 }
@@ -103,17 +108,18 @@ fn small_program(sizes: &[u64], body: impl FnOnce(&mut Builder, &[Value], [FuncI
     let allocator = add_allocator(&mut program);
     let mut function = Function::new("entry", &[], &[]);
     let b = &mut Builder::new(&mut function, Block::ENTRY);
-    let objects = sizes.iter().map(|&size| program.add_object(ObjectData { size, align: 4, ..ObjectData::default() }));
+    let objects =
+        sizes.iter().map(|&size| program.objects.push(ObjectData { size, align: 4, ..ObjectData::default() }));
     let addresses: Vec<Value> = objects.map(|object| b.value(Op::Address(object), &[], WORD)).collect();
     body(b, &addresses, allocator);
-    b.exit(ExitKind::Draw, &[], &[]);
-    program.entry = program.add_function(function);
+    b.terminate(TerminatorKind::Draw, &[], &[]);
+    program.entry = program.functions.push(function);
     program
 }
 
 fn print_element(b: &mut Builder, array: Value, scale: i64) {
     let index = b.value(Op::Input(Source::Alice), &[], WORD);
-    let address = b.value(Op::Offset { scale, promises: Promises::BOTH }, &[array, index], WORD);
+    let address = b.value(Op::Offset { scale, flags: WrapFlags::all() }, &[array, index], WORD);
     let value = b.value(Op::Load, &[address], WORD);
     b.effect(Op::Output { error: false }, &[value]);
 }
@@ -125,15 +131,15 @@ fn count_loads(program: &Program) -> usize {
 #[test]
 fn an_array_of_words_takes_a_cell_for_each() {
     let mut program = small_program(&[400], |b, arrays, _| print_element(b, arrays[0], 4));
-    let map = assign_cells(&mut program, MEMORY, Level::O2).unwrap();
-    assert_eq!(map.end, map.spare_cells.len() as u64 + 100);
+    assign(&mut program, MEMORY, Level::O2).unwrap();
+    assert_eq!(program.statics.end, program.statics.spare_cells.len() as u64 + 100);
     assert_eq!(count_loads(&program), 1);
 }
 
 #[test]
 fn words_that_are_indexed_by_bytes_may_be_unaligned() {
     let mut program = small_program(&[400], |b, arrays, _| print_element(b, arrays[0], 1));
-    assign_cells(&mut program, MEMORY, Level::O2).unwrap();
+    assign(&mut program, MEMORY, Level::O2).unwrap();
     assert_eq!(count_loads(&program), 4);
 }
 
@@ -147,7 +153,7 @@ fn a_choice_of_links_leaves_the_other_members_apart() {
         b.load(left, WORD);
         b.load(count, 8);
     });
-    assign_cells(&mut program, MEMORY, Level::O2).unwrap();
+    assign(&mut program, MEMORY, Level::O2).unwrap();
     assert_eq!(count_loads(&program), 2);
 }
 
@@ -158,8 +164,8 @@ fn an_address_in_an_initialiser_goes_into_the_image() {
         let array = b.load(objects[0], WORD);
         print_element(b, array, 4);
     });
-    assign_cells(&mut program, MEMORY, Level::O2).unwrap();
-    assert_eq!(program.image.len(), 1);
+    assign(&mut program, MEMORY, Level::O2).unwrap();
+    assert_eq!(program.statics.image.len(), 1);
     assert!(!program[program.entry].insts().any(|inst| matches!(inst.op, Op::StoreCell(_))));
     assert_eq!(run_on_cells(&program, &[Int::ONE]).output, [Int::ZERO]);
 }
@@ -179,7 +185,7 @@ fn a_reused_block_does_not_spoil_a_load_of_several_cells() {
         let byte = b.extract_bits(both, 8, 8);
         b.effect(Op::Output { error: false }, &[byte]);
     });
-    assign_cells(&mut program, MEMORY, Level::O2).unwrap();
+    assign(&mut program, MEMORY, Level::O2).unwrap();
     assert_eq!(run_on_cells(&program, &[]).output, [Int::from(7)]);
 }
 
@@ -190,14 +196,14 @@ fn no_object_lies_in_the_spread_table() {
         b.with(BinaryOp::Xor, input, 0x5555);
         print_element(b, arrays[0], 4);
     });
-    let map = assign_cells(&mut program, MEMORY, Level::O2).unwrap();
-    assert!(map.spread_table_is_free);
-    assert_eq!(map.end, SPREAD_TABLE.end + 1000);
+    assign(&mut program, MEMORY, Level::O2).unwrap();
+    assert!(program.map.spread_table_is_free);
+    assert_eq!(program.statics.end, SPREAD_TABLE.end + 1000);
 }
 
 #[test]
 fn too_little_memory_is_an_error() {
     let mut program = small_program(&[4000], |b, arrays, _| print_element(b, arrays[0], 4));
-    let result = assign_cells(&mut program, 1000, Level::O2);
+    let result = assign(&mut program, 1000, Level::O2);
     assert!(matches!(result, Err(Error::Memory { needed: 1024, available: 1000 })));
 }

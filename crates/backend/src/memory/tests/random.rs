@@ -78,8 +78,8 @@ pub fn program(seed: u64) -> Program {
         generator.add_object(kind, None);
     }
     let mut program = Program::new(WORD);
-    program.functions = vec![generator.entry(), generator.recursive()];
-    program.objects = generator.objects;
+    program.functions = vec![generator.entry(), generator.recursive()].into();
+    program.objects = generator.objects.into();
     add_allocator(&mut program);
     program
 }
@@ -114,11 +114,11 @@ impl Generator {
         let initialised = if owner.is_some() { 0 } else { self.rng.random_range(0..=size) };
         let bytes = (0..initialised).map(|_| self.rng.random()).collect();
         self.objects.push(ObjectData { name: String::new(), size, align, bytes, owner, is_function: false });
-        Object::at(self.objects.len() - 1)
+        Object::new(self.objects.len() - 1)
     }
 
     fn name_globals(&mut self, b: &mut Builder) {
-        self.arrays = (0..KINDS).map(|kind| vec![b.value(Op::Address(Object::at(kind)), &[], WORD)]).collect();
+        self.arrays = (0..KINDS).map(|kind| vec![b.value(Op::Address(Object::new(kind)), &[], WORD)]).collect();
     }
 
     fn entry(&mut self) -> Function {
@@ -132,7 +132,7 @@ impl Generator {
                 b.effect(Op::Call(RECURSIVE), &args);
             });
         }
-        b.exit(ExitKind::Draw, &[], &[]);
+        b.terminate(TerminatorKind::Draw, &[], &[]);
         function
     }
 
@@ -147,7 +147,7 @@ impl Generator {
             let goes_deeper = b.compare_with(Predicate::NotEqual, params[0], 0);
             b.either(goes_deeper, |b| b.emit(Op::Call(RECURSIVE), &args, &[]), |_| Values::new());
         });
-        b.exit(ExitKind::Return, &[], &[]);
+        b.terminate(TerminatorKind::Return, &[], &[]);
         function
     }
 
@@ -225,9 +225,9 @@ impl Generator {
     fn element(&mut self, b: &mut Builder, kind: usize, array: Value, bound: u64) -> Value {
         let (index, scale) = (self.index(b, bound), self.kinds[kind].size as i64);
         if !self.sometimes(Feature::Wrapping) {
-            return b.value(Op::Offset { scale, promises: Promises::BOTH }, &[array, index], WORD);
+            return b.value(Op::Offset { scale, flags: WrapFlags::all() }, &[array, index], WORD);
         }
-        let wrapping = Op::Offset { scale, promises: Promises::NONE };
+        let wrapping = Op::Offset { scale, flags: WrapFlags::empty() };
         let (back, lost) = (b.constant(WORD, -100_000), (1u64 << WORD) >> scale.trailing_zeros());
         let (below, index) = (b.value(wrapping.clone(), &[array, back], WORD), b.with(BinaryOp::Add, index, 100_000));
         let index = b.with(BinaryOp::Add, index, lost);
@@ -265,7 +265,7 @@ impl Generator {
         } else {
             let offsets = [offset, other].map(|offset| b.constant(WORD, offset));
             let index = b.select(coin, offsets[0], offsets[1]);
-            b.value(Op::Offset { scale: 1, promises: Promises::BOTH }, &[record, index], WORD)
+            b.value(Op::Offset { scale: 1, flags: WrapFlags::all() }, &[record, index], WORD)
         };
         (address, size as u32 * 8)
     }

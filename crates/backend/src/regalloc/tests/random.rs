@@ -36,7 +36,7 @@ pub fn program(seed: u64, shape: &Shape) -> Program {
         let out = Builder::new(&mut function, Block::ENTRY);
         Author { out, random: &mut random, signatures: &signatures, index, recurs, variables: Vec::new() }.write(shape);
         drop_trivial_params(&mut function);
-        program.add_function(function);
+        program.functions.push(function);
     }
     program
 }
@@ -70,7 +70,7 @@ impl Author<'_> {
         for (at, &node) in nodes.iter().enumerate() {
             self.variables = self.out.enter(node).to_vec();
             (0..self.random.random_range(0..=shape.instructions)).for_each(|_| self.instruction());
-            self.exit(&nodes[at.saturating_sub(6)..=at], &nodes[at + 1..count.min(at + 4)]);
+            self.terminate(&nodes[at.saturating_sub(6)..=at], &nodes[at + 1..count.min(at + 4)]);
         }
     }
 
@@ -173,7 +173,7 @@ impl Author<'_> {
     fn burn(&mut self, fuel: Value) -> (Block, Value) {
         let targets = [self.out.function.add_block(&[]), self.out.function.add_block(&[])];
         let args = [fuel, self.number(1)];
-        self.out.exit(ExitKind::BranchLess, &args, &targets);
+        self.out.terminate(TerminatorKind::BranchLess, &args, &targets);
         self.out.block = targets[1];
         (targets[0], self.one(Op::SubCond, &args))
     }
@@ -189,7 +189,7 @@ impl Author<'_> {
         let skip = (callee <= self.index || self.random.random_bool(0.5)).then(|| self.burn(before[0]));
         let mut args = self.operands(params);
         args[0] = skip.map_or(before[0], |(_, fuel)| fuel);
-        for result in self.out.emit(Op::Call(FuncId::at(callee)), &args, &vec![NATURAL; results]) {
+        for result in self.out.emit(Op::Call(FuncId::new(callee)), &args, &vec![NATURAL; results]) {
             self.assign(result);
         }
         if let Some((skip, _)) = skip {
@@ -201,7 +201,7 @@ impl Author<'_> {
         }
     }
 
-    fn exit(&mut self, behind: &[Block], ahead: &[Block]) {
+    fn terminate(&mut self, behind: &[Block], ahead: &[Block]) {
         if self.random.random_bool(0.35) {
             let (onward, fuel) = self.burn(self.variables[1]);
             let mut args = self.variables.clone();
@@ -217,12 +217,12 @@ impl Author<'_> {
             0 => return self.out.jump(next, &self.variables),
             1 => {
                 let index = self.operand();
-                (ExitKind::Table(vec![0, 2, 1, 0]), vec![self.remainder(index, 4)], 3)
+                (TerminatorKind::Table(vec![0, 2, 1, 0]), vec![self.remainder(index, 4)], 3)
             }
-            _ => (ExitKind::BranchLess, self.pairs(), 2),
+            _ => (TerminatorKind::BranchLess, self.pairs(), 2),
         };
         let arms: Vec<Block> = (0..count).map(|_| self.out.function.add_block(&[])).collect();
-        self.out.exit(kind, &args, &arms);
+        self.out.terminate(kind, &args, &arms);
         for (at, &arm) in arms.iter().enumerate() {
             self.out.block = arm;
             match at {
@@ -236,26 +236,27 @@ impl Author<'_> {
     fn leave(&mut self) {
         self.variables.clone().into_iter().skip(self.index % 3 * 2).for_each(|variable| self.output(variable));
         let results = self.operands(self.signatures[self.index].1);
-        self.out.exit(if self.index == 0 { ExitKind::Draw } else { ExitKind::Return }, &results, &[]);
+        self.out.terminate(if self.index == 0 { TerminatorKind::Draw } else { TerminatorKind::Return }, &results, &[]);
     }
 }
 
 /// Removes the parameters that only ever get one value, so that values live through many blocks.
 fn drop_trivial_params(function: &mut Function) {
     let mut jumps = vec![Vec::new(); function.blocks.len()];
-    for block in function.block_ids().filter(|&block| function[block].exit.kind == ExitKind::Jump) {
-        jumps[function[block].exit.targets[0].index()].push(block);
+    for block in function.block_ids().filter(|&block| function[block].terminator.kind == TerminatorKind::Jump) {
+        jumps[function[block].terminator.targets[0].index()].push(block);
     }
     let mut replacements = FxHashMap::default();
     for block in function.block_ids().skip(1).chain(function.block_ids().skip(1)) {
         for at in (0..function[block].params.len()).rev() {
             let param = function[block].params[at];
-            let args = jumps[block.index()].iter().map(|&from| resolve(&replacements, function[from].exit.args[at]));
+            let args =
+                jumps[block.index()].iter().map(|&from| resolve(&replacements, function[from].terminator.args[at]));
             let args: Vec<Value> = args.filter(|&arg| arg != param).collect();
             if args.iter().all(|&arg| arg == args[0]) {
                 replacements.insert(param, args[0]);
                 function[block].params.remove(at);
-                jumps[block.index()].iter().for_each(|&from| _ = function[from].exit.args.remove(at));
+                jumps[block.index()].iter().for_each(|&from| _ = function[from].terminator.args.remove(at));
             }
         }
     }

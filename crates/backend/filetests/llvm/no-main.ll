@@ -1,0 +1,6 @@
+; run: entry-points
+; fails:
+define void @other() {
+  ret void
+}
+; check: the program has no `main` function

@@ -1,0 +1,56 @@
+//! What a program knows about the machine's memory. From address 0 come the static cells, then the heap, then
+//! variable-length arrays, and the stack on top, where it can overflow into nothing.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::int::Int;
+
+/// The stack and the variable-length arrays, when no option sets them. That is twice Linux's stack, at a byte a cell.
+pub const DEFAULT_STACK: u64 = 1 << 24;
+
+/// The cells of the table that spreads a byte's bits to base 3. They start at 256, so that the constant that splits
+/// off a byte also finds its entry.
+pub const SPREAD_TABLE: Range<u64> = 256..512;
+
+/// What is settled once the objects have addresses. Later passes only read it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MemoryMap {
+    /// How many cells the program may use, from address 0.
+    pub size: u64,
+    /// The shared cells in use, if the program is for many cores.
+    pub shared_cells: Option<u64>,
+    /// Whether no object lies in [`SPREAD_TABLE`].
+    pub spread_table_is_free: bool,
+}
+
+/// The program's data section. It starts with the objects, and later passes append tables, spill slots and constants.
+#[derive(Clone, Debug, Default)]
+pub struct StaticCells {
+    /// The cells that do not start at zero.
+    pub image: BTreeMap<u64, Int>,
+    /// The first cell after all that has been placed.
+    pub end: u64,
+    /// Cells with short addresses, kept for spill slots and pooled constants, cheapest first.
+    pub spare_cells: Vec<u64>,
+    /// One more than the highest number given to [`StaticCells::spare`] so far.
+    pub spares_taken: usize,
+}
+
+impl StaticCells {
+    /// Places a new run of cells after all others.
+    pub fn allocate(&mut self, cells: u64) -> u64 {
+        self.end += cells;
+        self.end - cells
+    }
+
+    /// The address of the spare cell with this number. There are as many as are asked for.
+    pub fn spare(&mut self, number: usize) -> u64 {
+        while self.spare_cells.len() <= number {
+            let cell = self.allocate(1);
+            self.spare_cells.push(cell);
+        }
+        self.spares_taken = self.spares_taken.max(number + 1);
+        self.spare_cells[number]
+    }
+}
