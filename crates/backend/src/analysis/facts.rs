@@ -99,7 +99,7 @@ impl Facts {
 
 /// The bases and indices of the elements that a block is sure to read or write. They lie in memory, and no base is
 /// negative, so no index is larger than memory.
-fn used_indices(block: &BlockData, definitions: &SecondaryMap<Value, Option<&Inst>>) -> Vec<(Value, Value, WrapFlags)> {
+fn used_indices(block: &BlockData, definitions: &Definitions) -> Vec<(Value, Value, WrapFlags)> {
     let certain = block.insts.iter().take_while(|inst| !matches!(inst.op, Op::Call(_)));
     let accesses = certain.filter(|inst| matches!(inst.op, Op::LoadCell(_) | Op::StoreCell(_)));
     let index = |access: &Inst| match definitions[access.args[0]]? {

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::analysis::graph;
-use crate::ir::{EntityRef, SecondaryMap};
+use crate::ir::{EntityRef, FuncId, SecondaryMap};
 use crate::mir::effects::{Liveness, block_effects};
 use crate::mir::*;
 use crate::{Error, Options};
@@ -106,10 +106,9 @@ pub fn cut_after_noreturn(program: &mut Program, _: &Options) -> Result<(), Erro
 }
 
 pub fn remove_uncalled(program: &mut Program, _: &Options) -> Result<(), Error> {
-    let callees = |function: &Function| function.blocks.iter().flat_map(Block::callees).map(EntityRef::index).collect();
-    let calls = graph::from_successors(program.functions.values().map::<Vec<_>, _>(callees));
-    let mut is_called = vec![false; program.functions.len()];
-    graph::postorder(&calls, ENTRY.index()).for_each(|index| is_called[index] = true);
-    program.functions.values_mut().zip(is_called).filter(|it| !it.1).for_each(|(function, _)| function.blocks.clear());
+    let callees = program.functions.values().map(|function| function.blocks.iter().flat_map(Block::callees));
+    let calls = callees.enumerate().flat_map(|(caller, callees)| callees.map(move |callee| (caller, callee.index())));
+    let is_called = graph::reachable(program.functions.len(), calls, [ENTRY.index()]);
+    is_called.zeroes().for_each(|index| program.functions[FuncId::new(index)].blocks.clear());
     Ok(())
 }

@@ -25,7 +25,7 @@ pub fn stores(function: &mut Function, Context { signatures, .. }: Context) -> b
             index += 1;
         }
     }
-    changed && false
+    changed
 }
 
 fn last_store_of_copied(block: &Block, copy: usize, live: &[RegSet], signatures: &Signatures) -> Option<usize> {

@@ -67,6 +67,8 @@ impl SourceLoc {
 pub const NATURAL: u32 = 0;
 
 pub type Values = SmallVec<[Value; 4]>;
+/// For each value, the instruction that defines it, if one does.
+pub type Definitions<'a> = SecondaryMap<Value, Option<&'a Inst>>;
 
 #[derive(Clone, Debug)]
 pub struct Inst {
@@ -204,6 +206,11 @@ impl Function {
         self.values[value].constant.as_ref()
     }
 
+    /// The same, if it also fits.
+    pub fn small_constant(&self, value: Value) -> Option<u64> {
+        self.constant(value)?.to_u64()
+    }
+
     pub fn is_constant(&self, value: Value) -> bool {
         self.constant(value).is_some()
     }
@@ -228,8 +235,13 @@ impl Function {
         self.blocks.values().flat_map(|block| &block.insts)
     }
 
-    /// For each value, the instruction that defines it.
-    pub fn definitions(&self) -> SecondaryMap<Value, Option<&Inst>> {
+    /// Each argument of each jump, with the parameter that it becomes.
+    pub fn jump_arguments(&self) -> impl Iterator<Item = (Value, Value)> {
+        let jumps = self.blocks.values().map(|data| &data.terminator).filter(|it| it.kind == TerminatorKind::Jump);
+        jumps.flat_map(|jump| jump.args.iter().copied().zip(self[jump.targets[0]].params.iter().copied()))
+    }
+
+    pub fn definitions(&self) -> Definitions<'_> {
         let mut definitions = SecondaryMap::new();
         for inst in self.insts() {
             inst.results.iter().for_each(|&result| definitions[result] = Some(inst));

@@ -74,17 +74,8 @@ fn families(function: &Function, def_blocks: &SecondaryMap<Value, Block>) -> Sec
         }
     }
     let mut joined = UnionFind::new(function.value_count());
-    for terminator in function
-        .blocks
-        .values()
-        .map(|block| &block.terminator)
-        .filter(|terminator| terminator.kind == TerminatorKind::Jump)
-    {
-        for (arg, param) in terminator.args.iter().zip(&function[terminator.targets[0]].params) {
-            if let Some(counter) = counters[*arg] {
-                joined.union(counter.0, param.0);
-            }
-        }
+    for (arg, param) in function.jump_arguments() {
+        counters[arg].into_iter().for_each(|counter| _ = joined.union(counter.0, param.0));
     }
     counters.iter().map(|(value, counter)| (value, counter.map(|counter| Value(joined.find_mut(counter.0))))).collect()
 }

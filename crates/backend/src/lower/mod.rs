@@ -63,15 +63,10 @@ impl Whole<'_> {
         let mut function =
             Function::new(&source.name, &naturals(source.params().len()), &naturals(source.result_widths.len()));
         function.frame_cells = source.frame_cells;
-        let mut destinations = SecondaryMap::new();
-        for block in source.block_ids() {
-            if block != Block::ENTRY {
-                function.add_block(&naturals(source[block].params.len()));
-            }
-            if let Terminator { kind: TerminatorKind::Jump, args, targets, .. } = &source[block].terminator {
-                args.iter().zip(&source[targets[0]].params).for_each(|(&arg, &param)| destinations[arg] = Some(param));
-            }
+        for data in source.blocks.values().skip(1) {
+            function.add_block(&naturals(data.params.len()));
         }
+        let destinations = source.jump_arguments().map(|(arg, param)| (arg, Some(param))).collect();
         let loops = Loops::new(source, &ranges.facts.cfg);
         let wraps = |value| ranges.defined(source, value).unsigned.high == mask(source.width(value));
         let mut lowering = Lowering {
@@ -119,7 +114,7 @@ struct Lowering<'a> {
     source: &'a Function,
     ranges: &'a FunctionRanges,
     loops: Loops,
-    definitions: SecondaryMap<Value, Option<&'a Inst>>,
+    definitions: Definitions<'a>,
     def_blocks: SecondaryMap<Value, Block>,
     /// For each value, a block parameter that it is passed to.
     destinations: SecondaryMap<Value, Option<Value>>,

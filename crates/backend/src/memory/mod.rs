@@ -4,86 +4,58 @@
 //! looks at a part of it. A points-to analysis sorts objects and pointers into *classes*, such that a pointer only
 //! ever points into objects of its own class. Each class then gets the coarsest layout that suits all its accesses.
 //! The worst case, a byte in each cell, is just the finest layout.
+//!
+//! Three phases each hand the next a finished value: [`analysis`], [`layout`] and [`rewrite`].
 
-mod allocation;
-mod bulk;
-mod choices;
-mod classes;
-mod flow;
-mod guards;
-mod image;
+mod analysis;
+mod cores;
+mod idioms;
 mod layout;
-mod map;
-mod multiples;
-mod placement;
-mod points_to;
 mod rewrite;
-mod routines;
-mod scan;
-mod segments;
-mod shared;
-mod stale;
-mod strays;
+mod size;
 #[cfg(test)]
 mod tests;
 
-pub use map::choose_size;
-pub use points_to::FunctionReach;
-pub use shared::is_parallel;
+pub use analysis::FunctionReach;
+pub use size::choose_size;
 
 use crate::analysis::{CallGraph, Cfg};
 use crate::ir::{BlockData, Function, Program, Stage};
 use crate::{Error, Options};
-use flow::Flow;
-use layout::Layouts;
-use placement::Placement;
-use points_to::PointsTo;
-use stale::NewObjects;
 
-/// Replaces every operation on bytes with operations on cells, and places the variables in memory.
 pub fn assign_cells(program: &mut Program, options: &Options) -> Result<(), Error> {
-    run(program, options, &mut |_, _| {})
-}
-
-pub fn describe_layouts(program: &Program, options: &Options) -> String {
-    let mut text = String::new();
-    _ = run(&mut program.clone(), options, &mut |layouts, program| text = layouts.describe(program));
-    text
-}
-
-fn run(program: &mut Program, options: &Options, look: &mut dyn FnMut(&Layouts, &Program)) -> Result<(), Error> {
-    let (size, level) = (program.map.size, options.level);
-    program.functions.values_mut().for_each(empty_unreachable_blocks);
-    if is_parallel(program) {
-        program.functions.values_mut().for_each(shared::split_wide_accesses);
-    }
-    let calls = CallGraph::new(program);
-    let reached = calls.reached_from(|function| function == program.entry);
-    for (_, function) in program.functions.iter_mut().filter(|&(id, _)| !reached[id]) {
-        if function.insts().any(|inst| inst.op.last_stage() == Stage::Bytes) {
-            *function = Function::new(&function.name, &function.widths(function.params()), &function.result_widths);
-        }
-    }
-    let mut points_to = PointsTo::new(program, &calls);
-    let flow = Flow::new(program, &calls, &points_to);
-    let strays = strays::find(program, &calls, &mut points_to, &flow, level);
-    guards::note_floors(program, &calls, &mut points_to, &flow);
-    let new: Vec<_> = program.function_ids().map(|id| NewObjects::of(program, &calls, id)).collect();
-    let mut layouts = Layouts::new(&points_to, program, size);
-    stale::untrusted_classes(program, &calls, &layouts, &new).into_iter().for_each(|class| layouts.distrust(class));
-    look(&layouts, program);
-    shared::check_services(program, &calls, &layouts)?;
-    let placement = Placement::new(program, &calls, &layouts, size)?;
-    image::fill(program, &layouts, &placement);
-    guards::insert(program, &calls, &layouts, &flow, &strays);
-    rewrite::rewrite(program, &calls, &layouts, &placement, (&strays, &new), level);
-    program.objects.clear();
+    prepare(program);
+    let analysis = analysis::analyse(program, options.level);
+    let layouts = layout::choose_cells(program, &analysis);
+    layout::services::check(program, &analysis.calls, &layouts)?;
+    let placement = layout::Placement::new(program, &analysis.calls, &layouts)?;
+    rewrite::rewrite(program, &analysis, &layouts, placement, options.level);
     Ok(())
 }
 
-fn empty_unreachable_blocks(function: &mut Function) {
-    let cfg = Cfg::new(function);
-    for block in function.block_ids().filter(|&block| !cfg.is_reachable(block)) {
-        function[block] = BlockData::default();
+/// Says which cells [`assign_cells`] would give each class.
+pub fn describe_layouts(program: &Program, options: &Options) -> String {
+    let mut program = program.clone();
+    prepare(&mut program);
+    layout::choose_cells(&program, &analysis::analyse(&program, options.level)).describe(&program)
+}
+
+/// Empties the code that never runs, which the analysis does not visit, and splits what no shared cell could hold.
+fn prepare(program: &mut Program) {
+    for function in program.functions.values_mut() {
+        let cfg = Cfg::new(function);
+        function
+            .block_ids()
+            .filter(|&block| !cfg.is_reachable(block))
+            .for_each(|it| function[it] = BlockData::default());
+    }
+    if cores::is_parallel(program) {
+        program.functions.values_mut().for_each(cores::split_wide_accesses);
+    }
+    let is_reached = CallGraph::new(program).reached_from(|id| id == program.entry);
+    for (id, function) in &mut program.functions {
+        if !is_reached[id] && function.insts().any(|inst| inst.op.last_stage() == Stage::Bytes) {
+            *function = Function::new(&function.name, &function.widths(function.params()), &function.result_widths);
+        }
     }
 }

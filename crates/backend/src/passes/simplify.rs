@@ -95,17 +95,9 @@ fn used_values(function: &Function) -> SecondaryMap<Value, bool> {
     let mut sources: SecondaryMap<Value, Vec<Value>> = SecondaryMap::new();
     let mut pending: Vec<Value> =
         function.insts().filter(|inst| !inst.op.is_removable()).flat_map(|inst| inst.args.clone()).collect();
-    for terminator in function.blocks.values().map(|block| &block.terminator) {
-        if terminator.kind == TerminatorKind::Jump {
-            function[terminator.targets[0]]
-                .params
-                .iter()
-                .zip(&terminator.args)
-                .for_each(|(param, &arg)| sources[*param].push(arg));
-        } else {
-            pending.extend(&terminator.args);
-        }
-    }
+    function.jump_arguments().for_each(|(arg, param)| sources[param].push(arg));
+    let terminators = function.blocks.values().map(|block| &block.terminator);
+    pending.extend(terminators.filter(|it| it.kind != TerminatorKind::Jump).flat_map(|it| &it.args));
     let mut used = SecondaryMap::new();
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut used[value], true) {

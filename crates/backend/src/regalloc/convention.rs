@@ -124,14 +124,9 @@ impl Environment<'_> {
 
 /// The blocks from which a return can be reached.
 fn returning(blocks: &[Block]) -> impl Iterator<Item = &Block> {
-    // One more node follows every return.
-    let exit = blocks.len();
-    let successors =
-        |block: &Block| block.targets().chain((block.terminator == Terminator::Return).then_some(exit)).collect();
-    let mut graph =
-        graph::from_successors(blocks.iter().map(successors).chain([vec![]]).collect::<Vec<Vec<_>>>().into_iter());
-    graph.reverse();
-    graph::postorder(&graph, exit).filter_map(|index| blocks.get(index)).collect::<Vec<_>>().into_iter()
+    let backward = blocks.iter().enumerate().flat_map(|(index, block)| block.targets().map(move |to| (to, index)));
+    let returns = (0..blocks.len()).filter(|&index| blocks[index].terminator == Terminator::Return);
+    graph::reachable(blocks.len(), backward, returns).into_ones().map(|index| &blocks[index])
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

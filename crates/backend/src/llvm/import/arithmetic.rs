@@ -103,7 +103,7 @@ fn reverse(b: &mut Builder, x: Value, group: u32) -> Value {
 fn funnel_shift(b: &mut Builder, is_left: bool, high: Value, low: Value, count: Value) -> Value {
     let width = b.width(high);
     let count = b.with(URem, count, width);
-    if let Some(count) = b.function.constant(count).and_then(Int::to_u64) {
+    if let Some(count) = b.function.small_constant(count) {
         let left = match (count as u32, is_left) {
             (0, true) => return high,
             (0, false) => return low,

@@ -162,7 +162,7 @@ impl<'m> Body<'_, '_, 'm> {
     /// A conversion that has been hidden from LLVM, which would have folded it if its operand is known and in range.
     pub fn hidden_conversion(&mut self, call: Node<'m>, view: View) -> Result<Values> {
         self.lanewise(call.arguments(), call.ty(), |this, args, width| {
-            let known = this.b.function.constant(args[0]).and_then(Int::to_u64);
+            let known = this.b.function.small_constant(args[0]);
             let known = known.and_then(|bits| match this.b.width(args[0]) {
                 32 => Some(f32::from_bits(bits as u32).into()),
                 64 => Some(f64::from_bits(bits)),

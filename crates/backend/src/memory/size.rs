@@ -2,7 +2,7 @@
 
 use topdeck_machine::cores::WINDOW_CELLS;
 
-use super::is_parallel;
+use super::cores::is_parallel;
 use crate::ir::{DEFAULT_STACK, Program};
 use crate::{Error, Options};
 

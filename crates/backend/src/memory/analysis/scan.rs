@@ -6,10 +6,11 @@ use super::choices::FewValues;
 use super::classes::{Node, Traits};
 use super::multiples::power_of_two_in;
 use super::points_to::{Fact, PointsTo, Span};
-use super::shared::PIXEL_BYTES;
 use crate::analysis::{CallGraph, Cfg};
 use crate::int::*;
 use crate::ir::*;
+use crate::memory::cores::PIXEL_BYTES;
+use crate::memory::idioms::{HUGE_OFFSET, constant_offset, count_and_size, mark_of};
 
 /// Masks below this test alignment.
 const SMALL_MASK: u64 = 1024;
@@ -17,33 +18,13 @@ const SMALL_MASK: u64 = 1024;
 const LARGEST_MARK: u64 = 1 << 12;
 /// The same, where it is plainly an address that is compared, as Windows tells a name from a number.
 const LARGEST_PLAIN_MARK: u64 = 1 << 16;
-/// Steps from this size up may wrap round the address space.
-pub const HUGE_STEP: u64 = 1 << 28;
-
-/// The distance in bytes that an `Offset` covers, if its index is a constant.
-pub fn constant_step(function: &Function, index: Value, scale: i64) -> Option<i64> {
-    (function.constant(index)? * scale).signed(function.width(index)).to_i64()
-}
-
-/// The number, if the instruction makes a pointer of one, as `(void *)-1` does.
-pub fn mark_of(function: &Function, inst: &Inst) -> Option<Value> {
-    inst.args.first().copied().filter(|&number| inst.op == Op::IntToPtr && function.is_constant(number))
-}
-
-/// The factors, if the instruction multiplies a count by the size of an element. Such a length is taken not to wrap,
-/// which `guards` has a simulator check.
-pub fn count_and_size(function: &Function, inst: &Inst) -> Option<(Value, u64)> {
-    let size = matches!(inst.op, Op::Binary(BinaryOp::Mul, _)).then(|| function.constant(inst.args[1]))??.to_u64()?;
-    (size < 1 << 16 && size > 0 && !size.is_power_of_two()).then_some((inst.args[0], size))
-}
-
 pub struct Scan<'a> {
     out: &'a mut PointsTo,
     program: &'a Program,
     calls: &'a CallGraph,
     id: FuncId,
     function: &'a Function,
-    definitions: SecondaryMap<Value, Option<&'a Inst>>,
+    definitions: Definitions<'a>,
     few_values: FewValues<'a>,
     /// For each pointer made by offsets, the pointer that they start from.
     origins: FxHashMap<Value, Value>,
@@ -84,10 +65,6 @@ impl<'a> Scan<'a> {
         self.out.value(self.id, value)
     }
 
-    fn number(&self, value: Value) -> Option<u64> {
-        self.function.constant(value).and_then(Int::to_u64)
-    }
-
     fn mark(&mut self, values: &[Value], traits: Traits) {
         for &value in values.iter().filter(|&&value| !self.function.is_constant(value)) {
             self.out.classes.mark(self.node(value), traits);
@@ -101,7 +78,7 @@ impl<'a> Scan<'a> {
         }
         let origin = self.origins.get(&from).map(|&origin| self.node(origin));
         if origin == Some(to) {
-            // A pointer that steps round a loop has no end of offsets.
+            // A pointer that advances in a loop has no end of offsets.
             self.out.classes.unify(self.node(from), to);
         }
         self.out.choices.join(self.node(from), to, origin.is_some());
@@ -134,7 +111,9 @@ impl<'a> Scan<'a> {
                 self.addresses.insert(inst.results[0], pointer);
                 self.follow_sum(inst);
             }
-            (Op::Binary(BinaryOp::And, _), None) if self.number(b).is_some_and(|mask| mask < SMALL_MASK) => {
+            (Op::Binary(BinaryOp::And, _), None)
+                if self.function.small_constant(b).is_some_and(|mask| mask < SMALL_MASK) =>
+            {
                 self.out.classes.mark(pointer, Traits::ALIGNMENT_SEEN);
             }
             (Op::Compare(_), None) if self.function.is_constant(b) => self.meet_number(pointer, b, LARGEST_PLAIN_MARK),
@@ -146,7 +125,7 @@ impl<'a> Scan<'a> {
     /// Records that a pointer is made from a number or compared with it.
     fn meet_number(&mut self, pointer: Node, number: Value, largest: u64) {
         self.out.classes.mark(pointer, Traits::UNSCALED);
-        if let Some(number) = self.number(number).filter(|&number| number <= largest) {
+        if let Some(number) = self.function.small_constant(number).filter(|&number| number <= largest) {
             self.out.facts.push((pointer, Fact::Mark(number)));
         }
     }
@@ -170,10 +149,10 @@ impl<'a> Scan<'a> {
                 self.out.classes.unify(self.node(results[0]), self.out.object(object));
                 let traits = match data.owner {
                     _ if data.is_function => return,
-                    _ if self.out.is_shared[object.index()] => Traits::HOLDS_SHARED,
+                    _ if self.out.is_shared[object] => Traits::HOLDS_SHARED,
                     Some(owner) if self.calls.is_recursive(owner) => Traits::ZEROED | Traits::HOLDS_TRANSIENT,
                     Some(_) => Traits::ZEROED,
-                    None => Traits::default(),
+                    None => Traits::empty(),
                 };
                 self.new_object(results[0], traits);
             }
@@ -185,7 +164,7 @@ impl<'a> Scan<'a> {
                 self.new_object(results[0], Traits::ZEROED | Traits::HOLDS_TRANSIENT | Traits::HOLDS_HEAP);
                 let heap = self.node(results[0]);
                 self.out.classes.unify(heap, self.out.block);
-                self.out.classes.allow_step(heap, 1);
+                self.out.classes.allow_stride(heap, 1);
             }
             Op::PtrToInt => {
                 self.addresses.insert(results[0], self.node(args[0]));
@@ -235,14 +214,14 @@ impl<'a> Scan<'a> {
     }
 
     fn new_object(&mut self, address: Value, traits: Traits) {
-        let home = if traits.any(Traits::HOLDS_SHARED) { Traits::HOLDS_SHARED } else { Traits::HOLDS_PRIVATE };
+        let home = if traits.intersects(Traits::HOLDS_SHARED) { Traits::HOLDS_SHARED } else { Traits::HOLDS_PRIVATE };
         self.mark(&[address], Traits::HOLDS_OBJECT | home | traits);
     }
 
     fn offset(&mut self, args: &[Value], result: Value, scale: i64) {
         self.origins.insert(result, self.origins.get(&args[0]).copied().unwrap_or(args[0]));
         let (base, index, result) = (self.node(args[0]), args[1], self.node(result));
-        let (step, size) = (constant_step(self.function, index, scale), scale.unsigned_abs());
+        let (step, size) = (constant_offset(self.function, index, scale), scale.unsigned_abs());
         match step {
             Some(0..) => {}
             Some(step) => self.out.facts.push((base, Fact::BackStep(step.unsigned_abs()))),
@@ -259,11 +238,11 @@ impl<'a> Scan<'a> {
         }
         let stride = match (step, size.saturating_mul(self.out.multiples.of(self.id, index))) {
             (Some(step), _) => power_of_two_in(step.unsigned_abs()),
-            (None, HUGE_STEP..) => power_of_two_in(size),
+            (None, HUGE_OFFSET..) => power_of_two_in(size),
             (None, stride) => stride,
         };
         self.out.classes.unify(result, base);
-        self.out.classes.allow_step(base, stride);
+        self.out.classes.allow_stride(base, stride);
         self.out.choices.derive(base, result, None);
     }
 
@@ -273,11 +252,11 @@ impl<'a> Scan<'a> {
         let steps: Vec<i64> = self.few_values.of(index)?.iter().map(step).collect::<Option<_>>()?;
         let is_whole_array = matches!(self.definitions[base], Some(Inst { op: Op::Address(object), .. })
             if steps.len() > 1 && self.program.objects[*object].size / steps.len() as u64 <= scale.unsigned_abs());
-        (!is_whole_array && steps.iter().all(|step| step.unsigned_abs() < HUGE_STEP)).then_some(steps)
+        (!is_whole_array && steps.iter().all(|step| step.unsigned_abs() < HUGE_OFFSET)).then_some(steps)
     }
 
     fn dereference(&mut self, address: Value) -> Node {
-        let public = if self.out.in_allocator[self.id] { Traits::default() } else { Traits::PUBLIC };
+        let public = if self.out.in_allocator[self.id] { Traits::empty() } else { Traits::PUBLIC };
         self.out.classes.mark(self.node(address), Traits::DEREFERENCED | public);
         self.node(address)
     }
@@ -303,11 +282,11 @@ impl<'a> Scan<'a> {
     fn bulk(&mut self, address: Value, length: Value) {
         let address = self.dereference(address);
         self.out.choices.pin(address);
-        let size = self.number(length).map(|size| size.min(u32::MAX.into()));
+        let size = self.function.small_constant(length).map(|size| size.min(u32::MAX.into()));
         let factor = size.unwrap_or_else(|| self.factor_of_length(length));
         if size.is_none() {
             self.mark(&[length], Traits::READ_AS_INTEGER);
-            self.out.classes.allow_step(address, factor);
+            self.out.classes.allow_stride(address, factor);
         }
         if factor != 0 {
             self.out.spans.push(Span { address, size: size.unwrap_or(0), is_load: false });
@@ -324,7 +303,7 @@ impl<'a> Scan<'a> {
         self.out.choices.pin(address);
         self.mark(&args[args.len() - 1..], Traits::READ_AS_INTEGER);
         // Cells then move whole, and each to a place of its own kind.
-        self.out.classes.allow_step(address, self.factor_of_length(args[args.len() - 1]));
+        self.out.classes.allow_stride(address, self.factor_of_length(args[args.len() - 1]));
         match op {
             BlindOp::Clear => self.out.classes.mark(address, Traits::ZEROED),
             BlindOp::Copy | BlindOp::Swap => self.match_up(args[0], args[1]),
@@ -345,13 +324,13 @@ impl<'a> Scan<'a> {
         self.out.keep(address, 0, size, contents);
         self.out.spans.push(Span { address, size, is_load: true });
         if service == Service::Show {
-            self.out.classes.allow_step(address, PIXEL_BYTES);
+            self.out.classes.allow_stride(address, PIXEL_BYTES);
         }
     }
 
     fn call(&mut self, callee: FuncId, args: &[Value], results: &[Value]) {
         let role = self.out.role(self.id, self.program[callee].allocator);
-        let first_result = self.out.first_results[callee.index()];
+        let first_result = self.out.first_results[callee];
         for (index, (&arg, &param)) in args.iter().zip(self.program[callee].params()).enumerate() {
             let param = self.out.value(callee, param);
             match role {
@@ -386,7 +365,7 @@ impl<'a> Scan<'a> {
         for (index, &arg) in terminator.args.iter().enumerate() {
             match terminator.kind {
                 TerminatorKind::Jump => self.flow(arg, self.node(self.function[terminator.targets[0]].params[index])),
-                TerminatorKind::Return => self.flow(arg, self.out.first_results[self.id.index()].plus(index)),
+                TerminatorKind::Return => self.flow(arg, self.out.first_results[self.id].plus(index)),
                 _ if self.function.is_dispatcher => {}
                 _ => self.mark(&[arg], Traits::READ_AS_INTEGER),
             }

@@ -1,19 +1,18 @@
 //! Objects that come and go: blocks of the heap, variable-length arrays, and variables in frames.
 
 use super::bulk::{clear_cells, extent};
-use super::classes::Traits;
-use super::layout::{Cell, Layout, Position};
-use super::rewrite::{Rewriter, align_up};
-use super::stale::{FEW_CELLS, Stored};
+use super::rewriter::{Rewriter, align_up};
 use crate::int::*;
 use crate::ir::*;
+use crate::memory::analysis::{Stored, Traits};
+use crate::memory::layout::{Cell, FEW_CELLS, Layout, Position};
 
 const FEW_CELLS_FOR_SIZE: u64 = 8;
 
 impl Rewriter<'_> {
     /// Asks the allocator for only as many cells as the object needs.
     pub fn allocate(&mut self, builder: &mut Builder, callee: FuncId, call: &Inst) -> Option<Value> {
-        let role = self.layouts.points_to.role(self.id, self.roles[callee.index()])?;
+        let role = self.plan.layouts.points_to.role(self.id, self.plan.roles[callee].0)?;
         let position = self.position(*call.results.first()?);
         let (layout, mut args) = (position.layout, call.args.clone());
         match role {
@@ -26,16 +25,17 @@ impl Rewriter<'_> {
         }
         let mut stale = Vec::new();
         if role == Allocator::Allocate {
-            let may_be_stale = self.layouts.points_to.heap_is_reused && !layout.is_untrusted && layout.has_cells();
+            let may_be_stale = self.plan.layouts.points_to.heap_is_reused && !layout.is_untrusted && layout.has_cells();
             // `realloc` keeps the cells past those asked for, which only the allocator knows of.
-            let size = builder.function.constant(call.args[0]).and_then(Int::to_u64);
-            let size = size.filter(|&size| !layout.traits.any(Traits::REALLOCATED) && self.is_small(position, size));
+            let size = builder.function.small_constant(call.args[0]);
+            let size =
+                size.filter(|&size| !layout.traits.intersects(Traits::REALLOCATED) && self.is_small(position, size));
             args[1] = builder.constant_like(args[1], may_be_stale && size.is_none());
             if let Some(size) = size.filter(|_| may_be_stale) {
-                stale = stale_cells(position, size, &self.new.blocks[&call.results[0]]);
+                stale = stale_cells(position, size, &self.plan.analysis.new_objects[self.id].blocks[&call.results[0]]);
             }
         }
-        let block = builder.value(call.op.clone(), &args, self.pointer_width);
+        let block = builder.value(call.op.clone(), &args, self.plan.pointer_width);
         if !stale.is_empty() {
             let succeeded = builder.compare_with(Predicate::NotEqual, block, 0);
             let clear = |builder: &mut Builder| {
@@ -49,7 +49,7 @@ impl Rewriter<'_> {
 
     /// Whether an object's stale cells are best cleared one by one.
     fn is_small(&self, position: Position, size: u64) -> bool {
-        position.count_cells(size) <= if self.for_size { FEW_CELLS_FOR_SIZE } else { FEW_CELLS as u64 }
+        position.count_cells(size) <= if self.plan.for_size { FEW_CELLS_FOR_SIZE } else { FEW_CELLS as u64 }
     }
 
     pub fn alloca(&mut self, builder: &mut Builder, size: Value, align: u32, result: Value) -> Value {
@@ -59,7 +59,7 @@ impl Rewriter<'_> {
         let alignment = position.layout.alignment(align.into());
         let cells = extent(builder, size, position.layout.scale);
         // The stack lies above, so bare cards need a test of their own.
-        let limit = builder.value(Op::Boundary(Boundary::AllocasEnd), &[], self.pointer_width);
+        let limit = builder.value(Op::Boundary(Boundary::AllocasEnd), &[], self.plan.pointer_width);
         let room = builder.with_flags(BinaryOp::Sub, WrapFlags::NUW, limit, top);
         let needed = builder.with(BinaryOp::Add, cells, alignment - 1);
         let longest = builder.compare(Predicate::Less(View::Unsigned), room, cells);
@@ -81,44 +81,44 @@ impl Rewriter<'_> {
     }
 
     fn allocas_cell(&self, builder: &mut Builder) -> Value {
-        let cell = self.placement.allocas_top.expect("a program that uses the cell has one");
-        builder.constant(self.pointer_width, cell)
+        let cell = self.plan.placement.allocas_top.expect("a program that uses the cell has one");
+        builder.constant(self.plan.pointer_width, cell)
     }
 
     pub fn allocas_top(&self, builder: &mut Builder) -> Value {
         let cell = self.allocas_cell(builder);
-        builder.value(Op::LoadCell(self.allocas_field), &[cell], self.pointer_width)
+        builder.value(Op::LoadCell(self.plan.allocas_field), &[cell], self.plan.pointer_width)
     }
 
     pub fn set_allocas_top(&self, builder: &mut Builder, top: Value) {
         let cell = self.allocas_cell(builder);
-        builder.effect(Op::StoreCell(self.allocas_field), &[cell, top]);
+        builder.effect(Op::StoreCell(self.plan.allocas_field), &[cell, top]);
     }
 
     /// Clears the variables of the frame, and has each return give back the variable-length arrays.
     pub fn add_prologue(&mut self, function: &mut Function, is_entry: bool) {
-        for (object, block, stored) in &self.new.variables {
-            let (position, size) = (self.layouts.of_object(*object), self.objects[*object].size);
+        for (object, block, stored) in &self.plan.analysis.new_objects[self.id].variables {
+            let (position, size) = (self.plan.layouts.of_object(*object), self.plan.objects[*object].size);
             if position.layout.is_untrusted || stored.covers(0..size) {
                 continue;
             }
             let rest = std::mem::take(&mut function[*block].insts);
             let builder = &mut Builder::new(function, *block);
             // The stack may run out here, and that needs a line.
-            builder.loc = rest.iter().map(|inst| inst.loc).find(|&place| place != builder.loc).unwrap_or_default();
+            builder.loc = rest.iter().map(|inst| inst.loc).find(|&loc| loc != builder.loc).unwrap_or_default();
             let address = self.address(builder, *object);
             if self.is_small(position, size) {
                 clear_cells(builder, address, position.layout.scale, &stale_cells(position, size, stored));
             } else {
-                let size = builder.constant(self.pointer_width, size);
+                let size = builder.constant(self.plan.pointer_width, size);
                 self.clear(builder, position, address, size, false);
             }
             function[*block].insts.extend(rest);
         }
         let body = std::mem::take(&mut function[Block::ENTRY].insts);
         let builder = &mut Builder::new(function, Block::ENTRY);
-        if is_entry && self.placement.allocas_top.is_some() {
-            let start = builder.value(Op::Boundary(Boundary::AllocasStart), &[], self.pointer_width);
+        if is_entry && self.plan.placement.allocas_top.is_some() {
+            let start = builder.value(Op::Boundary(Boundary::AllocasStart), &[], self.plan.pointer_width);
             self.set_allocas_top(builder, start);
         }
         let saved_top = self.has_allocas.then(|| self.allocas_top(builder));
@@ -149,7 +149,7 @@ fn cells_to_ask(builder: &mut Builder, bytes: Value, scale: u64) -> Value {
 fn scale_a_factor(builder: &mut Builder, factors: &mut [Value], layout: &Layout) {
     for side in [0, 1] {
         let (factor, other) = (factors[side], factors[1 - side]);
-        let number = builder.function.constant(factor).and_then(Int::to_u64);
+        let number = builder.function.small_constant(factor);
         if let Some(number) = number.filter(|&number| number != 0 && number.is_multiple_of(layout.scale)) {
             let fits = builder.compare_with(
                 Predicate::LessOrEqual(View::Unsigned),

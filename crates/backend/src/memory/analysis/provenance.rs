@@ -2,16 +2,16 @@
 
 use super::classes::Node;
 use super::points_to::PointsTo;
-use super::scan::constant_step;
-use super::strays::{SPARE_ELEMENT, leads_back};
 use crate::analysis::CallGraph;
+use crate::analysis::graph::{NodeSet, reachable};
 use crate::ir::*;
+use crate::memory::idioms::{SPARE_ELEMENT, constant_offset, leads_back};
 
-pub struct Flow {
+pub struct Provenance {
     /// For each node, whether it may be null, or null plus an offset.
-    may_be_null: Vec<bool>,
+    may_be_null: NodeSet,
     /// For each node, whether it may have advanced from the start of its object.
-    may_be_interior: Vec<bool>,
+    may_be_interior: NodeSet,
 }
 
 /// A property that starts at some vertices and spreads along edges.
@@ -21,22 +21,8 @@ struct Spread {
     edges: Vec<(usize, usize)>,
 }
 
-impl Spread {
-    fn solve(mut self, count: usize) -> Vec<bool> {
-        self.edges.sort_unstable();
-        let mut holds = vec![false; count];
-        while let Some(vertex) = self.sources.pop() {
-            if !std::mem::replace(&mut holds[vertex], true) {
-                let edges = &self.edges[self.edges.partition_point(|edge| edge.0 < vertex)..];
-                self.sources.extend(edges.iter().take_while(|edge| edge.0 == vertex).map(|edge| edge.1));
-            }
-        }
-        holds
-    }
-}
-
-impl Flow {
-    pub fn new(program: &Program, calls: &CallGraph, points_to: &PointsTo) -> Flow {
+impl Provenance {
+    pub fn new(program: &Program, calls: &CallGraph, points_to: &PointsTo) -> Provenance {
         // The vertices are the nodes, and after them one for what memory holds of each class.
         let count = points_to.classes.nodes().count();
         let (mut null, mut interior, mut copies) = (Spread::default(), Spread::default(), Vec::new());
@@ -44,11 +30,10 @@ impl Flow {
             let (function, definitions) = (&program[id], program[id].definitions());
             let vertex = |value: Value| points_to.value(id, value).index();
             let in_memory = |value: Value| count + points_to.classes.class(points_to.value(id, value)).index();
-            let result = |function: FuncId, index: usize| points_to.first_results[function.index()].plus(index).index();
+            let result = |function: FuncId, index: usize| points_to.first_results[function].plus(index).index();
             let allocates = |op: &Op| matches!(*op, Op::Call(callee) if program[callee].allocator.is_some());
 
-            let values = (0..function.value_count()).map(Value::new);
-            null.sources.extend(values.filter(|&value| function.is_constant(value)).map(vertex));
+            null.sources.extend(function.values().filter(|&value| function.is_constant(value)).map(vertex));
             for Inst { op, args, results, .. } in function.insts() {
                 match *op {
                     Op::Address(_) | Op::Alloca { .. } => {}
@@ -56,7 +41,7 @@ impl Flow {
                     Op::Offset { scale, .. } => {
                         copies.push((vertex(args[0]), vertex(results[0])));
                         // That is how `block + 1 - first` and `block - first + 1` go.
-                        let is_start = constant_step(function, args[1], scale)
+                        let is_start = constant_offset(function, args[1], scale)
                             .is_some_and(|step| step <= SPARE_ELEMENT as i64)
                             && definitions[args[0]].is_some_and(|base| match base.op {
                                 Op::Offset { scale, .. } => leads_back(function, &definitions, base.args[1], scale),
@@ -83,20 +68,17 @@ impl Flow {
                     }
                 }
             }
-            for terminator in function.blocks.values().map(|block| &block.terminator) {
-                let args = terminator.args.iter().copied().map(vertex);
-                match terminator.kind {
-                    TerminatorKind::Jump => {
-                        copies.extend(args.zip(function[terminator.targets[0]].params.iter().copied().map(vertex)))
-                    }
-                    TerminatorKind::Return => copies.extend(args.zip((0..).map(|index| result(id, index)))),
-                    _ => {}
-                }
+            copies.extend(function.jump_arguments().map(|(arg, param)| (vertex(arg), vertex(param))));
+            for data in function.blocks.values().filter(|data| data.terminator.kind == TerminatorKind::Return) {
+                copies.extend(data.terminator.args.iter().enumerate().map(|(at, &it)| (vertex(it), result(id, at))));
             }
         }
         null.edges.extend(&copies);
         interior.edges.extend(copies);
-        Flow { may_be_null: null.solve(count), may_be_interior: interior.solve(2 * count) }
+        Provenance {
+            may_be_null: reachable(count, null.edges, null.sources),
+            may_be_interior: reachable(2 * count, interior.edges, interior.sources),
+        }
     }
 
     pub fn may_be_null(&self, node: Node) -> bool {

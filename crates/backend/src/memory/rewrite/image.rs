@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::classes::Traits;
-use super::layout::Layouts;
-use super::placement::{Home, Placement};
 use crate::int::*;
-use crate::ir::{Block, EntityRef, Field, Op, Program, eval};
+use crate::ir::*;
+use crate::memory::analysis::Traits;
+use crate::memory::layout::{Home, Layouts, Placement};
 
 /// Fills the image from the bytes of the globals, and notes the range that each field starts in.
 pub fn fill(program: &mut Program, layouts: &Layouts, placement: &Placement) {
@@ -16,12 +15,12 @@ pub fn fill(program: &mut Program, layouts: &Layouts, placement: &Placement) {
     };
     layouts.zeroed_fields().for_each(|field| note(field, &Int::ZERO));
     for (object, data) in program.objects.iter() {
-        let Home::Static(base) = placement.homes[object.index()] else { continue };
+        let Home::Static(base) = placement.homes[object] else { continue };
         let position = layouts.of_object(object);
         let layout = position.layout;
         // One period of the zeroes at the end shows every field that they lie in.
         let length = match layout.period {
-            _ if layout.traits.any(Traits::ZEROED) => data.bytes.len() as u64,
+            _ if layout.traits.intersects(Traits::ZEROED) => data.bytes.len() as u64,
             0 => data.size,
             period => data.bytes.len() as u64 + period,
         };

@@ -1,25 +1,14 @@
-//! Keeps what an earlier object left in a cell from reaching the program.
-//!
-//! Such a number may be wider than a load expects, or outside the range that its field is known to hold. So a new
-//! object in a frame or on the heap is cleared, but for what the program stores before it could load. Where clearing
-//! large objects would cost more, the class is *untrusted* instead, and each load reduces what it finds.
+//! Finds the objects that come into being in frames and on the heap, and what is stored in each before it could be
+//! read. The rest of such an object may hold what an earlier one left there.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::classes::{Node, Traits};
-use super::layout::Layouts;
-use super::scan::constant_step;
-use crate::analysis::{CallGraph, Cfg, Loops};
+use crate::analysis::{CallGraph, Cfg};
 use crate::int::*;
 use crate::ir::*;
-
-/// The steps to clear a cell, and to reduce a load.
-const CLEARING: f32 = 2.5;
-const REDUCING: f32 = 3.0;
-/// An object of up to this many cells is always cleared, and a block that small by its caller.
-pub const FEW_CELLS: usize = 64;
+use crate::memory::idioms::constant_offset;
 
 /// The bytes of a new object that are stored before any could be loaded.
 #[derive(Default)]
@@ -102,12 +91,13 @@ fn first_stores(function: &Function, block: Block, start: usize, gives_address: 
         let mut successor = None;
         for (count, inst) in function[block].insts[start..].iter().enumerate() {
             let offset = |index: usize| inst.args.get(index).and_then(|arg| offsets.get(arg)).copied();
-            let length = || function.constant(inst.args[2]).and_then(Int::to_u64);
+            let length = || function.small_constant(inst.args[2]);
             match (&inst.op, offset(0)) {
                 _ if count == REACH => break 'straight,
                 _ if gives_address(inst) => _ = offsets.insert(inst.results[0], 0),
                 (&Op::Offset { scale, .. }, Some(from)) => {
-                    match constant_step(function, inst.args[1], scale).and_then(|step| from.checked_add_signed(step)) {
+                    match constant_offset(function, inst.args[1], scale).and_then(|step| from.checked_add_signed(step))
+                    {
                         Some(to) => _ = offsets.insert(inst.results[0], to),
                         None => has_escaped = true,
                     }
@@ -140,42 +130,4 @@ fn first_stores(function: &Function, block: Block, start: usize, gives_address: 
     }
     stored.sort_by_key(|range| range.start);
     Stored(stored)
-}
-
-/// The classes in which reducing every load is thought to cost less than clearing their large objects.
-pub fn untrusted_classes(program: &Program, calls: &CallGraph, layouts: &Layouts, new: &[NewObjects]) -> Vec<Node> {
-    let (points_to, frequencies) = (layouts.points_to, calls.frequencies(program));
-    let mut savings = FxHashMap::<Node, f32>::default();
-    let mut save = |node: Node, steps: f32| *savings.entry(points_to.classes.class(node)).or_default() += steps;
-    for id in calls.callees_first() {
-        let (function, new) = (&program[id], &new[id.index()]);
-        let loops = Loops::new(function, &Cfg::new(function));
-        let frequency = |block: Block| frequencies[id] * loops.frequency(block);
-        let clearing = |node: Node, bytes: u64, stored: &Stored| {
-            let cells = layouts.of_node(node).count_cells(bytes);
-            if cells > FEW_CELLS as u64 && !stored.covers(0..bytes) { CLEARING * cells as f32 } else { 0.0 }
-        };
-        for (object, block, stored) in &new.variables {
-            let node = points_to.object(*object);
-            save(node, frequency(*block) * clearing(node, program.objects[*object].size, stored));
-        }
-        for (block, inst) in function.block_ids().flat_map(|id| function[id].insts.iter().map(move |inst| (id, inst))) {
-            if inst.op == Op::Load {
-                let node = points_to.value(id, inst.args[0]);
-                let cells = layouts.of_node(node).count_cells((function.width(inst.results[0]) / 8).into());
-                save(node, -frequency(block) * REDUCING * cells as f32);
-            } else if let Some(stored) = inst.results.first().and_then(|result| new.blocks.get(result))
-                && let Some(bytes) = function.constant(inst.args[0]).and_then(Int::to_u64)
-                // The allocator clears only a block that is used again, which one that is made once seldom is.
-                && points_to.heap_is_reused
-                && frequency(block) > 1.0
-            {
-                let node = points_to.value(id, inst.results[0]);
-                save(node, frequency(block) * clearing(node, bytes, stored));
-            }
-        }
-    }
-    // A copy must not bring a stale number of more than 64 bits into shared memory.
-    let is_private = |class: Node| !points_to.classes.traits(class).any(Traits::HOLDS_SHARED);
-    savings.into_iter().filter(|&(class, steps)| steps > 0.0 && is_private(class)).map(|(class, _)| class).collect()
 }

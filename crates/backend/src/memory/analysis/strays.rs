@@ -8,18 +8,14 @@
 use rustc_hash::FxHashSet;
 
 use super::classes::Traits;
-use super::flow::Flow;
 use super::points_to::{Fact, PointsTo};
-use super::scan::{HUGE_STEP, constant_step};
+use super::provenance::Provenance;
 use crate::Level;
 use crate::analysis::{CallGraph, Cfg};
 use crate::int::*;
 use crate::ir::*;
+use crate::memory::idioms::*;
 
-/// Objects are placed high enough for a pointer to go this many bytes before them.
-pub const NEAR_STEP: u64 = 256;
-/// A block that is to be rebased often has up to this many spare bytes at its start.
-pub const SPARE_ELEMENT: u64 = 8;
 /// How many sums back to look for the address that an integer comes from.
 const SEARCH_DEPTH: u32 = 4;
 
@@ -34,18 +30,24 @@ pub struct Strays {
 }
 
 /// Gives the strays of each function, and tells their classes what they need.
-pub fn find(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow: &Flow, level: Level) -> Vec<Strays> {
-    let mut all: Vec<Strays> = program.functions.values().map(|_| Strays::default()).collect();
+pub fn find(
+    program: &Program,
+    calls: &CallGraph,
+    points_to: &mut PointsTo,
+    provenance: &Provenance,
+    level: Level,
+) -> PrimaryMap<FuncId, Strays> {
+    let mut all: PrimaryMap<_, _> = program.functions.values().map(|_| Strays::default()).collect();
     for id in calls.callees_first() {
-        all[id.index()] = Seeds { function: &program[id], id, points_to, flow, level }.find();
+        all[id] = Seeds { function: &program[id], id, points_to, provenance, level }.find();
     }
     // Only now is it known which classes are rebased.
     for id in calls.callees_first() {
-        let (function, strays) = (&program[id], &mut all[id.index()]);
+        let (function, strays) = (&program[id], &mut all[id]);
         for result in offsets(function).map(|(inst, ..)| inst.results[0]) {
             let traits = points_to.classes.traits(points_to.value(id, result));
             // With no object to point to, a pointer is an integer in disguise.
-            if traits.any(Traits::REBASED) || !traits.any(Traits::HOLDS_OBJECT) {
+            if traits.intersects(Traits::REBASED) || !traits.intersects(Traits::HOLDS_OBJECT) {
                 strays.in_bytes.insert(result);
             }
         }
@@ -64,16 +66,10 @@ fn offsets(function: &Function) -> impl Iterator<Item = (&Inst, i64, WrapFlags)>
 
 /// Pairs of a value and the block parameter or the select that it may become.
 fn merges(function: &Function) -> impl Iterator<Item = (Value, Value)> {
-    let jumps = function
-        .blocks
-        .values()
-        .map(|block| &block.terminator)
-        .filter(|terminator| terminator.kind == TerminatorKind::Jump);
-    let passed = jumps.flat_map(|terminator| {
-        terminator.args.iter().copied().zip(function[terminator.targets[0]].params.iter().copied())
-    });
     let selects = function.insts().filter(|inst| inst.op == Op::Select);
-    passed.chain(selects.flat_map(|select| select.args[1..].iter().map(|&arg| (arg, select.results[0]))))
+    function
+        .jump_arguments()
+        .chain(selects.flat_map(|select| select.args[1..].iter().map(|&arg| (arg, select.results[0]))))
 }
 
 impl Strays {
@@ -112,7 +108,7 @@ struct Seeds<'a> {
     function: &'a Function,
     id: FuncId,
     points_to: &'a mut PointsTo,
-    flow: &'a Flow,
+    provenance: &'a Provenance,
     level: Level,
 }
 
@@ -122,42 +118,44 @@ impl Seeds<'_> {
         let (definitions, kept, ordered) = (function.definitions(), kept_values(function), ordered_values(function));
         let passed: FxHashSet<(Value, Value)> = merges(function).collect();
         let (mut strays, onward) = (Strays::default(), onward_steps(function));
-        let (homes, accessed) = (function.def_blocks(), accesses(function));
+        let (def_blocks, accessed) = (function.def_blocks(), accesses(function));
         let is_allocator = self.points_to.in_allocator[self.id];
         for (inst, scale, flags) in offsets(function) {
             let (base, index, result) = (inst.args[0], inst.args[1], inst.results[0]);
-            let step = constant_step(function, index, scale);
+            let step = constant_offset(function, index, scale);
             let is_back = leads_back(function, &definitions, index, scale);
-            let is_near = step.is_some_and(|step| step.unsigned_abs() <= NEAR_STEP);
+            let is_near = step.is_some_and(|step| step.unsigned_abs() <= NEAR_OFFSET);
             let is_tested = ordered.contains(&result);
             let walks = passed.contains(&(result, base)) && (is_tested || ordered.contains(&base));
             // An integer that has become a pointer may be any number.
             if definitions[base].is_some_and(|base| base.op == Op::IntToPtr) && step.is_none() {
                 strays.wrapping.insert(result);
             }
-            if flags == WrapFlags::empty() {
+            if flags.is_empty() {
                 strays.in_bytes.insert(result);
             }
             // Unoptimised code keeps its pointers in memory, where intent does not show, and can afford to wrap.
             let is_unclear = self.level == Level::O0 && is_back && kept.contains(&result) && !is_allocator;
-            if is_unclear || step.is_some_and(|step| step.unsigned_abs() >= HUGE_STEP) {
+            if is_unclear || step.is_some_and(|step| step.unsigned_abs() >= HUGE_OFFSET) {
                 self.mark(result, Traits::REBASED);
             } else if is_back && is_near {
                 // The last element of an empty array lies before null, which is harmless until it is used.
-                let is_accessed = [base, result].iter().any(|&it| accessed.contains(&(it, homes[result])));
-                if kept.contains(&result) && !is_accessed && self.flow.may_be_null(self.points_to.value(self.id, base))
+                let is_accessed = [base, result].iter().any(|&it| accessed.contains(&(it, def_blocks[result])));
+                if kept.contains(&result)
+                    && !is_accessed
+                    && self.provenance.may_be_null(self.points_to.value(self.id, base))
                 {
                     strays.wrapping.insert(result);
                 }
             } else if is_back {
                 if is_tested || walks {
                     strays.signed.insert(result);
-                } else if kept.contains(&result) && self.leaves_start(&definitions, inst, onward[result.index()]) {
+                } else if kept.contains(&result) && self.leaves_start(&definitions, inst, onward[result]) {
                     self.mark(result, Traits::REBASED);
                 }
-                match onward[result.index()] {
+                match onward[result] {
                     0 => {}
-                    bytes @ ..=NEAR_STEP => {
+                    bytes @ ..=NEAR_OFFSET => {
                         self.points_to.facts.push((self.points_to.value(self.id, base), Fact::BackStep(bytes)));
                     }
                     _ => _ = strays.wrapping.insert(result),
@@ -188,12 +186,12 @@ impl Seeds<'_> {
     }
 
     /// Whether a step back starts from the very start of its object, and not as `&buffer[SIZE - n]` from its end.
-    fn leaves_start(&self, definitions: &SecondaryMap<Value, Option<&Inst>>, offset: &Inst, onward: u64) -> bool {
+    fn leaves_start(&self, definitions: &Definitions, offset: &Inst, onward: u64) -> bool {
         let (base, index) = (offset.args[0], offset.args[1]);
         let is_from_end = minuend(self.function, definitions, index).is_some_and(|minuend| minuend > Int::ONE);
         let is_variable = definitions[base].is_some_and(|base| matches!(base.op, Op::Address(_)));
         let comes_back = onward != u64::MAX && onward > if is_variable { 0 } else { SPARE_ELEMENT };
-        !is_from_end && !comes_back && !self.flow.may_be_interior(self.points_to.value(self.id, base))
+        !is_from_end && !comes_back && !self.provenance.may_be_interior(self.points_to.value(self.id, base))
     }
 
     fn mark(&mut self, pointer: Value, traits: Traits) {
@@ -201,44 +199,14 @@ impl Seeds<'_> {
     }
 }
 
-/// Whether an offset is evidently backward: by a negative constant, or by `-x` or `c - x`, or a multiple of that.
-pub fn leads_back(
-    function: &Function,
-    definitions: &SecondaryMap<Value, Option<&Inst>>,
-    index: Value,
-    scale: i64,
-) -> bool {
-    match constant_step(function, index, scale) {
-        Some(step) => step < 0,
-        None => minuend(function, definitions, index).is_some() != (scale < 0),
-    }
-}
-
-/// The `c`, if the value is `c - x` or a multiple of that.
-fn minuend(function: &Function, definitions: &SecondaryMap<Value, Option<&Inst>>, value: Value) -> Option<Int> {
-    let Inst { op, args, .. } = definitions[value]?;
-    let number = |index: usize| function.constant(args[index]).map(|number| number.signed(function.width(value)));
-    match op {
-        Op::Binary(BinaryOp::Sub, _) => number(0),
-        Op::Binary(BinaryOp::Mul | BinaryOp::Xor, _) if number(1).is_some_and(|it| it.is_negative()) => Some(Int::ZERO),
-        Op::Binary(BinaryOp::Mul | BinaryOp::Shl, _) | Op::SExt => minuend(function, definitions, args[0]),
-        _ => None,
-    }
-}
-
 /// Whether an integer is evidently an address plus or minus some terms, and then whether one of them leads far back.
-fn moved_address(
-    function: &Function,
-    definitions: &SecondaryMap<Value, Option<&Inst>>,
-    integer: Value,
-    depth: u32,
-) -> Option<bool> {
+fn moved_address(function: &Function, definitions: &Definitions, integer: Value, depth: u32) -> Option<bool> {
     let Inst { op, args, .. } = definitions[integer].filter(|_| depth > 0)?;
     let moved = |index: usize| moved_address(function, definitions, args[index], depth - 1);
     let is_far_back = |term: Value, sign: i64| {
         let is_padding =
             definitions[term].is_some_and(|it| matches!(it.op, Op::Binary(BinaryOp::And | BinaryOp::URem, _)));
-        let is_near = constant_step(function, term, sign).is_some_and(|step| step.unsigned_abs() <= NEAR_STEP);
+        let is_near = constant_offset(function, term, sign).is_some_and(|step| step.unsigned_abs() <= NEAR_OFFSET);
         leads_back(function, definitions, term, sign) && !is_padding && !is_near
     };
     match op {
@@ -250,27 +218,16 @@ fn moved_address(
 }
 
 /// For each pointer, how many bytes forward further offsets may take it. A variable one may go any distance.
-fn onward_steps(function: &Function) -> Vec<u64> {
-    let mut onward = vec![0u64; function.value_count()];
+fn onward_steps(function: &Function) -> SecondaryMap<Value, u64> {
+    let mut onward = SecondaryMap::new();
     for inst in Cfg::new(function).order.iter().rev().flat_map(|&block| function[block].insts.iter().rev()) {
         if let Op::Offset { scale, .. } = inst.op {
-            let step = constant_step(function, inst.args[1], scale).map_or(u64::MAX, |step| step.max(0) as u64);
-            let whole = step.saturating_add(onward[inst.results[0].index()]);
-            onward[inst.args[0].index()] = whole.max(onward[inst.args[0].index()]);
+            let step = constant_offset(function, inst.args[1], scale).map_or(u64::MAX, |step| step.max(0) as u64);
+            let whole = step.saturating_add(onward[inst.results[0]]);
+            onward[inst.args[0]] = whole.max(onward[inst.args[0]]);
         }
     }
     onward
-}
-
-/// The pointers that are used, themselves or after more offsets, other than as the address of a load or store.
-pub fn kept_values(function: &Function) -> FxHashSet<Value> {
-    let mut kept: FxHashSet<Value> =
-        function.blocks.values().flat_map(|block| &block.terminator.args).copied().collect();
-    for inst in Cfg::new(function).order.iter().rev().flat_map(|&block| function[block].insts.iter().rev()) {
-        let passes_on = matches!(inst.op, Op::Offset { .. }) && !kept.contains(&inst.results[0]);
-        kept.extend(&inst.args[usize::from(passes_on || matches!(inst.op, Op::Load | Op::Store))..]);
-    }
-    kept
 }
 
 /// The pointers that are accessed, themselves or after one offset, each with the block.

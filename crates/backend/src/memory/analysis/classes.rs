@@ -4,8 +4,6 @@
 //! of something in its class, for some integer `k`. A *slot* is a range of such offsets, with the node that stands for
 //! whatever is kept there. Slots that overlap modulo the stride share their contents.
 
-use std::ops::BitOr;
-
 use num_integer::gcd;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,62 +19,46 @@ impl Node {
     }
 }
 
-/// What has been seen to happen to some member of a class.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traits(u32);
-
-impl Traits {
-    pub const HOLDS_OBJECT: Traits = Traits(1);
-    /// Holds the heap as the allocator sees it.
-    pub const HOLDS_HEAP: Traits = Traits(1 << 1);
-    /// Some cells start at zero or are cleared, apart from what the bytes of globals say.
-    pub const ZEROED: Traits = Traits(1 << 2);
-    pub const REALLOCATED: Traits = Traits(1 << 3);
-    pub const DEREFERENCED: Traits = Traits(1 << 4);
-    /// Dereferenced outside the allocator.
-    pub const PUBLIC: Traits = Traits(1 << 5);
-    pub const READ_AS_INTEGER: Traits = Traits(1 << 6);
-    pub const MADE_FROM_INTEGER: Traits = Traits(1 << 7);
-    /// The low bits of an address are looked at.
-    pub const ALIGNMENT_SEEN: Traits = Traits(1 << 8);
-    /// Pointers must count bytes for a reason that no other trait gives.
-    pub const UNSCALED: Traits = Traits(1 << 9);
-    /// The distance between two pointers is taken.
-    pub const MEASURED: Traits = Traits(1 << 10);
-    /// A pointer that is accessed may be null.
-    pub const MAY_BE_NULL: Traits = Traits(1 << 11);
-    /// Some offset wraps as it would in bytes.
-    pub const WRAPS: Traits = Traits(1 << 12);
-    /// A pointer may lie far before its object, as `table - 1900` does, so sums of addresses may wrap.
-    pub const REBASED: Traits = Traits(1 << 13);
-    /// A pointer steps by an amount of unknown sign until it is out of bounds.
-    pub const WALKED: Traits = Traits(1 << 14);
-    pub const HOLDS_SHARED: Traits = Traits(1 << 15);
-    /// Holds an object that each core has for itself.
-    pub const HOLDS_PRIVATE: Traits = Traits(1 << 16);
-    /// Holds an object of the heap or the stack, which may lie anywhere in memory.
-    pub const HOLDS_TRANSIENT: Traits = Traits(1 << 17);
-    /// Two addresses are compared as integers.
-    pub const ORDERED: Traits = Traits(1 << 18);
-    /// An integer that may be an address, or the distance between two objects.
-    pub const FROM_ADDRESS: Traits = Traits(1 << 19);
-    /// An integer that may be the distance between two pointers of one class.
-    pub const FROM_DISTANCE: Traits = Traits(1 << 20);
-
-    pub fn any(self, others: Traits) -> bool {
-        self.0 & others.0 != 0
-    }
-
-    pub fn all(self, others: Traits) -> bool {
-        self.0 & others.0 == others.0
-    }
-}
-
-impl BitOr for Traits {
-    type Output = Traits;
-
-    fn bitor(self, other: Traits) -> Traits {
-        Traits(self.0 | other.0)
+bitflags::bitflags! {
+    /// What has been seen to happen to some member of a class.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u32 {
+        const HOLDS_OBJECT = 1;
+        /// Holds the heap as the allocator sees it.
+        const HOLDS_HEAP = 1 << 1;
+        /// Some cells start at zero or are cleared, apart from what the bytes of globals say.
+        const ZEROED = 1 << 2;
+        const REALLOCATED = 1 << 3;
+        const DEREFERENCED = 1 << 4;
+        /// Dereferenced outside the allocator.
+        const PUBLIC = 1 << 5;
+        const READ_AS_INTEGER = 1 << 6;
+        const MADE_FROM_INTEGER = 1 << 7;
+        /// The low bits of an address are looked at.
+        const ALIGNMENT_SEEN = 1 << 8;
+        /// Pointers must count bytes for a reason that no other trait gives.
+        const UNSCALED = 1 << 9;
+        /// The distance between two pointers is taken.
+        const MEASURED = 1 << 10;
+        /// A pointer that is accessed may be null.
+        const MAY_BE_NULL = 1 << 11;
+        /// Some offset wraps as it would in bytes.
+        const WRAPS = 1 << 12;
+        /// A pointer may lie far before its object, as `table - 1900` does, so sums of addresses may wrap.
+        const REBASED = 1 << 13;
+        /// A pointer steps by an amount of unknown sign until it is out of bounds.
+        const WALKED = 1 << 14;
+        const HOLDS_SHARED = 1 << 15;
+        /// Holds an object that each core has for itself.
+        const HOLDS_PRIVATE = 1 << 16;
+        /// Holds an object of the heap or the stack, which may lie anywhere in memory.
+        const HOLDS_TRANSIENT = 1 << 17;
+        /// Two addresses are compared as integers.
+        const ORDERED = 1 << 18;
+        /// An integer that may be an address, or the distance between two objects.
+        const FROM_ADDRESS = 1 << 19;
+        /// An integer that may be the distance between two pointers of one class.
+        const FROM_DISTANCE = 1 << 20;
     }
 }
 
@@ -109,7 +91,8 @@ impl Classes {
     /// Adds nodes, each a class of its own, and returns the first.
     pub fn add(&mut self, count: usize) -> Node {
         let first = Node(self.entries.len() as u32);
-        let entry = |parent| Entry { parent, shift: 0, members: 1, stride: 0, traits: Traits(0), slots: Vec::new() };
+        let entry =
+            |parent| Entry { parent, shift: 0, members: 1, stride: 0, traits: Traits::empty(), slots: Vec::new() };
         self.entries.extend((0..count).map(|index| entry(first.plus(index))));
         first
     }
@@ -142,12 +125,11 @@ impl Classes {
 
     pub fn mark(&mut self, node: Node, traits: Traits) {
         let class = self.class(node);
-        let entry = &mut self.entries[class.index()];
-        entry.traits = entry.traits | traits;
+        self.entries[class.index()].traits |= traits;
     }
 
     /// Lets pointers of the class move by any multiple of `step`.
-    pub fn allow_step(&mut self, node: Node, step: u64) {
+    pub fn allow_stride(&mut self, node: Node, step: u64) {
         let class = self.class(node);
         let entry = &mut self.entries[class.index()];
         let stride = gcd(entry.stride, step);
@@ -165,7 +147,7 @@ impl Classes {
         let ((mut child, a_offset), (mut parent, b_offset)) = (self.find(a), self.find(b));
         let mut shift = b_offset + distance - a_offset;
         if child == parent {
-            return self.allow_step(parent, shift.unsigned_abs());
+            return self.allow_stride(parent, shift.unsigned_abs());
         }
         if self.entries[child.index()].members > self.entries[parent.index()].members {
             (child, parent, shift) = (parent, child, -shift);
@@ -179,9 +161,9 @@ impl Classes {
         }
         let entry = &mut self.entries[parent.index()];
         entry.members += members;
-        entry.traits = entry.traits | traits;
+        entry.traits |= traits;
         entry.slots.extend(slots.iter().map(|slot| Slot { start: slot.start + shift, end: slot.end + shift, ..*slot }));
-        self.allow_step(parent, stride);
+        self.allow_stride(parent, stride);
     }
 
     /// Records that `contents` is kept in the `size` bytes that start `distance` after `address`.

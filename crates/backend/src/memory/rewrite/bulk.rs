@@ -1,21 +1,17 @@
 //! Copies and fills. Both sides of a copy have the same class and offset, so cells move whole.
 
-use super::layout::{Cell, Position};
-use super::rewrite::Rewriter;
-use super::routines::{Routine, Task};
+use super::rewriter::Rewriter;
+use super::routines::{BulkOp, Routine};
 use crate::int::*;
 use crate::ir::*;
+use crate::memory::layout::{Cell, Position};
 
 const MOST_UNROLLED_FOR_SPEED: usize = 16;
 const MOST_UNROLLED_FOR_SIZE: usize = 2;
 /// An unrolled copy that may overlap holds all its cells in registers at once.
 const MOST_HELD: usize = 6;
-/// The most cells that one trip round a loop handles.
+/// The most cells that one iteration of a loop handles.
 const MOST_PER_TRIP: u64 = 8;
-
-fn number(builder: &Builder, value: Value) -> Option<u64> {
-    builder.function.constant(value).and_then(Int::to_u64)
-}
 
 /// The addresses that a number of bytes takes.
 pub fn extent(builder: &mut Builder, bytes: Value, scale: u64) -> Value {
@@ -36,26 +32,26 @@ fn whole_extent(builder: &mut Builder, bytes: Value, scale: u64) -> Value {
 impl Rewriter<'_> {
     /// The cells of a range, if they are known and few enough to handle one by one.
     fn few_cells(&self, position: Position, length: Option<u64>) -> Option<Vec<(u64, Cell)>> {
-        let most = if self.for_size { MOST_UNROLLED_FOR_SIZE } else { MOST_UNROLLED_FOR_SPEED };
+        let most = if self.plan.for_size { MOST_UNROLLED_FOR_SIZE } else { MOST_UNROLLED_FOR_SPEED };
         Some(position.cells(length?).take(most + 1).collect::<Vec<_>>()).filter(|cells| cells.len() <= most)
     }
 
     /// Calls a loop over the cells of a range. `is_whole` says that a variable length is a multiple of the period.
-    fn call_loop(&mut self, builder: &mut Builder, task: Task, position: Position, args: &[Value], is_whole: bool) {
+    fn call_loop(&mut self, builder: &mut Builder, task: BulkOp, position: Position, args: &[Value], is_whole: bool) {
         let (layout, step) = (position.layout, position.step());
         let Some((&length, pointers)) = args.split_last().filter(|_| layout.has_cells()) else { return };
-        let (span, known_steps) = match number(builder, length) {
+        let (span, known_steps) = match builder.function.small_constant(length) {
             Some(bytes) => {
                 let steps = layout.extent(bytes).div_ceil(step);
                 (builder.constant_like(length, Int::from(steps) * step), steps)
             }
             None if is_whole => (whole_extent(builder, length, layout.scale), layout.period / layout.scale / step),
             None => {
-                let (bytes, unit) = (self.layouts.points_to.multiples.of(self.id, length), layout.scale * step);
+                let (bytes, unit) = (self.plan.layouts.points_to.multiples.of(self.id, length), layout.scale * step);
                 (extent(builder, length, layout.scale), if bytes.is_multiple_of(unit) { bytes / unit } else { 1 })
             }
         };
-        let most = if self.for_size { 1 } else { MOST_PER_TRIP };
+        let most = if self.plan.for_size { 1 } else { MOST_PER_TRIP };
         let per_trip = (1..=most).rev().find(|&count| known_steps.is_multiple_of(count)).unwrap_or(1);
         let routine = self.routines.get(Routine { task, step, per_trip });
         builder.effect(Op::Call(routine), &[pointers, &[span]].concat());
@@ -64,9 +60,9 @@ impl Rewriter<'_> {
     /// Takes to, from and length.
     pub fn copy(&mut self, builder: &mut Builder, args: &[Value], may_overlap: bool) {
         let (to, from, position) = (args[0], args[1], self.position(args[0]));
-        let cells = self.few_cells(position, number(builder, args[2]));
+        let cells = self.few_cells(position, builder.function.small_constant(args[2]));
         let Some(cells) = cells.filter(|cells| !may_overlap || cells.len() <= MOST_HELD) else {
-            let task = if may_overlap { Task::Move } else { Task::Copy };
+            let task = if may_overlap { BulkOp::Move } else { BulkOp::Copy };
             return self.call_loop(builder, task, position, args, true);
         };
         let layout = position.layout;
@@ -83,24 +79,25 @@ impl Rewriter<'_> {
     pub fn blind(&mut self, builder: &mut Builder, op: BlindOp, args: &[Value]) {
         let position = self.position(args[0]);
         match op {
-            BlindOp::Copy => self.call_loop(builder, Task::Copy, position, args, false),
-            BlindOp::Swap => self.call_loop(builder, Task::Swap, position, args, false),
-            BlindOp::Clear => self.call_loop(builder, Task::Clear, position, &[args[0], args[args.len() - 1]], false),
+            BlindOp::Copy => self.call_loop(builder, BulkOp::Copy, position, args, false),
+            BlindOp::Swap => self.call_loop(builder, BulkOp::Swap, position, args, false),
+            BlindOp::Clear => self.call_loop(builder, BulkOp::Clear, position, &[args[0], args[args.len() - 1]], false),
         }
     }
 
     /// Zeroes every cell that starts within the range.
     pub fn clear(&mut self, builder: &mut Builder, position: Position, to: Value, length: Value, is_whole: bool) {
-        match self.few_cells(position, number(builder, length)) {
+        match self.few_cells(position, builder.function.small_constant(length)) {
             Some(cells) => clear_cells(builder, to, position.layout.scale, &cells),
-            None => self.call_loop(builder, Task::Clear, position, &[to, length], is_whole),
+            None => self.call_loop(builder, BulkOp::Clear, position, &[to, length], is_whole),
         }
     }
 
     pub fn fill(&mut self, builder: &mut Builder, to: Value, byte: Value, length: Value) {
         let position = self.position(to);
-        let (period, scale, bytes) = (position.layout.period, position.layout.scale, number(builder, length));
-        if number(builder, byte) == Some(0) {
+        let (period, scale, bytes) =
+            (position.layout.period, position.layout.scale, builder.function.small_constant(length));
+        if builder.function.small_constant(byte) == Some(0) {
             return self.clear(builder, position, to, length, true);
         }
         if period == 0 || self.few_cells(position, bytes).is_some() {
@@ -108,7 +105,7 @@ impl Rewriter<'_> {
         }
         let whole = bytes.map_or(length, |bytes| builder.constant_like(length, bytes - bytes % period));
         let span = whole_extent(builder, whole, scale);
-        let end = builder.value(Op::Offset { scale: 1, flags: WrapFlags::all() }, &[to, span], self.pointer_width);
+        let end = builder.value(Op::Offset { scale: 1, flags: WrapFlags::all() }, &[to, span], self.plan.pointer_width);
         let cells: Vec<_> = position.cells(period).collect();
         let values = repeat_byte(builder, byte, &cells);
         let fill_periods = |builder: &mut Builder| {

@@ -3,7 +3,7 @@
 use crate::ir::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Task {
+pub enum BulkOp {
     Clear,
     Copy,
     /// A copy whose sides may overlap.
@@ -14,10 +14,10 @@ pub enum Task {
 /// A function that takes one or two addresses, and then the number of addresses to cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Routine {
-    pub task: Task,
+    pub task: BulkOp,
     /// The distance from one cell to the next.
     pub step: u64,
-    /// The cells that each trip round the loop handles. This divides their number.
+    /// The cells that each iteration of the loop handles. This divides their number.
     pub per_trip: u64,
 }
 
@@ -54,7 +54,7 @@ impl Routines {
     fn build(&self, routine: Routine) -> Function {
         let Routine { task, step, per_trip } = routine;
         let name = format!("__topdeck_{task:?}_cells_{step}_{per_trip}").to_lowercase();
-        let sides = if task == Task::Clear { 1 } else { 2 };
+        let sides = if task == BulkOp::Clear { 1 } else { 2 };
         let mut function = Function::new(&name, &vec![self.pointer_width; sides + 1], &[]);
         let builder = &mut Builder::new(&mut function, Block::ENTRY);
         let params = builder.enter(Block::ENTRY);
@@ -62,7 +62,7 @@ impl Routines {
         let is_empty = builder.compare_with(Predicate::Equal, span, 0);
         let [done, work] = builder.branch(is_empty);
         builder.block = work;
-        if task == Task::Move {
+        if task == BulkOp::Move {
             let is_ahead = builder.compare(Predicate::Less(View::Unsigned), starts[1], starts[0]);
             let [downwards, upwards] = builder.branch(is_ahead);
             builder.block = downwards;
@@ -104,10 +104,11 @@ impl Routines {
         builder.terminate(TerminatorKind::Return, &[], &[]);
     }
 
-    fn handle_cell(&self, builder: &mut Builder, task: Task, addresses: &[Value]) {
+    fn handle_cell(&self, builder: &mut Builder, task: BulkOp, addresses: &[Value]) {
         let load = |builder: &mut Builder, address| builder.value(Op::LoadCell(Field::ANY), &[address], self.raw_width);
-        let value = if task == Task::Clear { builder.constant(self.raw_width, 0) } else { load(builder, addresses[1]) };
-        if task == Task::Swap {
+        let value =
+            if task == BulkOp::Clear { builder.constant(self.raw_width, 0) } else { load(builder, addresses[1]) };
+        if task == BulkOp::Swap {
             let other = load(builder, addresses[0]);
             builder.effect(Op::StoreCell(Field::ANY), &[addresses[1], other]);
         }

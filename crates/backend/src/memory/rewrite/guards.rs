@@ -1,102 +1,27 @@
 //! Has a simulator check the pointers that would otherwise go wrong in silence. A check costs no step.
 //!
-//! An access checks its *root*, the pointer that its offsets start from, so any member or element of a null pointer is
-//! caught. A root may itself be a member of one, as `&p->name` is in the function that it is passed to. So no object of
-//! the class lies below its *floor*, which is above all such members, and a root must not either.
+//! An access checks its root against its class's floor, so any member or element of a null pointer is caught.
 
-use crate::int::*;
 use rustc_hash::FxHashMap;
 use topdeck_machine::assembly::{Bounds, Trap};
 
-use super::classes::Traits;
-use super::flow::Flow;
-use super::layout::Layouts;
-use super::points_to::{Fact, PointsTo};
-use super::scan::{constant_step, count_and_size};
-use super::shared::is_parallel;
-use super::strays::{Strays, kept_values};
-use crate::analysis::{CallGraph, Cfg};
+use crate::analysis::Cfg;
 use crate::ir::*;
+use crate::memory::analysis::{Analysis, Path, Provenance, Strays, Traits, paths};
+use crate::memory::idioms::{accessed, count_and_size};
+use crate::memory::layout::Layouts;
 
-/// Where a pointer comes from.
-#[derive(Clone, Copy)]
-struct Path {
-    root: Value,
-    /// The sum of the constant steps from there.
-    bytes: i64,
-    has_index: bool,
-}
-
-/// A distance between pointers may lead from null into an object, so what it gives is a root of its own.
-fn paths(function: &Function, id: FuncId, cfg: &Cfg, points_to: &PointsTo) -> Vec<Path> {
-    let traits = |value: Value| points_to.classes.traits(points_to.value(id, value));
-    let may_cross = |offset: &Inst| {
-        traits(offset.args[1]).any(Traits::FROM_DISTANCE | Traits::FROM_ADDRESS)
-            && traits(offset.args[0]).any(Traits::MEASURED | Traits::READ_AS_INTEGER)
-    };
-    let mut paths: Vec<_> =
-        (0..function.value_count()).map(|index| Path { root: Value::new(index), bytes: 0, has_index: false }).collect();
-    for inst in cfg.order.iter().flat_map(|&block| &function[block].insts) {
-        if let Op::Offset { scale, .. } = inst.op
-            && !may_cross(inst)
-        {
-            let (base, step) = (paths[inst.args[0].index()], constant_step(function, inst.args[1], scale));
-            let (bytes, has_index) = (base.bytes.saturating_add(step.unwrap_or(0)), base.has_index || step.is_none());
-            paths[inst.results[0].index()] = Path { bytes, has_index, ..base };
-        }
-    }
-    paths
-}
-
-/// The pointers that an instruction reads or writes through, and the length if that may be zero.
-fn accessed<'a>(function: &Function, inst: &'a Inst) -> (&'a [Value], Option<Value>) {
-    let count = match inst.op {
-        Op::Load | Op::Store => return (&inst.args[..1], None),
-        Op::Fill | Op::Blind(BlindOp::Clear) => 1,
-        Op::Copy { .. } | Op::Blind(_) => 2,
-        _ => return (&[], None),
-    };
-    let length = inst.args[inst.args.len() - 1];
-    match function.constant(length) {
-        Some(length) => (&inst.args[..if length.is_zero() { 0 } else { count }], None),
-        None => (&inst.args[..count], Some(length)),
-    }
-}
-
-/// Tells each class whether it needs a floor, and which members of a null pointer may be roots.
-pub fn note_floors(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, flow: &Flow) {
-    let has_cores = is_parallel(program);
-    for id in calls.callees_first().filter(|id| !points_to.in_allocator[*id]).collect::<Vec<_>>() {
-        let function = &program[id];
-        let paths = paths(function, id, &Cfg::new(function), points_to);
-        for &pointer in function.insts().flat_map(|inst| accessed(function, inst).0) {
-            let node = points_to.value(id, pointer);
-            if flow.may_be_null(node) {
-                points_to.classes.mark(node, Traits::MAY_BE_NULL);
-            }
-        }
-        for pointer in kept_values(function) {
-            let (node, Path { bytes, has_index, .. }) = (points_to.value(id, pointer), paths[pointer.index()]);
-            if flow.may_be_null(node) {
-                points_to.facts.extend((bytes > 0).then_some((node, Fact::NullMember(bytes as u64))));
-                // Every one of many cores would pay for the unused cells on a shader.
-                points_to.facts.extend((has_index && !has_cores).then_some((node, Fact::NullElement)));
-            }
-        }
-    }
-}
-
-pub fn insert(program: &mut Program, calls: &CallGraph, layouts: &Layouts, flow: &Flow, strays: &[Strays]) {
-    let mut accessed_params = vec![Vec::new(); program.functions.len()];
+pub fn insert(program: &mut Program, Analysis { calls, provenance, strays, .. }: &Analysis, layouts: &Layouts) {
+    let mut accessed_params = SecondaryMap::new();
     for id in calls.callees_first().filter(|id| !layouts.points_to.in_allocator[*id]) {
         let (cfg, pointer_width) = (Cfg::new(&program[id]), program.pointer_width);
         let function = &mut program[id];
         let mut guards = Guards {
             layouts,
-            flow,
+            provenance,
             id,
             pointer_width,
-            strays: &strays[id.index()],
+            strays: &strays[id],
             paths: paths(function, id, &cfg, layouts.points_to),
             accessed_params: &accessed_params,
             products: function
@@ -108,20 +33,20 @@ pub fn insert(program: &mut Program, calls: &CallGraph, layouts: &Layouts, flow:
         };
         let params = guards.first_accesses(function, Block::ENTRY);
         guards.insert(function);
-        accessed_params[id.index()] = params;
+        accessed_params[id] = params;
     }
 }
 
 struct Guards<'a> {
     layouts: &'a Layouts<'a>,
-    flow: &'a Flow,
+    provenance: &'a Provenance,
     id: FuncId,
     pointer_width: u32,
     strays: &'a Strays,
     cfg: Cfg,
-    paths: Vec<Path>,
+    paths: PrimaryMap<Value, Path>,
     /// For each function that is done, which of its parameters it accesses before all else.
-    accessed_params: &'a [Vec<bool>],
+    accessed_params: &'a SecondaryMap<FuncId, Vec<bool>>,
     /// For each length that is a product, its count and size.
     products: FxHashMap<Value, (Value, u64)>,
     /// For each root, a block in which it has been checked.
@@ -133,8 +58,7 @@ impl Guards<'_> {
     fn first_accesses(&self, function: &Function, start: Block) -> Vec<bool> {
         let mut found = vec![false; function[start].params.len()];
         let mut names: FxHashMap<Value, usize> = function[start].params.iter().copied().zip(0..).collect();
-        let name =
-            |names: &FxHashMap<Value, usize>, pointer: Value| names.get(&self.paths[pointer.index()].root).copied();
+        let name = |names: &FxHashMap<Value, usize>, pointer: Value| names.get(&self.paths[pointer].root).copied();
         let mut block = start;
         loop {
             for inst in &function[block].insts {
@@ -158,7 +82,7 @@ impl Guards<'_> {
 
     fn surely_accessed(&self, function: &Function, inst: &Inst) -> Values {
         match (&inst.op, accessed(function, inst)) {
-            (Op::Call(callee), _) => chosen(&inst.args, &self.accessed_params[callee.index()]),
+            (Op::Call(callee), _) => chosen(&inst.args, &self.accessed_params[*callee]),
             (_, (pointers, None)) => pointers.into(),
             _ => Values::new(),
         }
@@ -236,12 +160,13 @@ impl Guards<'_> {
     /// Any other element of null must stay below the floor, and that takes a branch. Programs that subtract pointers
     /// also add to null, to measure what they would write.
     fn check_element(&self, builder: &mut Builder, block: Block, pointer: Value) {
-        if !self.paths.get(pointer.index()).is_some_and(|path| path.has_index) {
+        if !self.paths.get(pointer).is_some_and(|path| path.has_index) {
             return;
         }
         let layout = self.layouts.of_value(self.id, pointer).layout;
-        let is_number = layout.traits.any(Traits::MEASURED | Traits::READ_AS_INTEGER | Traits::MADE_FROM_INTEGER);
-        let is_accessed = layout.traits.all(Traits::MAY_BE_NULL | Traits::HOLDS_OBJECT);
+        let is_number =
+            layout.traits.intersects(Traits::MEASURED | Traits::READ_AS_INTEGER | Traits::MADE_FROM_INTEGER);
+        let is_accessed = layout.traits.contains(Traits::MAY_BE_NULL | Traits::HOLDS_OBJECT);
         let check = self.null_check(block, pointer).filter(|check| check.0 != pointer && is_accessed && !is_number);
         let Some((root, bounds)) = check else { return };
         let is_null = builder.compare_with(Predicate::Equal, root, 0);
@@ -250,13 +175,14 @@ impl Guards<'_> {
     }
 
     fn null_check(&self, block: Block, pointer: Value) -> Option<(Value, Bounds)> {
-        let (root, layout) = (self.paths[pointer.index()].root, self.layouts.of_value(self.id, pointer).layout);
+        let (root, layout) = (self.paths[pointer].root, self.layouts.of_value(self.id, pointer).layout);
         // A root that has strayed may be any number.
-        let has_strayed = layout.traits.any(Traits::REBASED) || self.strays.wrapping.contains(&root);
+        let has_strayed = layout.traits.intersects(Traits::REBASED) || self.strays.wrapping.contains(&root);
         let tested = if has_strayed { pointer } else { root };
         let is_checked = self.checked.get(&tested).is_some_and(|&earlier| self.cfg.dominates(earlier, block));
-        let (least, most) = if layout.traits.any(Traits::HOLDS_OBJECT) { (layout.floor, u64::MAX) } else { (1, 0) };
-        (!is_checked && self.flow.may_be_null(self.layouts.points_to.value(self.id, pointer)))
+        let (least, most) =
+            if layout.traits.intersects(Traits::HOLDS_OBJECT) { (layout.floor, u64::MAX) } else { (1, 0) };
+        (!is_checked && self.provenance.may_be_null(self.layouts.points_to.value(self.id, pointer)))
             .then_some((tested, Bounds { least, most, trap: Trap::NullPointer }))
     }
 
@@ -271,7 +197,7 @@ impl Guards<'_> {
             return;
         }
         let layout = self.layouts.of_value(self.id, pointer).layout;
-        if layout.traits.any(Traits::HOLDS_OBJECT) && !layout.traits.any(Traits::REBASED) {
+        if layout.traits.intersects(Traits::HOLDS_OBJECT) && !layout.traits.intersects(Traits::REBASED) {
             let spare_bits = if self.strays.in_bytes.contains(&pointer) { layout.scale.trailing_zeros() } else { 0 };
             let most = farthest_pointer(self.pointer_width) >> spare_bits;
             builder.effect(Op::Check(Bounds { least: 0, most, trap: Trap::StrayPointer }), &[pointer]);

@@ -6,9 +6,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::classes::{Classes, Node};
-use super::layout::Cell;
 use crate::ir::Field;
+use crate::memory::analysis::{Classes, Node};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
+    pub start: i64,
+    pub size: u64,
+    pub field: Field,
+}
+
+impl Cell {
+    pub fn width(&self) -> u32 {
+        self.size as u32 * 8
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Access<'a> {

@@ -3,16 +3,16 @@
 //! Every value starts at 0, which says that it is always zero, and falls to a divisor until nothing changes. Wrapping
 //! keeps only the factors of two.
 
-use crate::analysis::{CallGraph, Cfg};
-use crate::ir::{BinaryOp, EntityRef, FuncId, Function, Inst, Op, Program, TerminatorKind, Value, WrapFlags};
 use num_integer::gcd;
 
+use crate::analysis::{CallGraph, Cfg};
 use crate::int::*;
+use crate::ir::*;
 
 /// No larger factor is tracked, so the product of two fits.
 const LARGEST: u64 = 1 << 30;
 
-pub struct Multiples(Vec<Vec<u64>>);
+pub struct Multiples(PrimaryMap<FuncId, PrimaryMap<Value, u64>>);
 
 /// The largest power of two that divides the number, or zero for zero.
 pub fn power_of_two_in(number: u64) -> u64 {
@@ -26,7 +26,7 @@ fn bounded(factor: u64) -> u64 {
 impl Multiples {
     pub fn new(program: &Program, calls: &CallGraph) -> Multiples {
         let mut multiples = Multiples(program.functions.values().map(factors_of_constants).collect());
-        program[program.entry].params().iter().for_each(|param| multiples.0[program.entry.index()][param.index()] = 1);
+        program[program.entry].params().iter().for_each(|param| multiples.0[program.entry][*param] = 1);
         for group in calls.groups.iter().rev() {
             let cfgs: Vec<Cfg> = group.iter().map(|&id| Cfg::new(&program[id])).collect();
             let mut changed = true;
@@ -38,11 +38,11 @@ impl Multiples {
     }
 
     pub fn of(&self, function: FuncId, value: Value) -> u64 {
-        self.0[function.index()][value.index()]
+        self.0[function][value]
     }
 
     fn lower(&mut self, function: FuncId, value: Value, factor: u64) -> bool {
-        let known = &mut self.0[function.index()][value.index()];
+        let known = &mut self.0[function][value];
         let lowered = gcd(*known, factor);
         std::mem::replace(known, lowered) != lowered
     }
@@ -87,8 +87,8 @@ impl Multiples {
                     BinaryOp::Add | BinaryOp::Sub => wrapped(gcd(a, b)),
                     BinaryOp::Mul => wrapped(a * b),
                     BinaryOp::Shl => {
-                        let count = function.constant(inst.args[1]).and_then(Int::to_u64).unwrap_or(0);
-                        wrapped(a << (count % u64::from(function.width(inst.args[0]))).min(30))
+                        let count = function.small_constant(inst.args[1]).unwrap_or(0);
+                        wrapped(a << (count % u64::from(function.width(inst.args[0]))).min(LARGEST.ilog2().into()))
                     }
                     BinaryOp::And if a == 0 || b == 0 => 0,
                     BinaryOp::And => power_of_two_in(a).max(power_of_two_in(b)),
@@ -102,10 +102,10 @@ impl Multiples {
     }
 }
 
-fn factors_of_constants(function: &Function) -> Vec<u64> {
+fn factors_of_constants(function: &Function) -> PrimaryMap<Value, u64> {
     let factor = |value| {
         let number = function.constant(value).map(|number| number.signed(function.width(value)).abs());
         number.map_or(0, |number| number.to_u64().map_or(1, bounded))
     };
-    (0..function.value_count()).map(Value::new).map(factor).collect()
+    function.values().map(factor).collect()
 }

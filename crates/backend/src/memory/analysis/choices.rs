@@ -6,17 +6,18 @@
 
 use std::collections::VecDeque;
 
+use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
 use super::classes::{Classes, Node};
-use crate::ir::{BinaryOp, Function, Inst, Op, SecondaryMap, TerminatorKind, Value, eval};
-use num_integer::gcd;
-
 use crate::int::*;
+use crate::ir::*;
 
 const MOST_CHOICES: usize = 32;
 /// How many definitions back to look for the values of an index.
 const SEARCH_DEPTH: u32 = 4;
+/// The search gives up at a parameter with more arguments than this, so that its time stays bounded.
+const MOST_ARGUMENTS: usize = 4;
 
 #[derive(Default)]
 pub struct Choices {
@@ -68,7 +69,7 @@ impl Choices {
         edges.sort_unstable();
         self.propagate(classes, &edges);
         for &node in &self.pinned {
-            classes.allow_step(node, divisor(self.displacements(node)));
+            classes.allow_stride(node, divisor(self.displacements(node)));
         }
     }
 
@@ -83,7 +84,7 @@ impl Choices {
             let new = reduced(old.iter().copied().chain(arriving), stride);
             let step = gcd(divisor(&new), stride);
             if new.len() > MOST_CHOICES || step != 0 && new.len() as u64 == stride / step {
-                classes.allow_step(to, step);
+                classes.allow_stride(to, step);
                 self.sets.remove(&to);
             } else if new != old {
                 self.sets.insert(to, new);
@@ -113,23 +114,14 @@ fn reduced(displacements: impl Iterator<Item = i64>, stride: u64) -> Vec<i64> {
 /// Finds the values of integers that plainly have only a few.
 pub struct FewValues<'a> {
     function: &'a Function,
-    definitions: SecondaryMap<Value, Option<&'a Inst>>,
+    definitions: Definitions<'a>,
     arguments: FxHashMap<Value, Vec<Value>>,
 }
 
 impl<'a> FewValues<'a> {
     pub fn new(function: &'a Function) -> FewValues<'a> {
         let mut arguments = FxHashMap::<_, Vec<_>>::default();
-        for terminator in function
-            .blocks
-            .values()
-            .map(|block| &block.terminator)
-            .filter(|terminator| terminator.kind == TerminatorKind::Jump)
-        {
-            for (&param, &arg) in function[terminator.targets[0]].params.iter().zip(&terminator.args) {
-                arguments.entry(param).or_default().push(arg);
-            }
-        }
+        function.jump_arguments().for_each(|(arg, param)| arguments.entry(param).or_default().push(arg));
         FewValues { function, definitions: function.definitions(), arguments }
     }
 
@@ -147,7 +139,7 @@ impl<'a> FewValues<'a> {
         let mut numbers = match self.definitions[value] {
             Some(inst) if inst.op == Op::Select => self.union(&inst.args[1..], depth)?,
             Some(inst) => self.of_result(inst, depth)?,
-            None => self.union(self.arguments.get(&value).filter(|args| args.len() <= 4)?, depth)?,
+            None => self.union(self.arguments.get(&value).filter(|args| args.len() <= MOST_ARGUMENTS)?, depth)?,
         };
         numbers.sort_unstable();
         numbers.dedup();

@@ -13,8 +13,8 @@ use rustc_hash::FxHashSet;
 use super::choices::Choices;
 use super::classes::{Classes, Node, Traits};
 use super::multiples::Multiples;
-use super::scan::Scan;
 use crate::analysis::CallGraph;
+use crate::analysis::graph::reachable;
 use crate::ir::*;
 
 /// A range of bytes that is accessed as a whole, so that no cell may straddle its ends.
@@ -47,9 +47,9 @@ pub struct PointsTo {
     /// Whether blocks of the heap are ever used a second time.
     pub heap_is_reused: bool,
     /// For each object, whether all cores share it.
-    pub is_shared: Vec<bool>,
-    first_values: Vec<Node>,
-    pub first_results: Vec<Node>,
+    pub is_shared: SecondaryMap<Object, bool>,
+    first_values: PrimaryMap<FuncId, Node>,
+    pub first_results: PrimaryMap<FuncId, Node>,
     pub in_allocator: SecondaryMap<FuncId, bool>,
     /// A block as the allocator sees it.
     pub block: Node,
@@ -66,10 +66,11 @@ pub struct PointsTo {
 }
 
 impl PointsTo {
+    /// With nothing recorded yet.
     pub fn new(program: &Program, calls: &CallGraph) -> PointsTo {
         let mut classes = Classes::default();
         classes.add(program.objects.len());
-        let mut points_to = PointsTo {
+        PointsTo {
             first_values: program.functions.values().map(|function| classes.add(function.value_count())).collect(),
             first_results: program
                 .functions
@@ -95,12 +96,7 @@ impl PointsTo {
             compared: Vec::new(),
             sums: Vec::new(),
             indices: Vec::new(),
-        };
-        for id in calls.callees_first() {
-            Scan::new(&mut points_to, program, calls, id).run();
         }
-        points_to.solve();
-        points_to
     }
 
     pub fn object(&self, object: Object) -> Node {
@@ -108,7 +104,7 @@ impl PointsTo {
     }
 
     pub fn value(&self, function: FuncId, value: Value) -> Node {
-        self.first_values[function.index()].plus(value.index())
+        self.first_values[function].plus(value.index())
     }
 
     /// The callee's part in managing the heap, unless the call is the allocator's own business.
@@ -122,7 +118,8 @@ impl PointsTo {
         self.slots.push((address, distance as i64, size, contents));
     }
 
-    fn solve(&mut self) {
+    /// Draws the conclusions from what has been recorded.
+    pub fn solve(&mut self) {
         self.choices.solve(&mut self.classes);
         for &(address, distance, size, contents) in &self.slots {
             for displacement in self.choices.displacements(address).iter().filter(|&&displacement| displacement != 0) {
@@ -134,7 +131,7 @@ impl PointsTo {
                 self.classes.unify(a, b);
                 // With a choice of offsets, neither can stand for the other.
                 let steps = [a, b].map(|end| self.choices.displacements(end).len());
-                self.classes.allow_step(a, u64::from(steps != [1, 1]));
+                self.classes.allow_stride(a, u64::from(steps != [1, 1]));
             }
             self.classes.mark(a, Traits::MEASURED);
         }
@@ -158,7 +155,8 @@ impl PointsTo {
     /// A pointer that starts as null may get its object from a distance alone, as by `end += grown - old`.
     fn join_moved_nulls(&mut self) {
         let classes = &mut self.classes;
-        let is_bare = |traits: Traits| traits.any(Traits::DEREFERENCED) && !traits.any(Traits::HOLDS_OBJECT);
+        let is_bare =
+            |traits: Traits| traits.intersects(Traits::DEREFERENCED) && !traits.intersects(Traits::HOLDS_OBJECT);
         let mut moves: Vec<_> = self.indices.iter().copied().filter(|it| is_bare(classes.traits(it.1))).collect();
         let distances = self.subtracted.iter().map(|it| classes.class(it.2)).collect();
         let from_distance = reached(classes, self.sums.iter().copied(), distances);
@@ -170,13 +168,14 @@ impl PointsTo {
         for pointer in ends.chain(moves.iter().map(|it| it.1)).collect::<Vec<_>>() {
             classes.unify(pointer, first);
         }
-        classes.allow_step(first, 1);
+        classes.allow_stride(first, 1);
         classes.settle();
     }
 
     fn spread_through_sums(&mut self, traits: Traits) {
         let classes = &mut self.classes;
-        let marked = self.sums.iter().map(|sum| classes.class(sum.0)).filter(|&it| classes.traits(it).any(traits));
+        let marked =
+            self.sums.iter().map(|sum| classes.class(sum.0)).filter(|&it| classes.traits(it).intersects(traits));
         for class in reached(classes, self.sums.iter().copied(), marked.collect()) {
             classes.mark(class, traits);
         }
@@ -187,7 +186,9 @@ impl PointsTo {
         self.spread_through_sums(Traits::FROM_ADDRESS);
         let classes = &mut self.classes;
         for &(index, pointer) in &self.indices {
-            if classes.traits(index).any(Traits::FROM_ADDRESS) && classes.traits(pointer).any(Traits::READ_AS_INTEGER) {
+            if classes.traits(index).intersects(Traits::FROM_ADDRESS)
+                && classes.traits(pointer).intersects(Traits::READ_AS_INTEGER)
+            {
                 classes.mark(pointer, Traits::MADE_FROM_INTEGER);
             }
         }
@@ -196,10 +197,10 @@ impl PointsTo {
     /// Lets pointers that come out of arithmetic reach every address that goes into it. Says whether that is news.
     fn join_forged_pointers(&mut self) -> bool {
         let classes = &mut self.classes;
-        let forged = |traits: Traits| traits.all(Traits::MADE_FROM_INTEGER | Traits::DEREFERENCED);
-        let exposed = |traits: Traits| traits.all(Traits::READ_AS_INTEGER | Traits::HOLDS_OBJECT);
+        let forged = |traits: Traits| traits.contains(Traits::MADE_FROM_INTEGER | Traits::DEREFERENCED);
+        let exposed = |traits: Traits| traits.contains(Traits::READ_AS_INTEGER | Traits::HOLDS_OBJECT);
         // The allocator's sizes and links share a slot, but it never takes one for the other.
-        let private = |traits: Traits| traits.any(Traits::HOLDS_HEAP) && !traits.any(Traits::PUBLIC);
+        let private = |traits: Traits| traits.intersects(Traits::HOLDS_HEAP) && !traits.intersects(Traits::PUBLIC);
         let members: Vec<Node> = classes
             .nodes()
             .filter(|&node| classes.class(node) == node)
@@ -208,57 +209,26 @@ impl PointsTo {
         let Some(&first) = members.iter().find(|&&class| forged(classes.traits(class))) else { return false };
         let is_news = members.len() > 1 || classes.stride(first) != 1;
         members.iter().for_each(|&class| classes.unify(class, first));
-        classes.allow_step(first, 1);
+        classes.allow_stride(first, 1);
         is_news
     }
 }
 
 /// The classes that the edges lead to from some classes, with those.
-fn reached(classes: &Classes, edges: impl Iterator<Item = (Node, Node)>, mut pending: Vec<Node>) -> FxHashSet<Node> {
-    let mut edges: Vec<_> = edges.map(|(from, to)| (classes.class(from), classes.class(to))).collect();
-    edges.sort_unstable();
-    let mut found = FxHashSet::default();
-    while let Some(class) = pending.pop() {
-        if found.insert(class) {
-            let edges = &edges[edges.partition_point(|edge| edge.0 < class)..];
-            pending.extend(edges.iter().take_while(|edge| edge.0 == class).map(|edge| edge.1));
-        }
-    }
-    found
+fn reached(classes: &Classes, edges: impl Iterator<Item = (Node, Node)>, roots: Vec<Node>) -> FxHashSet<Node> {
+    let edges = edges.map(|(from, to)| (classes.class(from).index(), classes.class(to).index()));
+    let found = reachable(classes.nodes().count(), edges, roots.into_iter().map(Node::index));
+    found.ones().map(|index| Node(index as u32)).collect()
 }
 
-fn shared_objects(program: &Program) -> Vec<bool> {
-    let (entry, mut is_shared) = (&program[program.entry], vec![false; program.objects.len()]);
+fn shared_objects(program: &Program) -> SecondaryMap<Object, bool> {
+    let (entry, mut is_shared) = (&program[program.entry], SecondaryMap::new());
     let definitions = entry.definitions();
     let shares = |inst: &&Inst| matches!(inst.op, Op::Call(callee) if program[callee].service == Some(Service::Share));
     for share in entry.insts().filter(shares) {
         if let Some(Inst { op: Op::Address(object), .. }) = definitions[share.args[0]] {
-            is_shared[object.index()] = true;
+            is_shared[*object] = true;
         }
     }
     is_shared
-}
-
-/// Which functions each pointer may point to.
-pub struct FunctionReach {
-    points_to: PointsTo,
-    is_reached: SecondaryMap<FuncId, bool>,
-}
-
-impl FunctionReach {
-    pub fn new(program: &Program) -> FunctionReach {
-        let calls = CallGraph::new(program);
-        FunctionReach {
-            points_to: PointsTo::new(program, &calls),
-            is_reached: calls.reached_from(|id| id == program.entry),
-        }
-    }
-
-    pub fn may_hold(&self, id: FuncId, pointer: Value, function: Object) -> bool {
-        let classes = &self.points_to.classes;
-        let (pointer, function) = (self.points_to.value(id, pointer), self.points_to.object(function));
-        let is_forged = classes.traits(pointer).any(Traits::MADE_FROM_INTEGER)
-            && classes.traits(function).any(Traits::READ_AS_INTEGER);
-        self.is_reached[id] && (is_forged || classes.class(pointer) == classes.class(function))
-    }
 }

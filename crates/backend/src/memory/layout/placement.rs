@@ -6,20 +6,32 @@
 use rustc_hash::FxHashMap;
 use topdeck_machine::cores::FRAME_CELLS;
 
-use super::layout::Layouts;
-use super::shared::{SHARED_END, SHARED_START, is_parallel};
+use super::survey::Layouts;
 use crate::Error;
 use crate::analysis::{CallGraph, Cfg, Loops};
 use crate::int::Int;
-use crate::ir::{BinaryOp, EntityRef, Function, Inst, MemoryMap, Object, Op, Program, SPREAD_TABLE, StaticCells};
+use crate::ir::*;
+use crate::memory::cores::{SHARED_END, SHARED_START, is_parallel};
 
 const ONE_DIGIT: u64 = 144;
 const TWO_DIGITS: u64 = ONE_DIGIT * ONE_DIGIT;
 /// A smaller memory is not asked to make room for the spread table.
 const MEMORY_FOR_TABLE: u64 = 16384;
+/// A mask with up to this many runs of ones is done by divisions, and needs no table.
+const FEW_RUNS: u64 = 2;
+/// The spare cells of one digit grow with the program, which spills more, but leave a third of those addresses to objects.
+const BASE_SPARES: u64 = 16;
+const INSTS_PER_SPARE: u64 = 50;
+const FEWEST_SPARES: u64 = 24;
+const MOST_SPARES: u64 = 90;
+/// Likewise for those of two digits.
+const INSTS_PER_FAR_SPARE: u64 = 10;
+const FEWEST_FAR_SPARES: u64 = 32;
+const MOST_FAR_SPARES: u64 = 4096;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum Home {
+    #[default]
     Unused,
     Static(u64),
     /// The first multiple of `align` from this cell of the frame on.
@@ -29,8 +41,11 @@ pub enum Home {
     },
 }
 
+#[derive(Default)]
 pub struct Placement {
-    pub homes: Vec<Home>,
+    pub homes: SecondaryMap<Object, Home>,
+    /// The cells that each function's variables take in its frame.
+    pub frame_cells: SecondaryMap<FuncId, u64>,
     /// The cell that holds the top of the variable-length arrays, if there are any.
     pub allocas_top: Option<u64>,
     pub map: MemoryMap,
@@ -47,15 +62,10 @@ struct Request {
 }
 
 impl Placement {
-    pub fn new(program: &mut Program, calls: &CallGraph, layouts: &Layouts, memory: u64) -> Result<Self, Error> {
-        let mut placement = Placement {
-            homes: vec![Home::Unused; program.objects.len()],
-            allocas_top: None,
-            map: MemoryMap { size: memory, ..MemoryMap::default() },
-            statics: StaticCells::default(),
-        };
+    pub fn new(program: &Program, calls: &CallGraph, layouts: &Layouts) -> Result<Self, Error> {
+        let (memory, mut placement) = (program.map.size, Placement { map: program.map, ..Placement::default() });
         let (requests, lowest_frame) = placement.fill_frames(program, calls, layouts, memory);
-        let (shared, requests) = requests.into_iter().partition(|it| layouts.points_to.is_shared[it.object.index()]);
+        let (shared, requests) = requests.into_iter().partition(|it| layouts.points_to.is_shared[it.object]);
         if is_parallel(program) {
             placement.place_shared(shared)?;
         }
@@ -66,18 +76,17 @@ impl Placement {
         map.spread_table_is_free = memory >= MEMORY_FOR_TABLE
             && map.shared_cells.is_none()
             && functions().any(|function| function.insts().any(|inst| wants_spread_table(function, inst)));
-        reserve_spare_cells(statics, (16 + size / 50).clamp(24, 90));
+        reserve_spare_cells(statics, (BASE_SPARES + size / INSTS_PER_SPARE).clamp(FEWEST_SPARES, MOST_SPARES));
         if functions().flat_map(Function::insts).any(|inst| is_about_allocas(&inst.op)) {
             placement.allocas_top = Some(statics.allocate(1));
         }
         let rest = placement.place_low(requests);
-        placement.place_rest(rest, (size / 10).clamp(32, 4096));
+        placement.place_rest(rest, (size / INSTS_PER_FAR_SPARE).clamp(FEWEST_FAR_SPARES, MOST_FAR_SPARES));
         let statics = &mut placement.statics;
         statics.end = statics.end.max(layouts.lowest_transient_address(memory)).max(lowest_frame);
         if statics.end > memory {
             return Err(Error::Memory { needed: statics.end, available: memory });
         }
-        (program.map, program.statics) = (placement.map, placement.statics.clone());
         Ok(placement)
     }
 
@@ -85,23 +94,22 @@ impl Placement {
     /// the lowest address for a frame.
     fn fill_frames(
         &mut self,
-        program: &mut Program,
+        program: &Program,
         calls: &CallGraph,
         layouts: &Layouts,
         memory: u64,
     ) -> (Vec<Request>, u64) {
         let (mut requests, mut lowest_frame) = (Vec::new(), 0);
-        for (index, uses) in estimate_uses(program, calls).into_iter().enumerate() {
-            let Some(uses) = uses else { continue };
-            let (object, data) = (Object::new(index), &program.objects[Object::new(index)]);
+        for (object, &uses) in estimate_uses(program, calls).iter() {
+            let (Some(uses), data) = (uses, &program.objects[object]) else { continue };
             let layout = layouts.of_object(object).layout;
             let cells = layout.extent(data.size).max(1);
             let frame = data.owner.filter(|&owner| calls.is_recursive(owner));
             let align = layout.alignment(usual_alignment(data.size, frame.is_some()).max(data.align.into()));
             let lowest = layout.lowest_address(cells, memory);
             if let Some(owner) = frame {
-                self.homes[index] = Home::Frame { cell: program[owner].frame_cells, align };
-                program[owner].frame_cells += cells + align - 1;
+                self.homes[object] = Home::Frame { cell: self.frame_cells[owner], align };
+                self.frame_cells[owner] += cells + align - 1;
                 lowest_frame = lowest_frame.max(lowest);
             } else {
                 requests.push(Request { object, cells, align, lowest, uses_per_cell: uses / cells as f32 });
@@ -116,7 +124,7 @@ impl Placement {
         let mut end = SHARED_START + u64::from(FRAME_CELLS);
         for Request { object, cells, align, .. } in requests {
             let start = end.next_multiple_of(align);
-            self.homes[object.index()] = Home::Static(start);
+            self.homes[object] = Home::Static(start);
             end = start.saturating_add(cells);
         }
         if end > SHARED_END {
@@ -132,7 +140,7 @@ impl Placement {
 
     fn place(&mut self, request: &Request) {
         let start = self.start_for(request);
-        self.homes[request.object.index()] = Home::Static(start);
+        self.homes[request.object] = Home::Static(start);
         self.statics.end = start.saturating_add(request.cells);
     }
 
@@ -191,16 +199,16 @@ fn is_about_allocas(op: &Op) -> bool {
 
 /// Whether this is a bitwise operation that a few divisions cannot do.
 fn wants_spread_table(function: &Function, inst: &Inst) -> bool {
-    let has_many_runs = |mask: &Int| (mask ^ (mask << 1u8)).magnitude().count_ones() > 4;
+    let has_many_runs = |mask: &Int| (mask ^ (mask << 1u8)).magnitude().count_ones() > 2 * FEW_RUNS;
     matches!(inst.op, Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _))
         && function.width(inst.args[0]) > 1
         && inst.args.iter().filter_map(|&arg| function.constant(arg)).all(has_many_runs)
 }
 
 /// For each object that is named at all, a guess at how often a constant address in it is needed.
-fn estimate_uses(program: &Program, calls: &CallGraph) -> Vec<Option<f32>> {
+fn estimate_uses(program: &Program, calls: &CallGraph) -> SecondaryMap<Object, Option<f32>> {
     let frequencies = calls.frequencies(program);
-    let mut uses = vec![None; program.objects.len()];
+    let mut uses: SecondaryMap<Object, Option<f32>> = SecondaryMap::new();
     for id in calls.callees_first() {
         let function = &program[id];
         let cfg = Cfg::new(function);
@@ -215,11 +223,11 @@ fn estimate_uses(program: &Program, calls: &CallGraph) -> Vec<Option<f32>> {
                 };
                 if let Some(object) = object {
                     addresses.insert(inst.results[0], object);
-                    uses[object.index()].get_or_insert(0.0);
+                    uses[object].get_or_insert(0.0);
                 }
             }
             for object in function[block].uses().filter_map(|value| addresses.get(&value)) {
-                *uses[object.index()].get_or_insert(0.0) += frequencies[id] * loops.frequency(block);
+                *uses[*object].get_or_insert(0.0) += frequencies[id] * loops.frequency(block);
             }
         }
     }

@@ -1,20 +1,14 @@
-//! Chooses the cells of each class.
-//!
-//! A cell is found at the address of its first byte. The cells come from the offsets of the accesses.
-//!
-//! When every offset in a class is a multiple of some *scale*, its pointers count in that unit: an array of `int`
-//! steps by 1. The program cannot tell, unless it looks at an address as a number, and then the scale is 1.
+//! Chooses the cells of each class, from what the analysis knows of it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::classes::{Classes, Node, Traits};
-use super::map::OVERHEAD;
-use super::points_to::{Fact, PointsTo};
-use super::segments::{Access, cut_into_cells};
-use super::shared::SHARED_END;
-use super::strays::NEAR_STEP;
-use crate::ir::{EntityRef, Field, FuncId, Object, Op, Program, Value};
 use num_integer::gcd;
+
+use super::class::{Layout, MEMORY_SHARE, Position};
+use super::segments::{Access, Cell, cut_into_cells};
+use crate::ir::*;
+use crate::memory::analysis::{Classes, Fact, Node, PointsTo, Traits};
+use crate::memory::size::OVERHEAD;
 
 /// The scale of a class whose pointers never move.
 const LONE_CELL_SCALE: u64 = 1 << 16;
@@ -26,121 +20,6 @@ const NULL_ELEMENTS: u64 = 1 << 12;
 const HIGHEST_FLOOR: u64 = 1 << 20;
 /// No cell holds more bits than this, unless the program accesses more at once.
 const MACHINE_WIDTH: u32 = 128;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Cell {
-    pub start: i64,
-    pub size: u64,
-    pub field: Field,
-}
-
-impl Cell {
-    pub fn width(&self) -> u32 {
-        self.size as u32 * 8
-    }
-}
-
-#[derive(Default)]
-pub struct Layout {
-    /// The bytes after which the cells repeat, or zero if they do not.
-    pub period: u64,
-    /// The bytes that one address stands for.
-    pub scale: u64,
-    pub traits: Traits,
-    /// Whether loads must reduce what they find, because new objects are not cleared.
-    pub is_untrusted: bool,
-    /// No pointer to an object is below this address, and every member of a null pointer that is kept is.
-    pub floor: u64,
-    pub largest_back_step: u64,
-    /// In order. With a period, they start within the first.
-    cells: Vec<Cell>,
-    /// Divides the distance between any two cells.
-    pitch: u64,
-}
-
-/// Where in its class a pointer points.
-#[derive(Clone, Copy)]
-pub struct Position<'a> {
-    pub layout: &'a Layout,
-    offset: i64,
-}
-
-impl<'a> Position<'a> {
-    /// The cells that start within the next `length` bytes, each with its distance in bytes.
-    pub fn cells(self, length: u64) -> impl Iterator<Item = (u64, Cell)> + 'a {
-        let (cells, period) = (&self.layout.cells, self.layout.period as i64);
-        let offset = if period == 0 { self.offset } else { self.offset.rem_euclid(period) };
-        let first = cells.partition_point(|cell| cell.start < offset);
-        let end = if period == 0 || cells.is_empty() { cells.len() } else { usize::MAX };
-        let placed = move |index: usize| {
-            let cell = cells[index % cells.len()];
-            ((cell.start + (index / cells.len()) as i64 * period - offset) as u64, cell)
-        };
-        (first..end).map(placed).take_while(move |&(distance, _)| distance < length)
-    }
-
-    /// How many cells start within the next `length` bytes.
-    pub fn count_cells(self, length: u64) -> u64 {
-        let periods = length.checked_div(self.layout.period).unwrap_or(0);
-        periods * self.layout.cells.len() as u64 + self.cells(length - periods * self.layout.period).count() as u64
-    }
-
-    /// The longest step, in addresses, that meets every cell from here on.
-    pub fn step(self) -> u64 {
-        let Layout { cells, pitch, scale, traits, .. } = self.layout;
-        match cells.first() {
-            // Between the allocator's cells lie those of other classes.
-            Some(cell) if !traits.any(Traits::HOLDS_HEAP) => {
-                (gcd(*pitch, cell.start.abs_diff(self.offset)) / scale).max(1)
-            }
-            _ => 1,
-        }
-    }
-}
-
-impl Layout {
-    /// The addresses that so many bytes take.
-    pub fn extent(&self, bytes: u64) -> u64 {
-        bytes.div_ceil(self.scale)
-    }
-
-    /// The lowest address for an object of so many cells. A pointer may stop before it, as in a loop that runs down an
-    /// array, and must then still be above the floor.
-    pub fn lowest_address(&self, cells: u64, memory: u64) -> u64 {
-        let step = self.extent(self.largest_back_step).min(cells.max(self.extent(NEAR_STEP)));
-        self.floor + if self.traits.any(Traits::WALKED) { step.max(cells.min(memory / 8)) } else { step }
-    }
-
-    /// What an object's address must be a multiple of, for the program to find it aligned to so many bytes.
-    pub fn alignment(&self, bytes: u64) -> u64 {
-        let is_seen = self.shows_alignment() || self.traits.any(Traits::MEASURED);
-        if is_seen { (bytes >> self.scale.trailing_zeros()).max(1) } else { 1 }
-    }
-
-    pub fn has_cells(&self) -> bool {
-        !self.cells.is_empty() || self.traits.any(Traits::HOLDS_HEAP)
-    }
-
-    fn shows_alignment(&self) -> bool {
-        self.traits.any(Traits::READ_AS_INTEGER | Traits::ALIGNMENT_SEEN)
-    }
-
-    /// Adapts the layout to a class with shared members.
-    fn share(&mut self, pointer_width: u32) {
-        // Atomic adds can leave any value in a cell.
-        self.cells.iter_mut().for_each(|cell| cell.field = Field::ANY);
-        // A shared address in bytes must still fit a signed integer, where it is measured or wraps.
-        let largest = (1 << (pointer_width.min(64) - 1)) / SHARED_END;
-        if self.scale > largest {
-            self.scale = if self.traits.any(Traits::MEASURED | Traits::ORDERED) { 1 } else { self.scale };
-            self.scale >>= self.scale.trailing_zeros().saturating_sub(largest.trailing_zeros());
-        }
-    }
-
-    fn position(&self, offset: i64) -> Position<'_> {
-        Position { layout: self, offset }
-    }
-}
 
 pub struct Layouts<'a> {
     pub points_to: &'a PointsTo,
@@ -172,13 +51,13 @@ impl<'a> Layouts<'a> {
         let statics_end = memory.min(bytes.saturating_mul(2).saturating_add(OVERHEAD + HIGHEST_FLOOR));
         let lay_out = |(class, survey): (Node, Survey)| {
             let mut layout = survey.cut(classes, class, &mut next_field);
-            let end = if layout.traits.any(Traits::HOLDS_TRANSIENT) { memory } else { statics_end };
+            let end = if layout.traits.intersects(Traits::HOLDS_TRANSIENT) { memory } else { statics_end };
             let largest_scale = (1 << (program.pointer_width.min(64) - 1)) / end.max(1);
             layout.scale = survey.scale(&layout, classes.stride(class), largest_scale.max(1));
-            if layout.traits.any(Traits::HOLDS_SHARED) {
+            if layout.traits.intersects(Traits::HOLDS_SHARED) {
                 layout.share(program.pointer_width);
             }
-            layout.floor = survey.floor(&layout).min(memory / 8).max(survey.largest_mark) + 1;
+            layout.floor = survey.floor(&layout).min(memory / MEMORY_SHARE).max(survey.largest_mark) + 1;
             (class, layout)
         };
         let by_class: BTreeMap<Node, Layout> = survey(points_to).into_iter().map(lay_out).collect();
@@ -208,13 +87,13 @@ impl<'a> Layouts<'a> {
 
     /// The fields that may hold a zero which no store put there, and which the bytes of no global show.
     pub fn zeroed_fields(&self) -> impl Iterator<Item = Field> {
-        let zeroed = self.by_class.values().filter(|layout| layout.traits.any(Traits::ZEROED));
+        let zeroed = self.by_class.values().filter(|layout| layout.traits.intersects(Traits::ZEROED));
         zeroed.flat_map(|layout| &layout.cells).map(|cell| cell.field)
     }
 
     /// The lowest address for the heap and the stack.
     pub fn lowest_transient_address(&self, memory: u64) -> u64 {
-        let transient = self.by_class.values().filter(|layout| layout.traits.any(Traits::HOLDS_TRANSIENT));
+        let transient = self.by_class.values().filter(|layout| layout.traits.intersects(Traits::HOLDS_TRANSIENT));
         transient.map(|layout| layout.lowest_address(0, memory)).max().unwrap_or(0)
     }
 
@@ -240,7 +119,7 @@ impl<'a> Layouts<'a> {
             let cells: Vec<_> = layout.cells.iter().map(|cell| (cell.start, cell.size)).collect();
             let (period, scale, members) = (layout.period, layout.scale, members.get(class)?);
             let untrusted = if layout.is_untrusted { ", untrusted" } else { "" };
-            let rebased = if layout.traits.any(Traits::REBASED) { ", rebased" } else { "" };
+            let rebased = if layout.traits.intersects(Traits::REBASED) { ", rebased" } else { "" };
             layout
                 .has_cells()
                 .then(|| format!("period {period}, scale {scale}{untrusted}{rebased}, {cells:?}: {members:?}\n"))
@@ -252,7 +131,9 @@ impl<'a> Layouts<'a> {
 fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
     let classes = &points_to.classes;
     let mut surveys = BTreeMap::<Node, Survey>::new();
-    for node in classes.nodes().filter(|&node| classes.traits(node).any(Traits::HOLDS_OBJECT | Traits::DEREFERENCED)) {
+    for node in
+        classes.nodes().filter(|&node| classes.traits(node).intersects(Traits::HOLDS_OBJECT | Traits::DEREFERENCED))
+    {
         let (class, offset) = classes.find(node);
         let survey = surveys.entry(class).or_default();
         survey.unit = gcd(survey.unit, offset.unsigned_abs());
@@ -274,10 +155,12 @@ fn survey(points_to: &PointsTo) -> BTreeMap<Node, Survey<'_>> {
         }
     }
     // An address that has become an integer may be compared with small numbers anywhere.
-    let is_address = |node: &Node| classes.traits(*node).any(Traits::FROM_ADDRESS);
+    let is_address = |node: &Node| classes.traits(*node).intersects(Traits::FROM_ADDRESS);
     let marks = points_to.facts.iter().filter(|(node, _)| is_address(node));
     let largest = marks.filter_map(|(_, fact)| if let Fact::Mark(number) = fact { Some(*number) } else { None }).max();
-    for (_, survey) in surveys.iter_mut().filter(|(class, _)| classes.traits(**class).any(Traits::READ_AS_INTEGER)) {
+    for (_, survey) in
+        surveys.iter_mut().filter(|(class, _)| classes.traits(**class).intersects(Traits::READ_AS_INTEGER))
+    {
         survey.largest_mark = survey.largest_mark.max(largest.unwrap_or(0));
     }
     surveys
@@ -303,12 +186,12 @@ impl Survey<'_> {
         let unit = starts.chain([stride]).fold(self.unit, gcd);
         let scale = if unit == 0 { LONE_CELL_SCALE } else { unit };
         let counts_bytes = layout.shows_alignment()
-            || layout.traits.any(Traits::MADE_FROM_INTEGER | Traits::UNSCALED | Traits::HOLDS_HEAP)
-            || layout.traits.any(Traits::ORDERED) && scale > largest
-            || layout.traits.any(Traits::MEASURED) && unit == 0;
+            || layout.traits.intersects(Traits::MADE_FROM_INTEGER | Traits::UNSCALED | Traits::HOLDS_HEAP)
+            || layout.traits.intersects(Traits::ORDERED) && scale > largest
+            || layout.traits.intersects(Traits::MEASURED) && unit == 0;
         match scale.trailing_zeros().saturating_sub(largest.ilog2()) {
             _ if counts_bytes => 1,
-            excess if layout.traits.any(Traits::WRAPS) => scale >> excess,
+            excess if layout.traits.intersects(Traits::WRAPS) => scale >> excess,
             _ => scale,
         }
     }
@@ -317,7 +200,7 @@ impl Survey<'_> {
     fn floor(&self, layout: &Layout) -> u64 {
         let bytes = self.null_members.iter().rev().take(NESTING).fold(0, |sum: u64, &bytes| sum.saturating_add(bytes));
         let elements = if self.has_null_elements { NULL_ELEMENTS } else { 0 };
-        if layout.traits.any(Traits::MAY_BE_NULL) {
+        if layout.traits.intersects(Traits::MAY_BE_NULL) {
             (layout.extent(bytes).saturating_add(elements)).min(HIGHEST_FLOOR)
         } else {
             0

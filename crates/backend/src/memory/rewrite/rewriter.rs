@@ -3,83 +3,32 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-use super::classes::Traits;
-use super::image;
-use super::layout::{Cell, Layout, Layouts, Position};
-use super::placement::{Home, Placement};
+use super::ports::PortFields;
 use super::routines::Routines;
-use super::scan::{constant_step, mark_of};
-use super::shared::{self, PortFields};
-use super::stale::NewObjects;
-use super::strays::Strays;
-use crate::Level;
-use crate::analysis::CallGraph;
 use crate::int::*;
 use crate::ir::*;
+use crate::memory::analysis::{Analysis, Strays, Traits};
+use crate::memory::idioms::{constant_offset, mark_of};
+use crate::memory::layout::{Cell, Home, Layout, Layouts, Placement, Position};
 
-pub fn rewrite(
-    program: &mut Program,
-    calls: &CallGraph,
-    layouts: &Layouts,
-    placement: &Placement,
-    (strays, new): (&[Strays], &[NewObjects]),
-    level: Level,
-) {
-    let mut routines = Routines::new(program, layouts.raw_width);
-    let roles: Vec<_> = program.functions.values().map(|function| function.allocator).collect();
-    let allocas_field = Field::new(program.fields.len());
-    program.fields.push(Default::default());
-    let services: Vec<_> = program.functions.values().map(|function| function.service).collect();
-    let port_fields = placement.map.shared_cells.map(|_| PortFields::add_to(program));
-    for id in calls.callees_first() {
-        let function = &mut program.functions[id];
-        let mut rewriter = Rewriter {
-            layouts,
-            placement,
-            routines: &mut routines,
-            objects: &program.objects,
-            roles: &roles,
-            services: &services,
-            port_fields: port_fields.unwrap_or_default(),
-            id,
-            pointer_width: program.pointer_width,
-            for_size: level.for_size(),
-            allocas_field,
-            differences: pointer_differences(function),
-            unreduced: unreduced_offsets(function, &strays[id.index()]),
-            accessed: accessed_only(function),
-            marks: function.insts().filter(|it| mark_of(function, it).is_some()).map(|it| it.results[0]).collect(),
-            strays: &strays[id.index()],
-            pieces: FxHashMap::default(),
-            new: &new[id.index()],
-            has_allocas: false,
-        };
-        function.rewrite(|builder, inst| rewriter.inst(builder, inst));
-        rewriter.add_prologue(function, id == program.entry);
-    }
-    program.functions.extend(routines.into_functions());
-    if !calls.is_recursive(program.entry) {
-        image::absorb_first_stores(program);
-    }
-    if let Some(port_fields) = port_fields {
-        shared::add_set_up(program, port_fields);
-    }
+/// All that is settled before any function is rewritten.
+pub struct Plan<'a> {
+    pub analysis: &'a Analysis,
+    pub layouts: &'a Layouts<'a>,
+    pub placement: Placement,
+    pub objects: PrimaryMap<Object, ObjectData>,
+    pub roles: PrimaryMap<FuncId, (Option<Allocator>, Option<Service>)>,
+    pub allocas_field: Field,
+    pub port_fields: Option<PortFields>,
+    pub pointer_width: u32,
+    pub for_size: bool,
 }
 
 /// Rewrites one function.
 pub struct Rewriter<'a> {
-    pub layouts: &'a Layouts<'a>,
-    pub placement: &'a Placement,
+    pub plan: &'a Plan<'a>,
     pub routines: &'a mut Routines,
-    pub objects: &'a PrimaryMap<Object, ObjectData>,
-    pub roles: &'a [Option<Allocator>],
-    services: &'a [Option<Service>],
-    pub port_fields: PortFields,
     pub id: FuncId,
-    pub pointer_width: u32,
-    pub for_size: bool,
-    pub allocas_field: Field,
-    pub new: &'a NewObjects,
     pub has_allocas: bool,
     differences: FxHashMap<Value, (Value, Value)>,
     unreduced: FxHashSet<Value>,
@@ -91,8 +40,26 @@ pub struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
+    pub fn rewrite(plan: &'a Plan, routines: &'a mut Routines, id: FuncId, function: &mut Function) -> Rewriter<'a> {
+        let strays = &plan.analysis.strays[id];
+        let mut rewriter = Rewriter {
+            plan,
+            routines,
+            id,
+            has_allocas: false,
+            differences: pointer_differences(function),
+            unreduced: unreduced_offsets(function, strays),
+            accessed: accessed_only(function),
+            marks: function.insts().filter(|it| mark_of(function, it).is_some()).map(|it| it.results[0]).collect(),
+            strays,
+            pieces: FxHashMap::default(),
+        };
+        function.rewrite(|builder, inst| rewriter.inst(builder, inst));
+        rewriter
+    }
+
     pub fn position(&self, pointer: Value) -> Position<'a> {
-        self.layouts.of_value(self.id, pointer)
+        self.plan.layouts.of_value(self.id, pointer)
     }
 
     fn inst(&mut self, builder: &mut Builder, inst: &Inst) -> Option<Values> {
@@ -107,7 +74,7 @@ impl<'a> Rewriter<'a> {
             Op::Load => self.load(builder, args[0], inst.results[0]),
             Op::Alloca { align } => self.alloca(builder, args[0], align, inst.results[0]),
             Op::StackSave => self.allocas_top(builder),
-            Op::Call(callee) => match self.services[callee.index()] {
+            Op::Call(callee) => match self.plan.roles[callee].1 {
                 Some(service) => return Some(self.service(builder, service, args)),
                 None => self.allocate(builder, callee, inst)?,
             },
@@ -130,10 +97,10 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn address(&self, builder: &mut Builder, object: Object) -> Value {
-        match self.placement.homes[object.index()] {
-            Home::Static(address) => builder.constant(self.pointer_width, address),
+        match self.plan.placement.homes[object] {
+            Home::Static(address) => builder.constant(self.plan.pointer_width, address),
             Home::Frame { cell, align } => {
-                let address = builder.value(Op::FrameAddress(cell), &[], self.pointer_width);
+                let address = builder.value(Op::FrameAddress(cell), &[], self.plan.pointer_width);
                 align_up(builder, address, align)
             }
             Home::Unused => unreachable!("every object whose address is taken has been placed"),
@@ -145,14 +112,15 @@ impl<'a> Rewriter<'a> {
         let layout = self.position(result).layout;
         let (unit, wraps) = (layout.scale as i64, self.strays.wrapping.contains(&result));
         // The distance to another object may lead back even from the start of this one.
-        let may_cross = layout.traits.any(Traits::MEASURED | Traits::MADE_FROM_INTEGER) && flags == WrapFlags::all();
+        let may_cross =
+            layout.traits.intersects(Traits::MEASURED | Traits::MADE_FROM_INTEGER) && flags == WrapFlags::all();
         let flags = if may_cross && !builder.function.is_constant(index) { WrapFlags::NSW } else { flags };
-        let (index, scale) = match constant_step(builder.function, index, scale) {
+        let (index, scale) = match constant_offset(builder.function, index, scale) {
             Some(step) => (builder.constant_like(index, step / unit), 1),
             None => (index, scale / unit),
         };
         let op = Op::Offset { scale, flags: if wraps { WrapFlags::empty() } else { flags } };
-        let address = builder.value(op, &[base, index], self.pointer_width);
+        let address = builder.value(op, &[base, index], self.plan.pointer_width);
         let spare_bits = unit.trailing_zeros();
         if spare_bits == 0 || !self.strays.in_bytes.contains(&result) || self.unreduced.contains(&result) {
             return address;
@@ -162,20 +130,20 @@ impl<'a> Rewriter<'a> {
             let raised = builder.with(BinaryOp::Shl, address, spare_bits);
             return builder.with(BinaryOp::AShr, raised, spare_bits);
         }
-        builder.with(BinaryOp::And, address, mask(self.pointer_width - spare_bits))
+        builder.with(BinaryOp::And, address, mask(self.plan.pointer_width - spare_bits))
     }
 
     fn is_signed(&self, pointer: Value) -> bool {
-        self.strays.signed.contains(&pointer) || self.position(pointer).layout.traits.any(Traits::REBASED)
+        self.strays.signed.contains(&pointer) || self.position(pointer).layout.traits.intersects(Traits::REBASED)
     }
 
     /// A pointer that has gone below address 0 is less than its bound. A mark keeps its place above all addresses.
     fn order(&self, builder: &mut Builder, predicate: Predicate, args: &[Value]) -> Value {
         let has_mark = args.iter().any(|arg| self.marks.contains(arg));
-        if !has_mark && args.iter().any(|&arg| self.position(arg).layout.traits.any(Traits::REBASED)) {
+        if !has_mark && args.iter().any(|&arg| self.position(arg).layout.traits.intersects(Traits::REBASED)) {
             // Either may be as far forward as any pointer goes, so they are compared from just beyond that.
             let [a, b] =
-                [0, 1].map(|side| builder.with(BinaryOp::Sub, args[side], farthest_pointer(self.pointer_width)));
+                [0, 1].map(|side| builder.with(BinaryOp::Sub, args[side], farthest_pointer(self.plan.pointer_width)));
             return builder.compare(predicate, a, b);
         }
         let is_signed = !has_mark && args.iter().any(|arg| self.strays.signed.contains(arg));
@@ -189,7 +157,7 @@ impl<'a> Rewriter<'a> {
 
     /// Takes the difference of two scaled pointers in cells, and cancels a division by the size of an element.
     fn distance(&self, builder: &mut Builder, op: BinaryOp, inst: &Inst) -> Option<Value> {
-        let number = builder.function.constant(inst.args[1]).and_then(Int::to_u64);
+        let number = builder.function.small_constant(inst.args[1]);
         let (difference, divisor) = match op {
             BinaryOp::Sub => (inst.results[0], 1),
             BinaryOp::AShr => (inst.args[0], 1 << number.filter(|&count| count < 31)?),
@@ -206,7 +174,7 @@ impl<'a> Rewriter<'a> {
 
     pub fn load_cell(&self, builder: &mut Builder, layout: &Layout, address: Value, cell: Cell) -> Value {
         if layout.is_untrusted {
-            let raw = builder.value(Op::LoadCell(Field::ANY), &[address], self.layouts.raw_width);
+            let raw = builder.value(Op::LoadCell(Field::ANY), &[address], self.plan.layouts.raw_width);
             return builder.resize(raw, cell.width(), View::Unsigned);
         }
         builder.value(Op::LoadCell(cell.field), &[address], cell.width())

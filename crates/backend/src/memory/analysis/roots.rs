@@ -1,0 +1,64 @@
+//! Finds each pointer's *root*, the pointer that its offsets start from, which is what a check for null tests.
+//!
+//! A root may itself be a member of a null pointer, as `&p->name` is in the function that it is passed to. So no object
+//! of its class lies below the class's *floor*, which is above all such members, and a root must not either.
+
+use super::classes::Traits;
+use super::points_to::{Fact, PointsTo};
+use super::provenance::Provenance;
+use crate::analysis::{CallGraph, Cfg};
+use crate::ir::*;
+use crate::memory::cores::is_parallel;
+use crate::memory::idioms::{accessed, constant_offset, kept_values};
+
+/// Where a pointer comes from.
+#[derive(Clone, Copy)]
+pub struct Path {
+    pub root: Value,
+    /// The sum of the constant offsets from there.
+    bytes: i64,
+    pub has_index: bool,
+}
+
+/// A distance between pointers may lead from null into an object, so what it gives is a root of its own.
+pub fn paths(function: &Function, id: FuncId, cfg: &Cfg, points_to: &PointsTo) -> PrimaryMap<Value, Path> {
+    let traits = |value: Value| points_to.classes.traits(points_to.value(id, value));
+    let may_cross = |offset: &Inst| {
+        traits(offset.args[1]).intersects(Traits::FROM_DISTANCE | Traits::FROM_ADDRESS)
+            && traits(offset.args[0]).intersects(Traits::MEASURED | Traits::READ_AS_INTEGER)
+    };
+    let mut paths: PrimaryMap<_, _> = function.values().map(|root| Path { root, bytes: 0, has_index: false }).collect();
+    for inst in cfg.order.iter().flat_map(|&block| &function[block].insts) {
+        if let Op::Offset { scale, .. } = inst.op
+            && !may_cross(inst)
+        {
+            let (base, step) = (paths[inst.args[0]], constant_offset(function, inst.args[1], scale));
+            let (bytes, has_index) = (base.bytes.saturating_add(step.unwrap_or(0)), base.has_index || step.is_none());
+            paths[inst.results[0]] = Path { bytes, has_index, ..base };
+        }
+    }
+    paths
+}
+
+/// Tells each class whether it needs a floor, and which members of a null pointer may be roots.
+pub fn note_floors(program: &Program, calls: &CallGraph, points_to: &mut PointsTo, provenance: &Provenance) {
+    let has_cores = is_parallel(program);
+    for id in calls.callees_first().filter(|id| !points_to.in_allocator[*id]).collect::<Vec<_>>() {
+        let function = &program[id];
+        let paths = paths(function, id, &Cfg::new(function), points_to);
+        for &pointer in function.insts().flat_map(|inst| accessed(function, inst).0) {
+            let node = points_to.value(id, pointer);
+            if provenance.may_be_null(node) {
+                points_to.classes.mark(node, Traits::MAY_BE_NULL);
+            }
+        }
+        for pointer in kept_values(function) {
+            let (node, Path { bytes, has_index, .. }) = (points_to.value(id, pointer), paths[pointer]);
+            if provenance.may_be_null(node) {
+                points_to.facts.extend((bytes > 0).then_some((node, Fact::NullMember(bytes as u64))));
+                // Every one of many cores would pay for the unused cells on a shader.
+                points_to.facts.extend((has_index && !has_cores).then_some((node, Fact::NullElement)));
+            }
+        }
+    }
+}
