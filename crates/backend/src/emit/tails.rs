@@ -136,6 +136,7 @@ fn shared_insts(first: &Block, second: &Block, liveness: &Liveness, signatures: 
         |count: &usize| (ours[first.insts.len() - count] | theirs[second.insts.len() - count]) & (R0 | FLAG) == 0;
     let count = (0..=alike).rev().find(can_split)?;
     let is_whole = count == first.insts.len() && count == second.insts.len();
+    // The instructions that must be shared to pay for the jump, less those of the terminator that goes.
     let least = match first.terminator {
         Terminator::Jump(_) => 1,
         _ if is_whole => 0,

@@ -61,7 +61,7 @@ fn each_peephole_keeps_games() {
 fn layout_keeps_games() {
     check(Level::O2, &["order-blocks"]);
     check(Level::O2, &["duplicate-tails"]);
-    check(Level::Oz, &["order-blocks", "relay-jumps"]);
+    check(Level::O2, &["start-up", "duplicate-tails", "relay-jumps"]);
     check(Level::O2, &["start-up", "order-blocks", "carry-r0"]);
 }
 

@@ -158,6 +158,14 @@ impl<'a> Builder<'a> {
         targets
     }
 
+    /// Builds an arm that `leave` must terminate, and goes on where the condition does not hold.
+    pub fn leave_if(&mut self, condition: Value, leave: impl FnOnce(&mut Self)) {
+        let [yes, no] = self.branch(condition);
+        self.block = yes;
+        leave(self);
+        self.block = no;
+    }
+
     /// Goes on in `block`, and returns its parameters.
     pub fn enter(&mut self, block: Block) -> Values {
         self.block = block;

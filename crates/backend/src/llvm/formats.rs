@@ -27,6 +27,8 @@ use plan::{Argument, Call, Operand, Piece};
 /// Text that is long, or that adds this many characters by being repeated, is kept once as data instead.
 const LONGEST_SPELT_TEXT: usize = 64;
 const MOST_REPEATED_CHARACTERS: usize = 24;
+/// Text of up to this many characters is no longer than the call that would print it.
+const CALL_LENGTH: usize = 4;
 /// A piece with more calls than this is not inlined. Its copies would save few steps for many cards, and LLVM takes
 /// quadratic time over thousands of them in one function.
 const MOST_INLINED_CALLS: usize = 100;
@@ -157,7 +159,7 @@ impl<'ctx> Writer<'_, 'ctx> {
 
     fn output(&mut self, text: &[u8]) -> Result<(), BuilderError> {
         let repeated = text.len() * (self.uses[text] - 1);
-        if text.len() > LONGEST_SPELT_TEXT || (text.len() > 4 && repeated > MOST_REPEATED_CHARACTERS) {
+        if text.len() > LONGEST_SPELT_TEXT || (text.len() > CALL_LENGTH && repeated > MOST_REPEATED_CHARACTERS) {
             self.call("__topdeck_print_string", &[self.text(text).into()], None)?;
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! Spares LLVM a guess that takes quadratic time.
 //!
 //! To guess the odds of a branch that compares a phi with a constant, LLVM visits every value that flows into the phi.
-//! Round a large switch, each arm has such branches and adds such values. LLVM does not guess odds that it is given.
+//! In a loop with a large switch, each arm has such branches and adds such values. LLVM does not guess odds that it is given.
 
 use std::iter::successors;
 

@@ -7,6 +7,9 @@ use crate::analysis::Interval;
 use crate::int::*;
 use crate::ir::{Value, View, WrapFlags};
 
+/// The bits by which a few additions may lengthen a product.
+const CARRY_BITS: u32 = 4;
+
 impl Lowering<'_> {
     /// Forms of both values that are exact in one view, if they are at hand.
     pub fn try_exact_pair(&mut self, a: Value, b: Value, view: View) -> Option<(Form, Form)> {
@@ -76,7 +79,7 @@ impl Lowering<'_> {
             return a.plus(&-number);
         }
         // A lift as large as an unreduced product is a dear constant.
-        if b.node_bounds().high.bit_length() > if self.level.for_size() { width + 1 } else { 2 * width + 4 } {
+        if b.node_bounds().high.bit_length() > if self.level.for_size() { width + 1 } else { 2 * width + CARRY_BITS } {
             b = self.shrunk(b, width);
         }
         if a.node_bounds().high + b.node_bounds().high + pow2(width) >= limit(width) {

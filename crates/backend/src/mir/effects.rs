@@ -100,7 +100,7 @@ impl Liveness {
         Liveness::solve(function, signatures, Effects::live_before)
     }
 
-    /// As it will be once all dead instructions are gone, those that only feed each other round a loop included.
+    /// As it will be once all dead instructions are gone, those that only feed each other in a loop included.
     pub fn without_dead_insts(function: &Function, signatures: &Signatures) -> Liveness {
         Liveness::solve(
             function,

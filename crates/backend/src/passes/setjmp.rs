@@ -86,10 +86,7 @@ fn lower_function(
             let results = b.emit(inst.op.clone(), &inst.args, &b.function.widths(&inst.results));
             let result = globals.get(b, globals.result);
             let is_unwinding = b.compare_with(Predicate::NotEqual, result, 0);
-            let [yes, no] = b.branch(is_unwinding);
-            b.block = yes;
-            b.jump(unwind, &[]);
-            b.block = no;
+            b.leave_if(is_unwinding, |b| b.jump(unwind, &[]));
             // The results get new names here, so that a call that unwinds does not overwrite their variables.
             let next = b.function.add_block(&b.function.widths(&results));
             b.jump(next, &results);
@@ -102,10 +99,7 @@ fn lower_function(
     if let Some(activation) = activation {
         let wanted = globals.get(&mut b, globals.activation);
         let is_here = b.compare(Predicate::Equal, wanted, activation);
-        let [here, further] = b.branch(is_here);
-        b.block = here;
-        land(&mut b, globals, &sites);
-        b.block = further;
+        b.leave_if(is_here, |b| land(b, globals, &sites));
     }
     if is_entry {
         b.terminate(TerminatorKind::Abort(Some("longjmp to a function that has returned".into())), &[], &[]);

@@ -198,7 +198,7 @@ impl<'a> Spiller<'a> {
         if let Some(known) = self.body.known(value) {
             let uses = self.live.uses_in(value, operation.position..self.horizon(after));
             let saving: f32 = uses.iter().take(USES_CONSIDERED).map(|used| used.saving).sum();
-            // A pinned value must come back before its loop goes round in any case.
+            // A pinned value must come back before its loop repeats in any case.
             let price = if self.is_pinned(value) { 0.0 } else { known.cost() + HOLDING_STEPS };
             let displacement = if crowded { 2.0 * SLOT_STEPS } else { 0.0 };
             if saving <= price + displacement {

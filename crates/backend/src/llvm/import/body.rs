@@ -104,10 +104,9 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         if matches!(inst.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem)) {
             for divisor in self.values(inst.operand(1))? {
                 let is_zero = self.b.compare_with(Predicate::Equal, divisor, 0);
-                let [zero, other] = self.b.branch(is_zero);
-                self.b.block = zero;
-                self.b.terminate(TerminatorKind::Abort(Some("division by zero".into())), &[], &[]);
-                self.b.block = other;
+                self.b.leave_if(is_zero, |b| {
+                    b.terminate(TerminatorKind::Abort(Some("division by zero".into())), &[], &[])
+                });
             }
         }
         // This check admits every number. It only keeps the loads that lead to it until their addresses have guards.

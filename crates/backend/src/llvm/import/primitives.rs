@@ -15,7 +15,7 @@ pub enum Primitive {
     Blind(BlindOp),
     SetJump,
     LongJump,
-    Terminator,
+    Exit,
     AliceWins,
     Abort(Option<String>),
     Service(Service),
@@ -38,7 +38,7 @@ impl Primitive {
             "__topdeck_swap_cells" => Primitive::Blind(BlindOp::Swap),
             "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp" => Primitive::SetJump,
             "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Primitive::LongJump,
-            "__topdeck_exit" => Primitive::Terminator,
+            "__topdeck_exit" => Primitive::Exit,
             "__topdeck_halt_alice" => Primitive::AliceWins,
             "__topdeck_abort" => Primitive::Abort(None),
             _ => match name.strip_prefix("__topdeck_ask_") {
@@ -67,9 +67,9 @@ impl Body<'_, '_, '_> {
                 b.effect(Op::LongJump, &args);
                 return halt(b, TerminatorKind::Unreachable);
             }
-            Primitive::Terminator => {
+            Primitive::Exit => {
                 let status = fit(b, args, &[8])[0];
-                terminator(b, status);
+                exit(b, status);
                 return None;
             }
             Primitive::Service(service) => return Some(self.service(service, args)),
@@ -109,16 +109,13 @@ fn halt(b: &mut Builder, kind: TerminatorKind) -> Option<Values> {
     None
 }
 
-fn terminator(b: &mut Builder, status: Value) {
+fn exit(b: &mut Builder, status: Value) {
     match b.function.constant(status).map(|status| status.is_zero()) {
         Some(true) => b.terminate(TerminatorKind::Draw, &[], &[]),
         Some(false) => b.terminate(TerminatorKind::BobWins, &[status], &[]),
         None => {
             let has_failed = b.compare_with(Predicate::NotEqual, status, 0);
-            let [failure, success] = b.branch(has_failed);
-            b.block = failure;
-            b.terminate(TerminatorKind::BobWins, &[status], &[]);
-            b.block = success;
+            b.leave_if(has_failed, |b| b.terminate(TerminatorKind::BobWins, &[status], &[]));
             b.terminate(TerminatorKind::Draw, &[], &[]);
         }
     }

@@ -65,12 +65,11 @@ impl Rewriter<'_> {
         let longest = builder.compare(Predicate::Less(View::Unsigned), room, cells);
         let padded = builder.compare(Predicate::Less(View::Unsigned), room, needed);
         let overflows = if alignment == 1 { longest } else { builder.binary(BinaryOp::Or, longest, padded) };
-        let [exhausted, fits] = builder.branch(overflows);
-        builder.block = exhausted;
-        let past = builder.with(BinaryOp::Add, limit, 1);
-        builder.effect(Op::CheckAllocas, &[past]);
-        builder.terminate(TerminatorKind::Abort(None), &[], &[]);
-        builder.block = fits;
+        builder.leave_if(overflows, |builder| {
+            let past = builder.with(BinaryOp::Add, limit, 1);
+            builder.effect(Op::CheckAllocas, &[past]);
+            builder.terminate(TerminatorKind::Abort(None), &[], &[]);
+        });
         let start = align_up(builder, top, alignment);
         let end = builder.with_flags(BinaryOp::Add, WrapFlags::NUW, start, cells);
         self.set_allocas_top(builder, end);

@@ -75,15 +75,14 @@ fn refuse_plain_machine(ports: &mut Ports) {
     let cores = ports.load(PORT_CORES, Field::ANY, 32);
     let builder = &mut *ports.builder;
     let is_plain = builder.compare_with(Predicate::Equal, cores, 0);
-    let [plain, parallel] = builder.branch(is_plain);
-    builder.block = plain;
-    for byte in PLAIN_MACHINE_MESSAGE.bytes() {
-        let byte = builder.constant(8, byte);
-        builder.effect(Op::Output { error: true }, &[byte]);
-    }
-    let status = builder.constant(8, PLAIN_MACHINE_STATUS);
-    builder.terminate(TerminatorKind::BobWins, &[status], &[]);
-    builder.block = parallel;
+    builder.leave_if(is_plain, |builder| {
+        for byte in PLAIN_MACHINE_MESSAGE.bytes() {
+            let byte = builder.constant(8, byte);
+            builder.effect(Op::Output { error: true }, &[byte]);
+        }
+        let status = builder.constant(8, PLAIN_MACHINE_STATUS);
+        builder.terminate(TerminatorKind::BobWins, &[status], &[]);
+    });
 }
 
 fn fill_on_core_0(ports: &mut Ports, port_fields: PortFields, image: impl Iterator<Item = (u64, Int)>) {
