@@ -22,21 +22,21 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The extensions of each kind.
-    pub const EXTENSIONS: &[(&[&str], Kind)] = &[
-        (&["c"], Kind::C),
-        (&["cpp", "cc", "cxx", "c++"], Kind::Cpp),
-        (&["rs"], Kind::Rust),
-        (&["ll", "bc"], Kind::Llvm),
-        (&["s", "asm"], Kind::Assembly),
-        (&["cards"], Kind::Cards),
-        (&["b", "bf"], Kind::Brainfuck),
-        (&["png", "gif", "ppm"], Kind::Picture),
+    /// Each kind with its names, the usual one first, and with its extensions.
+    pub const ALL: &[(Kind, &[&str], &[&str])] = &[
+        (Kind::C, &["c"], &["c"]),
+        (Kind::Cpp, &["cpp", "c++"], &["cpp", "cc", "cxx", "c++"]),
+        (Kind::Rust, &["rust", "rs"], &["rs"]),
+        (Kind::Llvm, &["llvm", "ll", "bc"], &["ll", "bc"]),
+        (Kind::Assembly, &["asm", "s", "assembly"], &["s", "asm"]),
+        (Kind::Cards, &["cards"], &["cards"]),
+        (Kind::Brainfuck, &["brainfuck", "b", "bf"], &["b", "bf"]),
+        (Kind::Picture, &["picture", "piet", "cartridge", "png", "gif", "ppm"], &["png", "gif", "ppm"]),
     ];
 
     /// By the extension, in any letter case.
     pub fn of_name(file: &Path) -> Option<Kind> {
-        Kind::EXTENSIONS.iter().find(|(extensions, _)| has_extension(file, extensions)).map(|&(_, kind)| kind)
+        Kind::ALL.iter().find(|(.., extensions)| has_extension(file, extensions)).map(|&(kind, ..)| kind)
     }
 
     /// Only what LLVM compiles can be linked with other files.

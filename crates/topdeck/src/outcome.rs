@@ -51,6 +51,7 @@ pub enum Ending {
 /// A limit or a fault. Those of a shader computer come with the message on its console.
 #[derive(Debug, thiserror::Error)]
 pub enum Stop {
+    /// On the CPU, a deck has this among the reasons of `Deck` instead.
     #[error("the program has taken all its steps")]
     Steps,
     /// `step` counts from 1, on the core that stopped.

@@ -158,6 +158,7 @@ fn a_folder_may_be_joined_to_its_flag() {
 fn the_environment_asks_for_a_dump() {
     let folder = Folder::with("a.ll", "define i32 @main() { ret i32 0 }");
     folder.command("run a.ll").env("TOPDECK_DUMP", "import").run("").says(0, &["__topdeck_start"]);
+    folder.command("run a.ll").env("TOPDECK_DUMP", "imprt").run("").says(0, &["none of the passes", "import"]);
 }
 
 #[test]

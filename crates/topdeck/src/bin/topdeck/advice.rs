@@ -17,7 +17,7 @@ pub fn explain(error: &Error) -> String {
     use {topdeck_backend::Error as Backend, topdeck_toolchain::Error as Toolchain};
     let help = match error {
         Error::UnknownKind(_) => {
-            let extensions = Vec::from_iter(Kind::EXTENSIONS.iter().flat_map(|it| it.0).copied()).join(" .");
+            let extensions = Vec::from_iter(Kind::ALL.iter().flat_map(|it| it.2).copied()).join(" .");
             &format!("say it with --kind, as in `--kind c`, or end a file's name in one of .{extensions}")
         }
         Error::Io { cause, .. } if cause.kind() == io::ErrorKind::InvalidData => ON_ENCODING,

@@ -53,10 +53,11 @@ pub fn command() -> clap::Command {
     Arguments::command().mut_subcommand("table", |table| table.mut_args(for_table))
 }
 
-/// A flag's values: the names of each, of which help shows the first, and its description.
-type Choices<T> = &'static [(&'static [&'static str], &'static str, T)];
+/// A flag's value: its names, of which help shows the first, and its description.
+type Choice<T> = (&'static [&'static str], &'static str, T);
 
-fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+fn one_of<T: Copy + Send + Sync + 'static>(choices: &[Choice<T>]) -> impl TypedValueParser<Value = T> + use<T> {
+    let choices = choices.to_vec();
     let listed = choices.iter().map(|&(names, help, _)| {
         let value = PossibleValue::new(names[0]).aliases(&names[1..]);
         if help.is_empty() { value } else { value.help(help) }
@@ -67,27 +68,21 @@ fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<V
     })
 }
 
-const KINDS: Choices<Kind> = &[
-    (&["c"], "", Kind::C),
-    (&["cpp", "c++"], "", Kind::Cpp),
-    (&["rust", "rs"], "", Kind::Rust),
-    (&["llvm", "ll", "bc"], "", Kind::Llvm),
-    (&["asm", "s", "assembly"], "", Kind::Assembly),
-    (&["cards"], "", Kind::Cards),
-    (&["brainfuck", "b", "bf"], "", Kind::Brainfuck),
-    (&["picture", "piet", "cartridge", "png", "gif", "ppm"], "", Kind::Picture),
-];
-const LEVELS: Choices<Level> = &[
+fn kinds() -> Vec<Choice<Kind>> {
+    Kind::ALL.iter().map(|&(kind, names, _)| (names, "", kind)).collect()
+}
+
+const LEVELS: &[Choice<Level>] = &[
     (&["0"], "", Level::O0),
     (&["1"], "", Level::O1),
     (&["2", "3"], "", Level::O2),
     (&["s"], "", Level::Os),
     (&["z"], "", Level::Oz),
 ];
-const POINTERS: Choices<bool> = &[(&["32"], "", false), (&["64"], "", true)];
-const BAD_ROLLS: Choices<BadRoll> = &[(&["ignore"], "", BadRoll::Ignore), (&["pop"], "", BadRoll::Pop)];
-const TARGETS: Choices<Target> = &[(&["pc"], "RGBA32Uint", Target::Pc), (&["quest"], "RGBA8", Target::Quest)];
-const SIMULATORS: Choices<Simulator> = &[
+const POINTERS: &[Choice<bool>] = &[(&["32"], "", false), (&["64"], "", true)];
+const BAD_ROLLS: &[Choice<BadRoll>] = &[(&["ignore"], "", BadRoll::Ignore), (&["pop"], "", BadRoll::Pop)];
+const TARGETS: &[Choice<Target>] = &[(&["pc"], "RGBA32Uint", Target::Pc), (&["quest"], "RGBA8", Target::Quest)];
+const SIMULATORS: &[Choice<Simulator>] = &[
     (&["fast"], "Compiles the parts that are played most to native code", Simulator::Fast),
     (&["plain"], "The slow interpreter that defines the machine", Simulator::Plain),
 ];
@@ -106,9 +101,9 @@ pub struct ProgramArguments {
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// What FILE holds [default: by its extension, or with none by its look]
-    #[arg(long, ignore_case = true, value_parser = one_of(KINDS))]
+    #[arg(long, ignore_case = true, value_parser = one_of(&kinds()))]
     pub kind: Option<Kind>,
-    /// The encoding of the program's texts, such as shift_jis [default: utf-8, or what is plain to see]
+    /// The encoding of the program's texts, such as shift_jis [default: UTF-8, or UTF-16 or Shift-JIS if detected]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
     /// Have a deck read and write whole numbers instead of bytes

@@ -20,9 +20,13 @@ pub fn program(arguments: &ProgramArguments, task: Task) -> Result<Program> {
         Task::Export | Task::Table => {}
     }
     #[cfg(feature = "compiler")]
-    if let Ok(after) = std::env::var("TOPDECK_DUMP") {
-        options.compiler.dump =
-            Some(topdeck_backend::Dump { after, show: |text| crate::failure::tell(text.trim_end()) });
+    if let Some(after) = std::env::var("TOPDECK_DUMP").ok().filter(|name| !name.is_empty()) {
+        use crate::failure::tell;
+        let passes = topdeck_backend::pass_names();
+        if !passes.contains(&after.as_str()) {
+            tell(format!("warning: TOPDECK_DUMP names none of the passes: {}", passes.join(", ")));
+        }
+        options.compiler.dump = Some(topdeck_backend::Dump { after, show: |text| tell(text.trim_end()) });
     }
     // Among several files an extension comes first, so that standard input can be linked with other languages.
     let stated = |file| arguments.kind.filter(|_| arguments.files.len() == 1 || Kind::of_name(file).is_none());
