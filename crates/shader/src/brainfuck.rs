@@ -207,10 +207,6 @@ impl Design for BrainfuckDesign {
 }
 
 impl Machine for BrainfuckDesign {
-    fn shared(&self) -> std::sync::Arc<dyn Design> {
-        std::sync::Arc::new(*self)
-    }
-
     fn interface(&self) -> Result<Interface, GraphError> {
         let Self { ops, cells, work, cache_words, .. } = *self;
         require((1..=1 << 24).contains(&ops), "a program has 1 to 2²⁴ operations")?;

@@ -238,10 +238,6 @@ impl Design for CardsDesign {
 }
 
 impl Machine for CardsDesign {
-    fn shared(&self) -> std::sync::Arc<dyn Design> {
-        std::sync::Arc::new(*self)
-    }
-
     fn interface(&self) -> Result<Interface, GraphError> {
         let Self { instructions, cells, call_depth, work_a_round, rounds, cache_cells, .. } = *self;
         let count_fits = (1..=cores::MAX_CORES).contains(&self.core_count());

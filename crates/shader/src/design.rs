@@ -41,8 +41,7 @@ fn assemble(design: &(impl Design + ?Sized), world: Option<&World>) -> Result<Gr
     pictures[Input::Rom as usize].initial = world::add(&mut builder, world)?;
     let Builder { encoding, wgsl, buffers, texts: messages, .. } = builder;
     let display = devices.visible.then(console::display);
-    let graph =
-        Graph { encoding, wgsl, pictures: pictures.into(), buffers, display, panel, messages, origin: design.shared() };
+    let graph = Graph { encoding, wgsl, pictures: pictures.into(), buffers, display, panel, messages };
     validate(&graph).map(|()| graph)
 }
 

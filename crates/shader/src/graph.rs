@@ -65,9 +65,6 @@ pub struct Graph {
     pub panel: Panel,
     /// The texts that a [`crate::Report`] names, with blanks for `{line}`, `{column}` and `{detail}`.
     pub messages: BTreeMap<u32, String>,
-    /// Temporary, until the library hands its design to `topdeck_unity::export`.
-    #[serde(skip)]
-    pub origin: std::sync::Arc<dyn crate::Design>,
 }
 
 /// A double-buffered texture. A pass sees it as the pass before left it.

@@ -258,10 +258,6 @@ pub fn may_pass_for_none(picture: &Picture) -> bool {
 }
 
 impl Machine for PietDesign {
-    fn shared(&self) -> std::sync::Arc<dyn Design> {
-        std::sync::Arc::new(*self)
-    }
-
     fn interface(&self) -> Result<Interface, GraphError> {
         let stack_fits = (1..=MAX_STACK_ENTRIES).contains(&self.stack_entries);
         require(stack_fits, format!("a shader's stack has 1 to {MAX_STACK_ENTRIES} entries"))?;

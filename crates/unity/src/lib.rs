@@ -101,12 +101,6 @@ pub fn export_graph(parts: &WorldGraph, options: &Options) -> Result<Package, Ex
     Ok(Package::new(project.name, files, prefab, costs))
 }
 
-// Temporary: use `export`.
-#[doc(hidden)]
-pub fn package(graph: topdeck_shader::Graph, options: &Options) -> Result<Package, ExportError> {
-    export(&*graph.origin, options)
-}
-
 /// The .meta that makes Unity import a cartridge exactly. `place`, its path in the project, decides the GUID.
 pub fn cartridge_meta(place: &str) -> String {
     meta::of_file("cartridge.png", &name::guid_for(place), &[])

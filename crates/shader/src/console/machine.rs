@@ -5,9 +5,6 @@ use crate::builder::{Area, Builder, Plan};
 use crate::{GraphError, Rect};
 
 pub(crate) trait Machine: std::fmt::Debug + Send + Sync {
-    /// For [`Graph::origin`](crate::Graph::origin).
-    fn shared(&self) -> std::sync::Arc<dyn crate::Design>;
-
     /// Fails if the shaders cannot work with the machine's sizes.
     fn interface(&self) -> Result<Interface, GraphError>;
 

@@ -40,5 +40,5 @@ pub fn unity(
     let programs = programs.map(|(name, cartridge)| topdeck_unity::Program { name, cartridge });
     let mut options = topdeck_unity::Options::new(&name, programs.collect());
     (options.restart_seconds, options.udon) = (restart_seconds, udon);
-    Ok(topdeck_unity::package(computer.graph, &options)?)
+    Ok(topdeck_unity::export(&*computer.design, &options)?)
 }

@@ -92,7 +92,7 @@ impl Machine for Brainfuck {
         let cartridges: Vec<_> = programs.iter().map(|program| program.folded()).collect::<Result<_>>()?;
         let design = self.design(&cartridges, self.options.sizing(purpose)?);
         let picture = |(program, it): (&&Self, _)| program.check_fit(it, &design).and_then(|()| program.picture_of(it));
-        Computer::new(&design, programs.iter().zip(&cartridges).map(picture).collect::<Result<_>>()?)
+        Computer::new(design, programs.iter().zip(&cartridges).map(picture).collect::<Result<_>>()?)
     }
 
     fn run_on_cpu(&self, run: &mut Run) -> Result<Outcome> {

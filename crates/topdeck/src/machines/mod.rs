@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::host::Run;
 use crate::outcome::Outcome;
 use std::any::Any;
+use std::sync::Arc;
 use topdeck_shader::{Design, Graph, Picture, Purpose};
 
 /// What can be done with a program of any machine.
@@ -38,10 +39,12 @@ pub struct Computer {
     pub cartridges: Vec<Picture>,
     /// The most dispatches of a core in a frame.
     pub work: u32,
+    /// A world needs a graph of its own, which is built from this.
+    pub(crate) design: Arc<dyn Design>,
 }
 
 impl Computer {
-    fn new(design: &impl Design, cartridges: Vec<Picture>) -> Result<Computer> {
-        Ok(Computer { graph: design.graph()?, cartridges, work: design.work() })
+    fn new(design: impl Design + 'static, cartridges: Vec<Picture>) -> Result<Computer> {
+        Ok(Computer { graph: design.graph()?, cartridges, work: design.work(), design: Arc::new(design) })
     }
 }

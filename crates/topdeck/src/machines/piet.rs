@@ -74,7 +74,7 @@ impl Machine for Painting {
 
     fn computer(&self, shelf: &[&dyn Machine], purpose: Purpose) -> Result<Computer> {
         let (design, cartridges) = self.design(&with_shelf(self, shelf)?, self.options.sizing(purpose)?)?;
-        Computer::new(&design, cartridges)
+        Computer::new(design, cartridges)
     }
 
     fn run_on_cpu(&self, run: &mut Run) -> Result<Outcome> {

@@ -26,7 +26,7 @@ impl Machine for Deck {
         let decks = with_shelf(self, shelf)?;
         let packed: Vec<_> = decks.iter().map(|deck| deck.pack(&deck.program, None)).collect::<Result<_>>()?;
         let design = self.design(&packed, self.options.sizing(purpose)?)?;
-        Computer::new(&design, decks.iter().zip(&packed).map(|(deck, it)| deck.picture_of(it)).collect::<Result<_>>()?)
+        Computer::new(design, decks.iter().zip(&packed).map(|(deck, it)| deck.picture_of(it)).collect::<Result<_>>()?)
     }
 
     fn run_on_cpu(&self, run: &mut Run) -> Result<Outcome> {
