@@ -3,7 +3,7 @@
 use num_integer::Integer;
 
 use crate::pixels::check_size;
-use crate::{Colour, MAX_CODELS, Pixels, ReadError};
+use crate::{Colour, MAX_CODELS, Picture, ReadError};
 
 /// A place in the grid, from its top left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ pub struct UnknownColours {
 }
 
 impl UnknownColours {
-    pub fn find(picture: &Pixels) -> Option<Self> {
+    pub fn find(picture: &Picture) -> Option<Self> {
         let mut unknown = classify(picture).zip(0u32..).filter(|(colour, _)| colour.is_none());
         let (_, index) = unknown.next()?;
         let first_rgb = std::array::from_fn(|channel| picture.rgba[index as usize * 4 + channel]);
@@ -45,8 +45,8 @@ impl Codels {
     ///
     /// # Panics
     /// If the picture's bytes do not match its size.
-    pub fn from_pixels(picture: &Pixels, codel_size: Option<u32>) -> Result<Self, ReadError> {
-        let Pixels { width, height, .. } = *picture;
+    pub fn from_pixels(picture: &Picture, codel_size: Option<u32>) -> Result<Self, ReadError> {
+        let Picture { width, height, .. } = *picture;
         check_size(width, height)?;
         assert_eq!(picture.rgba.len(), width as usize * height as usize * 4, "a picture's bytes match its size");
         let colours = classify(picture).map(|colour| colour.unwrap_or(Colour::WHITE)).collect();
@@ -96,19 +96,19 @@ impl Codels {
     }
 
     /// An opaque picture with codels of `size` pixels.
-    pub fn to_pixels(&self, size: u32) -> Pixels {
+    pub fn to_pixels(&self, size: u32) -> Picture {
         let (width, height) = (self.width * size, self.height * size);
         let pixel = |index: u32| {
             let (x, y) = (index % width / size, index / width / size);
             let [red, green, blue] = self.colours[(y * self.width + x) as usize].rgb();
             [red, green, blue, u8::MAX]
         };
-        Pixels { width, height, rgba: (0..width * height).flat_map(pixel).collect() }
+        Picture { width, height, rgba: (0..width * height).flat_map(pixel).collect() }
     }
 
     /// The smallest picture of this program whose codel size nobody can guess wrong: one pixel a codel, with a
     /// black row below if those would pass for larger codels.
-    pub fn to_plain_pixels(&self) -> Pixels {
+    pub fn to_plain_pixels(&self) -> Picture {
         let mut picture = self.to_pixels(1);
         if self.coarseness() > 1 {
             picture.height += 1;
@@ -137,7 +137,7 @@ impl Codels {
     }
 }
 
-fn classify(picture: &Pixels) -> impl Iterator<Item = Option<Colour>> {
+fn classify(picture: &Picture) -> impl Iterator<Item = Option<Colour>> {
     // Each channel is 00, C0, FF or something else, so two bits of each make the key.
     let level = |value: u8| [0, 0xC0, 0xFF].iter().position(|&level| level == value).unwrap_or(3);
     let key = move |rgb: &[u8]| level(rgb[0]) << 4 | level(rgb[1]) << 2 | level(rgb[2]);

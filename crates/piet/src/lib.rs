@@ -1,6 +1,6 @@
 //! Reads and interprets Piet on the CPU.
 //!
-//! A file's [`Pixels`] become [`Codels`], which fall into [`Blocks`] and which the [`Interpreter`] runs.
+//! A file's [`Picture`] become [`Codels`], which fall into [`Blocks`] and which the [`Interpreter`] runs.
 
 mod blocks;
 mod codels;
@@ -18,6 +18,6 @@ pub use colour::{Colour, Command};
 pub use heading::Heading;
 pub use interpreter::{Interpreter, RunError, Stop};
 pub use io::Io;
-pub use pixels::{MAX_CODELS, MAX_PIXELS, MAX_SIDE, Pixels, ReadError};
+pub use pixels::{MAX_CODELS, MAX_PIXELS, MAX_SIDE, Picture, ReadError};
 pub use route::Pointer;
 pub use stack::{BadRoll, Cause, Limits};

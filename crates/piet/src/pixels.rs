@@ -1,4 +1,4 @@
-//! Reads PNG, GIF and PPM files.
+//! RGBA8 pictures. They are read from PNG, GIF and PPM files, and written as PNG.
 
 use std::io::Cursor;
 
@@ -13,7 +13,7 @@ const DECODER_BYTES: u64 = 1 << 28;
 
 /// Rows from the top, four bytes a pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pixels {
+pub struct Picture {
     pub width: u32,
     pub height: u32,
     pub rgba: Vec<u8>,
@@ -39,7 +39,42 @@ pub enum ReadError {
     CodelSize { width: u32, height: u32, size: u32 },
 }
 
-impl Pixels {
+impl Picture {
+    /// Transparent black.
+    pub fn blank(width: u32, height: u32) -> Self {
+        Self { width, height, rgba: vec![0; width as usize * height as usize * 4] }
+    }
+
+    /// Its four bytes.
+    pub fn pixel(&self, x: u32, y: u32) -> &[u8] {
+        &self.rgba[(y * self.width + x) as usize * 4..][..4]
+    }
+
+    /// Upside down.
+    pub fn flipped(&self) -> Self {
+        Self { rgba: self.rgba.chunks(self.width as usize * 4).rev().flatten().copied().collect(), ..*self }
+    }
+
+    /// An opaque 8-bit PNG with no gamma or profile chunk, so that no reader changes its colours.
+    pub fn to_png(&self) -> Vec<u8> {
+        let rgb: Vec<u8> = self.rgba.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+        self.encode(png::ColorType::Rgb, &rgb)
+    }
+
+    /// The same for a picture whose alpha holds data too.
+    pub fn to_png_with_alpha(&self) -> Vec<u8> {
+        self.encode(png::ColorType::Rgba, &self.rgba)
+    }
+
+    fn encode(&self, channels: png::ColorType, samples: &[u8]) -> Vec<u8> {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, self.width, self.height);
+        encoder.set_color(channels);
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(samples));
+        written.expect("a picture's bytes match its size");
+        file
+    }
+
     /// Goes by the file's contents, and takes the first frame of an animation. A 16-bit sample gives its high byte.
     pub fn decode(file: &[u8]) -> Result<Self, ReadError> {
         let format = image::guess_format(file).map_err(|_| ReadError::NotAPicture)?;

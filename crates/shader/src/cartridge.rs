@@ -123,6 +123,16 @@ pub(crate) fn word_of(bytes: &[u8]) -> u32 {
     bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))
 }
 
+/// A picture with a word in each pixel, alpha included.
+pub(crate) fn picture_of_words(words: &[u32], width: u32) -> Picture {
+    let height = (words.len() as u32).div_ceil(width);
+    Picture {
+        width,
+        height,
+        rgba: bytes_of(words).chain(std::iter::repeat(0)).take((width * height * 4) as usize).collect(),
+    }
+}
+
 fn bytes_of(words: &[u32]) -> impl Iterator<Item = u8> {
     words.iter().flat_map(|word| word.to_le_bytes())
 }

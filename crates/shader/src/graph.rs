@@ -7,6 +7,9 @@ use serde::Serialize;
 use crate::console::records;
 use crate::{GraphError, Picture, Record, Region, RegionId};
 
+/// The largest texture that WebGL2 promises and VRChat downloads.
+pub const MAX_SIDE: u32 = 2048;
+
 /// How state is stored. A pass computes a *quad* of four 32-bit words at a time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum Encoding {

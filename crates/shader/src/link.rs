@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use serde::Serialize;
 
 use crate::builder::Builder;
-use crate::cartridge::word_of;
+use crate::cartridge::{picture_of_words, word_of};
 use crate::console::records::{Output, Port};
 use crate::{Graph, Layout, Packed, Picture, Record, RegionId};
 
@@ -181,7 +181,7 @@ impl Link {
             limit_low: limit as u32,
             limit_high: (limit >> 32) as u32,
         };
-        Picture::of_words(&[header.to_words(), self.keys.ring(), self.input.ring()].concat(), LINK_WIDTH)
+        picture_of_words(&[header.to_words(), self.keys.ring(), self.input.ring()].concat(), LINK_WIDTH)
     }
 
     /// Takes in the words of [`Link::REGIONS`], read at the same moment.

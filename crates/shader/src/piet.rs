@@ -1,6 +1,6 @@
 //! The Piet machine. Its cartridge is the plain picture, which [`blocks`](crate::blocks) analyses.
 
-use topdeck_piet::{BadRoll, Codels, Pixels};
+use topdeck_piet::{BadRoll, Codels};
 
 use crate::blocks::Capacity;
 use crate::builder::{Area, Builder, Plan, Texts, record, snake_case};
@@ -242,8 +242,7 @@ pub fn fits_slot(picture: &Picture) -> bool {
 
 /// The smallest picture in which a computer finds these codels.
 pub fn cartridge(codels: &Codels) -> Picture {
-    let Pixels { width, height, rgba } = codels.to_plain_pixels();
-    let mut picture = Picture { width, height, rgba };
+    let mut picture @ Picture { width, height, .. } = codels.to_plain_pixels();
     if may_pass_for_none(&picture) {
         picture.rgba.extend([0, 0, 0, u8::MAX].repeat((width * (PLACEHOLDER_SIDE + 1 - height)) as usize));
         picture.height = PLACEHOLDER_SIDE + 1;

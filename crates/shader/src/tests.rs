@@ -145,7 +145,7 @@ fn sample_cartridge() -> (Cartridge, Settings) {
 #[test]
 fn a_cartridge_survives_png_and_a_flip() {
     let (cartridge, settings) = sample_cartridge();
-    let picture = Picture::from_png(&cartridge.to_picture().unwrap().to_png()).unwrap();
+    let picture = Picture::decode(&cartridge.to_picture().unwrap().to_png()).unwrap();
     assert_eq!(Cartridge::from_picture(&picture).as_ref(), Ok(&cartridge));
     assert_eq!(Cartridge::from_picture(&picture.flipped()).as_ref(), Ok(&cartridge));
     assert_eq!(brainfuck::settings_of(&cartridge), Ok(settings));

@@ -8,7 +8,6 @@ use crate::machines::piet::Painting;
 use crate::machines::{Computer, Machine};
 use crate::options::Options;
 use crate::source::Source;
-use topdeck_piet::Pixels;
 use topdeck_shader::cartridge::{Cartridge, CartridgeError};
 use topdeck_shader::{Picture, Purpose, cards};
 
@@ -41,9 +40,7 @@ impl Program {
 
     fn read_picture(source: &Source, options: &Options, warnings: &mut Vec<Warning>) -> Result<Program> {
         let file = &source.name;
-        let Pixels { width, height, rgba } =
-            Pixels::decode(&source.bytes).map_err(|cause| Error::Picture { file: file.clone(), cause })?;
-        let picture = Picture { width, height, rgba };
+        let picture = Picture::decode(&source.bytes).map_err(|cause| Error::Picture { file: file.clone(), cause })?;
         match Cartridge::from_picture(&picture) {
             Ok(it) if cards::holds_deck(&it) => Deck::from_cartridge(file, &it, options).map(Program::Deck),
             Ok(it) => Brainfuck::from_cartridge(file, it, options).map(Program::Brainfuck),

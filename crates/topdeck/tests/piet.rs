@@ -1,8 +1,7 @@
 //! Piet through the command line, and pictures that are not Piet.
 
 use crate::rig::Folder;
-use topdeck_piet::{Codels, Colour, Pixels};
-use topdeck_shader::Picture;
+use topdeck_piet::{Codels, Colour, Picture};
 
 const GREETING: &str = "Hello, Piet!\n";
 
@@ -15,7 +14,7 @@ fn ppm(width: u32, height: u32, rgb: impl Fn(u32, u32) -> [u8; 3]) -> Vec<u8> {
     format!("P6 {width} {height} 255\n").bytes().chain(pixels).collect()
 }
 
-fn rgb_at(pixels: &Pixels, x: u32, y: u32) -> [u8; 3] {
+fn rgb_at(pixels: &Picture, x: u32, y: u32) -> [u8; 3] {
     std::array::from_fn(|channel| pixels.rgba[(y * pixels.width + x) as usize * 4 + channel])
 }
 
@@ -58,7 +57,7 @@ fn a_picture_that_would_not_suit_the_slot_is_redrawn_or_refused() {
     let folder = examples();
     folder.write("black.ppm", ppm(2, 3, |_, _| [0; 3]));
     folder.run("run black.ppm --on shader", "").prints("");
-    let hello = Pixels::decode(&folder.bytes("hello.png")).unwrap();
+    let hello = Picture::decode(&folder.bytes("hello.png")).unwrap();
     folder.write("huge.ppm", ppm(hello.width * 9, hello.height * 9, |x, y| rgb_at(&hello, x / 9, y / 9)));
     folder.run("run huge.ppm --on shader", "").prints(GREETING);
     folder.write("long.ppm", ppm(2049, 1, |x, _| Colour::from_index(x as u8 % 2).rgb()));
@@ -70,7 +69,7 @@ fn a_picture_that_would_not_suit_the_slot_is_redrawn_or_refused() {
 #[test]
 fn unknown_colours_earn_a_note() {
     let folder = examples();
-    let hello = Pixels::decode(&folder.bytes("hello.png")).unwrap();
+    let hello = Picture::decode(&folder.bytes("hello.png")).unwrap();
     let on_grey = |x, y| if x < 8 { [0xEE; 3] } else { rgb_at(&hello, x - 8, y) };
     folder.write("p.ppm", ppm(hello.width + 8, 24, on_grey));
     let note = "note: p.ppm: unknown colours count as white: #EEEEEE at pixel (0, 0), and 191 more pixels";
@@ -81,7 +80,7 @@ fn unknown_colours_earn_a_note() {
 fn a_spoilt_cartridge_or_a_photograph_is_not_run_as_piet() {
     let folder = examples();
     folder.run("build hello.b -o whole.png", "").prints("");
-    let whole = Pixels::decode(&folder.bytes("whole.png")).unwrap();
+    let whole = Picture::decode(&folder.bytes("whole.png")).unwrap();
     let (width, height, at) = (whole.width, whole.height, |x, y| rgb_at(&whole, x, y));
     let blurred =
         |x, y| std::array::from_fn(|channel| at(x * 2, y * 2)[channel] / 2 + at(x * 2 + 1, y * 2)[channel] / 2);
@@ -104,7 +103,7 @@ fn a_spoilt_cartridge_or_a_photograph_is_not_run_as_piet() {
     }
     folder.run("run photograph.ppm --codel-size 1", "").says(0, &["unknown colours"]);
 
-    let Pixels { rgba, .. } = whole;
+    let Picture { rgba, .. } = whole;
     let png = Picture { width, height, rgba }.to_png();
     folder.write("cut.png", &png[..png.len() / 2]);
     folder.run("run cut.png", "").says(125, &["not a readable PNG"]);

@@ -32,7 +32,7 @@ pub struct Tuning {
 }
 
 pub fn read(file: &Path, input: &[u8], tuning: Tuning) -> Result<Vec<Subject>> {
-    let picture = Picture::from_png(&fs::read(file)?)?;
+    let picture = Picture::decode(&fs::read(file)?)?;
     let cartridge = match Cartridge::from_picture(&picture) {
         Err(CartridgeError::NotACartridge) => return Ok(vec![painting(picture, input)?]),
         other => other?,
@@ -89,8 +89,7 @@ fn tape_program(cartridge: &Cartridge, mut input: &[u8]) -> Result<Subject> {
 }
 
 fn painting(picture: Picture, mut input: &[u8]) -> Result<Subject> {
-    let pixels = topdeck_piet::Pixels { width: picture.width, height: picture.height, rgba: picture.rgba.clone() };
-    let codels = topdeck_piet::Codels::from_pixels(&pixels, None)?;
+    let codels = topdeck_piet::Codels::from_pixels(&picture, None)?;
     let (mut interpreter, mut output) = (topdeck_piet::Interpreter::new(&codels, Default::default()), Vec::new());
     interpreter.run(&mut topdeck_piet::Io::new(&mut input, &mut output), u64::MAX)?;
     let Picture { width, height, .. } = piet::cartridge(&codels);

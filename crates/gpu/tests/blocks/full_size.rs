@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use topdeck_gpu::Colours;
-use topdeck_piet::Pixels;
+use topdeck_piet::Picture;
 use topdeck_shader::Encoding;
 use topdeck_shader::blocks::Capacity;
 
@@ -11,7 +11,7 @@ use super::shapes::families;
 use super::support::Rig;
 
 /// Counts every pass of the analysis in every frame, whether it is small, idle or at work.
-fn passes_taken(rig: &mut Rig, name: &str, pixels: &Pixels) -> usize {
+fn passes_taken(rig: &mut Rig, name: &str, pixels: &Picture) -> usize {
     let frames = rig.check(name, pixels) as usize;
     let buffers = rig.graph().buffers.iter().filter(|buffer| ["survey", "blocks"].contains(&buffer.name.as_str()));
     let passes = frames * buffers.map(|buffer| buffer.passes.len()).sum::<usize>();

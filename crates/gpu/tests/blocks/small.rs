@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use topdeck_gpu::Colours;
-use topdeck_piet::{Codels, Colour, Pixels};
+use topdeck_piet::{Codels, Colour, Picture};
 use topdeck_shader::blocks::Capacity;
 use topdeck_shader::{Encoding, brainfuck};
 
@@ -44,7 +44,7 @@ fn seeded(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
 
-fn paint(pixels: &mut Pixels, x: u32, y: u32, rgb: [u8; 3]) {
+fn paint(pixels: &mut Picture, x: u32, y: u32, rgb: [u8; 3]) {
     pixels.rgba[(y * pixels.width + x) as usize * 4..][..3].copy_from_slice(&rgb);
 }
 
@@ -121,7 +121,7 @@ fn codel_sizes(rig: &mut Rig) {
 fn unknown_colours_and_srgb(rig: &mut Rig) {
     // Decoded, E1 looks like a plain C0; and a plain 86 or 87 is close to a decoded C0.
     let levels = [0, 0xC0, 0xFF, 1, 0x86, 0x87, 0xBF, 0xC1, 0xE1, 0xFE];
-    let mut mixtures = Pixels { width: 50, height: 10, rgba: Vec::new() };
+    let mut mixtures = Picture { width: 50, height: 10, rgba: Vec::new() };
     mixtures.rgba.extend((0..500).flat_map(|at| [levels[at % 10], levels[at / 10 % 10], levels[at / 100 * 2], 255]));
     let known = noise(11, 9, 0.3, &mut seeded(4)).to_pixels(4);
     let mut blemished = Codels::from_fn(3, 2, |x, _| Colour::from_index(17 + x as u8)).to_pixels(6);
@@ -175,7 +175,7 @@ fn cartridges_are_not_taken_for_piet(rig: &mut Rig) {
     let cartridge = brainfuck::source_cartridge(b"+[.+]", Default::default()).to_picture().unwrap();
     for (colours, picture) in [(Colours::Linearised, cartridge.flipped()), (Colours::Raw, cartridge)] {
         rig.colours = colours;
-        rig.arrive(&Pixels { width: picture.width, height: picture.height, rgba: picture.rgba });
+        rig.arrive(&picture);
         assert_eq!(rig.status().refusal.unwrap(), "the cartridge is meant for another machine");
     }
     let magenta_and_green = Codels::from_fn(9, 1, |x, _| Colour::from_index([16, 7, 18][x as usize % 3]));
@@ -191,10 +191,10 @@ fn any_order_of_buffers(rig: &mut Rig) {
     for trial in 0..12 {
         let [wanted, other] = [21, 21 + trial % 2].map(|width| noise(width, 20, 0.7, rng).to_pixels(1));
         for pixels in [&wanted, &other] {
-            rig.insert(pixels);
+            rig.show(pixels);
             rig.analyse(trial * 2);
         }
-        rig.insert(&wanted);
+        rig.show(&wanted);
         rig.run(&["program", "survey"].repeat(6));
         while rig.status().serial == 0 {
             rig.analyse(1);

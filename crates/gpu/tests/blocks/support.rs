@@ -1,9 +1,9 @@
 //! The analysis under test, with probes that read it as a machine does.
 
-use topdeck_piet::{Codels, Pixels, UnknownColours};
+use topdeck_piet::{Codels, Picture, UnknownColours};
 use topdeck_shader::blocks::Capacity;
 use topdeck_shader::piet::PietDesign;
-use topdeck_shader::{Buffer, Design, Encoding, Graph, Pass, Picture, Rect, Region, RegionId, Role};
+use topdeck_shader::{Buffer, Design, Encoding, Graph, Pass, Rect, Region, RegionId, Role};
 
 use super::oracle::{Answer, answers};
 
@@ -54,10 +54,6 @@ impl Rig {
         }
     }
 
-    pub fn insert(&mut self, pixels: &Pixels) {
-        self.show(&Picture { width: pixels.width, height: pixels.height, rgba: pixels.rgba.clone() });
-    }
-
     pub fn status(&mut self) -> Status {
         let [serial, message, detail, ready, width, height, codel_size, unknown, ..] = self.probe("probe_status")[..]
         else {
@@ -70,9 +66,9 @@ impl Rig {
 
     /// Inserts a picture other than the last, and returns how many frames pass until it is ready or refused.
     #[track_caller]
-    pub fn arrive(&mut self, pixels: &Pixels) -> u32 {
+    pub fn arrive(&mut self, pixels: &Picture) -> u32 {
         let before = self.status().serial;
-        self.insert(pixels);
+        self.show(pixels);
         let has_arrived = |_: &u32| {
             self.analyse(1);
             ![0, before].contains(&self.status().serial)
@@ -82,7 +78,7 @@ impl Rig {
 
     /// Analyses a picture, compares everything with the CPU, and returns the frames taken.
     #[track_caller]
-    pub fn check(&mut self, name: &str, pixels: &Pixels) -> u32 {
+    pub fn check(&mut self, name: &str, pixels: &Picture) -> u32 {
         let frames = self.arrive(pixels);
         assert_eq!(self.status().refusal, None, "{name}");
         self.assert_holds(name, pixels);
@@ -90,7 +86,7 @@ impl Rig {
     }
 
     #[track_caller]
-    pub fn assert_holds(&mut self, name: &str, pixels: &Pixels) {
+    pub fn assert_holds(&mut self, name: &str, pixels: &Picture) {
         let codels = Codels::from_pixels(pixels, None).unwrap();
         let status = self.status();
         let expected = Status {

@@ -237,8 +237,8 @@ fn decks_and_paintings_come_from_a_shelf_too() {
     };
     browse(&cards::CardsDesign::default(), [(deck(65), b"A"), (deck(66), b"B")]);
 
-    let hello = Picture::from_png(include_bytes!("../../../../examples/piet/hello.png")).unwrap();
-    let primes = Picture::from_png(include_bytes!("../../../../examples/piet/primes.png")).unwrap();
+    let hello = Picture::decode(include_bytes!("../../../../examples/piet/hello.png")).unwrap();
+    let primes = Picture::decode(include_bytes!("../../../../examples/piet/primes.png")).unwrap();
     browse(&piet::PietDesign::default(), [(hello, b"Hello, Piet!"), (primes, b"2")]);
 }
 

@@ -152,7 +152,7 @@ fn a_cartridge_whose_watches_do_not_fit_is_refused(rig: &mut Rig) {
 
 #[test]
 fn a_cartridge_of_the_first_folded_form_still_plays() {
-    let picture = Picture::from_png(include_bytes!("first_form.png")).unwrap();
+    let picture = Picture::decode(include_bytes!("first_form.png")).unwrap();
     let cartridge = Cartridge::from_picture(&picture).unwrap();
     let deck = cards::program_of(&cartridge).unwrap().0;
     assert_eq!(cartridge.folded_version, 1);

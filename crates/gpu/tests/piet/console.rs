@@ -5,7 +5,7 @@ use topdeck_shader::{Encoding, Picture, State};
 
 use super::cases::drawn;
 use super::painter::ribbon;
-use super::support::{Rig, picture_of, small};
+use super::support::{Rig, small};
 
 #[test]
 fn the_console_steps_takes_keys_and_shows_the_painting() {
@@ -31,7 +31,7 @@ fn shows(rig: &Rig, texts: &[&str]) {
 }
 
 fn reading_shows_its_progress(rig: &mut Rig) {
-    rig.show(&picture_of(&ribbon("in-number in-number 0 in-char out-char out-number"), 3));
+    rig.show(&ribbon("in-number in-number 0 in-char out-char out-number").to_pixels(3));
     rig.until(|rig| rig.record::<Viewport>().percent % 100 > 30);
     shows(rig, &[&format!("reading the picture, {}%", rig.record::<Viewport>().percent)]);
     rig.until(|rig| rig.report.state == State::WantsInput);
@@ -56,7 +56,7 @@ fn keys_feed_the_program_and_step_it(rig: &mut Rig) {
 }
 
 fn a_refused_picture_leaves_the_program(rig: &mut Rig) {
-    rig.insert(&picture_of(&Codels::from_fn(64, 64, |x, _| Colour::from_index(x as u8 % 18)), 1));
+    rig.insert(&Codels::from_fn(64, 64, |x, _| Colour::from_index(x as u8 % 18)).to_pixels(1));
     assert!(rig.report.message.as_ref().is_some_and(|message| message.contains("2048")), "{:?}", rig.report);
     rig.press_and_settle(&[RESET, b'1', b' ', b'2', b'?', b'\n']);
     rig.until(|rig| rig.report.state == State::Halted);

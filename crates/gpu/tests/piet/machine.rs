@@ -8,7 +8,7 @@ use topdeck_shader::{Encoding, State};
 
 use super::cases::{COMMANDS, ROUTES, drawn, random_input, random_picture};
 use super::painter::ribbon;
-use super::support::{Rig, picture_of, small};
+use super::support::{Rig, small};
 
 const ENDLESS: u64 = 1_000_000;
 
@@ -90,7 +90,7 @@ fn random_pictures(rig: &mut Rig, seed: u64, count: usize) {
     let pictures: Vec<Codels> = (0..).map(|_| random_picture(&mut random)).filter(is_fine).take(count).collect();
     for codels in &pictures {
         rig.computer.link.limit_steps(Some(0));
-        rig.insert(&picture_of(codels, random.random_range(1..=3)));
+        rig.insert(&codels.to_pixels(random.random_range(1..=3)));
         let outcome = rig.finish(codels, &random_input(&mut random, 20), random.random_range(1..400));
         halted += usize::from(outcome.state == State::Halted);
         printed += usize::from(!outcome.output.is_empty());

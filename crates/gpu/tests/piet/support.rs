@@ -1,6 +1,6 @@
 //! Runs Piet pictures, with the CPU as their oracle.
 
-use topdeck_piet::{Codels, Interpreter, Io, Limits, Pixels, Stop};
+use topdeck_piet::{Codels, Interpreter, Io, Limits, Stop};
 use topdeck_shader::blocks::Capacity;
 use topdeck_shader::console::keyboard::RESET;
 use topdeck_shader::console::records::Control;
@@ -28,11 +28,6 @@ pub fn small(encoding: Encoding) -> PietDesign {
     design.capacity = Capacity { side: 1024, codels: 2048 };
     design.stack_entries = 2500;
     design
-}
-
-pub fn picture_of(codels: &Codels, codel_size: u32) -> Picture {
-    let Pixels { width, height, rgba } = codels.to_pixels(codel_size);
-    Picture { width, height, rgba }
 }
 
 impl Rig {

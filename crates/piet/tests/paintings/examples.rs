@@ -2,7 +2,7 @@
 
 use image::ImageFormat;
 use std::{env, fs};
-use topdeck_piet::{Codels, Pixels};
+use topdeck_piet::{Codels, Picture};
 
 use crate::painter::{ribbon, spiral};
 use crate::readers::{encoded, image_of};
@@ -30,7 +30,7 @@ fn example(name: &str, painted: &Codels, codel_size: u32) -> Codels {
     if env::var_os("TOPDECK_REPAINT").is_some() {
         fs::write(&path, encoded(image_of(&pixels).into_rgb8(), ImageFormat::Png)).unwrap();
     }
-    let saved = Pixels::decode(&fs::read(&path).unwrap()).unwrap();
+    let saved = Picture::decode(&fs::read(&path).unwrap()).unwrap();
     assert!(saved == pixels, "{name} is not what the painter makes");
     Codels::from_pixels(&saved, None).unwrap()
 }

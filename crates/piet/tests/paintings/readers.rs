@@ -2,7 +2,7 @@ use image::{DynamicImage, ImageBuffer, ImageFormat, Rgb, RgbaImage};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::io::{self, Cursor};
-use topdeck_piet::{Codel, Codels, Colour, Interpreter, Io, Limits, Pixels, ReadError, UnknownColours};
+use topdeck_piet::{Codel, Codels, Colour, Interpreter, Io, Limits, Picture, ReadError, UnknownColours};
 
 use crate::cases::drawn;
 
@@ -14,12 +14,12 @@ pub fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8>
     file.into_inner()
 }
 
-pub fn image_of(pixels: &Pixels) -> DynamicImage {
+pub fn image_of(pixels: &Picture) -> DynamicImage {
     RgbaImage::from_raw(pixels.width, pixels.height, pixels.rgba.clone()).unwrap().into()
 }
 
 /// The picture in every form that holds all twenty colours.
-fn files_of(pixels: &Pixels) -> Vec<Vec<u8>> {
+fn files_of(pixels: &Picture) -> Vec<Vec<u8>> {
     let (width, height, rgb) = (pixels.width, pixels.height, image_of(pixels).into_rgb8());
     let high_bytes_only = rgb.iter().map(|&sample| u16::from(sample) << 8).collect();
     let decimal: String = rgb.iter().map(|sample| format!("{sample}\r\n")).collect();
@@ -39,7 +39,7 @@ fn files_of(pixels: &Pixels) -> Vec<Vec<u8>> {
     ]
 }
 
-fn with_palette(pixels: &Pixels) -> Vec<u8> {
+fn with_palette(pixels: &Picture) -> Vec<u8> {
     let index = |pixel: &[u8]| Colour::of_rgb([pixel[0], pixel[1], pixel[2]]).unwrap().index();
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, pixels.width, pixels.height);
@@ -51,7 +51,7 @@ fn with_palette(pixels: &Pixels) -> Vec<u8> {
 }
 
 fn read(file: &[u8]) -> Result<Codels, ReadError> {
-    Codels::from_pixels(&Pixels::decode(file)?, None)
+    Codels::from_pixels(&Picture::decode(file)?, None)
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn an_animation_gives_its_first_frame() {
     let mut file = Vec::new();
     let frames = [&first, &second].map(|pixels| image::Frame::new(image_of(pixels).into_rgba8()));
     image::codecs::gif::GifEncoder::new(&mut file).encode_frames(frames).unwrap();
-    assert_eq!(Pixels::decode(&file), Ok(first));
+    assert_eq!(Picture::decode(&file), Ok(first));
 }
 
 #[test]

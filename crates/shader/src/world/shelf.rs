@@ -1,7 +1,7 @@
 //! The shelf of programs. Their pixels follow each other in the ROM, so any number of them take one texture.
 
 use crate::builder::Builder;
-use crate::cartridge::word_of;
+use crate::cartridge::{picture_of_words, word_of};
 use crate::validate::require;
 use crate::{GraphError, MAX_SIDE, Picture};
 
@@ -33,7 +33,7 @@ pub(super) fn add(builder: &mut Builder, shelf: &[Program]) -> Result<Picture, G
     let start = rom.append(&table);
     let width = (rom.words.len().isqrt() as u32 + 1).next_power_of_two().min(MAX_SIDE);
     rom.append(&vec![0; width as usize]);
-    let picture = Picture::of_words(&rom.words, width);
+    let picture = picture_of_words(&rom.words, width);
     builder.constants(&[
         ("ROM_SHELF", start),
         ("SHELF_LENGTH", shelf.len() as u32),

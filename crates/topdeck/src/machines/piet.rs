@@ -8,7 +8,7 @@ use crate::host::Run;
 use crate::options::Options;
 use crate::outcome::{Ending, Outcome, Place, Stop};
 use std::path::{Path, PathBuf};
-use topdeck_piet::{Cause, Codel, Codels, Interpreter, Io, Limits, Pixels, RunError, UnknownColours};
+use topdeck_piet::{Cause, Codel, Codels, Interpreter, Io, Limits, RunError, UnknownColours};
 use topdeck_shader::piet::{self, PietDesign, SizingError};
 use topdeck_shader::{MAX_SIDE, Picture, Purpose, Sizing};
 
@@ -29,21 +29,19 @@ impl Painting {
     /// `picture` is no whole cartridge.
     pub(crate) fn read(file: &Path, picture: Picture, options: &Options, warnings: &mut Vec<Warning>) -> Result<Self> {
         let (file, is_sized, fits_slot) = (file.to_owned(), options.codel_size.is_some(), piet::fits_slot(&picture));
-        let pixels = Pixels { width: picture.width, height: picture.height, rgba: picture.rgba };
-        let codels = Codels::from_pixels(&pixels, options.codel_size);
+        let codels = Codels::from_pixels(&picture, options.codel_size);
         let codels = codels.map_err(|cause| Error::Picture { file: file.clone(), cause })?;
-        if !is_sized && let Some(why) = lookalike::objection(&pixels, &codels) {
+        if !is_sized && let Some(why) = lookalike::objection(&picture, &codels) {
             return Err(Error::NotAPainting { file, why });
         }
 
-        warnings.extend(UnknownColours::find(&pixels).map(|colours| Warning::UnknownColours(file.clone(), colours)));
-        warnings.extend((!pixels.is_opaque()).then(|| Warning::Transparency(file.clone())));
+        warnings.extend(UnknownColours::find(&picture).map(|colours| Warning::UnknownColours(file.clone(), colours)));
+        warnings.extend((!picture.is_opaque()).then(|| Warning::Transparency(file.clone())));
         let size = codels.codel_size();
-        if size > 1 && !Codels::from_pixels(&pixels, None).is_ok_and(|own| own.codel_size().is_multiple_of(size)) {
+        if size > 1 && !Codels::from_pixels(&picture, None).is_ok_and(|own| own.codel_size().is_multiple_of(size)) {
             warnings.push(Warning::MixedCodels { file: file.clone(), size });
         }
-        let Pixels { width, height, rgba } = pixels;
-        let given = (fits_slot && !is_sized).then_some(Picture { width, height, rgba });
+        let given = (fits_slot && !is_sized).then_some(picture);
         Ok(Self { file, codels, given, options: options.clone() })
     }
 

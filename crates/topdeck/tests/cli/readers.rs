@@ -115,7 +115,7 @@ pub fn cartridge(bytes: &[u8]) -> bool {
     for (pixel, rgb) in bare.rgba.chunks_mut(4).zip(bytes.chunks(3)) {
         pixel[..rgb.len()].copy_from_slice(rgb);
     }
-    let pictures = Picture::from_png(bytes).into_iter().chain([bare]);
+    let pictures = Picture::decode(bytes).into_iter().chain([bare]);
     let found = pictures.filter_map(|picture| Cartridge::from_picture(&picture).ok());
     // Chance never gives a right checksum, so the machines' own readers also get the bytes in a sound cartridge.
     let made = bytes.split_first_chunk().map(|(&[a, b, c, d, e, f, g, h], source)| {
@@ -138,8 +138,8 @@ fn suits_a_machine(cartridge: &Cartridge) -> bool {
 }
 
 pub fn piet(bytes: &[u8]) -> bool {
-    use topdeck_piet::{Codels, Interpreter, Io, Limits, Pixels};
-    let Ok(pixels) = Pixels::decode(bytes) else { return false };
+    use topdeck_piet::{Codels, Interpreter, Io, Limits, Picture};
+    let Ok(pixels) = Picture::decode(bytes) else { return false };
     assert_eq!(pixels.rgba.len(), 4 * pixels.width as usize * pixels.height as usize);
     // A short file may hold millions of pixels.
     if pixels.rgba.len() <= 1 << 16 {

@@ -122,7 +122,7 @@ pub(super) fn the_costs_are_those_of_the_files(Export { label, package, .. }: &E
         swaps += zones;
     }
     for picture in ending_in(package, ".png").filter(|it| it.path.starts_with("Runtime/")) {
-        memory += Picture::from_png(picture.contents.as_ref().unwrap()).unwrap().rgba.len() as u64;
+        memory += Picture::decode(picture.contents.as_ref().unwrap()).unwrap().rgba.len() as u64;
     }
     let costs = package.costs;
     assert_eq!((costs.video_memory, costs.copied_a_frame, costs.swaps_a_frame), (memory, copied, swaps), "{label}");

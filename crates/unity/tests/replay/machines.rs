@@ -108,7 +108,7 @@ fn painting(platform: Platform) -> Case {
     };
     let eight =
         Picture { width: 5, height: 3, rgba: ["RRR.M", "RRRrM", "RR..M"].concat().bytes().flat_map(colour).collect() };
-    let hello = Picture::from_png(include_bytes!("../../../../examples/piet/hello.png")).unwrap();
+    let hello = Picture::decode(include_bytes!("../../../../examples/piet/hello.png")).unwrap();
     let mut computer = piet::PietDesign::default();
     (computer.devices, computer.stack_entries, computer.work) = (devices(platform), 256, 256);
     (computer.capacity.side, computer.capacity.codels) = (hello.width, 35 * 35);

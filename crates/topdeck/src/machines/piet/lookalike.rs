@@ -2,13 +2,13 @@
 //! nothing, since every unknown colour counts as white.
 
 use std::collections::HashSet;
-use topdeck_piet::{Codel, Codels, Colour, Pixels};
+use topdeck_piet::{Codel, Codels, Colour, Picture};
 
 /// A background or a signature brings a painting fewer unknown colours than this.
 const MANY_UNKNOWN: usize = 4;
 
 /// Why the picture is no painting, if it is none.
-pub fn objection(pixels: &Pixels, codels: &Codels) -> Option<&'static str> {
+pub fn objection(pixels: &Picture, codels: &Codels) -> Option<&'static str> {
     if !has_many_unknown_colours(pixels) {
         None
     } else if has_marker(pixels) {
@@ -23,7 +23,7 @@ pub fn objection(pixels: &Pixels, codels: &Codels) -> Option<&'static str> {
     }
 }
 
-fn has_many_unknown_colours(pixels: &Pixels) -> bool {
+fn has_many_unknown_colours(pixels: &Picture) -> bool {
     let (mut seen, mut last, mut unknown) = (HashSet::new(), None, 0);
     pixels.rgba.chunks(4).map(rgb).any(|rgb| {
         let is_new = last.replace(rgb) != Some(rgb) && seen.insert(rgb);
@@ -33,7 +33,7 @@ fn has_many_unknown_colours(pixels: &Pixels) -> bool {
 }
 
 /// Whether any row or column has magenta, green and grey running, at any size and either way round.
-fn has_marker(pixels: &Pixels) -> bool {
+fn has_marker(pixels: &Picture) -> bool {
     let (width, height) = (pixels.width as usize, pixels.height as usize);
     let is_marker = |[first, second, third]: [[u8; 3]; 3]| {
         first == [255, 0, 255] && second == [0, 255, 0] && third == [third[0]; 3] && Colour::of_rgb(third).is_none()
