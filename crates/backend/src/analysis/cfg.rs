@@ -1,7 +1,6 @@
 //! Predecessors, block order and dominators.
 
-use petgraph::algo::dominators;
-use petgraph::graph::NodeIndex;
+use std::collections::BTreeSet;
 
 use super::graph;
 use crate::ir::{Block, EntityRef, Function, SecondaryMap};
@@ -33,15 +32,35 @@ impl Cfg {
             idom: SecondaryMap::new(),
             subtree: SecondaryMap::with_default((UNREACHED, 0)),
         };
-        let dominators = dominators::simple_fast(&graph, NodeIndex::new(0));
         for (rank, &block) in (0..).zip(&cfg.order) {
             cfg.rank[block] = rank;
-            cfg.idom[block] =
-                Block::new(dominators.immediate_dominator(NodeIndex::new(block.index())).map_or(0, NodeIndex::index));
             function[block].terminator.targets.iter().for_each(|&target| cfg.predecessors[target].push(block));
         }
+        cfg.find_dominators();
         cfg.number_tree();
         cfg
+    }
+
+    /// The iteration of Cooper, Harvey and Kennedy. petgraph's intersects predecessors in pairs, which is quadratic
+    /// where thousands of branches lead to one block. Here they all climb the tree together.
+    fn find_dominators(&mut self) {
+        for sweep in 0.. {
+            let mut changed = sweep == 0;
+            for &block in &self.order[1..] {
+                let ranks = self.predecessors(block).iter().map(|&predecessor| self.rank(predecessor));
+                let mut ranks: BTreeSet<u32> = ranks.filter(|&rank| sweep > 0 || rank < self.rank(block)).collect();
+                while let Some(deepest) = ranks.pop_last().map(|rank| self.order[rank as usize]) {
+                    if ranks.is_empty() {
+                        changed |= std::mem::replace(&mut self.idom[block], deepest) != deepest;
+                    } else {
+                        ranks.insert(self.rank(self.idom(deepest)));
+                    }
+                }
+            }
+            if !changed {
+                return;
+            }
+        }
     }
 
     fn number_tree(&mut self) {
@@ -105,5 +124,32 @@ impl Cfg {
             }
         }
         a
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use petgraph::algo::dominators::simple_fast;
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn dominators_agree_with_petgraph() {
+        let mut dice = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..500 {
+            let mut function = Function::new("f", &[], &[]);
+            (1..16).for_each(|_| _ = function.add_block(&[]));
+            for data in function.blocks.values_mut() {
+                data.terminator.targets =
+                    (0..dice.random_range(1..4)).map(|_| Block(dice.random_range(1..16))).collect();
+            }
+            let targets = function.blocks.values().map(|data| data.terminator.targets.iter().map(|it| it.index()));
+            let (cfg, expected) = (Cfg::new(&function), simple_fast(&graph::from_successors(targets), 0.into()));
+            for &block in &cfg.order[1..] {
+                assert_eq!(expected.immediate_dominator(block.0.into()), Some(cfg.idom(block).0.into()));
+            }
+        }
     }
 }

@@ -123,7 +123,7 @@ fn add_function(
     // A check names the function that ran out of stack, but any other instruction may stand for several functions.
     let insts: Insts =
         run.iter().map(|(inst, old)| (inst.clone(), if inst_size(inst) == 0 { *old } else { loc })).collect();
-    let effects = block_effects(&insts, &signatures);
+    let effects = block_effects(&insts, signatures);
     let reads = effects.iter().rev().fold(0, |live, inst| inst.live_before(live)) & ALL_REGISTERS;
     let clobbers = effects.iter().fold(R0, |written, inst| written | inst.writes) & ALL_REGISTERS;
     let blocks = vec![Block::new(insts, Terminator::Return, loc, program.functions[function].blocks[block].frequency)];

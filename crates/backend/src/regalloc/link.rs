@@ -33,7 +33,8 @@ pub fn link(source: ir::Program, mut functions: Vec<(FuncId, Function)>, calls: 
 
 /// Blocks will move between functions, so frequencies must count for the whole game, and locations name a function.
 fn finish_block(block: &mut Block, calls: f64, somewhere: SourceLoc, is_in_entry: bool) {
-    let bounded = |frequency: f64| frequency.max(LEAST_FREQUENCY).min(MOST_FREQUENCY);
+    let bounded =
+        |frequency: f64| if frequency > LEAST_FREQUENCY { frequency.min(MOST_FREQUENCY) } else { LEAST_FREQUENCY };
     block.frequency = bounded(calls) * bounded(block.frequency);
     block.insts.retain(|(inst, _)| !moves_onto_itself(inst));
     let locs = block.insts.iter_mut().map(|(_, loc)| loc).chain([&mut block.terminator_loc]);

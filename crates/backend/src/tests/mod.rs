@@ -71,7 +71,7 @@ impl Unit<'_> {
         match self {
             Unit::Ir(program) => ir::verify::verify(program, ir::Stage::Bytes),
             Unit::Machine(code) => mir::verify(code),
-            Unit::Llvm(linked) => Ok(linked.module.verify().unwrap()),
+            Unit::Llvm(linked) => linked.module.verify().map_err(|cause| panic!("{cause}")),
             Unit::Assembly(..) => Ok(()),
         }
     }
