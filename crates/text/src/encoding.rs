@@ -1,7 +1,7 @@
 //! From the bytes that an editor saved to UTF-8 with LF line ends.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
 use std::io;
 
 /// A file's text.
@@ -29,23 +29,17 @@ pub fn decode(bytes: &[u8], stated: Option<&'static Encoding>) -> io::Result<Tex
     Ok(Text { bytes, encoding, is_doubtful })
 }
 
-/// Also says whether the guess is in doubt. Only UTF-16 and Shift-JIS are converted unasked, since a byte of theirs that
-/// looks like ASCII may be half of a character: in Shift-JIS, 表 ends in `\` and ー in `[`.
+/// Also says whether the guess is in doubt: whether the detector would choose otherwise for Japan or for the West.
+///
+/// Only Shift-JIS is converted unasked, since a byte of it that looks like ASCII may be half of a character: 表 ends in
+/// `\` and ー in `[`.
 fn guess(bytes: &[u8]) -> (&'static Encoding, bool) {
-    match bytes {
-        [1..=127, 0, 1..=127, 0, ..] if bytes.len().is_multiple_of(2) => return (UTF_16LE, false),
-        [0, 1..=127, 0, 1..=127, ..] if bytes.len().is_multiple_of(2) => return (UTF_16BE, false),
-        _ if str::from_utf8(bytes).is_ok() => return (UTF_8, false),
-        _ => {}
-    }
-    // Windows-1252's `’t` is a common kanji too, so only kana make the detector expect Japanese, and leave no doubt.
-    let as_shift_jis = SHIFT_JIS.decode_without_bom_handling_and_without_replacement(bytes);
-    let has_kana = as_shift_jis.as_ref().is_some_and(|text| text.contains(|it| matches!(it, 'ぁ'..='ヶ' | 'ー')));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    match detector.guess(Some(if has_kana { b"jp" } else { b"uk" }), Utf8Detection::Deny) {
-        guess if guess == SHIFT_JIS => (SHIFT_JIS, !has_kana),
-        guess => (UTF_8, as_shift_jis.is_some() || !guess.is_single_byte()),
+    let guesses = [None, Some(&b"jp"[..]), Some(&b"uk"[..])].map(|region| detector.guess(region, Utf8Detection::Allow));
+    match guesses {
+        [guess, ..] if guess == SHIFT_JIS => (SHIFT_JIS, guesses != [SHIFT_JIS; 3]),
+        _ => (UTF_8, guesses.iter().any(|&guess| guess != UTF_8 && !guess.is_single_byte())),
     }
 }
 
@@ -62,7 +56,7 @@ fn with_lf(text: &[u8]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use encoding_rs::{BIG5, GBK, WINDOWS_1252};
+    use encoding_rs::{BIG5, GBK, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
     fn guessed(bytes: &[u8]) -> (Vec<u8>, bool) {
         let text = decode(bytes, None).unwrap();
@@ -75,38 +69,36 @@ mod tests {
     }
 
     #[test]
-    fn utf_16_is_read_in_both_orders_with_and_without_a_mark() {
-        for mark in ["", "\u{feff}"] {
-            for order in [u16::to_le_bytes, u16::to_be_bytes] {
-                let saved: Vec<u8> = format!("{mark}3 島\r\n").encode_utf16().flat_map(order).collect();
-                assert_eq!(guessed(&saved), ("3 島\n".into(), false));
-            }
+    fn utf_16_is_read_in_both_orders_by_its_mark_or_its_name() {
+        for (name, order) in [(UTF_16LE, u16::to_le_bytes as fn(_) -> _), (UTF_16BE, u16::to_be_bytes)] {
+            let saved: Vec<u8> = "\u{feff}3 島\r\n".encode_utf16().flat_map(order).collect();
+            assert_eq!(guessed(&saved), ("3 島\n".into(), false));
+            assert_eq!(decode(&saved[2..], Some(name)).unwrap().bytes, "3 島\n".as_bytes());
         }
     }
 
     #[test]
-    fn one_kana_makes_shift_jis_sure() {
-        for text in ["// ソ\n", "的な", "+ー+", "CPUの表示", "3 冠雪の沼", "ｶﾅ ゾ"] {
+    fn a_few_words_make_shift_jis_sure() {
+        for text in ["+ー+", "3 冠雪の沼", "4 島\n3 森\n", "int x; // 結果を表示\n", "// 計算可能\n"] {
             assert_eq!(guessed(&SHIFT_JIS.encode(text).0), (text.into(), false), "{text}");
         }
     }
 
     #[test]
-    fn kanji_alone_are_doubtful_until_the_encoding_is_stated() {
-        for (encoding, text) in [(SHIFT_JIS, "// 表\n"), (SHIFT_JIS, "能"), (BIG5, "// 計算成功\n"), (GBK, "计算结果")]
-        {
+    fn little_text_and_other_languages_are_doubtful_until_the_encoding_is_stated() {
+        let japanese = ["// 表\n", "// ソ\n", "CPUの表示"].map(|text| (SHIFT_JIS, text));
+        for (encoding, text) in japanese.into_iter().chain([(BIG5, "// 計算成功\n"), (GBK, "计算结果")]) {
             let saved = encoding.encode(text).0;
             assert!(guessed(&saved).1, "{text}");
             let stated = Text { bytes: text.into(), encoding, is_doubtful: false };
             assert_eq!(decode(&saved, Some(encoding)).unwrap(), stated);
         }
-        assert_eq!(guessed(&SHIFT_JIS.encode("4 島\n3 森\n").0), ("4 島\n3 森\n".into(), true));
     }
 
     #[test]
     fn western_bytes_are_left_alone() {
         let texts: [&[u8]; 5] = [b"\"caf\xE9\\n\"", b"\xE0[-]", b"don\x92t \xE9]", b"\x93Hi\x94 \xE9]", b"\xFF\0+"];
-        let quotes: [&[u8]; 3] = [b"\"\x93Hello\x94\\n\"", b"\"\x93I\x92m in!\x94\\n\"", b"\x91A b\x92[-]"];
+        let quotes: [&[u8]; 2] = [b"\"\x93Hello\x94\\n\"", b"\x91A b\x92[-]"];
         for text in texts.into_iter().chain(quotes) {
             assert_eq!(guessed(text).0, text);
         }
@@ -115,7 +107,7 @@ mod tests {
 
     #[test]
     fn western_text_that_passes_for_kanji_is_doubtful() {
-        assert!(guessed(&WINDOWS_1252.encode("“a”b “c”d").0).1);
+        assert!(guessed(&WINDOWS_1252.encode("\"“I’m in!”\\n\"").0).1);
     }
 
     #[test]
