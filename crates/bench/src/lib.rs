@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use topdeck_backend::{Level, Options};
 use topdeck_machine::{Game, Outcome, Program, assembly, play};
+use topdeck_toolchain::{Language, Source};
 
 /// Besides a [`Fault`], an error may be the compiler's or the system's. All are only printed.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -85,8 +86,9 @@ impl Benchmark {
 
 /// Compiles one C file, with all other options at their defaults.
 pub fn compile(source: &Path, level: Level) -> Result<Program> {
-    let compiled =
-        topdeck_toolchain::compile(&[source.into()], &Default::default(), &Options { level, ..Options::default() })?;
+    let source = Source { path: source.into(), language: Language::C, bytes: fs::read(source)?, encoding: None };
+    let options = Options { level, ..Options::default() };
+    let compiled = topdeck_toolchain::build(&[source], &Default::default(), &options, &mut Vec::new())?;
     Ok(assembly::assemble(&compiled.assembly)?)
 }
 

@@ -24,6 +24,8 @@ const UNOPTIMISED_BITCODE: &[&str] =
     &["-c", "-emit-llvm", "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only", "-o", "-"];
 
 const MACHINE: &[&str] = &[
+    // Or clang drops from a file's path whatever it shares with the working directory's.
+    "-fdebug-compilation-dir=.",
     "-nostdinc",
     "-ffp-contract=off",
     "-fno-math-errno",

@@ -51,15 +51,6 @@ pub fn build(
     })
 }
 
-/// [`build`] for files of C, with no warnings.
-pub fn compile(files: &[PathBuf], flags: &Flags, options: &Options) -> Result<Compiled, Error> {
-    let read = |path: &PathBuf| {
-        let bytes = topdeck_text::read(path).map_err(Error::reading(path))?;
-        Ok(Source { path: path.clone(), language: Language::C, bytes, encoding: None })
-    };
-    build(&files.iter().map(read).collect::<Result<Vec<_>, Error>>()?, flags, options, &mut Vec::new())
-}
-
 /// clang refuses a `throw` without naming its function. Once it is let through, the back end's refusal does name it.
 fn refusal_with_exceptions(sources: &[Source], flags: &Flags, options: &Options) -> Option<Error> {
     let mut flags = flags.clone();
