@@ -213,7 +213,7 @@ fn stats_tell_a_player_the_lands_the_turns_and_the_time() {
     let size =
         "Lands: 4 Plains, 1 Island, 1 Swamp, 3 Mountain, 2 Forest, 1 Snow-Covered Forest\n12 cards (4 instructions)\n";
     let said = folder.run("run p.s --stats", "").err;
-    assert!(said.contains(&format!("\n168 turns: 1 hour and 24 minutes at a minute a round\n{size}")), "{said}");
+    assert!(said.contains(&format!("\n168 turns: 1 hour and 24 minutes at a minute a step\n{size}")), "{said}");
     assert_eq!(folder.run("build p.s --stats -o -", "").err, size);
     let lone = "Lands: 2 Plains, 2 Island, 2 Forest\n3 cards (1 instruction), stacked twice\n";
     assert_eq!(folder.run("build one.s --stats -o -", "").err, lone);

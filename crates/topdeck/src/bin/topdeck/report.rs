@@ -153,7 +153,7 @@ pub fn deck_size(deck: &topdeck_machine::Deck) -> String {
 
 /// A step is a turn of Alice and a turn of Bob.
 fn time_on_the_table(steps: u64) -> String {
-    format!("{} turns: {} at a minute a round", 2 * u128::from(steps), in_largest_units(steps))
+    format!("{} turns: {} at a minute a step", 2 * u128::from(steps), in_largest_units(steps))
 }
 
 /// The largest unit that fits, and what is left in the next one, rounded down.
