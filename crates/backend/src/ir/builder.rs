@@ -147,6 +147,10 @@ impl<'a> Builder<'a> {
         self.function[self.block].terminator = Terminator::new(kind, args, targets, self.loc);
     }
 
+    pub fn abort(&mut self, reason: &str) {
+        self.terminate(TerminatorKind::Abort(Some(reason.into())), &[], &[]);
+    }
+
     pub fn jump(&mut self, target: Block, args: &[Value]) {
         self.terminate(TerminatorKind::Jump, args, &[target]);
     }

@@ -7,7 +7,7 @@ use inkwell::module::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ffi::{Node, Opcode::*, Type, TypeKind, symbols};
-use super::undefined::{HEAP_FUNCTIONS, declare_pure};
+use super::undefined::{HEAP_FUNCTIONS, call_opaque};
 
 pub const HIDE: &str = "__topdeck_hide";
 
@@ -61,8 +61,8 @@ pub fn hide_objects(module: &Module) -> Result<(), crate::Error> {
         if offset.operands().skip(1).any(|index| holders.contains(&Holder::Value(index))) {
             let (base, of) = (offset.operand(0).as_value(), offset.ty().as_basic());
             builder.position_before(&offset.as_instruction());
-            let hidden = builder.build_call(declare_pure(module, HIDE, &[of.into()], of), &[base.into()], "")?;
-            offset.as_instruction().set_operand(0, hidden.try_as_basic_value().unwrap_basic());
+            let hidden = call_opaque((module, &builder), HIDE, Some(base), of)?;
+            offset.as_instruction().set_operand(0, hidden);
         }
     }
     Ok(())

@@ -4,6 +4,18 @@
 //! borrows its module, and whatever can delete values takes the module mutably.
 #![allow(unsafe_code)]
 
+/// Defines methods that assert what LLVM requires of the value, and then ask it.
+macro_rules! queries {
+    ($($(#[$doc:meta])* fn $name:ident$(<$life:lifetime>)?($this:ident $(, $arg:ident: $kind:ty)*) -> $result:ty, if $guard:expr => $body:expr;)*) => {$(
+        $(#[$doc])*
+        pub fn $name$(<$life>)?($this $(, $arg: $kind)*) -> $result {
+            assert!($guard);
+            // SAFETY: the assertion is the precondition of the calls in the body.
+            unsafe { $body }
+        }
+    )*};
+}
+
 mod types;
 mod values;
 mod versions;
@@ -132,16 +144,16 @@ unsafe fn take_message(message: *mut c_char) -> String {
 
 /// # Safety
 /// `get` returns null, or as many bytes as the length that it sets.
-unsafe fn copy_bytes(get: impl FnOnce(&mut usize) -> *const c_char) -> Vec<u8> {
-    let mut length = 0;
-    let start = get(&mut length);
+unsafe fn copy_bytes<Length: Default + TryInto<usize>>(get: impl FnOnce(&mut Length) -> *const c_char) -> Vec<u8> {
+    let mut length = Length::default();
+    let (start, length) = (get(&mut length), length.try_into().unwrap_or(0));
     // SAFETY: the caller's promise.
     if start.is_null() { Vec::new() } else { unsafe { std::slice::from_raw_parts(start.cast(), length) }.to_vec() }
 }
 
 /// # Safety
 /// As for [`copy_bytes`].
-unsafe fn copy_text(get: impl FnOnce(&mut usize) -> *const c_char) -> String {
+unsafe fn copy_text<Length: Default + TryInto<usize>>(get: impl FnOnce(&mut Length) -> *const c_char) -> String {
     // SAFETY: the caller's promise.
     String::from_utf8_lossy(&unsafe { copy_bytes(get) }).into_owned()
 }

@@ -10,17 +10,15 @@ mod print;
 mod scan;
 
 use inkwell::AddressSpace;
-use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::attributes::AttributeLoc;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::module::{Linkage, Module};
-use inkwell::targets::TargetData;
 use inkwell::types::{BasicMetadataTypeEnum, FunctionType, IntType};
-use inkwell::values::{
-    BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, FunctionValue, GlobalValue, InstructionValue, PointerValue,
-};
+use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, FunctionValue, PointerValue};
 use rustc_hash::FxHashMap;
 
-use super::ffi::{Node, Opcode, TypeKind, definitions};
+use super::ffi::{Layout, Node, Opcode, TypeKind, definitions};
+use super::undefined::attribute;
 use plan::{Argument, Call, Operand, Piece};
 
 /// Text for standard output takes two instructions a character, which is as few cards as data would and fewer steps.
@@ -35,34 +33,21 @@ const MOST_INLINED_CALLS: usize = 100;
 
 /// Call this on the program, before the C library is linked to it.
 pub fn rewrite(module: &Module) -> Result<(), crate::Error> {
-    let layout = TargetData::create(&module.get_data_layout().as_str().to_string_lossy());
-    let pointer_bits = 8 * layout.get_pointer_byte_size(None);
-    let globals = module.get_globals().map(|global| (global.as_pointer_value(), global)).collect();
-    let library = module.get_functions().filter(|function| function.as_global_value().is_declaration());
-    let library: FxHashMap<_, _> =
-        library.map(|function| (function.as_global_value().as_pointer_value(), function)).collect();
-
-    let mut sites = Vec::new();
-    let mut passes_floats = invokes_with_floats(module);
-    let blocks = module.get_functions().flat_map(FunctionValue::get_basic_block_iter);
-    for instruction in blocks.flat_map(|block| block.get_instructions()) {
-        let Ok(call) = CallSiteValue::try_from(instruction) else { continue };
-        let operand = |index| instruction.get_operand(index).and_then(|operand| operand.value());
-        let callee =
-            operand(instruction.get_num_operands() - 1).and_then(|callee| library.get(&callee.into_pointer_value()));
-        let name = callee.map(|callee| callee.get_name().to_string_lossy()).unwrap_or_default();
-        let is_variadic = call.get_called_fn_type().is_var_arg();
-        if !is_variadic && !matches!(&*name, "puts" | "fputs") {
+    let (mut sites, mut passes_floats) = (Vec::new(), false);
+    for inst in definitions(module).flat_map(Node::body).filter(|inst| inst.is_call()) {
+        let callee = inst.callee();
+        let name = if callee.is_function() && callee.is_declaration() { callee.name() } else { String::new() };
+        if !inst.called_type().is_variadic() && !matches!(&*name, "puts" | "fputs") {
             continue;
         }
-        let values: Vec<_> = (0..call.count_arguments()).filter_map(operand).collect();
-        let arguments: Vec<_> = values.iter().map(|&value| classify(value, &globals)).collect();
-        let is_result_used = instruction.get_first_use().is_some();
+        let arguments: Vec<_> = inst.arguments().into_iter().map(classify).collect();
+        let (is_result_used, pointer_bits) = (inst.users().next().is_some(), Layout::of(module).pointer_width());
         let call = Call { name: &name, arguments: &arguments, is_result_used, pointer_bits };
-        let returns_int = IntType::try_from(instruction.get_type()).is_ok_and(|int| int.get_bit_width() == 32);
-        match returns_int.then(|| print::plan(&call).or_else(|| scan::plan(&call))).flatten() {
-            Some(pieces) => sites.push((instruction, pieces)),
-            None => passes_floats |= values.iter().any(|value| value.is_float_value()),
+        // C++ that was compiled with exceptions calls by `invoke`, which is always left to the general function.
+        let is_plain = inst.is(Opcode::LLVMCall) && classify(inst) == Argument::Integer(32);
+        match is_plain.then(|| print::plan(&call).or_else(|| scan::plan(&call))).flatten() {
+            Some(pieces) => sites.push((inst, pieces)),
+            None => passes_floats |= inst.arguments().iter().any(|it| it.ty().is_float()),
         }
     }
 
@@ -73,55 +58,23 @@ pub fn rewrite(module: &Module) -> Result<(), crate::Error> {
             *writer.uses.entry(text.clone()).or_default() += 1;
         }
     }
-    for (call, pieces) in sites {
-        writer.replace(call, &pieces).expect("the builder has a position");
-    }
+    sites.into_iter().try_for_each(|(call, pieces)| writer.replace(call, &pieces))?;
     writer.keep_common_pieces_whole();
     if !passes_floats {
-        writer.leave_out_floats().expect("the builder has a position");
+        writer.leave_out_floats()?;
     }
     Ok(())
 }
 
-/// C++ that was compiled with exceptions calls by `invoke`, which is always left to the general function.
-fn invokes_with_floats(module: &Module) -> bool {
-    let invokes = definitions(module).flat_map(Node::body).filter(|inst| inst.is(Opcode::LLVMInvoke));
-    let mut arguments = invokes.filter(|invoke| invoke.called_type().is_variadic()).flat_map(Node::arguments);
-    arguments.any(|argument| argument.ty().kind() == TypeKind::LLVMDoubleTypeKind)
-}
-
-type Globals<'ctx> = FxHashMap<PointerValue<'ctx>, GlobalValue<'ctx>>;
-
-fn classify<'ctx>(value: BasicValueEnum<'ctx>, globals: &Globals<'ctx>) -> Argument {
-    match value {
-        BasicValueEnum::IntValue(int) => Argument::Integer(int.get_type().get_bit_width()),
-        BasicValueEnum::FloatValue(float) if float.get_type() == float.get_type().get_context().f64_type() => {
-            Argument::Double
-        }
-        BasicValueEnum::PointerValue(pointer) if is_standard_output(pointer, globals) => Argument::StandardOutput,
-        BasicValueEnum::PointerValue(pointer) => {
-            globals.get(&pointer).and_then(|&global| string_literal(global)).map_or(Argument::Pointer, Argument::Text)
-        }
-        _ => Argument::Other,
+fn classify(value: Node) -> Argument {
+    let is_stdout = |it: Node| it.is_variable() && it.is_declaration() && it.name() == "stdout";
+    match (value.ty().kind(), value.ty().bits()) {
+        (TypeKind::LLVMIntegerTypeKind, Some(bits)) => Argument::Integer(bits),
+        (TypeKind::LLVMDoubleTypeKind, _) => Argument::Double,
+        _ if value.ty().kind() != TypeKind::LLVMPointerTypeKind => Argument::Other,
+        _ if value.is(Opcode::LLVMLoad) && is_stdout(value.operand(0)) => Argument::StandardOutput,
+        _ => value.string_literal().map_or(Argument::Pointer, Argument::Text),
     }
-}
-
-fn is_standard_output<'ctx>(pointer: PointerValue<'ctx>, globals: &Globals<'ctx>) -> bool {
-    let load = pointer.as_instruction().filter(|load| load.get_opcode() == inkwell::values::InstructionOpcode::Load);
-    let global = load.and_then(|load| globals.get(&load.get_operand(0)?.value()?.into_pointer_value()));
-    global.is_some_and(|global| global.is_declaration() && global.get_name() == c"stdout")
-}
-
-fn string_literal(global: GlobalValue) -> Option<Vec<u8>> {
-    let BasicValueEnum::ArrayValue(array) = global.get_initializer().filter(|_| global.is_constant())? else {
-        return None;
-    };
-    // LLVM writes the empty string as `zeroinitializer`.
-    if array.get_type().const_zero() == array {
-        return Some(Vec::new());
-    }
-    let bytes = array.is_const_string().then(|| array.as_const_string())??;
-    Some(bytes[..bytes.iter().position(|&byte| byte == 0)?].to_vec())
 }
 
 struct Writer<'a, 'ctx> {
@@ -134,10 +87,10 @@ struct Writer<'a, 'ctx> {
 }
 
 impl<'ctx> Writer<'_, 'ctx> {
-    fn replace(&mut self, call: InstructionValue<'ctx>, pieces: &[Piece]) -> Result<(), BuilderError> {
+    fn replace(&mut self, call: Node, pieces: &[Piece]) -> Result<(), BuilderError> {
         // Read only now: an argument may be the result of a call that has since been replaced.
-        let arguments: Vec<_> = call.get_operands().flatten().filter_map(|operand| operand.value()).collect();
-        self.builder.position_before(&call);
+        let arguments: Vec<_> = call.arguments().into_iter().map(Node::as_value).collect();
+        self.builder.position_before(&call.as_instruction());
         let mut result = None;
         for piece in pieces {
             match piece {
@@ -149,11 +102,10 @@ impl<'ctx> Writer<'_, 'ctx> {
                 }
             }
         }
-        if call.get_first_use().is_some() {
-            let result = result.and_then(|result| result.into_int_value().as_instruction());
-            call.replace_all_uses_with(&result.expect("a plan whose result is used ends with a call that gives it"));
+        if call.users().next().is_some() {
+            call.replace_uses(result.expect("a plan whose result is used ends with a call that gives it"));
         }
-        call.erase_from_basic_block();
+        call.as_instruction().erase_from_basic_block();
         Ok(())
     }
 
@@ -192,13 +144,8 @@ impl<'ctx> Writer<'_, 'ctx> {
     }
 
     fn integer(&self, bits: u32) -> IntType<'ctx> {
-        let context = self.module.get_context();
-        match bits {
-            8 => context.i8_type(),
-            16 => context.i16_type(),
-            32 => context.i32_type(),
-            _ => context.i64_type(),
-        }
+        let bits = bits.try_into().expect("an integer has bits");
+        self.module.get_context().custom_width_int_type(bits).expect("LLVM has this width")
     }
 
     fn text(&self, text: &[u8]) -> PointerValue<'ctx> {
@@ -240,10 +187,8 @@ impl<'ctx> Writer<'_, 'ctx> {
     fn keep_common_pieces_whole(&self) {
         let mut counts: FxHashMap<FunctionValue, usize> = FxHashMap::default();
         self.calls.iter().for_each(|&(piece, _)| *counts.entry(piece).or_default() += 1);
-        let noinline =
-            self.module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id("noinline"), 0);
         for (_, call) in self.calls.iter().filter(|(piece, _)| counts[piece] > MOST_INLINED_CALLS) {
-            call.add_attribute(AttributeLoc::Function, noinline);
+            call.add_attribute(AttributeLoc::Function, attribute(self.module, "noinline", 0));
         }
     }
 

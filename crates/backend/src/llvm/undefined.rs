@@ -6,7 +6,7 @@
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::Builder;
 use inkwell::module::Module;
-use inkwell::types::{BasicMetadataTypeEnum, BasicType, BasicTypeEnum, VectorType};
+use inkwell::types::{BasicType, BasicTypeEnum, FunctionType, VectorType};
 use inkwell::values::{BasicValueEnum, CallSiteValue, FunctionValue};
 
 use super::ffi::{AddressFlag, Node, Opcode::*, TypeKind, definitions, symbols};
@@ -77,12 +77,11 @@ pub fn keep_null_arguments(module: &Module) -> Result<()> {
         }
         pointer.ty().kind() == TypeKind::LLVMPointerTypeKind && !pointer.is_constant() && !pointer.is(LLVMAlloca)
     };
-    let nobuiltin = module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id("nobuiltin"), 0);
     for call in definitions(module).flat_map(Node::body).filter(|inst| inst.is(LLVMCall)) {
         let is_external = call.callee().is_function() && call.callee().is_declaration();
         if is_external && !call.callee().name().starts_with("llvm.") && call.arguments().into_iter().any(may_be_null) {
             let call = CallSiteValue::try_from(call.as_instruction()).expect("it is a call");
-            call.add_attribute(AttributeLoc::Function, nobuiltin);
+            call.add_attribute(AttributeLoc::Function, attribute(module, "nobuiltin", 0));
         }
     }
     Ok(())
@@ -148,27 +147,42 @@ fn hide_conversion<'c>(module: &Module<'c>, builder: &Builder<'c>, conversion: N
     let (float, result) = (conversion.operand(0).as_value(), conversion.as_value().get_type());
     let prefix = if conversion.is(LLVMFPToSI) { TO_SIGNED } else { TO_UNSIGNED };
     let name = format!("{prefix}{}.{}", conversion.operand(0).ty().text(), conversion.ty().text());
-    let function = declare_pure(module, &name, &[float.get_type().into()], result);
     builder.position_before(&conversion.as_instruction());
-    Ok(builder.build_call(function, &[float.into()], "")?.try_as_basic_value().unwrap_basic())
+    call_opaque((module, builder), &name, Some(float), result)
 }
 
-pub fn declare_pure<'c>(
+pub fn attribute(module: &Module, name: &str, value: u64) -> Attribute {
+    module.get_context().create_enum_attribute(Attribute::get_named_enum_kind_id(name), value)
+}
+
+/// A function that only the import knows. It costs nothing to the inliner.
+pub fn declare<'c>(
     module: &Module<'c>,
     name: &str,
-    parameters: &[BasicMetadataTypeEnum<'c>],
-    result: BasicTypeEnum<'c>,
+    of: FunctionType<'c>,
+    attributes: &[(&str, u64)],
 ) -> FunctionValue<'c> {
     module.get_function(name).unwrap_or_else(|| {
-        let (context, function) =
-            (module.get_context(), module.add_function(name, result.fn_type(parameters, false), None));
-        for name in ["memory", "nounwind", "willreturn", "nocallback", "nofree", "nosync"] {
-            let attribute = context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
+        let function = module.add_function(name, of, None);
+        let attributes = attributes.iter().chain(&[("nounwind", 0), ("nocallback", 0)]);
+        let cost = module.get_context().create_string_attribute("call-inline-cost", "0");
+        for attribute in attributes.map(|&(name, value)| attribute(module, name, value)).chain([cost]) {
             function.add_attribute(AttributeLoc::Function, attribute);
         }
-        function.add_attribute(AttributeLoc::Function, context.create_string_attribute("call-inline-cost", "0"));
         function
     })
+}
+
+/// Calls such a function that has no effect, and whose result LLVM therefore cannot know.
+pub fn call_opaque<'c>(
+    (module, builder): (&Module<'c>, &Builder<'c>),
+    name: &str,
+    argument: Option<BasicValueEnum<'c>>,
+    result: BasicTypeEnum<'c>,
+) -> Result<BasicValueEnum<'c>> {
+    let of = result.fn_type(argument.map(|it| it.get_type().into()).as_slice(), false);
+    let function = declare(module, name, of, &[("memory", 0), ("willreturn", 0), ("nofree", 0), ("nosync", 0)]);
+    Ok(builder.build_call(function, argument.map(Into::into).as_slice(), "")?.try_as_basic_value().unwrap_basic())
 }
 
 /// A front end folds `1 << 40` and `(int)1e20` to poison itself, and what x86 would give is then lost. An optimiser

@@ -1,13 +1,13 @@
 //! Gives variables some value before the program sets them. LLVM would take a branch on an unset one to be
 //! unreachable, and remove all that follows.
 
-use crate::int::*;
-use inkwell::builder::{Builder, BuilderError};
+use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
 
 use super::ffi::{Layout, Node, Opcode::*, definitions};
-use super::undefined::declare_pure;
+use super::undefined::call_opaque;
+use crate::int::*;
 
 /// The functions whose names start so give a value that LLVM cannot know, and that the import takes to be zero.
 pub const ANY: &str = "__topdeck_any.";
@@ -31,18 +31,17 @@ pub fn fill_variables(module: &Module) -> Result<(), crate::Error> {
     Ok(())
 }
 
-fn fill<'c>(module: &Module<'c>, builder: &Builder<'c>, variable: Node) -> Result<(), BuilderError> {
+fn fill<'c>(module: &Module<'c>, builder: &Builder<'c>, variable: Node) -> Result<(), crate::Error> {
     let any = |of: BasicTypeEnum<'c>| {
-        let function = declare_pure(module, &format!("{ANY}{}", of.print_to_string().to_string_lossy()), &[], of);
-        builder.build_call(function, &[], "").map(|call| call.try_as_basic_value().unwrap_basic())
+        call_opaque((module, builder), &format!("{ANY}{}", of.print_to_string().to_string_lossy()), None, of)
     };
     let (of, count) = (variable.allocated_type(), variable.operand(0));
     let address = variable.as_value().into_pointer_value();
     if of.part_count().is_none() && count.number().is_some_and(|count| count.is_one()) {
-        return builder.build_store(address, any(of.as_basic())?).map(drop);
+        return Ok(builder.build_store(address, any(of.as_basic())?).map(drop)?);
     }
     let count = count.as_value().into_int_value();
     let size = builder.build_int_mul(count, count.get_type().const_int(Layout::of(module).size(of), false), "")?;
     let byte = any(module.get_context().i8_type().into())?;
-    builder.build_memset(address, 1, byte.into_int_value(), size).map(drop)
+    Ok(builder.build_memset(address, 1, byte.into_int_value(), size).map(drop)?)
 }

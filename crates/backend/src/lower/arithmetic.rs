@@ -55,8 +55,8 @@ impl Lowering<'_> {
         let width = self.source.width(a);
         for view in View::BOTH {
             let Some((x, y)) = self.try_exact_pair(a, b, view) else { continue };
-            let has_flags = view == View::Unsigned && flags.contains(WrapFlags::NUW);
-            if has_flags || self.ranges.facts.is_ordered(b, a, view, self.block) {
+            let cannot_wrap = view == View::Unsigned && flags.contains(WrapFlags::NUW);
+            if cannot_wrap || self.ranges.facts.is_ordered(b, a, view, self.block) {
                 let bounds = x.bounds.minus(&y.bounds);
                 let bounds = Interval::new(bounds.low.max(Int::ZERO), bounds.high.max(Int::ZERO));
                 if let Some(number) = y.bounds.single() {

@@ -88,7 +88,7 @@ impl Lowering<'_> {
         let (x, y) = (self.canonical(a), self.canonical(b));
         let common = self.rebased(common, &Int::ZERO).node;
         let high = mask((&x.bounds.high).max(&y.bounds.high).bit_length());
-        // The smaller steps come first, so that nothing is ever larger than the result or an operand.
+        // The subtractions come first, so that nothing is ever larger than the result or an operand.
         let x_alone = self.out.difference(x.node, common);
         let rest = if op == BinaryOp::Or { y.node } else { self.out.difference(y.node, common) };
         Form::plain(self.out.sum(x_alone, rest), Interval::new(0, high))

@@ -3,10 +3,10 @@
 //! A branch is one step here and there is no pipeline to stall, so LLVM's branch-free forms only add work. Branches
 //! also give the range analysis facts, and give `sink` arms to move work into.
 
-use crate::int::*;
 use rustc_hash::FxHashMap;
 
 use super::simplify;
+use crate::int::*;
 use crate::ir::{BinaryOp, Block, Builder, Function, Inst, Op, TerminatorKind, Value, Values};
 
 /// Conditions are taken apart to this depth, since a shared part is tested again for each of its uses.

@@ -195,5 +195,5 @@ fn call_loosely(b: &mut Builder, call: &CallShape, (id, loose): (FuncId, &Functi
 }
 
 fn refuse(b: &mut Builder) {
-    b.terminate(TerminatorKind::Abort(Some("the pointer called is null, or points to no function".into())), &[], &[]);
+    b.abort("the pointer called is null, or points to no function");
 }

@@ -1,10 +1,10 @@
 //! Computes each pure expression once. A repeat takes the results of the one that dominates it, and two in different
 //! arms become one above the branch when that runs no more often than they do together.
 
-use crate::int::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Cfg, Loops};
+use crate::int::*;
 use crate::ir::{Block, Field, Function, Inst, Op, Values, resolve};
 
 /// Two arms together run exactly as often as their branch, whatever rounding has done to their frequencies.

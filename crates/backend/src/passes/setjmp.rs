@@ -102,7 +102,7 @@ fn lower_function(
         b.leave_if(is_here, |b| land(b, globals, &sites));
     }
     if is_entry {
-        b.terminate(TerminatorKind::Abort(Some("longjmp to a function that has returned".into())), &[], &[]);
+        b.abort("longjmp to a function that has returned");
     } else {
         let zeros: Values = b.function.result_widths.clone().into_iter().map(|width| b.constant(width, 0)).collect();
         b.terminate(TerminatorKind::Return, &zeros, &[]);

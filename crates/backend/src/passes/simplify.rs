@@ -1,10 +1,10 @@
 //! Removes what other passes leave behind: settled branches, unreachable blocks, parameters that always get the same
 //! value, unused values and needless jumps.
 
-use crate::int::*;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Cfg;
+use crate::int::*;
 use crate::ir::{Block, Function, SecondaryMap, Terminator, TerminatorKind, Value, eval, resolve};
 
 pub fn simplify(function: &mut Function) {

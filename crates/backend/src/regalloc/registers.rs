@@ -1,7 +1,8 @@
 //! Sets of registers.
 
-use crate::mir::{RegSet, bit};
 use topdeck_machine::Reg;
+
+use crate::mir::{RegSet, bit};
 
 /// All but r0.
 pub const ALLOCATABLE: RegSet = 0xffe;

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use inkwell::llvm_sys::target::*;
+use inkwell::types::BasicTypeEnum;
 
 use super::TypeKind::*;
 use super::*;
@@ -67,33 +68,20 @@ impl<'m> Type<'m> {
         Type(part, PhantomData)
     }
 
-    pub fn is_variadic(self) -> bool {
-        assert!(self.kind() == LLVMFunctionTypeKind);
-        // SAFETY: it is a function type.
-        unsafe { LLVMIsFunctionVarArg(self.0) != 0 }
+    pub fn is_float(self) -> bool {
+        self.kind() != LLVMIntegerTypeKind && self.bits().is_some()
     }
 
-    pub fn result(self) -> Type<'m> {
-        assert!(self.kind() == LLVMFunctionTypeKind);
-        // SAFETY: it is a function type.
-        Type(unsafe { LLVMGetReturnType(self.0) }, PhantomData)
-    }
-
-    pub fn parameters(self) -> Vec<Type<'m>> {
-        assert!(self.kind() == LLVMFunctionTypeKind);
-        // SAFETY: it is a function type, and the vector has room for every parameter.
-        unsafe {
+    queries! {
+        fn is_variadic(self) -> bool, if self.kind() == LLVMFunctionTypeKind => LLVMIsFunctionVarArg(self.0) != 0;
+        fn result(self) -> Type<'m>, if self.kind() == LLVMFunctionTypeKind => Type(LLVMGetReturnType(self.0), PhantomData);
+        fn parameters(self) -> Vec<Type<'m>>, if self.kind() == LLVMFunctionTypeKind => {
             let mut types = vec![ptr::null_mut(); LLVMCountParamTypes(self.0) as usize];
             LLVMGetParamTypes(self.0, types.as_mut_ptr());
             types.into_iter().map(|raw| Type(raw, PhantomData)).collect()
-        }
-    }
-
-    /// The type belongs to the context, and not to the module.
-    pub fn as_basic<'c>(self) -> inkwell::types::BasicTypeEnum<'c> {
-        assert!(self.is_sized());
-        // SAFETY: every sized type is a basic one.
-        unsafe { inkwell::types::BasicTypeEnum::new(self.0) }
+        };
+        /// The type belongs to the context, and not to the module.
+        fn as_basic<'c>(self) -> BasicTypeEnum<'c>, if self.is_sized() => BasicTypeEnum::new(self.0);
     }
 
     pub fn text(self) -> String {

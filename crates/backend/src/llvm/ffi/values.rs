@@ -58,18 +58,6 @@ macro_rules! kinds {
     )*};
 }
 
-/// Defines methods that assert what LLVM requires of the value, and then ask it.
-macro_rules! queries {
-    ($($(#[$doc:meta])* fn $name:ident$(<$life:lifetime>)?($this:ident $(, $arg:ident: $kind:ty)*) -> $result:ty, if $guard:expr => $body:expr;)*) => {$(
-        $(#[$doc])*
-        pub fn $name$(<$life>)?($this $(, $arg: $kind)*) -> $result {
-            assert!($guard);
-            // SAFETY: the assertion is the precondition of the calls in the body.
-            unsafe { $body }
-        }
-    )*};
-}
-
 impl<'m> Node<'m> {
     kinds! {
         is_alias: LLVMIsAGlobalAlias,
@@ -262,6 +250,7 @@ impl<'m> Node<'m> {
         fn is_declaration(self) -> bool, if self.is_symbol() => LLVMIsDeclaration(self.0) != 0;
         fn linkage(self) -> Linkage, if self.is_symbol() => LLVMGetLinkage(self.0);
         fn content_type(self) -> Type<'m>, if self.is_symbol() => Type(LLVMGlobalGetValueType(self.0), PhantomData);
+        fn is_read_only(self) -> bool, if self.is_variable() => LLVMIsGlobalConstant(self.0) != 0;
         fn initialiser(self) -> Option<Node<'m>>, if self.is_variable() => node(LLVMGetInitializer(self.0));
         fn parameters(self) -> Vec<Node<'m>>, if self.is_function() =>
             (0..LLVMCountParams(self.0)).map(|index| present(LLVMGetParam(self.0, index))).collect();
@@ -291,6 +280,16 @@ impl<'m> Node<'m> {
             !LLVMGetEnumAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute_kind(name)).is_null();
         fn has_marker(self, name: &str) -> bool, if self.is_function() =>
             !LLVMGetStringAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, name.as_ptr().cast(), name.len() as u32).is_null();
+    }
+
+    /// The text before the first zero, if this is the address of a constant string.
+    pub fn string_literal(self) -> Option<Vec<u8>> {
+        let data = (self.is_variable() && self.is_read_only()).then(|| self.initialiser())??;
+        let is_text = data.ty().kind() == TypeKind::LLVMArrayTypeKind && data.ty().part(0).bits() == Some(8);
+        // LLVM writes the empty string as `zeroinitializer`.
+        let bytes =
+            if data.is_blank() { vec![0] } else { (is_text && data.is_plain_data()).then(|| data.plain_data())? };
+        Some(bytes[..bytes.iter().position(|&byte| byte == 0)?].to_vec())
     }
 
     /// The instructions of all the blocks of a function.
@@ -355,12 +354,7 @@ impl Scope<'_> {
         // SAFETY: it is a scope, and its file is used only if there is one.
         unsafe {
             let file = LLVMDIScopeGetFile(self.0);
-            copy_text(|length| {
-                let mut short = 0;
-                let text = if file.is_null() { ptr::null() } else { LLVMDIFileGetFilename(file, &mut short) };
-                *length = short as usize;
-                text
-            })
+            copy_text(|length| if file.is_null() { ptr::null() } else { LLVMDIFileGetFilename(file, length) })
         }
     }
 
@@ -375,17 +369,10 @@ impl Scope<'_> {
             loop {
                 let mut operands = vec![ptr::null_mut(); LLVMGetMDNodeNumOperands(scope) as usize];
                 LLVMGetMDNodeOperands(scope, operands.as_mut_ptr());
-                if matches!(
-                    LLVMGetMetadataKind(LLVMValueAsMetadata(scope)),
-                    LLVMMetadataKind::LLVMDISubprogramMetadataKind
-                ) {
+                if let LLVMMetadataKind::LLVMDISubprogramMetadataKind = LLVMGetMetadataKind(LLVMValueAsMetadata(scope))
+                {
                     let name = node(*operands.get(NAME)?)?;
-                    return Some(copy_text(|length| {
-                        let mut short = 0;
-                        let text = LLVMGetMDString(name.0, &mut short);
-                        *length = short as usize;
-                        text
-                    }));
+                    return Some(copy_text(|length| LLVMGetMDString(name.0, length)));
                 }
                 scope = node(*operands.get(PARENT)?)?.0;
             }

@@ -104,9 +104,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         if matches!(inst.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem)) {
             for divisor in self.values(inst.operand(1))? {
                 let is_zero = self.b.compare_with(Predicate::Equal, divisor, 0);
-                self.b.leave_if(is_zero, |b| {
-                    b.terminate(TerminatorKind::Abort(Some("division by zero".into())), &[], &[])
-                });
+                self.b.leave_if(is_zero, |b| b.abort("division by zero"));
             }
         }
         // This check admits every number. It only keeps the loads that lead to it until their addresses have guards.

@@ -1,13 +1,13 @@
 //! Calls: direct, through a pointer, and of inline assembly.
 
-use crate::int::*;
 use std::collections::BTreeMap;
 
 use topdeck_machine::assembly::{Bounds, Trap};
 
-use super::constants::{is_absent, literal, resolve_aliases};
+use super::constants::{is_absent, resolve_aliases};
 use super::primitives::Primitive;
 use super::*;
+use crate::int::*;
 use crate::llvm::ffi::Type;
 use crate::llvm::{distances, divisions, undefined, unset};
 
@@ -46,7 +46,10 @@ impl<'m> Body<'_, '_, 'm> {
     fn external_call(&mut self, call: Node<'m>, callee: Node<'m>) -> Result<Option<Values>> {
         let (name, arguments) = (callee.name(), call.arguments());
         let (primitive, arguments) = match Primitive::named(&name) {
-            Some(Primitive::Abort(_)) => (Primitive::Abort(arguments.first().copied().and_then(literal)), Vec::new()),
+            Some(Primitive::Abort(_)) => {
+                let reason = arguments.first().and_then(|text| text.string_literal());
+                (Primitive::Abort(reason.map(|text| String::from_utf8_lossy(&text).into())), Vec::new())
+            }
             Some(primitive) => (primitive, arguments),
             None if name == divisions::CHECK => match arguments[0].number() {
                 Some(is_zero) if !is_zero.is_zero() => (Primitive::Abort(Some("division by zero".into())), Vec::new()),
@@ -167,9 +170,9 @@ impl<'m> Body<'_, '_, 'm> {
             let word = self.pointer_width;
             let home =
                 |(&at, &size): (&usize, &u64)| (at, self.temporary("argument", size.next_multiple_of(8), word / 8));
-            let def_blocks = signature.structures.iter().map(home).collect();
+            let homes = signature.structures.iter().map(home).collect();
             let words = self.b.push_arguments(&values, &shape, word);
-            values = self.b.pop_arguments(&mut words.into_iter(), signature, &def_blocks, word);
+            values = self.b.pop_arguments(&mut words.into_iter(), signature, &homes, word);
         }
         if signature.is_variadic {
             let (start, words) = self.pack_varargs(call, fixed)?;

@@ -3,7 +3,6 @@
 use smallvec::smallvec;
 
 use super::*;
-use crate::int::*;
 use crate::llvm::{ffi::Linkage, sharing};
 
 /// The symbol behind any aliases.
@@ -17,12 +16,6 @@ pub fn resolve_aliases(mut node: Node) -> Node {
 /// Whether this is a weak symbol that nothing defines, whose address is null.
 pub fn is_absent(symbol: Node) -> bool {
     symbol.is_symbol() && symbol.linkage() == Linkage::LLVMExternalWeakLinkage
-}
-
-/// The text of a string literal.
-pub fn literal(pointer: Node) -> Option<String> {
-    let bytes = pointer.is_variable().then(|| pointer.initialiser())?.filter(|data| data.is_plain_data())?.plain_data();
-    Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned())
 }
 
 impl<'m> Body<'_, '_, 'm> {
@@ -89,12 +82,13 @@ impl<'m> Body<'_, '_, 'm> {
         let width = self.b.function.widths(&scalars).iter().sum::<u32>().next_multiple_of(8);
         let value = self.b.concatenate(&scalars, width);
         if let Some(number) = self.b.function.constant(value) {
-            let bytes = little_endian(number, width / 8);
+            let mut bytes = number.magnitude().to_bytes_le();
+            bytes.resize(width as usize / 8, 0);
             self.set_bytes(object, offset, &bytes);
         } else {
             let start = self.address(object);
             let address = self.b.offset(start, offset);
-            self.b.effect(Op::Store, &[address, value]);
+            self.b.store(address, value);
         }
         Ok(())
     }
@@ -105,8 +99,4 @@ impl<'m> Body<'_, '_, 'm> {
         bytes.resize(end.max(bytes.len()), 0);
         bytes[start..end].copy_from_slice(new);
     }
-}
-
-fn little_endian(number: &Int, length: u32) -> Vec<u8> {
-    (0..length as usize).map(|index| (number >> (8 * index)).unsigned(8).to_u64().unwrap_or(0) as u8).collect()
 }

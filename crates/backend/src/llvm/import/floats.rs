@@ -15,32 +15,8 @@ const GREATER: u32 = 2;
 const UNORDERED: u32 = 3;
 
 /// Intrinsics that do just what the C function of the same name does.
-const MATH_FUNCTIONS: &[&str] = &[
-    "sqrt",
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-    "atan",
-    "atan2",
-    "sinh",
-    "cosh",
-    "tanh",
-    "pow",
-    "exp",
-    "exp2",
-    "log",
-    "log2",
-    "log10",
-    "fma",
-    "floor",
-    "ceil",
-    "trunc",
-    "rint",
-    "nearbyint",
-    "round",
-];
+const MATH_FUNCTIONS: &str = "sqrt sin cos tan asin acos atan atan2 sinh cosh tanh pow exp exp2 log log2 log10 \
+     fma floor ceil trunc rint nearbyint round";
 
 pub fn negate(b: &mut Builder, x: Value) -> Value {
     b.with(BinaryOp::Add, x, pow2(b.width(x) - 1))
@@ -208,7 +184,7 @@ impl<'m> Body<'_, '_, 'm> {
                 let ten = self.float_constant(width, 10.0);
                 self.math("pow", &[ten, x])?
             }
-            _ if MATH_FUNCTIONS.contains(&name) => self.math(name, args)?,
+            _ if MATH_FUNCTIONS.split(' ').any(|known| known == name) => self.math(name, args)?,
             _ => return Ok(None),
         }))
     }
@@ -221,7 +197,7 @@ impl<'m> Body<'_, '_, 'm> {
         let width = if name == "frexp" { 32 } else { self.b.width(x) };
         let second = self.temporary(name, u64::from(width / 8), width / 8);
         let first = self.math(name, &[x, second])?;
-        Ok((first, self.b.value(Op::Load, &[second], width)))
+        Ok((first, self.b.load(second, width)))
     }
 
     fn float_constant(&mut self, width: u32, number: f32) -> Value {

@@ -53,7 +53,7 @@ impl<'m> Body<'_, '_, 'm> {
             _ if IGNORED.iter().any(|start| name.starts_with(start)) => self.zeros(call.ty())?,
             _ if TRANSPARENT.contains(&name) => self.values(arguments[0])?,
             "trap" | "debugtrap" | "ubsantrap" => {
-                self.b.terminate(TerminatorKind::Abort(Some("trap".into())), &[], &[]);
+                self.b.abort("trap");
                 return Ok(None);
             }
             "memset" if unset::is_any(arguments[1]) => Values::new(),
@@ -176,7 +176,7 @@ impl<'m> Body<'_, '_, 'm> {
         let (width, table, offset) = (self.pointer_width, self.scalar(table)?, self.scalar(offset)?);
         let offset = self.b.resize(offset, width, View::Signed);
         let entry = self.b.value(Op::Offset { scale: 1, flags: WrapFlags::NSW }, &[table, offset], width);
-        let distance = self.b.value(Op::Load, &[entry], 32);
+        let distance = self.b.load(entry, 32);
         let (start, distance) = (self.pointer_to_integer(table, width), self.b.resize(distance, width, View::Signed));
         let target = self.b.binary(BinaryOp::Add, start, distance);
         Ok(smallvec![self.integer_to_pointer(target)])

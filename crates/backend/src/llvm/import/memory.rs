@@ -81,7 +81,7 @@ impl<'m> Body<'_, '_, 'm> {
         self.pieces(of, 0, &mut pieces)?;
         for piece in pieces {
             let at = self.b.offset(address, piece.offset);
-            let whole = self.b.value(Op::Load, &[at], piece.stored_width());
+            let whole = self.b.load(at, piece.stored_width());
             values.extend(arithmetic::split(&mut self.b, whole, &piece.widths));
         }
         Ok(values)
@@ -94,7 +94,7 @@ impl<'m> Body<'_, '_, 'm> {
             let (own, rest) = values.split_at(piece.widths.len());
             let whole = self.b.concatenate(own, piece.stored_width());
             let at = self.b.offset(address, piece.offset);
-            self.b.effect(Op::Store, &[at, whole]);
+            self.b.store(at, whole);
             values = rest;
         }
         Ok(())

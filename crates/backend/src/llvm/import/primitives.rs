@@ -1,11 +1,11 @@
 //! The functions that have no body because they are the machine's own. The C library declares them in
 //! `primitives.h` and `topdeck.h`.
 
-use crate::int::*;
 use topdeck_machine::Question;
 
 use super::calls::fit;
 use super::*;
+use crate::int::*;
 
 pub enum Primitive {
     Output { error: bool },

@@ -99,14 +99,14 @@ impl<'m> Body<'_, '_, 'm> {
         let values = [pointer, self.b.constant(32, used[0]), self.b.constant(32, used[1])];
         for ((offset, _), value) in self.list_fields().into_iter().zip(values) {
             let address = self.b.offset(list, offset);
-            self.b.effect(Op::Store, &[address, value]);
+            self.b.store(address, value);
         }
         Values::new()
     }
 
     fn list_pointer(&mut self, list: Value) -> Value {
         let address = self.b.offset(list, self.list_fields()[0].0);
-        self.b.value(Op::Load, &[address], self.pointer_width)
+        self.b.load(address, self.pointer_width)
     }
 
     pub fn start_varargs(&mut self, list: Node<'m>) -> Result<Values> {

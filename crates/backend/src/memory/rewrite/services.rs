@@ -47,9 +47,7 @@ impl Rewriter<'_> {
     fn demand_shared(&self, builder: &mut Builder, pointer: Value, reason: &str) {
         if self.position(pointer).layout.traits.intersects(Traits::HOLDS_PRIVATE) {
             let is_private = builder.compare_with(Predicate::Less(View::Unsigned), pointer, SHARED_START);
-            builder.leave_if(is_private, |builder| {
-                builder.terminate(TerminatorKind::Abort(Some(reason.into())), &[], &[])
-            });
+            builder.leave_if(is_private, |builder| builder.abort(reason));
         }
     }
 }
