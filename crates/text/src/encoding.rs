@@ -39,7 +39,8 @@ fn guess(bytes: &[u8]) -> (&'static Encoding, bool) {
     let guesses = [None, Some(&b"jp"[..]), Some(&b"uk"[..])].map(|region| detector.guess(region, Utf8Detection::Allow));
     match guesses {
         [guess, ..] if guess == SHIFT_JIS => (SHIFT_JIS, guesses != [SHIFT_JIS; 3]),
-        _ => (UTF_8, guesses.iter().any(|&guess| guess != UTF_8 && !guess.is_single_byte())),
+        // UTF-16 with no mark is full of zeros, and may be valid UTF-8.
+        _ => (UTF_8, bytes.contains(&0) || guesses.iter().any(|&guess| guess != UTF_8 && !guess.is_single_byte())),
     }
 }
 
@@ -73,6 +74,7 @@ mod tests {
         for (name, order) in [(UTF_16LE, u16::to_le_bytes as fn(_) -> _), (UTF_16BE, u16::to_be_bytes)] {
             let saved: Vec<u8> = "\u{feff}3 島\r\n".encode_utf16().flat_map(order).collect();
             assert_eq!(guessed(&saved), ("3 島\n".into(), false));
+            assert!(guessed(&saved[2..6]).1);
             assert_eq!(decode(&saved[2..], Some(name)).unwrap().bytes, "3 島\n".as_bytes());
         }
     }

@@ -1,6 +1,6 @@
 //! The code that fills memory before the entry function runs.
 //!
-//! Stored directly, a cell costs its value's digits, a store and a step of the address. Packed, a run of cells shares
+//! Stored directly, a cell costs its value's digits, a store and an advance of the address. Packed, a run of cells shares
 //! one number below 2¹²⁸, which a small function splits by repeated division; that saves cards and costs steps.
 
 use std::collections::BTreeMap;
@@ -111,7 +111,7 @@ impl Plan {
                 cells = &cells[1..];
                 continue;
             }
-            // A zero digit is shorter than a step of the address, where there is room for one.
+            // A zero digit is shorter than advancing the address, where there is room for one.
             let shifted = &number * base;
             if first.0 == plan.address + 1
                 && shifted.bit_length() <= MAX_BITS

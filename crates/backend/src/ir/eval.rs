@@ -15,7 +15,7 @@ pub fn read(bits: &Int, width: u32, view: View) -> Int {
 pub fn fold(function: &Function, op: &Op, args: &[Value], width: u32) -> Option<Int> {
     let operand_width = function.width(*args.first()?);
     let numbers = args.iter().map(|&arg| function.constant(arg).cloned()).collect::<Option<Vec<_>>>()?;
-    // An offset that wraps in spite of its flags is left for lowering, which has the run stop there.
+    // An offset that wraps in spite of its wrap flags is left for lowering, which has the run stop there.
     let has_flags = matches!(op, Op::Offset { flags, .. } if !flags.is_empty());
     evaluate(op, &numbers, operand_width, width)
         .filter(|number| !has_flags || *number <= farthest_pointer(width).into())

@@ -35,7 +35,8 @@ pub enum Op {
     /// Gives the width for zero, as does `TrailingZeros`.
     LeadingZeros,
     TrailingZeros,
-    /// `base + index * scale`, all of pointer width. A flag says that this is the true sum, of an index in its view.
+    /// `base + index * scale`, all of pointer width. With `nuw` the index is unsigned, and with `nsw` signed,
+    /// and either says that the sum does not wrap.
     Offset {
         scale: i64,
         flags: WrapFlags,

@@ -1,6 +1,6 @@
 //! A plain interpreter for every stage of the IR, against which passes are tested.
 //!
-//! Bytes and cells live in one sparse memory, as no program has both. Arithmetic wraps, whatever its flags say.
+//! Bytes and cells live in one sparse memory, as no program has both. Arithmetic wraps, whatever its wrap flags say.
 
 use rustc_hash::FxHashMap;
 use topdeck_machine::END_OF_INPUT;

@@ -147,7 +147,7 @@ impl<'m> Body<'_, '_, 'm> {
         })
     }
 
-    /// The terms stay in order, since the flags are about each partial sum.
+    /// The terms stay in order, since the wrap flags are about each partial sum.
     fn terms(&self, inst: Node<'m>, flags: WrapFlags) -> Result<Vec<Term<'m>>> {
         let (mut terms, mut within) = (Vec::new(), None::<Type>);
         for index in inst.operands().skip(1) {

@@ -61,8 +61,8 @@ impl<'a> Position<'a> {
         periods * self.layout.cells.len() as u64 + self.cells(length - periods * self.layout.period).count() as u64
     }
 
-    /// The longest step, in addresses, that meets every cell from here on.
-    pub fn step(self) -> u64 {
+    /// The longest stride, in addresses, that meets every cell from here on.
+    pub fn stride(self) -> u64 {
         let Layout { cells, pitch, scale, traits, .. } = self.layout;
         match cells.first() {
             // Between the allocator's cells lie those of other classes.

@@ -11,7 +11,7 @@ const MOST_UNROLLED_FOR_SIZE: usize = 2;
 /// An unrolled copy that may overlap holds all its cells in registers at once.
 const MOST_HELD: usize = 6;
 /// The most cells that one iteration of a loop handles.
-const MOST_PER_TRIP: u64 = 8;
+const MOST_PER_ITERATION: u64 = 8;
 
 /// The addresses that a number of bytes takes.
 pub fn extent(builder: &mut Builder, bytes: Value, scale: u64) -> Value {
@@ -38,22 +38,22 @@ impl Rewriter<'_> {
 
     /// Calls a loop over the cells of a range. `is_whole` says that a variable length is a multiple of the period.
     fn call_loop(&mut self, builder: &mut Builder, task: BulkOp, position: Position, args: &[Value], is_whole: bool) {
-        let (layout, step) = (position.layout, position.step());
+        let (layout, stride) = (position.layout, position.stride());
         let Some((&length, pointers)) = args.split_last().filter(|_| layout.has_cells()) else { return };
-        let (span, known_steps) = match builder.function.small_constant(length) {
+        let (span, known_strides) = match builder.function.small_constant(length) {
             Some(bytes) => {
-                let steps = layout.extent(bytes).div_ceil(step);
-                (builder.constant_like(length, Int::from(steps) * step), steps)
+                let strides = layout.extent(bytes).div_ceil(stride);
+                (builder.constant_like(length, Int::from(strides) * stride), strides)
             }
-            None if is_whole => (whole_extent(builder, length, layout.scale), layout.period / layout.scale / step),
+            None if is_whole => (whole_extent(builder, length, layout.scale), layout.period / layout.scale / stride),
             None => {
-                let (bytes, unit) = (self.plan.layouts.points_to.multiples.of(self.id, length), layout.scale * step);
+                let (bytes, unit) = (self.plan.layouts.points_to.multiples.of(self.id, length), layout.scale * stride);
                 (extent(builder, length, layout.scale), if bytes.is_multiple_of(unit) { bytes / unit } else { 1 })
             }
         };
-        let most = if self.plan.for_size { 1 } else { MOST_PER_TRIP };
-        let per_trip = (1..=most).rev().find(|&count| known_steps.is_multiple_of(count)).unwrap_or(1);
-        let routine = self.routines.get(Routine { task, step, per_trip });
+        let most = if self.plan.for_size { 1 } else { MOST_PER_ITERATION };
+        let per_iteration = (1..=most).rev().find(|&count| known_strides.is_multiple_of(count)).unwrap_or(1);
+        let routine = self.routines.get(Routine { task, stride, per_iteration });
         builder.effect(Op::Call(routine), &[pointers, &[span]].concat());
     }
 

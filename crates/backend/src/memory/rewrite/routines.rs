@@ -16,9 +16,9 @@ pub enum BulkOp {
 pub struct Routine {
     pub task: BulkOp,
     /// The distance from one cell to the next.
-    pub step: u64,
+    pub stride: u64,
     /// The cells that each iteration of the loop handles. This divides their number.
-    pub per_trip: u64,
+    pub per_iteration: u64,
 }
 
 pub struct Routines {
@@ -52,8 +52,8 @@ impl Routines {
     }
 
     fn build(&self, routine: Routine) -> Function {
-        let Routine { task, step, per_trip } = routine;
-        let name = format!("__topdeck_{task:?}_cells_{step}_{per_trip}").to_lowercase();
+        let Routine { task, stride, per_iteration } = routine;
+        let name = format!("__topdeck_{task:?}_cells_{stride}_{per_iteration}").to_lowercase();
         let sides = if task == BulkOp::Clear { 1 } else { 2 };
         let mut function = Function::new(&name, &vec![self.pointer_width; sides + 1], &[]);
         let builder = &mut Builder::new(&mut function, Block::ENTRY);
@@ -79,9 +79,9 @@ impl Routines {
         let end = advance(builder, starts[0], span, WrapFlags::all());
         builder.repeat(starts, |builder, state| {
             let mut addresses = Values::from(state);
-            for _ in 0..routine.per_trip {
+            for _ in 0..routine.per_iteration {
                 self.handle_cell(builder, routine.task, &addresses);
-                addresses.iter_mut().for_each(|address| *address = builder.offset(*address, routine.step));
+                addresses.iter_mut().for_each(|address| *address = builder.offset(*address, routine.stride));
             }
             let again = builder.compare(Predicate::Less(View::Unsigned), addresses[0], end);
             (addresses, again)
@@ -91,10 +91,10 @@ impl Routines {
 
     fn run_down(&self, builder: &mut Builder, routine: Routine, starts: &[Value], span: Value) {
         let ends: Values = starts.iter().map(|&start| advance(builder, start, span, WrapFlags::all())).collect();
-        let back = builder.constant_like(span, -(routine.step as i64));
+        let back = builder.constant_like(span, -(routine.stride as i64));
         builder.repeat(&ends, |builder, state| {
             let mut addresses = Values::from(state);
-            for _ in 0..routine.per_trip {
+            for _ in 0..routine.per_iteration {
                 addresses.iter_mut().for_each(|address| *address = advance(builder, *address, back, WrapFlags::NSW));
                 self.handle_cell(builder, routine.task, &addresses);
             }
