@@ -47,13 +47,17 @@ impl Case {
         })
     }
 
-    /// A wrong result is never expected, even of a known failure.
-    fn expects(&self, verdict: &Verdict) -> bool {
-        match verdict {
-            Verdict::Passed => self.known_failure.is_none(),
-            Verdict::Stopped(_) => self.known_failure.is_some(),
-            Verdict::Wrong(_) => false,
-        }
+    /// Prints what is of note, and says whether it is expected. A wrong result never is, even of a known failure.
+    fn report(&self, level: &str, verdict: &Verdict) -> bool {
+        let (is_expected, remark) = match (verdict, self.known_failure) {
+            (Verdict::Passed, None) => return true,
+            (Verdict::Passed, Some(_)) => (false, "passes, but is listed as a known failure".into()),
+            (Verdict::Stopped(_), Some(cause)) => (true, format!("known failure: {cause}")),
+            (Verdict::Stopped(message), None) => (false, format!("FAILED: {message}")),
+            (Verdict::Wrong(how), _) => (false, format!("WRONG: {how}")),
+        };
+        println!("{} -O{level}: {remark}", self.name);
+        is_expected
     }
 }
 
@@ -63,23 +67,11 @@ pub fn play_at_each_level(cases: &[Case], topdeck: &Path, levels: &[String]) -> 
     for level in levels {
         let verdicts = each(cases, |case| {
             let verdict = case.play(topdeck, level)?;
-            report(case, level, &verdict);
-            Ok(verdict)
+            Ok((matches!(verdict, Verdict::Passed), case.report(level, &verdict)))
         })?;
-        let passed = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Passed)).count();
+        let passed = verdicts.iter().filter(|(has_passed, _)| *has_passed).count();
         println!("-O{level}: {passed} of {} passed", cases.len());
-        as_expected &= cases.iter().zip(&verdicts).all(|(case, verdict)| case.expects(verdict));
+        as_expected &= verdicts.iter().all(|(_, is_expected)| *is_expected);
     }
     Ok(as_expected)
-}
-
-fn report(case: &Case, level: &str, verdict: &Verdict) {
-    let name = &case.name;
-    match (verdict, case.known_failure) {
-        (Verdict::Passed, None) => {}
-        (Verdict::Passed, Some(_)) => println!("{name} -O{level}: passes, but is listed as a known failure"),
-        (Verdict::Stopped(_), Some(cause)) => println!("{name} -O{level}: known failure: {cause}"),
-        (Verdict::Stopped(message), None) => println!("{name} -O{level}: FAILED: {message}"),
-        (Verdict::Wrong(how), _) => println!("{name} -O{level}: WRONG: {how}"),
-    }
 }

@@ -3,33 +3,42 @@
 //! An entry is no address: it is the distance between a call and the function that it entered. So the caller is the
 //! call that pushes this number. If several do, it is the one whose function leads to the instruction.
 
-use crate::{Condition, Deck, Direction, Instruction, Triple};
-use std::collections::{HashMap, HashSet};
+use crate::assembly::Origin;
+use crate::{Condition, Deck, Direction, Instruction, Program, Triple};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 struct Call {
     address: usize,
     entry: usize,
 }
 
-/// The innermost comes first. The list ends early at a call whose distance is computed, or that cannot be told apart.
-pub(crate) fn find(deck: &Deck, address: usize, return_stack: &[usize]) -> impl Iterator<Item = usize> {
-    let ring = Ring::of(deck);
-    let calls = ring.calls();
-    let mut known = HashMap::new();
-    return_stack.iter().rev().scan(address, move |here, pushed| {
-        let caller = known.entry((*here, pushed)).or_insert_with(|| {
-            let alike = calls.get(pushed)?;
-            let mut fitting = alike.iter().filter(|call| alike.len() == 1 || ring.leads(call.entry, *here));
-            fitting.next().filter(|_| fitting.next().is_none()).map(|call| call.address)
-        });
-        *here = (*caller)?;
-        Some(*here)
-    })
-}
+impl Program {
+    /// If the instruction has no line of its own, the origin of the innermost call that has one. The search ends early
+    /// at a call whose distance is computed, or that cannot be told apart.
+    pub fn caller_with_line(&self, address: usize, return_stack: &[usize]) -> Option<&Origin> {
+        if self.origin(address)?.line > 0 {
+            return None;
+        }
+        let ring = Ring::of(&self.deck);
+        let (calls, mut known, mut here) = (ring.calls(), HashMap::new(), address);
+        for pushed in return_stack.iter().rev() {
+            here = (*known.entry((here, pushed)).or_insert_with(|| {
+                let alike = calls.get(pushed)?;
+                let mut fitting = alike.iter().filter(|call| alike.len() == 1 || ring.leads(call.entry, here));
+                fitting.next().filter(|_| fitting.next().is_none()).map(|call| call.address)
+            }))?;
+            if let Some(origin) = self.origin(here).filter(|origin| origin.line > 0) {
+                return Some(origin);
+            }
+        }
+        None
+    }
 
-/// The address of each call whose distance is written out, by what it pushes.
-pub(crate) fn all(deck: &Deck) -> impl Iterator<Item = (usize, Vec<usize>)> {
-    Ring::of(deck).calls().into_iter().map(|(pushed, alike)| (pushed, alike.iter().map(|call| call.address).collect()))
+    /// For each entry that the return stack may hold, the calls that push it, if their distances are written out.
+    pub fn calls(&self) -> BTreeMap<usize, Vec<usize>> {
+        let addresses = |alike: Vec<Call>| alike.iter().map(|call| call.address).collect();
+        Ring::of(&self.deck).calls().into_iter().map(|(pushed, alike)| (pushed, addresses(alike))).collect()
+    }
 }
 
 struct Ring(Vec<Option<Instruction>>);

@@ -24,7 +24,7 @@ mod schedule;
 pub use bus::{Bus, Wait};
 pub use fault::{Fault, Reason, Stop};
 pub use plain::PlainCores;
-pub use schedule::{Cores, Ending, Pause, run};
+pub use schedule::{Cores, Ending, Pause, Waits, run};
 
 use crate::{Io, Limits, Outcome, Program, State};
 

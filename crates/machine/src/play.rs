@@ -70,7 +70,7 @@ impl Limits {
 pub enum Cause {
     #[error("the game is still going after {0} steps")]
     StepLimit(u64),
-    #[error("the deck's memory takes more than {} MiB", .0 >> 20)]
+    #[error("the deck's memory takes more than {}", size(*.0))]
     MemoryLimit(u64),
     #[error("this computer has no more memory for the deck's cells")]
     OutOfMemory,
@@ -88,8 +88,20 @@ pub enum Cause {
     DivisionByZero,
     #[error("undefined call: r0 is no distance that it can go in this deck")]
     CallDistance,
-    #[error("{0}")]
-    Io(String),
+    #[error("{player:?} must name a whole number of 0 or more, not {word:?}")]
+    NotANumber { player: Player, word: String },
+    /// This and the next hold the system's own words, since an `io::Error` can be neither copied nor compared.
+    #[error("cannot read the input: {0}")]
+    Read(String),
+    #[error("cannot write the output: {0}")]
+    Write(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// One core's part of the memory may be less than a MiB.
+fn size(bytes: u64) -> String {
+    if bytes < 1 << 20 { format!("{bytes} bytes") } else { format!("{} MiB", bytes >> 20) }
 }
 
 impl Cause {

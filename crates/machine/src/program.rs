@@ -1,7 +1,7 @@
 //! A deck with what its source knew about it.
 
+use crate::Deck;
 use crate::assembly::{Origin, Watch};
-use crate::{Deck, callers};
 use std::collections::BTreeMap;
 
 /// A deck with its origins and watches, which is what a simulator plays.
@@ -20,19 +20,6 @@ impl Program {
     /// Where the instruction at this address comes from.
     pub fn origin(&self, address: usize) -> Option<&Origin> {
         self.origins.range(..=address).next_back().map(|(_, origin)| origin)
-    }
-
-    /// If the instruction has no line of its own, the origin of the innermost call that has one.
-    pub fn caller_with_line(&self, address: usize, return_stack: &[usize]) -> Option<&Origin> {
-        if self.origin(address)?.line > 0 {
-            return None;
-        }
-        callers::find(&self.deck, address, return_stack).filter_map(|call| self.origin(call)).find(|it| it.line > 0)
-    }
-
-    /// For each entry that the return stack may hold, the calls that push it.
-    pub fn calls(&self) -> BTreeMap<usize, Vec<usize>> {
-        callers::all(&self.deck).collect()
     }
 
     /// What to do before the instruction at this address, in order.

@@ -59,9 +59,4 @@ impl<'a> Blocks<'a> {
     pub fn at(&self, codel: Codel) -> Option<&Block> {
         self.blocks.get(self.labels[self.codels.index(codel)?] as usize)
     }
-
-    /// In the reading order of their first codels.
-    pub fn all(&self) -> &[Block] {
-        &self.blocks
-    }
 }

@@ -69,12 +69,6 @@ impl Colour {
         Command::ALL[hue_change * usize::from(LIGHTNESSES) + darker]
     }
 
-    /// The colour to paint after this chromatic one, to run `command`.
-    pub fn then(self, command: Command) -> Self {
-        let (hue_change, darker) = (command as u8 / LIGHTNESSES, command as u8 % LIGHTNESSES);
-        Self((self.0 / LIGHTNESSES + hue_change) % HUES * LIGHTNESSES + (self.0 + darker) % LIGHTNESSES)
-    }
-
     fn hue(self) -> usize {
         usize::from(self.0 / LIGHTNESSES)
     }

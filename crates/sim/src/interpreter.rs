@@ -261,16 +261,17 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn state(&self) -> State {
+        State { memory: self.memory.cells().collect(), ..self.state_without_memory() }
+    }
+
+    pub fn state_without_memory(&self) -> State {
         let Interpreter { combining, chaining, address, steps, .. } = *self;
-        let (registers, memory, return_stack) = (self.registers(), self.memory.cells().collect(), self.return_stack());
-        State { registers, memory, return_stack, flag: self.flag(), combining, chaining, address, steps }
+        let registers = std::array::from_fn(|index| self.value(Reg::new(index as u8)).into_owned());
+        let (return_stack, flag) = (self.return_stack(), self.flag());
+        State { registers, return_stack, flag, combining, chaining, address, steps, ..State::default() }
     }
 
-    pub fn registers(&self) -> [BigUint; Reg::COUNT] {
-        std::array::from_fn(|index| self.value(Reg::new(index as u8)).into_owned())
-    }
-
-    pub fn return_stack(&self) -> Vec<usize> {
+    fn return_stack(&self) -> Vec<usize> {
         self.stack[..self.frame.depth as usize].iter().map(|&entry| entry as usize).collect()
     }
 

@@ -30,7 +30,7 @@ impl Jit {
         let max_steps = game.limits.steps.unwrap_or(u64::MAX);
         loop {
             if io.is_interrupted() {
-                return Err(Cause::StepLimit(game.steps).into());
+                return Err(Cause::Interrupted.into());
             }
             if self.schedule.is_due() && !game.chaining {
                 self.compile(game);

@@ -24,7 +24,7 @@ use code::Code;
 use interpreter::{Interpreter, SingleCore};
 use jit::Jit;
 use num_bigint::BigUint;
-use topdeck_machine::{Dice, Io, Limits, Outcome, Program, Reg, State, Stop};
+use topdeck_machine::{Dice, Io, Limits, Outcome, Program, State, Stop};
 
 /// One game on one core.
 pub struct Simulator<'a> {
@@ -55,17 +55,14 @@ impl<'a> Simulator<'a> {
         self.game.code.sites.iter().map(|site| site.count)
     }
 
-    pub fn registers(&self) -> [BigUint; Reg::COUNT] {
-        self.game.registers()
-    }
-
     /// The cells that are not 0, in no order. This searches all the dense ones.
     pub fn cells(&self) -> impl Iterator<Item = (BigUint, BigUint)> {
         self.game.memory.cells()
     }
 
-    pub fn return_stack(&self) -> Vec<usize> {
-        self.game.return_stack()
+    /// [`Simulator::state`] with no cells, which take long to find.
+    pub fn state_without_memory(&self) -> State {
+        self.game.state_without_memory()
     }
 
     /// Everything about the game, as the plain interpreter would hold it.

@@ -313,7 +313,7 @@ fn the_limit_on_memory_follows_what_is_touched() {
         let limits = Limits { memory_bytes: 4 << 20, ..Limits::DEFAULT };
         let mut simulator = Simulator::new(&program, limits, Dice::new(0), EAGER);
         let result = simulator.run(&mut Script::default()).map_err(|stop| stop.cause);
-        result.map(|_| simulator.registers()[7].clone())
+        result.map(|_| simulator.state_without_memory().registers[7].clone())
     };
     let fill_and_add = |stride, count, store: &str| {
         sum(sweep("fill", 1 << 28, stride, count, store)
@@ -371,7 +371,7 @@ fn many_cores_agree() {
         }
         steps += ending.steps;
         interpreted += fast.interpreted_counts().sum::<u64>();
-        waits += ending.barriers.min(ending.fetch_batches);
+        waits += ending.waits.barriers.min(ending.waits.fetch_batches);
     }
     assert!(interpreted < steps * 3 / 4 && waits > 100, "{interpreted} of {steps} steps interpreted, {waits} waits");
 }

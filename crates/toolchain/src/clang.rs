@@ -80,7 +80,9 @@ const NOT_BUILT_IN: &[&str] = &["lround", "lroundf", "lroundl", "lrint", "lrintf
 
 const FREESTANDING_CPP: &[&str] = &["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"];
 
+/// The clang that a build runs.
 pub struct Clang {
+    /// Its name or its path.
     pub program: PathBuf,
     /// As `22.1.0`.
     pub version: String,
@@ -119,7 +121,7 @@ impl Clang {
     }
 
     /// The part of the command that programs and the C library share.
-    pub fn command(&self, triple: &str, headers: &Path) -> Command {
+    pub(crate) fn command(&self, triple: &str, headers: &Path) -> Command {
         let mut command = Command::new(&self.program);
         command.args(target_arguments(triple)).arg("-isystem").arg(headers);
         // The host's headers must not leak in, nor the clock through `__TIME__`.

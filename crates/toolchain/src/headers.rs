@@ -22,10 +22,13 @@ pub fn compile(
 ) -> Result<Vec<u8>, Error> {
     let folder = tempfile::tempdir().map_err(Error::Temporary)?;
     let mut copies = Copies { folder: folder.path(), seen: BTreeSet::new(), arguments: Vec::new() };
-    let (text, is_on_disk) = (source.text(warnings)?, source.is_on_disk());
-    if is_on_disk {
+    let text = source.text(warnings)?;
+    let piped = if source.is_on_disk() {
         copies.add(&source.path, &text)?;
-    }
+        None
+    } else {
+        Some([format!("#line 1 {:?}\n", source.path.to_string_lossy()).into_bytes(), text.bytes].concat())
+    };
     loop {
         let known = copies.arguments.len();
         let list = folder.path().join(format!("headers-{known}"));
@@ -35,12 +38,7 @@ pub fn compile(
             clang.arg("-Xclang").arg(argument);
         }
         let mut said = Vec::new();
-        let result = if is_on_disk {
-            tool::run("clang", clang, &source.path, &mut said)
-        } else {
-            let name = format!("#line 1 {:?}\n", source.path.to_string_lossy());
-            tool::run_on_text("clang", clang, &source.path, &[name.as_bytes(), &text.bytes].concat(), &mut said)
-        };
+        let result = tool::run("clang", clang, &source.path, piped.as_deref(), &mut said);
         for path in listed(&list).into_iter().chain(refused(&result)) {
             if !path.starts_with(library) && path.is_file() && !copies.seen.contains(&path) {
                 let bytes = topdeck_text::read(&path).map_err(Error::reading(&path))?;

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 use topdeck_backend::{Compiled, Input, Options};
 
-use crate::clang::Clang;
+pub use crate::clang::Clang;
 pub use crate::error::{Error, Warning};
 pub use crate::language::{Language, Source};
 use crate::runtime::Runtime;
@@ -103,11 +103,6 @@ fn attempt(
 
     let library = runtime.bitcode(&clang, &triple)?;
     Ok(topdeck_backend::compile(&inputs, &library, options)?)
-}
-
-/// The name and the version of the clang that [`build`] runs.
-pub fn find_clang() -> Result<(PathBuf, String), Error> {
-    Clang::find().map(|clang| (clang.program, clang.version))
 }
 
 fn input(source: &Source, bytes: Vec<u8>) -> Input {

@@ -55,7 +55,7 @@ impl Runtime {
                 // Relative paths keep the cache's place out of the bitcode.
                 let mut command = clang.command(triple, Path::new("include"));
                 command.args(ARGUMENTS).current_dir(&self.folder);
-                let bytes = tool::run("clang", command, Path::new(UNITY_FILE), &mut Vec::new())?;
+                let bytes = tool::run("clang", command, Path::new(UNITY_FILE), None, &mut Vec::new())?;
                 // A cache that cannot be written only makes the next build slower.
                 let _ = cache::store(&self.folder, &name, &bytes);
                 bytes

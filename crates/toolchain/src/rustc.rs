@@ -27,16 +27,13 @@ pub fn compile(source: &Source, warnings: &mut Vec<Warning>) -> Result<Vec<u8>, 
     command.args(ARGUMENTS).arg("--out-dir").arg(folder.path());
     let text = source.text(warnings)?;
     let has_lone_cr = source.bytes.split(|&byte| byte == b'\r').skip(1).any(|rest| !rest.starts_with(b"\n"));
-    let result = if source.is_on_disk() && text.encoding == topdeck_text::UTF_8 && !has_lone_cr {
-        tool::run("rustc", command, &source.path, warnings)
-    } else {
-        // The modules of a text on standard input are looked for in the working folder.
-        if let Some(parent) = source.path.parent().filter(|parent| source.is_on_disk() && parent.is_dir()) {
-            command.current_dir(parent);
-        }
-        tool::run_on_text("rustc", command, &source.path, &text.bytes, warnings)
-    };
-    match result {
+    let is_on_disk = source.is_on_disk();
+    let piped = (!is_on_disk || text.encoding != topdeck_text::UTF_8 || has_lone_cr).then_some(&text.bytes[..]);
+    // The modules of a text on standard input are looked for in the working folder.
+    if let Some(parent) = source.path.parent().filter(|parent| piped.is_some() && is_on_disk && parent.is_dir()) {
+        command.current_dir(parent);
+    }
+    match tool::run("rustc", command, &source.path, piped, warnings) {
         Err(Error::Run { cause, .. }) if cause.kind() == ErrorKind::NotFound => {
             return Err(Error::NoRustc { file: source.path.clone() });
         }

@@ -6,38 +6,22 @@ use std::process::{Command, Stdio};
 
 use crate::{Error, Warning};
 
-/// Returns the compiler's standard output.
+/// Returns the compiler's standard output. A `text` takes the place of the file, as the compiler's standard input.
 pub fn run(
     program: &'static str,
     mut command: Command,
     file: &Path,
+    text: Option<&[u8]>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<u8>, Error> {
-    // Standard input belongs to the program that is about to be played.
-    command.arg(not_like_a_flag(file)).stdin(Stdio::null());
-    finish(program, command, file, warnings)
-}
-
-/// The same, with `text` in place of the file, as the compiler's standard input.
-pub fn run_on_text(
-    program: &'static str,
-    mut command: Command,
-    file: &Path,
-    text: &[u8],
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<u8>, Error> {
-    let mut copy = tempfile::tempfile().map_err(Error::Temporary)?;
-    copy.write_all(text).and_then(|()| copy.rewind()).map_err(Error::Temporary)?;
-    command.arg("-").stdin(copy);
-    finish(program, command, file, warnings)
-}
-
-fn finish(
-    program: &'static str,
-    mut command: Command,
-    file: &Path,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<u8>, Error> {
+    if let Some(text) = text {
+        let mut copy = tempfile::tempfile().map_err(Error::Temporary)?;
+        copy.write_all(text).and_then(|()| copy.rewind()).map_err(Error::Temporary)?;
+        command.arg("-").stdin(copy);
+    } else {
+        // Standard input belongs to the program that is about to be played.
+        command.arg(not_like_a_flag(file)).stdin(Stdio::null());
+    }
     let output = command.output().map_err(|cause| Error::Run { program: program.into(), cause })?;
     let diagnostics = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
     if !output.status.success() {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 use std::{fmt, io};
 use topdeck_machine::assembly::Origin;
-use topdeck_machine::cores::Reason;
-use topdeck_machine::{Cause, Program, Reg, Triple};
+use topdeck_machine::cores::{Reason, Waits};
+use topdeck_machine::{Program, Reg, Triple};
 use topdeck_shader::{Picture, cards, piet};
 
 /// All that is known of a run that has ended.
@@ -55,7 +55,7 @@ pub enum Stop {
     #[error("the program has taken all its steps")]
     Steps,
     /// `step` counts from 1, on the core that stopped.
-    #[error("{}", describe(reason))]
+    #[error("{reason}")]
     Deck { reason: Reason, step: u64 },
     #[error("{message}")]
     DeckOnShader { mode: cards::Mode, message: String },
@@ -69,16 +69,6 @@ pub enum Stop {
     Console(String),
     #[error("cannot read the input or write the output: {0}")]
     Io(io::Error),
-}
-
-/// One core's part of the memory may be less than the whole MiB that the machine's own text counts in.
-fn describe(reason: &Reason) -> String {
-    match reason {
-        Reason::Plain(Cause::MemoryLimit(bytes @ ..0x10_0000)) => {
-            format!("the deck's memory takes more than {bytes} bytes")
-        }
-        _ => reason.to_string(),
-    }
 }
 
 impl Stop {
@@ -144,15 +134,4 @@ pub struct Game {
     pub core: u32,
     /// For many cores on the CPU.
     pub waits: Option<Waits>,
-}
-
-/// How often many cores waited for each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Waits {
-    /// The barriers that were completed.
-    pub barriers: u64,
-    /// How often waiting fetches were served.
-    pub fetch_batches: u64,
-    /// The steps that the game takes if all cores play at once.
-    pub span: u64,
 }

@@ -7,6 +7,7 @@ use topdeck::export::{self, PackageFolder, UnityOptions};
 use topdeck::{Cpu, Ending, Engine, Error, Kind, Limits, Options, Outcome, Place, Program, Purpose};
 use topdeck::{Recording, RunOptions, Simulator, Source, Stop, Warning};
 use topdeck_machine::cores::{Fault, Reason};
+use topdeck_machine::{Cause, Player};
 
 const NEXT: &str = "AInput r1\nAdd1 r1\nOutput r1\nHaltA";
 
@@ -64,6 +65,26 @@ fn an_interruption_is_no_limit_on_any_machine() {
         let (outcome, _) = run(&Cpu, &program, &RunOptions { limits: Limits::with_steps(9), ..Default::default() }, "");
         assert!(matches!(&outcome.ending, Ending::Stopped(stop) if stop.is_limit()), "{outcome:?}");
     }
+}
+
+#[test]
+fn an_interrupted_simulator_says_so() {
+    let program = load("a.s", "a: Add1 r1\nJump a");
+    let many = try_load("a.s", "a: Add1 r1\nJump a", &Options { cores: Some(2), ..Options::default() }).unwrap();
+    for (program, simulator) in [(&program, Simulator::Plain), (&many, Simulator::Plain), (&many, Simulator::Fast)] {
+        let mut host = Recording { deadline: Some(Instant::now()), ..Recording::default() };
+        let options = RunOptions { simulator, ..RunOptions::default() };
+        let outcome = Cpu.run(program, &options, &mut Cursor::new(""), &mut host).unwrap();
+        assert!(matches!(outcome.ending, Ending::Interrupted) && outcome.steps == 0, "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_word_in_place_of_a_number_is_a_typed_fault() {
+    let program = try_load("a.s", NEXT, &Options { numbers: true, ..Options::default() }).unwrap();
+    let (outcome, _) = run(&Cpu, &program, &RunOptions::default(), "six");
+    let expected = Reason::Plain(Cause::NotANumber { player: Player::Alice, word: "six".into() });
+    assert!(matches!(outcome.ending, Ending::Stopped(Stop::Deck { reason, step: 1 }) if reason == expected));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use super::{Assembly, Item, Label, Origin};
 use crate::text::{Spanned, lines, nearest, quoted};
 use crate::{Condition, Direction, Instruction, MAX_CARDS, Reg, TextError, Triple};
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy)]
 enum Form {
@@ -21,53 +22,23 @@ enum Form {
     Cards,
 }
 
-const FORMS: &[(&str, Form)] = {
+/// Each mnemonic with its form. An instruction of the machine goes by [`Instruction::mnemonic`].
+static FORMS: LazyLock<Vec<(&str, Form)>> = LazyLock::new(|| {
     use {Condition::*, Direction::*, Instruction::*};
-    &[
-        ("Add", Form::TwoRegisters(Add)),
-        ("SubCond", Form::TwoRegisters(SubCond)),
-        ("Sub1Cond", Form::OneRegister(Sub1Cond)),
-        ("AInput", Form::OneRegister(AInput)),
-        ("BInput", Form::OneRegister(BInput)),
-        ("SetF", Form::OneRegister(SetF)),
-        ("SetNF", Form::OneRegister(SetNF)),
-        ("Rand6", Form::OneRegister(Rand6)),
-        ("Rand20", Form::OneRegister(Rand20)),
-        ("Jump", Form::Jump(Always, None)),
-        ("JumpNF", Form::Jump(FlagClear, None)),
-        ("JumpF", Form::Jump(FlagSet, None)),
-        ("JumpFwd", Form::Jump(Always, Some(Forward))),
-        ("JumpBwd", Form::Jump(Always, Some(Backward))),
-        ("JumpFwdNF", Form::Jump(FlagClear, Some(Forward))),
-        ("JumpBwdNF", Form::Jump(FlagClear, Some(Backward))),
-        ("JumpFwdF", Form::Jump(FlagSet, Some(Forward))),
-        ("JumpBwdF", Form::Jump(FlagSet, Some(Backward))),
-        ("JumpTable", Form::JumpTable),
-        ("Call", Form::Call(None)),
-        ("CallFwd", Form::Call(Some(CallFwd))),
-        ("CallBwd", Form::Call(Some(CallBwd))),
-        ("CallBwdR", Form::Call(Some(CallBwdR))),
-        ("Return", Form::Return),
-        ("HaltD", Form::NoOperands(HaltD)),
-        ("HaltA", Form::NoOperands(HaltA)),
-        ("HaltB", Form::NoOperands(HaltB)),
-        ("Add1", Form::OneRegister(Add1)),
-        ("Halve", Form::OneRegister(Halve)),
-        ("Output", Form::OneRegister(Output)),
-        ("Divide", Form::OneRegister(Divide)),
-        ("Move", Form::TwoRegisters(Move)),
-        ("Set", Form::TwoRegisters(Move)),
-        ("Zero", Form::OneRegister(Zero)),
-        ("Mult", Form::TwoRegisters(Mult)),
-        ("DivCeil", Form::TwoRegisters(DivCeil)),
-        ("Store", Form::TwoRegisters(Store)),
-        ("Load", Form::TwoRegisters(Load)),
-        ("NumBuild", Form::NumBuild),
-        ("FLess", Form::TwoRegisters(FLess)),
-        ("FIsZero", Form::OneRegister(FIsZero)),
-        ("Cards", Form::Cards),
-    ]
-};
+    let unary = [Sub1Cond, AInput, BInput, SetF, SetNF, Rand6, Rand20, Add1, Halve, Output, Divide, Zero, FIsZero];
+    let binary = [Add, SubCond, Move, Mult, DivCeil, Store, Load, FLess];
+    let mut forms = Vec::from(binary.map(|make| (make(Reg::R0, Reg::R0).mnemonic(), Form::TwoRegisters(make))));
+    forms.extend(unary.map(|make| (make(Reg::R0).mnemonic(), Form::OneRegister(make))));
+    for (name, when) in [("Jump", Always), ("JumpNF", FlagClear), ("JumpF", FlagSet)] {
+        forms.push((name, Form::Jump(when, None)));
+        forms.extend([Forward, Backward].map(|way| (Jump(when, way, 0).mnemonic(), Form::Jump(when, Some(way)))));
+    }
+    forms.extend([("JumpTable", Form::JumpTable), ("Call", Form::Call(None)), ("Return", Form::Return)]);
+    forms.extend([CallFwd, CallBwd, CallBwdR].map(|call| (call.mnemonic(), Form::Call(Some(call)))));
+    forms.extend([HaltD, HaltA, HaltB].map(|halt| (halt.mnemonic(), Form::NoOperands(halt))));
+    forms.extend([("Set", Form::TwoRegisters(Move)), ("NumBuild", Form::NumBuild), ("Cards", Form::Cards)]);
+    forms
+});
 
 /// Every instruction's origin has a copy of its function's name, so a huge one would take quadratic memory.
 const LONGEST_FUNCTION_NAME: usize = 256;

@@ -1,7 +1,7 @@
 //! Cores that are plain interpreters.
 
 use super::*;
-use crate::{Cause, Dice, Instruction, Interpreter, Reg};
+use crate::{Dice, Instruction, Interpreter, Reg};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -18,9 +18,6 @@ impl<'a> PlainCores<'a> {
 impl Cores for PlainCores<'_> {
     fn play(&mut self, core: u32, bus: &mut Bus, io: &mut dyn Io) -> Result<Pause, Reason> {
         loop {
-            if io.is_interrupted() {
-                return Err(Cause::StepLimit(self.position(core).1).into());
-            }
             let mut pause = None;
             let intercept = |instruction, registers: &mut [BigUint; Reg::COUNT]| {
                 let word = |register: Reg| registers[register.index()].to_u128().unwrap_or(u128::MAX);

@@ -3,6 +3,7 @@
 use super::*;
 use crate::{Cause, Player, Stream};
 use num_bigint::BigUint;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Why a core has stopped playing, if nothing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +29,19 @@ pub struct Ending {
     pub core: u32,
     /// The sum over all cores.
     pub steps: u64,
+    pub waits: Waits,
+    pub shared: Vec<u64>,
+}
+
+/// How often many cores waited for each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Waits {
     /// The steps of the busiest core between each two waits, summed: the time that the game takes if all play at once.
     pub span: u64,
+    /// The barriers that were completed.
     pub barriers: u64,
     /// How often waiting fetches were served.
     pub fetch_batches: u64,
-    pub shared: Vec<u64>,
 }
 
 type Status = Result<Pause, Reason>;
@@ -42,7 +50,7 @@ type Status = Result<Pause, Reason>;
 pub fn run(cores: &mut dyn Cores, sizes: Sizes, io: &mut dyn Io) -> Ending {
     assert!((1..=MAX_CORES).contains(&sizes.cores) && sizes.private_cells.max(sizes.shared_cells) <= WINDOW_CELLS);
     let mut bus = Bus::new(sizes);
-    let (mut steps, mut span, mut barriers, mut fetch_batches) = (0, 0, 0, 0);
+    let (mut steps, mut waits) = (0, Waits::default());
     // The start is like the end of a barrier.
     let mut released = Wait::Barrier;
     let mut statuses: Vec<Status> = vec![Ok(Pause::Waiting(released)); sizes.cores as usize];
@@ -57,16 +65,16 @@ pub fn run(cores: &mut dyn Cores, sizes: Sizes, io: &mut dyn Io) -> Ending {
             let played = cores.position(core).1 - before;
             (steps, longest) = (steps + played, longest.max(played));
         }
-        span += longest;
+        waits.span += longest;
         match decide(&statuses) {
-            Decision::End(core, outcome) => break (core, outcome),
-            Decision::Release(wait) => released = wait,
+            Break(end) => break end,
+            Continue(wait) => released = wait,
         }
         if released == Wait::Fetch {
-            fetch_batches += 1;
+            waits.fetch_batches += 1;
             bus.serve_fetches();
         } else {
-            barriers += 1;
+            waits.barriers += 1;
             bus.commit();
         }
     };
@@ -75,7 +83,7 @@ pub fn run(cores: &mut dyn Cores, sizes: Sizes, io: &mut dyn Io) -> Ending {
         let has_halted = matches!(reason, Reason::Barrier { .. });
         Stop { core, reason, address, step: played + u64::from(!has_halted) }
     });
-    Ending { outcome, core, steps, span, barriers, fetch_batches, shared: bus.finish() }
+    Ending { outcome, core, steps, waits, shared: bus.finish() }
 }
 
 /// The host as the cores after the first know it: their questions get no answer.
@@ -99,31 +107,27 @@ impl Io for Unanswered<'_> {
     }
 }
 
-enum Decision {
-    End(u32, Result<Outcome, Reason>),
-    Release(Wait),
-}
-
-fn decide(statuses: &[Status]) -> Decision {
+/// Ends the game on one core, or names the wait that is over.
+fn decide(statuses: &[Status]) -> ControlFlow<(u32, Result<Outcome, Reason>), Wait> {
     let lowest = |test: &dyn Fn(&Status) -> bool| statuses.iter().position(test).map(|core| core as u32);
     let is_out_of_steps = |status: &Status| matches!(status, Err(Reason::Plain(Cause::StepLimit(_))));
     let faulted = lowest(&|status| status.is_err() && !is_out_of_steps(status));
     if let Some(core) = faulted.or_else(|| lowest(&is_out_of_steps))
         && let Err(reason) = &statuses[core as usize]
     {
-        return Decision::End(core, Err(reason.clone()));
+        return Break((core, Err(reason.clone())));
     }
     if let Some(core) = lowest(&|status| *status == Ok(Pause::Halted(Outcome::Bob))) {
-        return Decision::End(core, Ok(Outcome::Bob));
+        return Break((core, Ok(Outcome::Bob)));
     }
     if statuses.contains(&Ok(Pause::Waiting(Wait::Fetch))) {
-        return Decision::Release(Wait::Fetch);
+        return Continue(Wait::Fetch);
     }
     let halted = lowest(&|status| matches!(status, Ok(Pause::Halted(_))));
     let waiting = lowest(&|status| matches!(status, Ok(Pause::Waiting(_))));
     match (halted, waiting, &statuses[0]) {
-        (Some(core), Some(waiting), _) => Decision::End(core, Err(Reason::Barrier { waiting })),
-        (_, None, &Ok(Pause::Halted(outcome))) => Decision::End(0, Ok(outcome)),
-        _ => Decision::Release(Wait::Barrier),
+        (Some(core), Some(waiting), _) => Break((core, Err(Reason::Barrier { waiting }))),
+        (_, None, &Ok(Pause::Halted(outcome))) => Break((0, Ok(outcome))),
+        _ => Continue(Wait::Barrier),
     }
 }

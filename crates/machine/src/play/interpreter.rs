@@ -76,6 +76,9 @@ impl<'a> Interpreter<'a> {
         intercept: impl FnOnce(Instruction, &mut [BigUint; Reg::COUNT]) -> Result<bool, E>,
     ) -> Result<Option<Outcome>, E> {
         use Instruction::*;
+        if io.is_interrupted() {
+            return Err(Cause::Interrupted.into());
+        }
         if self.limits.steps == Some(self.state.steps) {
             return Err(Cause::StepLimit(self.state.steps).into());
         }

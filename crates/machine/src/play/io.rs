@@ -35,7 +35,7 @@ pub trait Io {
     fn answer(&mut self, _question: Question, _number: u64) -> Result<Option<u64>, Cause> {
         Ok(None)
     }
-    /// Whether someone wants the game to stop. A simulator that asks then stops as at a limit on steps.
+    /// Whether someone wants the game to stop. It then stops with [`Cause::Interrupted`].
     fn is_interrupted(&self) -> bool {
         false
     }

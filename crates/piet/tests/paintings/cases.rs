@@ -1,5 +1,6 @@
 //! Programs that both engines are tested on: corner cases worked out by hand, and random pictures.
 
+use super::painter::then;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use topdeck_piet::{Codels, Colour, Command};
@@ -94,7 +95,7 @@ pub fn random_picture(random: &mut impl Rng) -> Codels {
             _ if random.random_bool(white) => Colour::WHITE,
             _ if random.random_bool(black) => Colour::BLACK,
             Some(colour) if random.random_bool(same) => colour,
-            Some(colour) if random.random_bool(0.4) => colour.then(Command::Push),
+            Some(colour) if random.random_bool(0.4) => then(colour, Command::Push),
             _ => Colour::from_index(random.random_range(0..18)),
         });
         colours[colours.len() - 1]

@@ -82,12 +82,12 @@ impl Ribbon {
     }
 
     fn command(&mut self, command: Command) {
-        self.row.push(self.row[self.row.len() - 1].then(command));
+        self.row.push(then(self.row[self.row.len() - 1], command));
     }
 
     /// A white codel, and a fresh block.
     fn rest(&mut self) {
-        self.row.extend([Colour::WHITE, self.row[self.row.len() - 1].then(Command::Add)]);
+        self.row.extend([Colour::WHITE, then(self.row[self.row.len() - 1], Command::Add)]);
     }
 
     fn close_loop(&mut self) {
@@ -135,13 +135,13 @@ pub fn spiral(text: &str, side: u32, seed: u64) -> Codels {
         blocks.extend([(Command::Duplicate, 0), (Command::Push, 1), (Command::Divide, 0), (Command::OutChar, 0)]);
         for (command, length) in blocks {
             paint(colour, if length == 0 { random.random_range(1..=4) } else { length });
-            colour = colour.then(command);
+            colour = then(colour, command);
         }
     }
     // The last block is entered through a neck, between its two corners.
     paint(colour, 1);
     let neck = paint(colour, 1);
-    let last_block = paint(colour.then(Command::Pop), u32::MAX);
+    let last_block = paint(then(colour, Command::Pop), u32::MAX);
     assert!(!last_block.is_empty(), "the text fits the spiral");
     painted.extend([neck[0], neck[2]].map(|codel| (codel, Colour::BLACK)));
     Codels::from_fn(side, side, |x, y| painted.get(&(x as i32, y as i32)).copied().unwrap_or(Colour::BLACK))
@@ -174,4 +174,10 @@ fn spiral_slices(side: i32) -> Vec<[(i32, i32); TRACK as usize]> {
         (x, y) = (x + right * (TRACK - 1), y + down * (TRACK - 1));
     }
     slices
+}
+
+/// The colour to paint after a chromatic one, to run `command`. Each of the six hues has three lightnesses.
+pub fn then(colour: Colour, command: Command) -> Colour {
+    let (index, change) = (colour.index(), command as u8);
+    Colour::from_index((index / 3 + change / 3) % 6 * 3 + (index + change) % 3)
 }

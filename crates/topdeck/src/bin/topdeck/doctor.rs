@@ -4,7 +4,7 @@ use crate::failure::{Failure, Result};
 use crate::files;
 use std::path::Path;
 #[cfg(feature = "compiler")]
-use topdeck_backend::LLVM_VERSION;
+use {topdeck_backend::LLVM_VERSION, topdeck_toolchain::Clang};
 
 /// What works, or else what is wrong and how to mend it.
 type Finding = std::result::Result<String, String>;
@@ -62,7 +62,7 @@ fn llvm() -> Finding {
 fn clang() -> Finding {
     let source = r#"#include <stdio.h>
         int main(void) { printf("%d", (getchar() - '0') * 7); }"#;
-    let (program, version) = topdeck_toolchain::find_clang().map_err(|cause| cause.to_string())?;
+    let Clang { program, version } = Clang::find().map_err(|cause| cause.to_string())?;
     match try_out(&topdeck::Cpu, "a test.c", source) {
         Ok(()) => Ok(format!("{} ({version}) compiled C, and the deck played", program.display())),
         Err(cause) => Err(format!("{cause}\nInstall clang {LLVM_VERSION}, or name one that works in TOPDECK_CLANG")),

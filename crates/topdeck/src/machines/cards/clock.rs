@@ -10,7 +10,7 @@ const POLL: Duration = Duration::from_millis(50);
 pub struct Clock {
     start: Instant,
     /// The same moment, counted from 1970.
-    start_time: Duration,
+    pub start_time: Duration,
     idle: Duration,
     /// A second, counted from 1970, that the program has seeded `rand` with.
     seed_second: Option<u64>,
@@ -20,10 +20,6 @@ impl Clock {
     pub fn start() -> Clock {
         let start_time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Clock { start: Instant::now(), start_time, idle: Duration::ZERO, seed_second: None }
-    }
-
-    pub fn start_time(&self) -> Duration {
-        self.start_time
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -106,12 +106,12 @@ impl<'a, 'run> Console<'a, 'run> {
             if word.iter().all(u8::is_ascii_digit) {
                 return Ok(BigUint::parse_bytes(&word, 10));
             }
-            let shown: String = String::from_utf8_lossy(&word).chars().take(SHOWN_BYTES).collect();
-            let complaint = format!("{player:?} must name a whole number of 0 or more, not {shown:?}");
+            let word = String::from_utf8_lossy(&word).chars().take(SHOWN_BYTES).collect();
+            let complaint = Cause::NotANumber { player, word };
             if !self.someone_types {
-                return Err(Cause::Io(complaint));
+                return Err(complaint);
             }
-            self.run.host.notice(Notice::BadInput(complaint));
+            self.run.host.notice(Notice::BadInput(complaint.to_string()));
         }
     }
 
@@ -185,7 +185,7 @@ impl Io for Console<'_, '_> {
             Question::InputReady => return Ok(Some(self.ready_bytes()?.min(number))),
             Question::InputPosition => return self.run.input.stream_position().map(Some).map_err(cannot_read),
             Question::InputLength => return self.input_length().map(Some).map_err(cannot_read),
-            Question::StartTime => return Ok(self.nanoseconds(self.clock.start_time())),
+            Question::StartTime => return Ok(self.nanoseconds(self.clock.start_time)),
             Question::ElapsedTime => return Ok(self.nanoseconds(self.clock.elapsed())),
             Question::BusyTime => return Ok(self.nanoseconds(self.clock.busy())),
 
@@ -210,7 +210,7 @@ impl Io for Console<'_, '_> {
                 self.flush()?;
                 self.clock.sleep(Duration::from_nanos(number), self.run.host);
                 if self.is_interrupted() {
-                    return Err(Cause::Io("interrupted".into()));
+                    return Err(Cause::Interrupted);
                 }
             }
             Question::Seed if self.run.options.seed.is_some() => {}
@@ -225,9 +225,9 @@ impl Io for Console<'_, '_> {
 }
 
 fn cannot_read(cause: io::Error) -> Cause {
-    Cause::Io(format!("cannot read the input: {cause}"))
+    Cause::Read(cause.to_string())
 }
 
 fn cannot_write(cause: io::Error) -> Cause {
-    Cause::Io(format!("cannot write the output: {cause}"))
+    Cause::Write(cause.to_string())
 }

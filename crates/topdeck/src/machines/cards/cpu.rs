@@ -5,7 +5,7 @@ use super::deck::Deck;
 use crate::error::{Error, Result};
 use crate::host::Run;
 use crate::options::{RunOptions, Simulator};
-use crate::outcome::{Ending, Game, Outcome, Stop, Waits};
+use crate::outcome::{Ending, Game, Outcome, Stop};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 use topdeck_machine::cores::{self, Cores, PlainCores, Sizes, WINDOW_CELLS};
@@ -21,18 +21,13 @@ const MOST_PAGED_CELLS: u64 = 1 << 36;
 /// More cells than this are not listed.
 const FEW_CELLS: usize = 32;
 
-/// What a simulator leaves.
-struct Played {
-    ending: Ending,
-    /// That of the core that ended the game, but with the steps of all.
-    state: State,
-    game: Game,
-}
+/// What a simulator leaves. The state is that of the core that ended the game, but with the steps of all.
+type Played = (Ending, State, Game);
 
 pub fn play(deck: &Deck, run: &mut Run) -> Result<Outcome> {
     let (options, seed) = (run.options, run.options.seed.unwrap_or_else(rand::random));
     let mut console = Console::new(deck, run);
-    let Played { ending, state, game } = match (deck.cores(), options.simulator) {
+    let (ending, state, game) = match (deck.cores(), options.simulator) {
         (Some(cores), _) => many_cores(deck, sizes(deck, cores)?, options, seed, &mut console),
         (None, Simulator::Fast) => fast(deck, options, seed, &mut console),
         (None, Simulator::Plain) => plain(deck, options, seed, &mut console),
@@ -45,33 +40,26 @@ pub fn play(deck: &Deck, run: &mut Run) -> Result<Outcome> {
 
 fn fast(deck: &Deck, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
     let mut it = topdeck_sim::Simulator::new(&deck.program, options.limits, Dice::new(seed), tuning(deck, options));
-    let result = it.run(io);
-    let (steps, registers, return_stack) = (it.steps(), it.registers(), it.return_stack());
-    let address = result.as_ref().map_or_else(|stop| stop.address, |_| 0);
+    let ending = it.run(io).map_or_else(|stop| stopped(stop.cause, stop.step), halted);
     let cells = options.list_cells.then(|| few(it.cells())).flatten();
     let game = Game { cells, profile: profile(deck, options, it.interpreted_counts()), ..Game::default() };
-    let ending = result.map_or_else(|stop| stopped(stop.cause, stop.step), halted);
-    Played { ending, state: State { steps, registers, return_stack, address, ..State::default() }, game }
+    (ending, it.state_without_memory(), game)
 }
 
 fn plain(deck: &Deck, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
     let mut interpreter = Interpreter::new(&deck.program, options.limits, Dice::new(seed));
-    let length = deck.program.deck.triples().len();
-    let mut counts = vec![0; length];
+    let mut counts = vec![0; deck.program.deck.ring().len()];
     let ending = loop {
         let address = interpreter.state().address;
-        if io.is_interrupted() {
-            break Ending::Interrupted;
-        }
         let step = interpreter.step(io);
-        counts[address % length] += u64::from(step.is_ok());
+        counts[address] += u64::from(step.is_ok());
         if let Some(result) = step.transpose() {
             break result.map_or_else(|stop| stopped(stop.cause, stop.step), halted);
         }
     };
     let mut state = interpreter.into_state();
     let cells = options.list_cells.then(|| few(std::mem::take(&mut state.memory).into_iter())).flatten();
-    Played { ending, state, game: Game { cells, profile: profile(deck, options, counts), ..Game::default() } }
+    (ending, state, Game { cells, profile: profile(deck, options, counts), ..Game::default() })
 }
 
 fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
@@ -89,11 +77,9 @@ fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &m
         let mut cores = FastCores::new(&deck.program, sizes, limits, seed, tuning(deck, options));
         (run(&mut cores), profile(deck, options, cores.interpreted_counts()))
     };
-    let cores::Ending { outcome, core, steps, span, barriers, fetch_batches, .. } = ending;
-    let waits = Some(Waits { barriers, fetch_batches, span });
-    let game = Game { profile, cores: Some(sizes.cores), core, waits, ..Game::default() };
-    let ending = outcome.map_or_else(|stop| stopped(stop.reason, stop.step), halted);
-    Played { ending, state: State { steps, ..state }, game }
+    let cores::Ending { outcome, core, steps, waits, .. } = ending;
+    let game = Game { profile, cores: Some(sizes.cores), core, waits: Some(waits), ..Game::default() };
+    (outcome.map_or_else(|stop| stopped(stop.reason, stop.step), halted), State { steps, ..state }, game)
 }
 
 fn sizes(deck: &Deck, cores: u32) -> Result<Sizes> {
@@ -102,11 +88,8 @@ fn sizes(deck: &Deck, cores: u32) -> Result<Sizes> {
     if private > WINDOW_CELLS.into() {
         return Err(Error::PrivateMemoryTooLarge(private));
     }
-    Ok(Sizes {
-        cores,
-        private_cells: private as u32,
-        shared_cells: deck.shared_cells()?.unwrap_or(DEFAULT_SHARED_CELLS),
-    })
+    let shared_cells = deck.shared_cells()?.unwrap_or(DEFAULT_SHARED_CELLS);
+    Ok(Sizes { cores, private_cells: private as u32, shared_cells })
 }
 
 fn tuning(deck: &Deck, options: &RunOptions) -> Tuning {
@@ -133,7 +116,10 @@ fn halted(outcome: machine::Outcome) -> Ending {
 }
 
 fn stopped(reason: impl Into<cores::Reason>, step: u64) -> Ending {
-    Ending::Stopped(Stop::Deck { reason: reason.into(), step })
+    match reason.into() {
+        cores::Reason::Plain(machine::Cause::Interrupted) => Ending::Interrupted,
+        reason => Ending::Stopped(Stop::Deck { reason, step }),
+    }
 }
 
 /// `counts` may go round the deck more than once.
