@@ -70,7 +70,7 @@ fn c_and_its_headers() {
          printf(\"%d %d %d ソ %s:%d\", class, OUT\\\nER_VALUE, INNER, __FILE__, __LINE__);\n}}\n"
     );
     let outer = format!("#ifndef INNER // {TRAPS}\n#include \"inner.h\"\n#endif\n#define OUTER_VALUE 3\n");
-    let inner = "#define INNER 0 // ソ\n#undef INNER\n#define INNER 4\n".into();
+    let inner = format!("#define INNER 0 // {TRAPS}\n#undef INNER\n#define INNER 4\n");
     assert_prints(
         &[("表 示.C", main), ("ヘッダ の/outer.h", outer), ("ヘッダ の/inner.h", inner)],
         "2 3 4 ソ 表 示.C:8",
