@@ -36,7 +36,7 @@ pub struct Host {
     layout: wgpu::BindGroupLayout,
     /// Dropped when a picture's texture is replaced.
     bindings: Option<wgpu::BindGroup>,
-    shaders: Shaders,
+    module: wgpu::ShaderModule,
     /// A display's is made when it is first drawn.
     pipelines: HashMap<String, wgpu::RenderPipeline>,
 }
@@ -62,13 +62,15 @@ impl Host {
         });
         let (pictures, buffers) = (pictures.collect(), buffers.collect());
         let layout = bind_group_layout(gpu, &graph);
-        let shaders = Shaders::new(gpu, &graph, &layout);
+        let source = wgpu::ShaderSource::Wgsl(graph.wgsl.as_str().into());
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let mut pipelines = HashMap::new();
         for Pass { entry, .. } in graph.passes() {
-            pipelines.entry(entry.clone()).or_insert_with(|| shaders.pipeline(gpu, entry, state_format(&graph)));
+            let compile = || pipeline(gpu, &module, &layout, entry, state_format(&graph));
+            pipelines.entry(entry.clone()).or_insert_with(compile);
         }
         gpu.check()?;
-        Ok(Self { gpu: gpu.clone(), graph, clock, pictures, buffers, layout, bindings: None, shaders, pipelines })
+        Ok(Self { gpu: gpu.clone(), graph, clock, pictures, buffers, layout, bindings: None, module, pipelines })
     }
 
     /// What it runs.
@@ -131,7 +133,7 @@ impl Host {
     pub fn draw_display(&mut self, entry: &str, width: u32, height: u32) -> Result<Picture, GpuError> {
         let bindings = self.bindings();
         if !self.pipelines.contains_key(entry) {
-            let pipeline = self.shaders.pipeline(&self.gpu, entry, Rgba8Unorm);
+            let pipeline = pipeline(&self.gpu, &self.module, &self.layout, entry, Rgba8Unorm);
             self.gpu.check()?;
             self.pipelines.insert(entry.to_owned(), pipeline);
         }
@@ -218,42 +220,35 @@ fn bind_group_layout(gpu: &Gpu, graph: &Graph) -> wgpu::BindGroupLayout {
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-struct Shaders {
-    module: wgpu::ShaderModule,
-    layout: wgpu::PipelineLayout,
-}
-
-impl Shaders {
-    fn new(gpu: &Gpu, graph: &Graph, layout: &wgpu::BindGroupLayout) -> Self {
-        let source = wgpu::ShaderSource::Wgsl(graph.wgsl.as_str().into());
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(layout)], ..Default::default() };
-        Self { module, layout: gpu.device.create_pipeline_layout(&descriptor) }
-    }
-
-    fn pipeline(&self, gpu: &Gpu, entry: &str, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry),
-            layout: Some(&self.layout),
-            vertex: wgpu::VertexState {
-                module: &self.module,
-                entry_point: Some(VERTEX_ENTRY),
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &self.module,
-                entry_point: Some(entry),
-                compilation_options: Default::default(),
-                targets: &[Some(format.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
+fn pipeline(
+    gpu: &Gpu,
+    module: &wgpu::ShaderModule,
+    layout: &wgpu::BindGroupLayout,
+    entry: &str,
+    format: wgpu::TextureFormat,
+) -> wgpu::RenderPipeline {
+    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(layout)], ..Default::default() };
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(entry),
+        layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some(VERTEX_ENTRY),
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            targets: &[Some(format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 fn draw(

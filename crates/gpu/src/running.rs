@@ -55,6 +55,7 @@ impl Running {
     pub fn counts(&self) -> Counts {
         let (graph, frames) = (self.host.graph(), self.frames);
         let passes = frames * graph.passes().count() as u64;
-        Counts { frames, rounds: frames * graph.rounds_a_frame(), passes, texels: frames * graph.texels_a_frame() }
+        let texels = frames * graph.passes().map(|pass| pass.rect.area()).sum::<u64>();
+        Counts { frames, rounds: frames * graph.rounds_a_frame(), passes, texels }
     }
 }

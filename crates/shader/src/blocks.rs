@@ -25,6 +25,10 @@ const MESSAGES: Texts = &[
 const TILE: u32 = 16;
 
 layouts! {
+    /// Of some pixels. `divisor` is that of all boundaries between colours, or 0 if there is none. With `off_grid`,
+    /// some channel is no multiple of 1/255.
+    struct Findings { checksum, divisor, unknown_colours, off_grid }
+
     /// What `survey.wgsl` has found in the slot.
     struct Survey in "survey" {
         magic,
@@ -36,7 +40,7 @@ layouts! {
         refused_serial, message, detail,
     }
 
-    /// How far `tours.wgsl` has got. Two quads for each codel follow it.
+    /// How far `tours.wgsl` has got with the picture that `serial` names. Two quads for each codel follow it.
     struct Blocks in "blocks" {
         magic, stages_done,
         /// In each walk.
@@ -85,6 +89,7 @@ impl Capacity {
             ("CODEL_CAPACITY", self.codels),
         ]);
         builder.texts(MESSAGES);
+        builder.layout::<Findings>();
         declare_colours(builder);
 
         let mut survey = Plan::default();

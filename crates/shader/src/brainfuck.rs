@@ -222,7 +222,7 @@ impl Machine for BrainfuckDesign {
         let tallies = self.devices.source_bytes.div_ceil(TALLY_BYTES);
         builder.include(include_str!("../wgsl/brainfuck/admit.wgsl"));
         builder.constant("TALLIES", tallies);
-        program.add(list("tallies", tallies));
+        program.areas.insert(list("tallies", tallies));
         // There are no more operations than bytes.
         if self.devices.source_bytes > self.ops {
             program.device("tally_tokens", list("tallies", tallies));
@@ -245,6 +245,7 @@ impl Machine for BrainfuckDesign {
             builder.word_buffer(CLASSIC, 64, "classic_frame");
             return builder.buffer("output", Plan::default().device("route_output", output));
         }
+        builder.include(include_str!("../wgsl/core/ticks.wgsl"));
         builder.include(include_str!("../wgsl/brainfuck/fast.wgsl"));
         builder.constants(&[
             ("CELLS", self.cells),

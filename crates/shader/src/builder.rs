@@ -7,7 +7,10 @@
 //! The builder only appends, and never reads its text. WGSL needs no order of declarations, so any part of a computer
 //! may include any shader, written by hand or generated, at any time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+
+use heck::{ToShoutySnakeCase, ToSnakeCase};
+use indexmap::IndexSet;
 
 use crate::packing::{Shape, pack};
 use crate::rom::Rom;
@@ -30,7 +33,7 @@ pub(crate) struct Builder {
 }
 
 /// A region with its size, but no place yet.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Area(RegionId, Shape);
 
 impl RegionId {
@@ -58,7 +61,8 @@ pub(crate) fn record<R: Record>() -> Area {
 /// The regions and passes of a buffer that is not laid out yet.
 #[derive(Default)]
 pub(crate) struct Plan {
-    areas: Vec<Area>,
+    /// A pass adds its own.
+    pub areas: IndexSet<Area>,
     passes: Vec<PlannedPass>,
 }
 
@@ -71,15 +75,7 @@ struct PlannedPass {
 
 impl Plan {
     pub fn of(area: Area) -> Self {
-        Self { areas: vec![area], passes: Vec::new() }
-    }
-
-    /// Adds `area` unless the plan has it, and returns its index. A pass adds its own area.
-    pub fn add(&mut self, area: Area) -> usize {
-        self.areas.iter().position(|&it| it == area).unwrap_or_else(|| {
-            self.areas.push(area);
-            self.areas.len() - 1
-        })
+        Self { areas: [area].into_iter().collect(), passes: Vec::new() }
     }
 
     pub fn pass(&mut self, function: &'static str, area: Area, role: Role) -> &mut Self {
@@ -88,7 +84,7 @@ impl Plan {
 
     /// A pass whose function may take a constant after the index. Each value makes a shader of its own.
     pub fn pass_with(&mut self, function: &'static str, argument: Option<u32>, area: Area, role: Role) -> &mut Self {
-        let area = self.add(area);
+        let (area, _) = self.areas.insert_full(area);
         self.passes.push(PlannedPass { function, argument, area, role });
         self
     }
@@ -132,7 +128,7 @@ impl Builder {
     /// Constants that count from 0, such as `KIND_DIVIDE_UP` for `DivideUp`.
     pub fn enumeration(&mut self, prefix: &str, names: &[impl AsRef<str>]) {
         for (name, value) in names.iter().zip(0..) {
-            self.constant(&format!("{prefix}_{}", snake_case(name.as_ref()).to_uppercase()), value);
+            self.constant(&format!("{prefix}_{}", name.as_ref().to_shouty_snake_case()), value);
         }
     }
 
@@ -154,6 +150,14 @@ impl Builder {
         }
     }
 
+    /// Puts texts in the ROM, and a table of their places. Equal texts share one.
+    pub fn text_table(&mut self, name: &str, texts: impl IntoIterator<Item = String>) {
+        let mut places = HashMap::new();
+        let place = |text| *places.entry(text).or_insert_with_key(|text: &String| self.rom.text(text));
+        let table: Vec<u32> = texts.into_iter().map(place).collect();
+        self.table(name, &table);
+    }
+
     /// Puts words in the ROM, and declares where they start.
     pub fn table(&mut self, name: &str, words: &[u32]) {
         let start = self.rom.append(words);
@@ -162,7 +166,7 @@ impl Builder {
 
     /// Declares a layout `Op` of up to four words, with `pack_op` and `unpack_op` between it and a `u32` or a vector.
     pub fn layout<P: Packed>(&mut self) {
-        let (layout, name) = (P::LAYOUT, snake_case(P::LAYOUT.name));
+        let (layout, name) = (P::LAYOUT, P::LAYOUT.name.to_snake_case());
         let (ty, count, words) = (layout.name, layout.words(), layout.packing_wgsl().join(", "));
         let packed = if count == 1 { "u32".into() } else { format!("vec{count}u") };
         let fields = layout.unpacking_wgsl(|word| if count == 1 { "w".into() } else { lane("w", word) });
@@ -281,12 +285,4 @@ impl Builder {
 
 fn lane(vector: &str, index: usize) -> String {
     format!("{vector}.{}", ["x", "y", "z", "w"][index])
-}
-
-/// `NotANumber` as `not_a_number`.
-pub(crate) fn snake_case(name: &str) -> String {
-    let separated = |(at, letter): (usize, char)| {
-        (at > 0 && letter.is_uppercase()).then_some('_').into_iter().chain([letter.to_ascii_lowercase()])
-    };
-    name.char_indices().flat_map(separated).collect()
 }

@@ -12,9 +12,7 @@ mod sizing;
 mod snapshot;
 mod view;
 
-pub use cartridge::{
-    Settings, add_footprint, annex_quads, cards_cartridge, cartridge, deck_of, holds_deck, program_of,
-};
+pub use cartridge::{Settings, annex_quads, cards_cartridge, cartridge, deck_of, holds_deck, program_of};
 pub use mode::Mode;
 pub use sizing::{DeckOptions, ExactSizes, PackedDeck, SizingError};
 pub use snapshot::{Core, Game};
@@ -61,7 +59,8 @@ const MESSAGES: Texts = &[
     ("DEADLOCK", "the barrier can never complete, because core {second} has halted, at instruction {first}"),
 ];
 
-const SHADERS: [&str; 9] = [
+const SHADERS: [&str; 10] = [
+    include_str!("../wgsl/core/ticks.wgsl"),
     include_str!("../wgsl/cards/wide.wgsl"),
     include_str!("../wgsl/cards/core.wgsl"),
     include_str!("../wgsl/cards/tick.wgsl"),

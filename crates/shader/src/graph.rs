@@ -25,10 +25,7 @@ impl Encoding {
 
     /// The 32-bit words in a texel.
     pub fn words_a_texel(self) -> u32 {
-        match self {
-            Self::Rgba32Uint => 4,
-            Self::Rgba8 => 1,
-        }
+        4 / self.quad_side().pow(2)
     }
 
     pub(crate) fn quad_side(self) -> u32 {
@@ -40,7 +37,7 @@ impl Encoding {
 }
 
 /// Row 0 is the top.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Rect {
     pub x: u32,
     pub y: u32,
@@ -182,10 +179,5 @@ impl Graph {
     /// How many times a frame runs the machine.
     pub fn rounds_a_frame(&self) -> u64 {
         self.passes().filter(|pass| pass.role == Role::Tick).count() as u64
-    }
-
-    /// How many texels a frame's passes write.
-    pub fn texels_a_frame(&self) -> u64 {
-        self.passes().map(|pass| pass.rect.area()).sum()
     }
 }

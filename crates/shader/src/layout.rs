@@ -4,7 +4,7 @@
 use serde::Serialize;
 
 /// Named fields, packed into 32-bit words from bit 0 up. In JSON it is the list of their names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(transparent)]
 pub struct Layout {
     /// Of the struct, in both languages.
@@ -13,7 +13,7 @@ pub struct Layout {
     pub(crate) fields: &'static [Field],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(transparent)]
 pub(crate) struct Field {
     pub name: &'static str,

@@ -10,7 +10,7 @@ const GRID_ALIGNMENT: u32 = 8;
 /// The heights to which lists are cut, one after another, until a buffer fits.
 const FLATTER_ROWS: [u32; 6] = [256, 64, 32, 16, 8, 4];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     /// So many quads, in rows of any length.
     List(u32),

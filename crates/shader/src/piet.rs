@@ -1,9 +1,10 @@
 //! The Piet machine. Its cartridge is the plain picture, which [`blocks`](crate::blocks) analyses.
 
-use topdeck_piet::{BadRoll, Codels};
+use heck::ToSnakeCase;
+use topdeck_piet::{BadRoll, Codels, Command};
 
 use crate::blocks::Capacity;
-use crate::builder::{Area, Builder, Plan, Texts, record, snake_case};
+use crate::builder::{Area, Builder, Plan, Texts, record};
 use crate::console::{Devices, Interface, Loading, Machine, Panes};
 use crate::validate::require;
 use crate::{Design, Encoding, GraphError, MAX_SIDE, Picture, Purpose, ReadBack, Record, Rect, RegionId, Role, Sizing};
@@ -28,7 +29,8 @@ const LEAST_SIDE: u32 = 512;
 /// With the registers and the default cache, a tick fits 32 quads: one 8×4 tile of a GPU.
 const OUTBOX_BYTES: u32 = 64;
 
-const SHADERS: [&str; 4] = [
+const SHADERS: [&str; 5] = [
+    include_str!("../wgsl/core/ticks.wgsl"),
     include_str!("../wgsl/piet/wide.wgsl"),
     include_str!("../wgsl/piet/machine.wgsl"),
     include_str!("../wgsl/piet/commands.wgsl"),
@@ -64,13 +66,6 @@ enumeration! {
     /// The three after the first end a tick, and the rest end the program.
     enum Mode { Running, WantsRoom, DeepRoll, WantsInput, Halted, NumberFault, StackFault }
 }
-
-/// In the order of [`topdeck_piet::Command`].
-#[rustfmt::skip]
-const COMMANDS: [&str; 18] = [
-    "Nothing", "Push", "Pop", "Add", "Subtract", "Multiply", "Divide", "Mod", "Not", "Greater", "Pointer", "Switch",
-    "Duplicate", "Roll", "InNumber", "InChar", "OutNumber", "OutChar",
-];
 
 const LABELS: Texts = &[
     ("MACHINE", "PIET · tick and commit"),
@@ -272,7 +267,7 @@ impl Machine for PietDesign {
     fn add_buffers(&self, builder: &mut Builder, output: Area) {
         self.capacity.add_buffers(builder);
         SHADERS.iter().for_each(|shader| builder.include(shader));
-        builder.enumeration("COMMAND", &COMMANDS);
+        builder.enumeration("COMMAND", &Command::ALL.map(|command| format!("{command:?}")));
         builder.enumeration("MODE", Mode::NAMES);
         builder.constants(&[
             ("STACK_ENTRIES", self.stack_entries),
@@ -294,17 +289,17 @@ impl Machine for PietDesign {
     fn view(&self, builder: &mut Builder, screen: &mut Plan) {
         builder.include(include_str!("../wgsl/piet/view.wgsl"));
         builder.texts(&[LABELS, MESSAGES].concat());
-        let texts = COMMANDS.map(|name| builder.rom.text(&command_label(name)));
-        builder.table("ROM_COMMANDS", &texts);
+        builder.text_table("ROM_COMMANDS", Command::ALL.map(command_label));
         screen.device("fit_viewport", record::<Viewport>());
     }
 }
 
 /// `InNumber` is shown as `in (number)`.
-fn command_label(name: &str) -> String {
-    match snake_case(name).split_once('_') {
+fn command_label(command: Command) -> String {
+    let name = format!("{command:?}").to_snake_case();
+    match name.split_once('_') {
         Some((direction, kind)) => format!("{direction} ({kind})"),
-        None if name == COMMANDS[0] => "none".into(),
-        None => name.to_lowercase(),
+        None if command == Command::Nothing => "none".into(),
+        None => name,
     }
 }

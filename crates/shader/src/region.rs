@@ -7,7 +7,7 @@ use crate::{Layout, Packed, Rect};
 /// Names a region. Each machine has a constant or a [`Record`] for those that a host may want to read.
 ///
 /// Regions of one name with different records, such as two machines' cores, are different regions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct RegionId {
     pub(crate) name: &'static str,
     #[serde(rename = "fields")]

@@ -2,17 +2,17 @@
 
 fn probe_status(index: u32) -> vec4u {
     let a = current_analysis();
-    let arrival = blocks_arrival();
+    let arrival = machine_arrival();
     if index == 0u {
-        return vec4u(arrival.serial, arrival.message, arrival.detail, u32(a.ready));
+        return vec4u(arrival.serial, arrival.message, arrival.detail, u32(is_ready(a)));
     }
-    return vec4u(a.size, a.codel_size, u32(a.unknown_colours));
+    return vec4u(a.width, a.height, a.codel_size, a.unknown_colours);
 }
 
 // Eight words a codel. Each has an exit, and ten bits of something else.
 fn probe_codels(index: u32) -> vec4u {
     let a = current_analysis();
-    let at = vec2u(index / 2u % a.size.x, index / 2u / a.size.x);
+    let at = vec2u(index / 2u % a.width, index / 2u / a.width);
     let block = load_block(a, at);
     let dp = index % 2u * 2u;
     let first = vec4u(block_exit(block, dp, 0u), block_exit(block, dp, 1u));

@@ -105,11 +105,6 @@ pub fn cartridge(program: &Program, settings: Settings, seed: Option<u64>) -> Ca
     Cartridge { folded_version: FOLDED_VERSION, folded, ..plain }
 }
 
-/// Lets what [`cartridge()`] made give the footprint back too, so that the deck can be stored in another form.
-pub fn add_footprint(cartridge: &mut Cartridge, footprint: &Footprint) {
-    cartridge.folded.extend(notes::write_footprint(footprint).as_flattened());
-}
-
 fn counts_of(cartridge: &Cartridge) -> Option<Counts> {
     let words = cartridge.folded.get(FIRST_HEADER..FOLDED_HEADER as usize);
     words.filter(|_| cartridge.folded_version == FOLDED_VERSION).map(Counts::from_words)

@@ -36,7 +36,7 @@ impl Code {
     pub fn of(program: &Program, stores_may_wait: bool) -> Code {
         let fuser = Fuser::new(program, stores_may_wait);
         let mut code = Code { notices: notices(program), ..Code::default() };
-        for address in 0..fuser.ring_length() {
+        for address in 0..program.deck.ring().len() {
             let fused = fuser.fused(address);
             let first_watch = code.add_chain(&fuser, address, program.watches_at(address), fused.is_none());
             code.operations.push(fused.or(first_watch).unwrap_or_else(|| fuser.alone(address)));

@@ -11,6 +11,7 @@ use topdeck_machine::{Direction, Instruction, Program, Question, Reg};
 
 use super::op::{Guard, Kind, Op, ZERO, fits_op, most_steps, slot};
 use super::op::{OP_COMPARES, OP_COPIES_B, OP_ENDS_ON_DIGIT, OP_LEAVES_DISTANCE, OP_SETS_R0, OP_STARTS_ON_DIGIT};
+use crate::Packed;
 
 /// The questions that the shader does anything about.
 const HANDLED_QUESTIONS: [Question; 2] = [Question::HeapRefusal, Question::StreamKind];
@@ -28,10 +29,6 @@ impl<'a> Fuser<'a> {
         Fuser { program, ring, stores_may_wait }
     }
 
-    pub fn ring_length(&self) -> usize {
-        self.ring.len()
-    }
-
     /// `None` if the instruction is undefined, or no guard can stand for its watches.
     pub fn fused(&self, start: usize) -> Option<Op> {
         self.longest(start, most_steps(), false)
@@ -45,7 +42,7 @@ impl<'a> Fuser<'a> {
     /// The instruction by itself, and without its watches.
     pub fn alone(&self, start: usize) -> Op {
         let op = self.ring[start].and_then(Op::of).or_else(|| self.longest(start, 1, true));
-        op.unwrap_or(Op { kind: Kind::Undefined, ..Op::NOTHING })
+        op.unwrap_or(Op::UNDEFINED)
     }
 
     fn longest(&self, start: usize, most_steps: usize, is_start_watched: bool) -> Option<Op> {
@@ -55,7 +52,7 @@ impl<'a> Fuser<'a> {
             .flat_map(|(at, watches)| watches.iter().map(move |watch| (at - start, watch)))
             .filter(|(_, watch)| !matches!(watch, Watch::Ask { question, .. } if !HANDLED_QUESTIONS.contains(question)))
             .collect();
-        Fusion { run: &run, watches, start, ring: self.ring.len(), stores_may_wait: self.stores_may_wait }.longest()
+        Fusion { run: &run, watches, start, fuser: self }.longest()
     }
 }
 
@@ -65,8 +62,7 @@ struct Fusion<'a> {
     /// With their places in the run.
     watches: Vec<(usize, &'a Watch)>,
     start: usize,
-    ring: usize,
-    stores_may_wait: bool,
+    fuser: &'a Fuser<'a>,
 }
 
 /// What the instructions before the main one do.
@@ -149,10 +145,11 @@ impl Fusion<'_> {
             if op.kind == Kind::Load && op.a != source && op.b == ZERO {
                 op.b = source;
             }
-            let is_on_b = [op.a, op.b].iter().position(|&operand| operand == source)? == 1;
-            let earlier = op.guard.unwrap_or(Guard { is_on_b, least });
-            let guard = Guard { is_on_b, least: least.max(earlier.least) };
-            if earlier.is_on_b != is_on_b || !guard.fits_beside(op.distance) {
+            let is_on_b = [op.a, op.b].iter().position(|&operand| operand == source)? as u32;
+            let earlier = op.guard.unwrap_or(Guard { distance: op.distance, is_on_b, least });
+            let guard = Guard { is_on_b, least: least.max(earlier.least), ..earlier };
+            let fits_word = Guard::from_words(&guard.to_words()) == guard;
+            if earlier.is_on_b != is_on_b || !fits_word {
                 return None;
             }
             op.guard = Some(guard);
@@ -177,7 +174,7 @@ impl Fusion<'_> {
     fn goes_on(&self, op: Op) -> bool {
         match op.kind {
             Kind::Call | Kind::Return | Kind::Leap | Kind::Halt => false,
-            Kind::Store => !self.stores_may_wait,
+            Kind::Store => !self.fuser.stores_may_wait,
             _ => true,
         }
     }
@@ -210,7 +207,7 @@ impl Fusion<'_> {
             0 => return None,
         };
         let steps = op.steps + digits.len() as u32 + 1;
-        let ring = self.ring as u128;
+        let ring = self.fuser.ring.len() as u128;
         let forward = if direction == Direction::Forward { distance % ring } else { ring.saturating_sub(distance) };
         let target = (self.start as u128 + u128::from(steps) + forward) % ring;
         let flags = op.flags & !OP_ENDS_ON_DIGIT | if digits.is_empty() { 0 } else { OP_LEAVES_DISTANCE };

@@ -1,8 +1,9 @@
 //! What a core is doing, or why it stopped.
 
+use heck::ToShoutySnakeCase;
 use topdeck_machine::assembly::Trap;
 
-use crate::builder::{Builder, snake_case};
+use crate::builder::Builder;
 
 /// Defines [`Mode`], and lists each with its name and with the start of its message, which only a fault has.
 macro_rules! modes {
@@ -65,7 +66,7 @@ impl Mode {
 /// Declares the modes and their messages, and `fault_message(mode)`: a fault's message and its detail.
 pub(super) fn declare(builder: &mut Builder, has_many_cores: bool) {
     let place = if has_many_cores { "on core {second} at instruction {first}" } else { "at instruction {first}" };
-    let own = MODES.iter().map(|&(mode, name, cause)| (mode, snake_case(name).to_uppercase(), cause.to_owned()));
+    let own = MODES.iter().map(|&(mode, name, cause)| (mode, name.to_shouty_snake_case(), cause.to_owned()));
     let traps = Trap::ALL.map(|trap| (Mode::Trapped(trap), format!("TRAP_{}", number_of_trap(trap)), trap.to_string()));
     let mut wgsl = String::from("fn fault_message(mode: u32) -> vec2u { var found = vec2u(); ");
     for ((mode, name, cause), number) in own.chain(traps).zip(0..) {

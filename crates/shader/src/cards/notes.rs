@@ -3,8 +3,9 @@
 //!
 //! They are three lists, each after its length: the texts, the origins and the watches. A footprint may follow.
 
-use std::collections::HashMap;
+use std::iter::once;
 
+use indexmap::IndexSet;
 use topdeck_machine::assembly::{Bounds, Origin, Watch};
 use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_machine::{Deck, Footprint, Program, Question, Reg};
@@ -21,33 +22,16 @@ const ASK: u32 = 4;
 
 pub const FOOTPRINT_WORDS: usize = 16;
 
-#[derive(Default)]
-struct Texts<'a> {
-    numbers: HashMap<&'a str, u32>,
-    /// Of each, the length in bytes and then the bytes.
-    words: Vec<u32>,
-}
-
-impl<'a> Texts<'a> {
-    fn number(&mut self, text: &'a str) -> u32 {
-        let next = self.numbers.len() as u32;
-        *self.numbers.entry(text).or_insert_with(|| {
-            self.words.push(text.len() as u32);
-            self.words.extend(text.as_bytes().chunks(4).map(word_of));
-            next
-        })
-    }
-}
-
 fn halves(number: u64) -> [u32; 2] {
     [number as u32, (number >> 32) as u32]
 }
 
 pub fn write(program: &Program) -> Vec<u32> {
-    let mut texts = Texts::default();
+    let mut texts = IndexSet::<&String>::new();
+    let mut number = |text| texts.insert_full(text).0 as u32;
     let mut words = vec![program.origins.len() as u32];
     for (&address, Origin { function, file, line }) in &program.origins {
-        words.extend([address as u32, texts.number(function), texts.number(file), *line]);
+        words.extend([address as u32, number(function), number(file), *line]);
     }
     let watched = program.watches.range(..program.deck.ring().len());
     let watches: Vec<_> = watched.flat_map(|(&address, all)| all.iter().map(move |watch| (address, watch))).collect();
@@ -62,12 +46,13 @@ pub fn write(program: &Program) -> Vec<u32> {
                 words.extend([[BOUNDS, slot(register)], halves(least), halves(most)].concat());
                 words.push(number_of_trap(trap));
             }
-            Watch::Abort(ref reason) => words.extend([ABORT, texts.number(reason)]),
+            Watch::Abort(ref reason) => words.extend([ABORT, number(reason)]),
             Watch::ErrorOutput => words.push(ERROR_OUTPUT),
             Watch::Ask { register, question } => words.extend([ASK, slot(register), question as u32]),
         }
     }
-    [vec![texts.numbers.len() as u32], texts.words, words].concat()
+    let spelt = texts.iter().flat_map(|text| once(text.len() as u32).chain(text.as_bytes().chunks(4).map(word_of)));
+    once(texts.len() as u32).chain(spelt).chain(words).collect()
 }
 
 /// The shared cells are counted from 1, and 0 stands for none.

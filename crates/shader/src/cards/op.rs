@@ -1,7 +1,7 @@
 //! The operations that the card machine's tick plays, and their four words.
 
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Condition, Direction, Instruction, Reg};
+use topdeck_machine::{Condition, Direction, Instruction, Reg, Triple};
 
 use crate::Packed;
 use crate::builder::Builder;
@@ -25,7 +25,7 @@ shader_constants! {
     pub const OP_ENDS_ON_DIGIT: u32 = 16;
     /// An FLess follows the main instruction.
     pub const OP_COMPARES: u32 = 32;
-    /// The word of its distance is a [`packed::Guard`].
+    /// The word of its distance is a [`Guard`].
     const OP_GUARDED: u32 = 64;
 
     pub const WATCH_ABORT: u32 = 1;
@@ -47,8 +47,6 @@ mod packed {
             jump_to: u20, compared_a: u4, compared_b: u4, condition: u2, constant_limb: u2,
             distance,
         }
-
-        pub struct Guard { distance: u20, is_on_b: u1, least: u11 }
     }
 }
 
@@ -92,22 +90,10 @@ pub struct Op {
     pub guard: Option<Guard>,
 }
 
-/// The operation applies only if an operand is at least so large. That checks a pointer for null at no dispatch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Guard {
-    pub is_on_b: bool,
-    pub least: u32,
-}
-
-impl Guard {
-    fn beside(self, distance: u32) -> packed::Guard {
-        packed::Guard { distance, is_on_b: self.is_on_b.into(), least: self.least }
-    }
-
-    /// Whether one word holds both this and an operation's `distance`.
-    pub fn fits_beside(self, distance: u32) -> bool {
-        packed::Guard::from_words(&self.beside(distance).to_words()) == self.beside(distance)
-    }
+layouts! {
+    /// The operation applies only if an operand is at least so large. That checks a pointer for null at no dispatch.
+    /// It shares a word with the operation's `distance`.
+    pub struct Guard { distance: u20, is_on_b: u1, least: u11 }
 }
 
 /// Whether a constant is all in one of its four limbs.
@@ -130,6 +116,7 @@ fn condition_bits(condition: Condition) -> u32 {
 
 impl Op {
     pub const NOTHING: Op = Op::new(Kind::Add, SINK, ZERO, ZERO, 0);
+    pub const UNDEFINED: Op = Op { kind: Kind::Undefined, ..Op::NOTHING };
 
     pub const fn new(kind: Kind, destination: u32, a: u32, b: u32, variant: u32) -> Op {
         Op {
@@ -218,7 +205,7 @@ impl Op {
             kind: self.kind as u32,
             flags: self.flags | self.guard.map_or(0, |_| OP_GUARDED),
             constant: (self.constant >> (32 * constant_limb)) as u32,
-            distance: self.guard.map_or(self.distance, |guard| guard.beside(self.distance).to_words()[0]),
+            distance: self.guard.map_or(self.distance, |guard| guard.to_words()[0]),
             ..packed::Op { destination, a, b, variant, steps, ..Default::default() }
         };
         packed::Op { jump_to, compared_a, compared_b, condition, constant_limb, ..op }.to_words()
@@ -243,9 +230,22 @@ pub fn version_1_watches(words: &[u32; 4]) -> Vec<Watch> {
         .collect()
 }
 
+/// A triple's operation in the ROM. A short jump has its distance and direction, from which `decode` finds its target.
+fn spelt_by(triple: Triple) -> Op {
+    match triple.decode() {
+        Some(Instruction::Jump(condition, direction, distance @ 1..)) => {
+            let variant = (direction == Direction::Backward).into();
+            Op { jump: Some((condition, distance.into())), variant, ..Op::NOTHING }
+        }
+        instruction => instruction.and_then(Op::of).unwrap_or(Op::UNDEFINED),
+    }
+}
+
 pub fn declare_format(builder: &mut Builder) {
+    builder.table("ROM_OPS", &Triple::all().flat_map(|triple| spelt_by(triple).words()).collect::<Vec<_>>());
+    builder.table("ROM_UNDEFINED", &Op::UNDEFINED.words());
     builder.layout::<packed::Op>();
-    builder.layout::<packed::Guard>();
+    builder.layout::<Guard>();
     builder.enumeration("KIND", Kind::NAMES);
     builder.constants(SHADER_CONSTANTS);
 }

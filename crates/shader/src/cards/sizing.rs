@@ -5,7 +5,7 @@ use std::ops::Range;
 use topdeck_machine::Instruction::{CallBwd, CallBwdR, CallFwd};
 use topdeck_machine::{Footprint, Program, Triple};
 
-use super::{CardsDesign, MAX_INSTRUCTIONS, MAX_ROUNDS, MAX_WORK_A_ROUND, Settings, add_footprint, annex_quads};
+use super::{CardsDesign, MAX_INSTRUCTIONS, MAX_ROUNDS, MAX_WORK_A_ROUND, Settings, annex_quads, notes};
 use crate::cartridge::Cartridge;
 use crate::{Encoding, Purpose, Sizing};
 
@@ -90,9 +90,8 @@ impl PackedDeck {
     pub fn new(program: &Program, options: &DeckOptions) -> Self {
         let settings = settings(program, options);
         let mut cartridge = super::cartridge(program, settings, options.seed);
-        if let Some(footprint) = options.footprint {
-            add_footprint(&mut cartridge, footprint);
-        }
+        // With its footprint, the deck can be stored in another form.
+        cartridge.folded.extend(options.footprint.into_iter().flat_map(notes::write_footprint).flatten());
         let instructions = program.deck.triples().len();
         Self { cartridge, settings, instructions, has_rounded_sizes: options.made_for.is_some() }
     }

@@ -69,7 +69,9 @@ pub fn panes(computer: &CardsDesign) -> Panes {
 
 pub fn declare(computer: &CardsDesign, builder: &mut Builder) {
     builder.texts(LABELS);
-    builder.texts(&tables());
+    builder.text_table("ROM_FORMS", Triple::all().flat_map(texts_of));
+    builder.text_table("ROM_LANDS", Card::all().take(COLOURS).map(|card| card.name().into()));
+    builder.text_table("ROM_CREATURES", CREATURES.map(String::from));
     builder.include(include_str!("../../wgsl/cards/view.wgsl"));
     builder.include(include_str!("../../wgsl/cards/view_lands.wgsl"));
     let Some(count) = computer.cores else {
@@ -93,37 +95,15 @@ fn lamp_grid(cores: u32) -> (u32, u32) {
     (side, cores.div_ceil(cores.div_ceil(width / side)))
 }
 
-/// The texts that a shader finds by number. `FORMS` has a character for each triple, which numbers its two texts.
-fn tables() -> Vec<(String, String)> {
-    let mut forms = Vec::new();
-    let mut number = |form| {
-        let index = forms.iter().position(|known| *known == form).unwrap_or(forms.len());
-        forms.extend((index == forms.len()).then_some(form));
-        char::from(b'0' + index as u8)
-    };
-    let numbers = Triple::all().map(form).map(&mut number).collect();
-    let (spellings, meanings) = forms.into_iter().unzip();
-    let lands = Card::all().take(COLOURS).map(|card| card.name().into()).collect();
-    let creatures = CREATURES.map(String::from).into();
-    let tables = [("SPELLING", spellings), ("MEANING", meanings), ("LAND", lands), ("CREATURE", creatures)];
-    tables.into_iter().flat_map(|(name, texts)| table(name, texts)).chain([("FORMS".into(), numbers)]).collect()
-}
-
-/// Pads texts to one length, so that they lie evenly in the ROM. `Y`, `Z` and `#` after a `$` become the three blanks.
-fn table(name: &str, texts: Vec<String>) -> Vec<(String, String)> {
-    let length = |text: &String| text.chars().filter(|&character| character != '$').count();
-    let longest = texts.iter().map(length).max().unwrap_or(0);
-    let entry = |(index, text): (usize, &String)| {
-        let blanked = text.replace("$Y", "{first}").replace("$Z", "{second}").replace("$#", "{detail}");
-        (format!("{name}_{index}"), blanked + &" ".repeat(longest - length(text)))
-    };
-    texts.iter().enumerate().map(entry).collect()
+/// Its [`form`], in which `Y`, `Z` and `#` after a `$` become the ROM's three blanks.
+fn texts_of(triple: Triple) -> [String; 2] {
+    form(triple).map(|text| text.replace("$Y", "{line}").replace("$Z", "{column}").replace("$#", "{detail}"))
 }
 
 /// How a triple is written and what it does, with blanks for its second and third symbols, and for the digit they make.
-fn form(triple: Triple) -> (String, String) {
+fn form(triple: Triple) -> [String; 2] {
     use Instruction::*;
-    let Some(instruction) = triple.decode() else { return ("undefined".into(), String::new()) };
+    let Some(instruction) = triple.decode() else { return ["undefined".into(), String::new()] };
     let (operands, meaning) = match instruction {
         Add(..) => (" r$Y, r$Z", "r$Y += r$Z"),
         SubCond(..) => (" r$Z, r$Y", "r$Z -= r$Y, if it can"),
@@ -136,7 +116,7 @@ fn form(triple: Triple) -> (String, String) {
         Rand20(_) => (" r$Y", "roll a d20 into r$Y"),
         Jump(condition, direction, distance) => {
             let distance = if distance == 0 { "r0" } else { "$Z" };
-            return (format!("{} {distance}", instruction.mnemonic()), jump_meaning(condition, direction, distance));
+            return [format!("{} {distance}", instruction.mnemonic()), jump_meaning(condition, direction, distance)];
         }
         CallFwd => ("", "call, r0 ahead"),
         CallBwd | CallBwdR => ("", "call, r0 back"),
@@ -158,7 +138,7 @@ fn form(triple: Triple) -> (String, String) {
         FLess(..) => (" r$Z, r$Y", "is r$Z < r$Y?"),
         FIsZero(_) => (" r$Z", "is r$Z = 0?"),
     };
-    (format!("{}{operands}", instruction.mnemonic()), meaning.into())
+    [format!("{}{operands}", instruction.mnemonic()), meaning.into()]
 }
 
 fn jump_meaning(condition: Condition, direction: Direction, distance: &str) -> String {
@@ -176,13 +156,12 @@ mod tests {
 
     #[test]
     fn every_instruction_is_spelt_as_in_assembly() {
-        let tables: std::collections::BTreeMap<_, _> = tables().into_iter().collect();
-        for (triple, form) in Triple::all().zip(tables["FORMS"].bytes()).filter(|it| it.0.decode().is_some()) {
+        for triple in Triple::all().filter(|it| it.decode().is_some()) {
             let [_, y, z] = triple.symbols();
-            let blanks = [("{first}", y), ("{second}", z), ("{detail}", 12 * y + z)];
-            let text = tables[&format!("SPELLING_{}", form - b'0')].clone();
+            let blanks = [("{line}", y), ("{column}", z), ("{detail}", 12 * y + z)];
+            let [text, _] = texts_of(triple);
             let text = blanks.iter().fold(text, |text, (blank, number)| text.replace(blank, &number.to_string()));
-            assert_eq!(text.trim_end(), triple.to_string());
+            assert_eq!(text, triple.to_string());
         }
     }
 

@@ -1,7 +1,8 @@
 //! The keys of the touch panel. A key is a byte: a character, or a control code.
 
+use self::Keys::{Characters, Named};
 pub use super::codes::*;
-use super::palette::Colour;
+use super::palette::Colour::{self, CommandKey, ControlKey, Plain, RunKey};
 use super::{CONSOLE_WIDTH, SCREEN_ROWS, codes};
 use crate::builder::Builder;
 use crate::{Key, Packed, Panel, Rect};
@@ -42,8 +43,6 @@ pub(crate) enum Keys {
 
 /// The keys in reading order.
 fn layout(has_editor: bool, has_shelf: bool) -> Vec<Keys> {
-    use Colour::{CommandKey, ControlKey, RunKey};
-    use Keys::Named;
     let control_slots = if has_editor { 2 } else { 3 };
     let mut keys = vec![Named("RUN / PAUSE", RUN, if has_editor { 4 } else { 5 }, RunKey)];
     let controls = [("STEP", STEP), ("SPEED", SPEED), ("RESET", RESET)];
@@ -60,43 +59,35 @@ fn layout(has_editor: bool, has_shelf: bool) -> Vec<Keys> {
     keys
 }
 
-const TYPING_ROWS: [Keys; 9] = {
-    use Colour::{ControlKey, Key};
-    use Keys::{Characters, Named};
-    [
-        Characters("`1234567890-=+", "~!@#$%^&*()_=+", Key),
-        Named("BACK", BACKSPACE, 4, ControlKey),
-        Named("TAB", b'\t', 2, ControlKey),
-        Characters("qwertyuiop[]\\*()", "QWERTYUIOP{}|*()", Key),
-        Characters("?!asdfghjkl;'<>", "?!ASDFGHJKL:\"<>", Key),
-        Named("ENTER", b'\n', 3, ControlKey),
-        Named("SHIFT", SHIFT, 3, ControlKey),
-        Characters("zxcvbnm,./", "ZXCVBNM<>?", Key),
-        Named("SPACE", b' ', 5, Key),
-    ]
-};
+const TYPING_ROWS: [Keys; 9] = [
+    Characters("`1234567890-=+", "~!@#$%^&*()_=+", Plain),
+    Named("BACK", BACKSPACE, 4, ControlKey),
+    Named("TAB", b'\t', 2, ControlKey),
+    Characters("qwertyuiop[]\\*()", "QWERTYUIOP{}|*()", Plain),
+    Characters("?!asdfghjkl;'<>", "?!ASDFGHJKL:\"<>", Plain),
+    Named("ENTER", b'\n', 3, ControlKey),
+    Named("SHIFT", SHIFT, 3, ControlKey),
+    Characters("zxcvbnm,./", "ZXCVBNM<>?", Plain),
+    Named("SPACE", b' ', 5, Plain),
+];
 
-const EDITING_ROWS: [Keys; 15] = {
-    use Colour::{CommandKey, ControlKey, Key};
-    use Keys::{Characters, Named};
-    [
-        Characters("1234567890=`", "!@#$%^&*()_~", Key),
-        Named("BACK", BACKSPACE, 2, ControlKey),
-        Characters("+-<>", "+-<>", CommandKey),
-        Characters("qwertyuiop/\\", "QWERTYUIOP?|", Key),
-        Named("DELETE", DELETE, 2, ControlKey),
-        Characters("[].,", "{}.,", CommandKey),
-        Characters("asdfghjkl;'", "ASDFGHJKL:\"", Key),
-        Named("ENTER", b'\n', 3, ControlKey),
-        Named("←", LEFT, 2, ControlKey),
-        Named("→", RIGHT, 2, ControlKey),
-        Named("SHIFT", SHIFT, 2, ControlKey),
-        Characters("zxcvbnm", "ZXCVBNM", Key),
-        Named("SPACE", b' ', 5, Key),
-        Named("↑", UP, 2, ControlKey),
-        Named("↓", DOWN, 2, ControlKey),
-    ]
-};
+const EDITING_ROWS: [Keys; 15] = [
+    Characters("1234567890=`", "!@#$%^&*()_~", Plain),
+    Named("BACK", BACKSPACE, 2, ControlKey),
+    Characters("+-<>", "+-<>", CommandKey),
+    Characters("qwertyuiop/\\", "QWERTYUIOP?|", Plain),
+    Named("DELETE", DELETE, 2, ControlKey),
+    Characters("[].,", "{}.,", CommandKey),
+    Characters("asdfghjkl;'", "ASDFGHJKL:\"", Plain),
+    Named("ENTER", b'\n', 3, ControlKey),
+    Named("←", LEFT, 2, ControlKey),
+    Named("→", RIGHT, 2, ControlKey),
+    Named("SHIFT", SHIFT, 2, ControlKey),
+    Characters("zxcvbnm", "ZXCVBNM", Plain),
+    Named("SPACE", b' ', 5, Plain),
+    Named("↑", UP, 2, ControlKey),
+    Named("↓", DOWN, 2, ControlKey),
+];
 
 /// Puts keys in rows of `columns` slots like `first`.
 pub(crate) fn lay_out(layout: &[Keys], columns: u32, first: Rect) -> Vec<Key> {
@@ -109,8 +100,8 @@ pub(crate) fn lay_out(layout: &[Keys], columns: u32, first: Rect) -> Vec<Key> {
     };
     for &group in layout {
         match group {
-            Keys::Named(label, code, slots, colour) => add(label.to_owned(), code, code, slots, colour),
-            Keys::Characters(plain, shifted, colour) => {
+            Named(label, code, slots, colour) => add(label.to_owned(), code, code, slots, colour),
+            Characters(plain, shifted, colour) => {
                 for (code, shifted_code) in plain.bytes().zip(shifted.bytes()) {
                     add(char::from(code).to_string(), code, shifted_code, 1, colour);
                 }

@@ -9,7 +9,7 @@ pub mod records;
 
 pub(crate) use loading::Loading;
 pub(crate) use machine::{Interface, Machine, Panes};
-use records::{Output, Port, Terminal, Touch};
+use records::{Output, Port, Stroke, Terminal, Touch};
 
 use crate::builder::{Builder, Plan, Texts, list, record};
 use crate::validate::require;
@@ -134,6 +134,7 @@ pub(crate) fn add(
     cartridge::declare_format(builder);
     link::declare_protocol(builder);
     face.panes.declare(builder);
+    builder.layout::<Stroke>();
     builder.constants(SHADER_CONSTANTS);
     builder.constants(&[
         ("MACHINE_ID", u32::from_le_bytes(face.id)),

@@ -27,7 +27,7 @@ const OWN: [(&str, u32); 12] = [
 /// The colours of key caps, which come last.
 #[derive(Clone, Copy)]
 pub enum Colour {
-    Key = (ANSI.len() + OWN.len()) as isize,
+    Plain = (ANSI.len() + OWN.len()) as isize,
     ControlKey,
     CommandKey,
     RunKey,

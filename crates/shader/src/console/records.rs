@@ -95,4 +95,7 @@ layouts! {
         /// Typed input from `echoed` to `echo_end` is shown when the output has been, up to `echo_after`.
         echoed, echo_end, echo_after,
     }
+
+    /// Blanks some cells, then writes `cell` to others. A newline only marks a cell that is still blank.
+    pub(super) struct Stroke { blank_start, blank_count, write_start: u16, write_count: u16, cell }
 }

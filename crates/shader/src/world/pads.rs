@@ -2,8 +2,9 @@
 
 use super::World;
 use crate::builder::{Builder, Plan, list};
-use crate::console::keyboard::{self, END_OF_INPUT, Keys, LEFT, NEXT, RESET, RIGHT, RUN};
-use crate::console::palette::Colour;
+use crate::console::keyboard::Keys::{Characters, Named};
+use crate::console::keyboard::{self, END_OF_INPUT, LEFT, NEXT, RESET, RIGHT, RUN};
+use crate::console::palette::Colour::{CommandKey, ControlKey, Plain, RunKey};
 use crate::{Display, Key, Record, Rect};
 
 shader_constants! {
@@ -47,8 +48,6 @@ pub struct Pads {
 
 /// With one program there is no next, and its pad ends the input instead.
 fn keys(world: &World) -> Vec<Key> {
-    use Colour::{CommandKey, ControlKey, Key, RunKey};
-    use Keys::{Characters, Named};
     let has_next = world.shelf.len() > 1;
     let layout = [
         Named("RUN / PAUSE", RUN, 1, RunKey),
@@ -57,9 +56,9 @@ fn keys(world: &World) -> Vec<Key> {
         Named("←", LEFT, 1, CommandKey),
         Characters("\x01", "\x01", CommandKey),
         Named("→", RIGHT, 1, CommandKey),
-        Characters("12345", "12345", Key),
-        Named("SPACE", b' ', 1, Key),
-        Characters("67890", "67890", Key),
+        Characters("12345", "12345", Plain),
+        Named("SPACE", b' ', 1, Plain),
+        Characters("67890", "67890", Plain),
         Named("ENTER", b'\n', 1, ControlKey),
     ];
     keyboard::lay_out(&layout, PAD_COLUMNS, FIRST_PAD)

@@ -1,17 +1,5 @@
 // What a machine and its view read of the analysis. Nothing here has a loop, so a tick may call it.
 
-struct Analysis {
-    // Names the picture; 0 before the first.
-    serial: u32,
-    ready: bool,
-    stages_done: u32,
-    stages: u32,
-    // In codels.
-    size: vec2u,
-    codel_size: u32,
-    unknown_colours: bool,
-}
-
 // A white or black codel is a block of its own. A white one's exits are the ends of its straight runs of white.
 struct Block {
     colour: u32,
@@ -20,40 +8,42 @@ struct Block {
     top_and_bottom: vec4u,
 }
 
-fn current_analysis() -> Analysis {
-    var b = load_blocks_record();
-    if b.magic != MAGIC || b.serial == 0u {
-        b = Blocks();
+// All zeros before the first picture.
+fn current_analysis() -> Blocks {
+    var analysis = load_blocks_record();
+    if analysis.magic != MAGIC || analysis.serial == 0u {
+        analysis = Blocks();
     }
-    let stages = blocks_stages(b);
-    let size = vec2u(b.width, b.height);
-    let ready = b.stages_done == stages;
-    return Analysis(b.serial, ready, b.stages_done, stages, size, b.codel_size, b.unknown_colours != 0u);
+    return analysis;
+}
+
+fn is_ready(analysis: Blocks) -> bool {
+    return analysis.stages_done == blocks_stages(analysis);
 }
 
 // A refusal leaves the analysis of the picture before as it is.
-fn blocks_arrival() -> Arrival {
+fn machine_arrival() -> Arrival {
     let survey = current_survey();
     if survey.message != 0u {
         return Arrival(survey.refused_serial, survey.message, survey.detail);
     }
     let analysis = current_analysis();
-    return Arrival(select(0u, survey.serial, analysis.ready && analysis.serial == survey.serial), 0u, 0u);
+    return Arrival(select(0u, survey.serial, is_ready(analysis) && analysis.serial == survey.serial), 0u, 0u);
 }
 
 // Outside the picture, a black one.
-fn codel_node(analysis: Analysis, at: vec2u, side: u32) -> vec4u {
-    let is_inside = all(at < analysis.size) && analysis.stages_done != 0u;
-    let quad = node_quad(select(0u, (at.y * analysis.size.x + at.x) * 2u + side, is_inside));
+fn codel_node(analysis: Blocks, at: vec2u, side: u32) -> vec4u {
+    let is_inside = all(at < vec2u(analysis.width, analysis.height)) && analysis.stages_done != 0u;
+    let quad = node_quad(select(0u, (at.y * analysis.width + at.x) * 2u + side, is_inside));
     return select(node_pack(Node(0u, CODEL_BLACK, true, true, 1u, Edge(), Edge())), quad, is_inside);
 }
 
 // Holds from the first stage on.
-fn codel_colour(analysis: Analysis, at: vec2u) -> u32 {
+fn codel_colour(analysis: Blocks, at: vec2u) -> u32 {
     return node_unpack(codel_node(analysis, at, NODE_UPPER)).colour;
 }
 
-fn load_block(analysis: Analysis, at: vec2u) -> Block {
+fn load_block(analysis: Blocks, at: vec2u) -> Block {
     let upper = codel_node(analysis, at, NODE_UPPER);
     let node = node_unpack(upper);
     return Block(node.colour, node.codels, upper, codel_node(analysis, at, NODE_LOWER));

@@ -6,15 +6,6 @@
 
 const SURVEY_SWEEP_FRAMES = 32u;
 
-struct Findings {
-    checksum: u32,
-    // Of all boundaries between colours; 0 if there is none.
-    divisor: u32,
-    unknown_colours: u32,
-    // Some channel is no multiple of 1/255.
-    off_grid: u32,
-}
-
 fn current_survey() -> Survey {
     var survey = load_survey_record();
     if survey.magic != MAGIC {
@@ -103,11 +94,8 @@ fn survey_tiles(tile: u32) -> vec4u {
         return load_tile_findings(tile);
     }
     let corner = vec2u(tile % tiling.x, tile / tiling.x) * SURVEY_TILE;
-    return survey_quad(survey_pixels(corner, min(corner + SURVEY_TILE + 1u, program_size()), tile, survey.linearised));
-}
-
-fn survey_quad(found: Findings) -> vec4u {
-    return vec4u(found.checksum, found.divisor, found.unknown_colours, found.off_grid);
+    let end = min(corner + SURVEY_TILE + 1u, program_size());
+    return pack_findings(survey_pixels(corner, end, tile, survey.linearised));
 }
 
 fn survey_add(found: Findings, more: vec4u) -> Findings {
@@ -121,7 +109,7 @@ fn survey_groups(group: u32) -> vec4u {
     for (var tile = group; tile < tiling.x * tiling.y; tile += SURVEY_GROUPS) {
         found = survey_add(found, load_tile_findings(tile));
     }
-    return survey_quad(found);
+    return pack_findings(found);
 }
 
 fn survey_total(tiles: u32) -> Findings {

@@ -130,7 +130,7 @@ fn analyse_blocks(quad: u32) -> vec4u {
         return vec4u();
     }
     let old = node_quad(index);
-    if blocks.stages_done == blocks_stages(blocks) {
+    if is_ready(blocks) {
         return old;
     }
     if blocks.stages_done != 0u && node_unpack(old).colour == CODEL_WHITE {

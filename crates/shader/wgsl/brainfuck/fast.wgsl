@@ -93,7 +93,7 @@ fn tick(index: u32) -> vec4u {
         core.fresh = 1u;
     }
     let can_run = core.mode <= MODE_WANTS_INPUT && control.magic == MAGIC && verdict.message == 0u;
-    let allowed = min(steps_allowed(control, vec2u(core.steps_low, core.steps_high), core.spent), WORK);
+    let allowed = min(steps_allowed(control, core_steps(core), core.spent), WORK);
     let budget = select(0u, allowed, can_run && core.fresh == 0u);
     let output_end = core.bytes_written + output_room(core.session, core.bytes_written);
     // Only this pixel's own quad of the outbox matters to it.
@@ -126,9 +126,7 @@ fn tick(index: u32) -> vec4u {
             store(cell, kept);
         }
         if has(op, OP_OUTPUT) {
-            let own = core.bytes_written % OUTBOX_BYTES / 16u + OUTBOX_AT == index;
-            let byte = select(0u, (value & 255u) << (core.bytes_written % 4u * 8u), own);
-            outbox |= vec4u(vec4u(core.bytes_written / 4u % 4u) == vec4u(0u, 1u, 2u, 3u)) * byte;
+            outbox = with_output(outbox, index, core.bytes_written, value);
             core.bytes_written++;
         }
         core.bytes_read += u32(has(op, OP_INPUT) & has_input);
@@ -203,13 +201,8 @@ fn commit(index: u32) -> vec4u {
 
 fn machine_status() -> Status {
     let core = load_core_record();
-    var status = Status();
-    status.session = core.session;
+    var status = running_status(core);
     status.position = load_op(core.counter % MAX_OPS).position;
-    status.bytes_read = core.bytes_read;
-    status.bytes_written = core.bytes_written;
-    status.steps = vec2u(core.steps_low, core.steps_high);
-    status.spent = core.spent;
     if core.mode == MODE_WANTS_INPUT {
         status.state = STATE_WANTS_INPUT;
     } else if core.mode == MODE_HALTED {

@@ -21,7 +21,7 @@ fn machine_content(pane: u32, at: vec2u) -> Content {
     return register_content(named.x, named.y, at.x, pane_rect(PANE_REGISTERS).z);
 }
 
-fn machine_picture(pane: u32, at: vec2f, footprint: vec2f) -> vec4f {
+fn machine_picture(pane: u32, at: vec2f, footprint: f32) -> vec4f {
     return vec4f();
 }
 

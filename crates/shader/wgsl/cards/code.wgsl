@@ -1,21 +1,11 @@
-// The deck as operations. Each instruction has two: the one that its own cards spell, decoded here, and one from the
+// The deck as operations. Each instruction has two: the one that its own cards spell, from the ROM, and one from the
 // cartridge that also plays some of those after it. So a jump may land anywhere. `op.rs` has the format.
 //
 // For an instruction with watches, the start of their chain stands in place of the first. The chains and the notices
 // make the annex, which follows the operations.
 
-// An operation without a guard has all of the word for its distance.
-fn guard_of(op: Op) -> Guard {
-    return unpack_guard(select(0u, op.distance, has(op, OP_GUARDED)));
-}
-
 fn distance_of(op: Op) -> u32 {
     return select(op.distance, unpack_guard(op.distance).distance, has(op, OP_GUARDED));
-}
-
-// What an instruction's cards spell, whatever watches it has.
-fn decoded_op(counter: u32) -> Op {
-    return unpack_op(decode(counter, max(load_deck_record().instructions, 1u), current_control().source_bytes));
 }
 
 fn annex_word(index: u32) -> u32 {
@@ -26,14 +16,6 @@ fn has(op: Op, flag: u32) -> bool {
     return (op.flags & flag) != 0u;
 }
 
-fn one_step(kind: u32, destination: u32, a: u32, b: u32, variant: u32) -> vec4u {
-    return pack_op(Op(kind, destination, a, b, variant, 1u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u));
-}
-
-fn undefined_op() -> vec4u {
-    return one_step(KIND_UNDEFINED, SINK, 0u, 0u, 0u);
-}
-
 // The index `forward` instructions after the next, for up to twice the ring's length.
 fn skipping(counter: u32, forward: u32, instructions: u32) -> u32 {
     let ahead = counter + 1u + forward;
@@ -41,81 +23,24 @@ fn skipping(counter: u32, forward: u32, instructions: u32) -> u32 {
     return once - select(0u, instructions, once >= instructions);
 }
 
-fn decode_control(y: u32, z: u32, counter: u32, instructions: u32) -> vec4u {
-    var op = undefined_op();
-    var extra = Op();
-    let condition = lane(vec4u(3u, 1u, 2u, 0u), y / 2u);
-    let backward = y % 2u;
-    if y < 6u && z == 0u {
-        op = one_step(KIND_LEAP, SINK, 0u, RING_LENGTH, condition * 2u + backward);
-    } else if y < 6u {
-        let forward = select(z % instructions, instructions - min(z, instructions), backward != 0u);
-        extra.jump_to = skipping(counter, forward, instructions);
-        extra.condition = condition;
-        op = one_step(KIND_ADD, SINK, ZERO, ZERO, 0u);
-    } else if y == 6u && z < 3u {
-        op = one_step(KIND_CALL, SINK, 0u, 0u, z);
-    } else if y == 7u {
-        op = one_step(KIND_RETURN, SINK, 0u, 0u, u32(z != 0u));
-        extra.distance = z;
-    }
-    return op | pack_op(extra);
+// A triple's place in the ROM's tables.
+fn triple_number(symbols: vec3u) -> u32 {
+    return (symbols.x * 12u + symbols.y) * 12u + symbols.z;
 }
 
-fn decode_unary(y: u32, z: u32) -> vec4u {
-    var op = undefined_op();
-    if y == 0u && z < 3u {
-        op = one_step(KIND_HALT, SINK, 0u, 0u, z);
-    } else if y == 1u {
-        op = one_step(KIND_ADD, z, z, ONE, 0u);
-    } else if y == 2u {
-        op = one_step(KIND_HALVE, z, z, ZERO, 0u);
-    } else if y == 3u {
-        op = one_step(KIND_OUTPUT, SINK, z, ZERO, 0u);
-    } else if y == 6u && z != 0u && z != 6u {
-        op = one_step(KIND_DIVIDE, z, z, 0u, 0u);
+// What an instruction's cards spell, whatever watches it has.
+fn decode(counter: u32) -> Op {
+    let instructions = max(load_deck_record().instructions, 1u);
+    let first = counter * 3u % max(current_control().source_bytes, 1u);
+    let symbols = vec3u(source_byte(first), source_byte(first + 1u), source_byte(first + 2u));
+    let entry = select(ROM_UNDEFINED, ROM_OPS + 4u * triple_number(symbols), all(symbols < vec3u(12u)));
+    var op = unpack_op(rom_quad(entry));
+    if op.condition != 0u {
+        let forward = select(op.jump_to % instructions, instructions - min(op.jump_to, instructions), op.variant != 0u);
+        op.jump_to = skipping(counter, forward, instructions);
+        op.variant = 0u;
     }
     return op;
-}
-
-fn decode(counter: u32, instructions: u32, cards: u32) -> vec4u {
-    let first = counter * 3u % max(cards, 1u);
-    let x = source_byte(first);
-    let y = source_byte(first + 1u);
-    let z = source_byte(first + 2u);
-    var op = undefined_op();
-    if max(y, z) >= 12u {
-        return op;
-    }
-    switch x {
-        case 0u: { op = one_step(KIND_ADD, y, y, z, 0u); }
-        case 1u: { op = one_step(KIND_SUBTRACT, z, z, select(y, ONE, y == z), 0u); }
-        case 2u: {
-            let kind = lane(vec4u(KIND_INPUT, KIND_FLAG, KIND_ROLL, 0u), z / 2u);
-            op = select(op, one_step(kind, y, ZERO, ZERO, z % 2u), z < 6u);
-        }
-        case 3u: { op = decode_control(y, z, counter, instructions); }
-        case 4u: { op = decode_unary(y, z); }
-        case 5u: { op = one_step(KIND_ADD, y, select(z, ZERO, y == z), ZERO, 0u); }
-        case 6u: { op = one_step(KIND_MULTIPLY, z, z, y, 0u); }
-        case 7u: { op = select(op, one_step(KIND_DIVIDE_UP, y, y, z, 0u), y != z); }
-        case 8u: { op = one_step(KIND_STORE, SINK, z, y, 0u); }
-        case 9u: { op = one_step(KIND_LOAD, y, z, ZERO, 0u); }
-        case 10u: {
-            var extra = Op();
-            extra.flags = OP_ENDS_ON_DIGIT;
-            extra.constant = 12u * y + z;
-            op = one_step(KIND_DIGIT, 0u, 0u, ZERO, 0u) | pack_op(extra);
-        }
-        case 11u: { op = one_step(KIND_LESS, SINK, z, select(y, ONE, y == z), 0u); }
-        default: {}
-    }
-    return op;
-}
-
-// A deck of one instruction counts as two copies.
-fn ring_length(cards: u32) -> u32 {
-    return max(cards / 3u, 2u);
 }
 
 // How many words of folded form the cartridge brings, if we read their version.
@@ -188,7 +113,8 @@ fn read_deck(index: u32) -> vec4u {
     let has_header = folded_length(cartridge) >= FIRST_HEADER;
     let quad = cartridge_quad(cartridge, start + select(PARTS_AT, (index - DECK_RECORD_QUADS) * 4u, index >= DECK_RECORD_QUADS));
     var record = Deck();
-    record.instructions = ring_length(control.source_bytes);
+    // A deck of one instruction counts as two copies.
+    record.instructions = max(control.source_bytes / 3u, 2u);
     record.has_key = u32(has_header && cartridge_word(cartridge, start + HAS_KEY_AT) != 0u);
     share_memory(quad * u32(has_header), &record);
     find_lists(cartridge, &record);
@@ -231,7 +157,7 @@ fn read_code(index: u32) -> vec4u {
         first_word = chain_of(index / 2u, cartridge, record);
     }
     if first_word == NOWHERE {
-        return decode(index / 2u, record.instructions, control.source_bytes);
+        return pack_op(decode(index / 2u));
     }
     return cartridge_quad(cartridge, first_word);
 }

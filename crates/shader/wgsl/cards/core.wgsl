@@ -42,10 +42,6 @@ fn private_cell(core: u32, address: u32) -> vec4u {
     return load_memory(core * CELLS_A_CORE + address);
 }
 
-fn core_steps(state: Core) -> vec2u {
-    return vec2u(state.steps_low, state.steps_high);
-}
-
 fn has_halted(mode: u32) -> bool {
     return mode >= MODE_DRAW && mode <= MODE_BOB;
 }
@@ -56,14 +52,8 @@ fn has_failed(mode: u32) -> bool {
 
 // The status of a machine whose input and output are `first`'s, and whose state is that of core `number`.
 fn status_of(first: Core, state: Core, number: u32) -> Status {
-    var status = Status();
-    status.session = first.session;
-    status.position = NOWHERE;
-    status.bytes_read = first.bytes_read;
-    status.bytes_written = first.bytes_written;
+    var status = running_status(first);
     status.stream = first.stream;
-    status.steps = core_steps(first);
-    status.spent = first.spent;
     status.numbers = vec2u(state.counter, number);
     if state.mode == MODE_WANTS_INPUT || state.mode == MODE_READING_NUMBER {
         status.state = STATE_WANTS_INPUT;
@@ -85,10 +75,4 @@ fn status_of(first: Core, state: Core, number: u32) -> Status {
 
 fn machine_outbox(quad: u32) -> vec4u {
     return core_quad(0u, OUTBOX_AT + quad);
-}
-
-// `outbox`, which is a thread's own quad of it, with byte number `count` of the output.
-fn with_output(outbox: vec4u, quad: u32, count: u32, byte: u32) -> vec4u {
-    let shifted = select(0u, (byte & 255u) << (count % 4u * 8u), count % OUTBOX_BYTES / 16u + OUTBOX_AT == quad);
-    return outbox | (vec4u(vec4u(count / 4u % 4u) == vec4u(0u, 1u, 2u, 3u)) * shifted);
 }

@@ -9,13 +9,6 @@ struct Tenth {
     digit: u32,
 }
 
-// A limb's quotient by ten, and the remainder, given that of the limb above.
-fn limb_by_ten(limb: u32, above: u32) -> vec2u {
-    let high = (above << 16u) | (limb >> 16u);
-    let low = ((high % 10u) << 16u) | (limb & 0xFFFFu);
-    return vec2u(((high / 10u) << 16u) | (low / 10u), low % 10u);
-}
-
 fn by_ten(a: vec4u) -> Tenth {
     let w = limb_by_ten(a.w, 0u);
     let z = limb_by_ten(a.z, w.y);
@@ -81,7 +74,7 @@ fn serve_streams(index: u32) -> vec4u {
     if thread.core != 0u || me.session != current_control().session || !has_work {
         return load_core(index);
     }
-    let op = decoded_op(me.counter);
+    let op = decode(me.counter);
     held = core_quad(0u, HELD_AT);
     var played = false;
     if notice != NOWHERE {

@@ -59,7 +59,7 @@ fn serve_fetches(core: u32) -> vec4u {
     return select(kept, vec4u(ticket.x, ticket.y * (1u - request.y), 0u, 0u), served);
 }
 
-// The core that the census names.
+// The core that the census names, and that the console shows: core 0, or the one that ended the game.
 fn last_core_number() -> u32 {
     return load_census_record().named % CORES;
 }

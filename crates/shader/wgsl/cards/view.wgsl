@@ -30,11 +30,6 @@ fn number_entry(number: vec4u, column: u32, width: u32, ink: u32) -> Entry {
     return Entry(cell_content(Cell(32u, ink, COLOUR_PAPER)), number, width, width - 1u - column);
 }
 
-// The texts of a table are equally long.
-fn text_in_table(first: u32, index: u32) -> u32 {
-    return first + index * (1u + rom_word(first));
-}
-
 // A number that is too long for its width is cut short, as 4e19.
 fn number_tile(entry: Entry) -> u32 {
     var tenth = Tenth(entry.number, 0u);
@@ -65,7 +60,7 @@ fn cards_in_deck() -> u32 {
 
 // The instruction so many after the one that the shown core is to play.
 fn instruction_ahead(ahead: u32) -> u32 {
-    return (core_record(shown_core()).counter + ahead) % (cards_in_deck() / 3u);
+    return (core_record(last_core_number()).counter + ahead) % (cards_in_deck() / 3u);
 }
 
 fn land_at(instruction: u32, position: u32) -> u32 {
@@ -80,7 +75,7 @@ fn library_heading() -> Content {
 fn land_entry(land: u32, at: vec2u) -> Entry {
     let is_snow = land >= LAND_COLOURS;
     var text = select(0u, TEXT_SNOW_COVERED, at.y == 1u);
-    text = select(text, text_in_table(TEXT_LAND_0, land % LAND_COLOURS), at.y == 1u + u32(is_snow));
+    text = select(text, rom_word(ROM_LANDS + land % LAND_COLOURS), at.y == 1u + u32(is_snow));
     text = select(text, select(TEXT_BASIC_LAND, TEXT_BASIC_SNOW_LAND, is_snow), at.y == 7u);
     if at.y == 11u {
         return number_entry(wide(land), at.x - 14u, 2u, COLOUR_PAPER);
@@ -93,7 +88,7 @@ fn listing_entry(ahead: u32, column: u32) -> Entry {
     let x = land_at(instruction, 0u);
     let y = land_at(instruction, 1u);
     let z = land_at(instruction, 2u);
-    let form = rom_word(TEXT_FORMS + 1u + (x * 12u + y) * 12u + z) - 0x30u;
+    let form = ROM_FORMS + 2u * triple_number(vec3u(x, y, z));
     let numbers = vec3u(y, z, 12u * y + z);
     let side_ink = select(COLOUR_DIM, COLOUR_INK, ahead == 0u);
     if column < PIPS_COLUMN {
@@ -101,9 +96,9 @@ fn listing_entry(ahead: u32, column: u32) -> Entry {
     }
     if column < MEANING_COLUMN {
         let ink = select(COLOUR_LABEL, COLOUR_ACCENT, ahead == 0u);
-        return text_entry(text_in_table(TEXT_SPELLING_0, form), column - SPELLING_COLUMN, numbers, ink);
+        return text_entry(rom_word(form), column - SPELLING_COLUMN, numbers, ink);
     }
-    return text_entry(text_in_table(TEXT_MEANING_0, form), column - MEANING_COLUMN, numbers, side_ink);
+    return text_entry(rom_word(form + 1u), column - MEANING_COLUMN, numbers, side_ink);
 }
 
 fn library_entry(at: vec2u) -> Entry {
@@ -135,8 +130,8 @@ fn library_picture(at: vec2f, footprint: f32) -> vec4f {
 
 // The one that the next instruction writes stands out.
 fn register_entry(number: u32, column: u32, width: u32, name_width: u32) -> Entry {
-    let core = shown_core();
-    let is_written = decoded_op(core_record(core).counter).destination == number;
+    let core = last_core_number();
+    let is_written = decode(core_record(core).counter).destination == number;
     let value = core_register(core, number);
     let ink = select(COLOUR_LABEL, COLOUR_ACCENT, is_written);
     if column >= name_width {
@@ -144,15 +139,14 @@ fn register_entry(number: u32, column: u32, width: u32, name_width: u32) -> Entr
         return number_entry(value, column - name_width, width - name_width, digit_ink);
     }
     if column >= 4u {
-        let creature = text_in_table(TEXT_CREATURE_0, number);
-        return text_entry(creature, column - 4u, vec3u(), select(COLOUR_DIM, ink, is_written));
+        return text_entry(rom_word(ROM_CREATURES + number), column - 4u, vec3u(), select(COLOUR_DIM, ink, is_written));
     }
     return text_entry(TEXT_REGISTER_NAME, column, vec3u(number), ink);
 }
 
 // The flag, the depth of calls, and the steps of the whole machine.
 fn tally_entry(column: u32) -> Entry {
-    let state = core_record(shown_core());
+    let state = core_record(last_core_number());
     if column < 9u {
         return text_entry(TEXT_FLAG, column, vec3u(state.flag), COLOUR_BRIGHT_CYAN);
     }

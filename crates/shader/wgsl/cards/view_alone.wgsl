@@ -3,10 +3,6 @@
 const MOUSE_COLUMNS = 5u;
 const MICE_A_ROW = 16u;
 
-fn shown_core() -> u32 {
-    return 0u;
-}
-
 fn machine_heading(pane: u32) -> Content {
     if pane == PANE_PROGRAM {
         return library_heading();
@@ -43,13 +39,12 @@ fn mouse_picture(at: vec2f, footprint: f32) -> vec4f {
     return vec4f(colour, inside(distance, footprint));
 }
 
-fn machine_picture(pane: u32, at: vec2f, footprint: vec2f) -> vec4f {
-    let widest = max(footprint.x, footprint.y);
+fn machine_picture(pane: u32, at: vec2f, footprint: f32) -> vec4f {
     if pane == PANE_PROGRAM {
-        return library_picture(at, widest);
+        return library_picture(at, footprint);
     }
     if pane == PANE_MEMORY {
-        return mouse_picture(at, widest);
+        return mouse_picture(at, footprint);
     }
     // Stripes lead the eye from a creature to its number.
     return vec4f(palette(COLOUR_BIT_OFF), select(0.0, 0.6, u32(at.y / TILE_SIZE.y) % 2u == 1u));

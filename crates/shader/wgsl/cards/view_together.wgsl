@@ -5,11 +5,6 @@ const LEGEND_COLUMNS = 16u;
 const LAMP_KINDS = 5u;
 const WIDEST_PICTURE = 0xFFFFu;
 
-// Core 0, or the one that ended the game.
-fn shown_core() -> u32 {
-    return load_census_record().named % CORES;
-}
-
 // Writes show at once, though no core sees them before the barrier.
 fn live_cell(offset: u32) -> u32 {
     return select(0u, coming_value(shared_cell(min(offset, SHARED_CELLS - 1u))).x, offset < SHARED_CELLS);
@@ -26,7 +21,7 @@ fn machine_heading(pane: u32) -> Content {
     let size = framebuffer_size();
     if pane != PANE_PROGRAM {
         let text = select(TEXT_ONE_TABLE, TEXT_TABLES, pane == PANE_MEMORY);
-        return text_content(text, 0u, vec3u(select(shown_core(), CORES, pane == PANE_MEMORY)), COLOUR_LABEL);
+        return text_content(text, 0u, vec3u(select(last_core_number(), CORES, pane == PANE_MEMORY)), COLOUR_LABEL);
     }
     if size.x == 0u {
         return library_heading();
@@ -102,14 +97,13 @@ fn lamps_picture(at: vec2f, footprint: f32) -> vec4f {
     return select(vec4f(), drawn, all(in_grid >= vec2f(0.0)) && slot.x < LAMPS_ACROSS && core < CORES);
 }
 
-fn machine_picture(pane: u32, at: vec2f, footprint: vec2f) -> vec4f {
-    let widest = max(footprint.x, footprint.y);
+fn machine_picture(pane: u32, at: vec2f, footprint: f32) -> vec4f {
     if shows_library(pane, u32(at.y / TILE_SIZE.y)) {
         let skipped_rows = select(0u, LAND_ROWS, pane == PANE_REGISTERS);
-        return library_picture(at + vec2f(0.0, f32(skipped_rows)) * TILE_SIZE, widest);
+        return library_picture(at + vec2f(0.0, f32(skipped_rows)) * TILE_SIZE, footprint);
     }
     if pane == PANE_MEMORY {
-        return lamps_picture(at, widest);
+        return lamps_picture(at, footprint);
     }
     if pane == PANE_PROGRAM {
         return shared_picture(at);

@@ -5,7 +5,8 @@ var<private> writes_errors: bool;
 
 // Whether an operation's guard holds. If not, its watches are played one by one.
 fn guard_holds(op: Op, a: vec4u, b: vec4u) -> bool {
-    let guard = guard_of(op);
+    // An operation without a guard has all of the word for its distance.
+    let guard = unpack_guard(select(0u, op.distance, has(op, OP_GUARDED)));
     let value = select(a, b, guard.is_on_b != 0u);
     return (value.x >= guard.least) | !fits_limb(value);
 }

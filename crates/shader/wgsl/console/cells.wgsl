@@ -11,21 +11,17 @@ struct Cell {
     paper: u32,
 }
 
-// A text of the ROM to show in a cell, with the numbers for its blanks.
-struct Caption {
+// A text of the ROM, if there is one, gives the cell its tile. It is looked up later, so its loop is in a shader only
+// once. `numbers` fill its blanks.
+struct Content {
+    cell: Cell,
     text: u32,
     column: u32,
     numbers: vec3u,
 }
 
-// If the caption has a text, that gives the cell its tile. It is looked up later, so its loop is in a shader only once.
-struct Content {
-    cell: Cell,
-    caption: Caption,
-}
-
 fn cell_content(cell: Cell) -> Content {
-    return Content(cell, Caption(0u, 0u, vec3u()));
+    return Content(cell, 0u, 0u, vec3u());
 }
 
 fn blank_content() -> Content {
@@ -33,7 +29,7 @@ fn blank_content() -> Content {
 }
 
 fn text_content(text: u32, column: u32, numbers: vec3u, ink: u32) -> Content {
-    return Content(Cell(32u, ink, COLOUR_PAPER), Caption(text, column, numbers));
+    return Content(Cell(32u, ink, COLOUR_PAPER), text, column, numbers);
 }
 
 // In decimal, at the right of `width` cells.
@@ -53,11 +49,6 @@ fn register_content(label: u32, value: u32, column: u32, width: u32) -> Content 
     return number_content(value, column, width, COLOUR_INK);
 }
 
-fn pack_content(content: Content) -> vec4u {
-    let tile = select(content.cell.tile, caption_tile(content.caption), content.caption.text != 0u);
-    return vec4u(tile, content.cell.ink, content.cell.paper, 0u);
-}
-
 // A cell for a character, with a faint ↵ for a newline and nothing for the other control codes.
 fn character_cell(code: u32, right_half: u32, ink: u32, paper: u32) -> Cell {
     let tile = character_tile(select(max(code, 32u), 0x21B5u, code == NEWLINE)) + right_half;
@@ -68,14 +59,14 @@ fn lamp(bit: u32, paper: u32) -> Cell {
     return Cell(TILE_LAMP, select(COLOUR_BIT_OFF, COLOUR_BIT_ON, (bit & 1u) != 0u), paper);
 }
 
-// The tile that a caption puts in its column. A text is its length, then a word for each tile or blank.
-fn caption_tile(caption: Caption) -> u32 {
-    let length = select(rom_word(caption.text), 0u, caption.text == 0u);
-    var column = caption.column;
-    var tile = 32u;
+// A text is its length, then a word for each tile or blank.
+fn content_tile(content: Content) -> u32 {
+    let length = select(rom_word(content.text), 0u, content.text == 0u);
+    var column = content.column;
+    var tile = select(32u, content.cell.tile, content.text == 0u);
     for (var index = 1u; index <= min(length, SCREEN_COLUMNS); index++) {
-        let word = rom_word(caption.text + index);
-        let number = lane(vec4u(caption.numbers, 0u), word);
+        let word = rom_word(content.text + index);
+        let number = lane(vec4u(content.numbers, 0u), word);
         let width = select(1u, digit_count(number), word >= TEXT_BLANK);
         if column < width {
             tile = select(word, 0x30u + number / power_of_ten(width - 1u - column) % 10u, word >= TEXT_BLANK);

@@ -86,8 +86,7 @@ fn casing(at: vec2f) -> vec3f {
     return palette(COLOUR_CASE) * (1.15 - 0.35 * at.y / CONSOLE_SIZE.y);
 }
 
-fn screen_surface(at: vec2f, extent: vec2f) -> Surface {
-    let footprint = max(extent.x, extent.y);
+fn screen_surface(at: vec2f, footprint: f32) -> Surface {
     let upper = min(pane_distance(at, TERMINAL_PANE), pane_distance(at, PROGRAM_PANE));
     let middle = min(pane_distance(at, MEMORY_PANE), pane_distance(at, REGISTER_PANE));
     let lower = min(min(pane_distance(at, INPUT_PANE), pane_distance(at, STATE_PANE)), pane_distance(at, MESSAGE_PANE));
@@ -103,7 +102,7 @@ fn screen_surface(at: vec2f, extent: vec2f) -> Surface {
     var ground = mix(rimmed, palette(cell.paper), inside(to_pane, footprint));
     let pane = machine_pane_at(vec2u(at / TILE_SIZE));
     if pane != NOWHERE && (current_control().loaded != 0u || TAKES_PICTURES != 0u) {
-        let picture = machine_picture(pane, at - vec2f(pane_rect(pane).xy) * TILE_SIZE, extent);
+        let picture = machine_picture(pane, at - vec2f(pane_rect(pane).xy) * TILE_SIZE, footprint);
         ground = mix(ground, picture.rgb, picture.a);
     }
     return Surface(ground, palette(cell.ink), cell.tile, in_tile, 1.0);
@@ -129,7 +128,7 @@ fn cap_surface(at: vec2f, footprint: f32, key: KeySlot, cap: KeyCap, behind: vec
 
 fn keyboard_surface(at: vec2f, footprint: f32) -> Surface {
     let slot = min(vec2u(max(at - KEYBOARD_CORNER, vec2f(0.0)) / SLOT_SIZE), vec2u(KEY_COLUMNS, KEY_ROWS) - 1u);
-    let key = key_in_slot(slot.y * KEY_COLUMNS + slot.x);
+    let key = key_in_table(ROM_KEYS, slot.y * KEY_COLUMNS + slot.x);
     let touch = current_touch();
     let down = touch.held == key.first_slot || (key.code == KEY_SHIFT && touch.shifted != 0u)
         || (key.code == KEY_EDIT && current_control().editing != 0u);
@@ -147,7 +146,7 @@ fn surface_light(surface: Surface, spot: Spot) -> vec3f {
     }
     let minified = minification(spot.pixel / surface.scale);
     let is_lamp = surface.tile == TILE_LAMP;
-    let bits = select(load_tile(surface.tile), LAMP_BITS, is_lamp);
+    let bits = select(rom_quad(ROM_FONT + surface.tile * 4u), LAMP_BITS, is_lamp);
     var inked = tile_coverage(bits, surface.in_tile, spot.extent / surface.scale, minified);
     if is_lamp {
         let to_lamp = box_distance(surface.in_tile, vec2f(1.0, 1.0), vec2f(6.0, 14.0), 1.5);
@@ -165,7 +164,7 @@ fn screen_light(spot: Spot) -> vec3f {
     for (var quarter = 0u; quarter < part_count(spot); quarter++) {
         let part = part_in_cell(spot, quarter);
         if part.share > 0.0001 {
-            light += surface_light(screen_surface(part.centre, part.extent), part);
+            light += surface_light(screen_surface(part.centre, max(part.extent.x, part.extent.y)), part);
         }
     }
     return light;

@@ -2,11 +2,6 @@
 
 const TILE_SIZE = vec2f(8.0, 16.0);
 
-fn load_tile(tile: u32) -> vec4u {
-    let first = ROM_FONT + tile * 4u;
-    return vec4u(rom_word(first), rom_word(first + 1u), rom_word(first + 2u), rom_word(first + 3u));
-}
-
 // The edge repeats outwards, so that lines run on into the next tile.
 fn tile_bit(bits: vec4u, at: vec2i) -> u32 {
     let inside = vec2u(clamp(at, vec2i(0), vec2i(7, 15)));

@@ -121,7 +121,7 @@ fn casing_content(at: vec2u) -> Content {
     let pane = machine_pane_at(below);
     if pane != NOWHERE {
         var heading = machine_heading(pane);
-        heading.caption.column += at.x - pane_rect(pane).x;
+        heading.column += at.x - pane_rect(pane).x;
         return heading;
     }
     if at.y == TITLE_ROW {
@@ -155,5 +155,5 @@ fn compose(index: u32) -> vec4u {
         content = casing_content(at);
         on_casing = 1u;
     }
-    return vec4u(pack_content(content).xyz, on_casing);
+    return vec4u(content_tile(content), content.cell.ink, content.cell.paper, on_casing);
 }

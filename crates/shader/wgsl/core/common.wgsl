@@ -56,6 +56,10 @@ fn rom_word(index: u32) -> u32 {
     return colour_to_word(rom_texel(index));
 }
 
+fn rom_quad(first: u32) -> vec4u {
+    return vec4u(rom_word(first), rom_word(first + 1u), rom_word(first + 2u), rom_word(first + 3u));
+}
+
 // Word `index % 4`. Selects, because FXC is fussy about variable indices into vectors.
 fn lane(quad: vec4u, index: u32) -> u32 {
     let pair = select(quad.xy, quad.zw, (index & 2u) != 0u);
@@ -101,6 +105,15 @@ fn add_pairs(a: vec2u, b: vec2u) -> vec2u {
 
 fn subtract_pairs(a: vec2u, b: vec2u) -> vec2u {
     return a - b - vec2u(0u, u32(a.x < b.x));
+}
+
+// A limb's quotient by ten, and the remainder, given that of the limb above.
+fn limb_by_ten(limb: u32, above: u32) -> vec2u {
+    let upper = (above << 16u) | (limb >> 16u);
+    let high = upper / 10u;
+    let lower = ((upper - high * 10u) << 16u) | (limb & 0xFFFFu);
+    let low = lower / 10u;
+    return vec2u((high << 16u) | low, lower - low * 10u);
 }
 
 fn continues_character(byte: u32) -> bool {

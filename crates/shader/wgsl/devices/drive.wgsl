@@ -53,9 +53,7 @@ fn choose_picture(index: u32) -> vec4u {
     drive.edition += u32(renewed || position != drive.position);
     drive.position = position;
     drive.slot_print = print;
-    let entry = ROM_SHELF + (position - 1u) * 4u;
-    let shelved = vec4u(rom_word(entry), rom_word(entry + 1u), rom_word(entry + 2u), rom_word(entry + 3u));
-    let chosen = select(shelved, vec4u(), position == 0u);
+    let chosen = select(rom_quad(ROM_SHELF + (position - 1u) * 4u), vec4u(), position == 0u);
     drive.start = chosen.x;
     drive.width = chosen.y;
     drive.height = chosen.z;

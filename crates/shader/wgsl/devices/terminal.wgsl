@@ -20,15 +20,6 @@ const READING_STRING = 5u;
 const BOLD = 1u;
 const REVERSE = 2u;
 
-struct Stroke {
-    blank_start: u32,
-    blank_count: u32,
-    write_start: u32,
-    write_count: u32,
-    // What to write. A newline only marks a cell that is still blank.
-    cell: u32,
-}
-
 var<private> terminal: Terminal;
 var<private> stroke: Stroke;
 
@@ -287,16 +278,15 @@ fn read_output(index: u32) -> vec4u {
         let is_eighth = (terminal.taken + terminal.echoed) % 8u == 0u;
         terminal.strokes += u32(stroke.blank_count + stroke.write_count > 0u || is_eighth);
     }
-    let packed = vec4u(own.blank_start, own.blank_count, own.write_start | (own.write_count << 16u), own.cell);
-    return select(packed, pack_terminal(terminal, index), index < TERMINAL_RECORD_QUADS);
+    return select(pack_stroke(own), pack_terminal(terminal, index), index < TERMINAL_RECORD_QUADS);
 }
 
-fn stroked(old: u32, cell: u32, packed: vec4u) -> u32 {
-    let blanked = (cell + 2u * TERMINAL_CELLS - packed.x) % TERMINAL_CELLS < packed.y;
+fn stroked(old: u32, cell: u32, s: Stroke) -> u32 {
+    let blanked = (cell + 2u * TERMINAL_CELLS - s.blank_start) % TERMINAL_CELLS < s.blank_count;
     let under = select(old, (COLOUR_INK << 21u) | (COLOUR_PAPER << 26u), blanked);
-    let part = cell - (packed.z & 0xFFFFu);
-    let written = part < (packed.z >> 16u) && ((packed.w & CODE_MASK) != NEWLINE || (under & CODE_MASK) == 0u);
-    return select(under, packed.w | (part * RIGHT_HALF), written);
+    let part = cell - s.write_start;
+    let written = part < s.write_count && ((s.cell & CODE_MASK) != NEWLINE || (under & CODE_MASK) == 0u);
+    return select(under, s.cell | (part * RIGHT_HALF), written);
 }
 
 fn draw_strokes(index: u32) -> vec4u {
@@ -304,12 +294,12 @@ fn draw_strokes(index: u32) -> vec4u {
     let first = index * 4u;
     var cells = load_terminal_cells(index);
     for (var order = 0u; order < strokes; order++) {
-        let packed = load_terminal(TERMINAL_RECORD_QUADS + order);
+        let next = unpack_stroke(load_terminal(TERMINAL_RECORD_QUADS + order));
         cells = vec4u(
-            stroked(cells.x, first, packed),
-            stroked(cells.y, first + 1u, packed),
-            stroked(cells.z, first + 2u, packed),
-            stroked(cells.w, first + 3u, packed),
+            stroked(cells.x, first, next),
+            stroked(cells.y, first + 1u, next),
+            stroked(cells.z, first + 2u, next),
+            stroked(cells.w, first + 3u, next),
         );
     }
     return cells;

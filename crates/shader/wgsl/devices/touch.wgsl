@@ -8,10 +8,6 @@ const SLOTS = KEY_COLUMNS * KEY_ROWS;
 const LEAST_TOUCH = 20u;
 const MOST_TOUCH = CAMERA_WIDTH * CAMERA_HEIGHT / 4u;
 
-fn key_in_slot(slot: u32) -> KeySlot {
-    return key_in_table(ROM_KEYS, slot);
-}
-
 fn key_in_table(table: u32, slot: u32) -> KeySlot {
     return unpack_key_slot(vec2u(rom_word(table + slot * 2u), rom_word(table + slot * 2u + 1u)));
 }
@@ -50,7 +46,7 @@ fn cover_slots(slot: u32) -> vec4u {
         let at = corner + vec2u(tile % SLOT_TILES.x, tile / SLOT_TILES.x);
         covered += load_tile_cover(at.y * TILES_ACROSS + at.x).x;
     }
-    return vec4u(covered, key_in_slot(slot).first_slot, 0u, 0u);
+    return vec4u(covered, key_in_table(ROM_KEYS, slot).first_slot, 0u, 0u);
 }
 
 fn touched_key() -> u32 {
@@ -81,7 +77,7 @@ fn debounce(index: u32) -> vec4u {
     } else if steady && touch.held == NOWHERE && touch.presses - current_control().touches_taken < 16u {
         // A finger must lift before the next key, so one that slides or trembles types nothing more.
         touch.held = seen;
-        let key = key_in_slot(seen);
+        let key = key_in_table(ROM_KEYS, seen);
         if key.code != KEY_SHIFT {
             queue = with_byte(queue, touch.presses, select(key.code, key.shifted_code, touch.shifted != 0u));
             touch.presses++;

@@ -20,7 +20,7 @@ fn command_between(left: u32, entered: u32) -> u32 {
 }
 
 // One try at leaving a block, or one run or turn of a slide.
-fn move_on(analysis: Analysis, lower: vec2u, upper: vec2u) -> Effect {
+fn move_on(analysis: Blocks, lower: vec2u, upper: vec2u) -> Effect {
     let left = block_here;
     let exit = block_exit(left, core.heading >> 1u, core.heading & 1u);
     // A slide turns at the end of its run, so it must first stand there.

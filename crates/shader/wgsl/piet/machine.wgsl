@@ -89,7 +89,7 @@ fn apply(effect: Effect) -> bool {
     return effect.ends_step;
 }
 
-fn trip(analysis: Analysis) -> bool {
+fn trip(analysis: Blocks) -> bool {
     let places = select(core.depth - vec2u(2u, 1u), roll_places(), core.phase == PHASE_ROLL) % CACHE_ENTRIES;
     let lower = cache[places.x];
     let upper = cache[places.y];
@@ -138,11 +138,11 @@ fn tick(index: u32) -> vec4u {
     let control = current_control();
     let analysis = current_analysis();
     resume(control);
-    open_streams(index - OUTBOX_AT);
+    open_streams(index);
     block_here = load_block(analysis, vec2u(core.x, core.y));
-    core.serial = select(core.serial, analysis.serial, core.serial == 0u && analysis.ready);
-    let has_picture = analysis.ready && analysis.serial == core.serial;
-    let allowed = min(steps_allowed(control, vec2u(core.steps_low, core.steps_high), core.spent), WORK);
+    core.serial = select(core.serial, analysis.serial, core.serial == 0u && is_ready(analysis));
+    let has_picture = is_ready(analysis) && analysis.serial == core.serial;
+    let allowed = min(steps_allowed(control, core_steps(core), core.spent), WORK);
     let budget = select(0u, allowed, has_picture && core.mode <= MODE_WANTS_INPUT);
     core.mode = select(core.mode, MODE_RUNNING, budget > 0u);
 
@@ -177,19 +177,9 @@ fn commit(index: u32) -> vec4u {
     return vec4u(committed_entry(state, index * 2u), committed_entry(state, index * 2u + 1u));
 }
 
-fn machine_arrival() -> Arrival {
-    return blocks_arrival();
-}
-
 fn machine_status() -> Status {
     let state = load_core_record();
-    var status = Status();
-    status.session = state.session;
-    status.position = NOWHERE;
-    status.bytes_read = state.bytes_read;
-    status.bytes_written = state.bytes_written;
-    status.steps = vec2u(state.steps_low, state.steps_high);
-    status.spent = state.spent;
+    var status = running_status(state);
     if state.mode == MODE_WANTS_INPUT {
         status.state = STATE_WANTS_INPUT;
     } else if state.mode == MODE_HALTED {

@@ -98,7 +98,9 @@ fn write_on(value: vec2u) -> Effect {
     let more = u32(value.x >= 0x80u) + u32(value.x >= 0x800u) + u32(value.x >= 0x10000u);
     let is_last = core.count == select(1u, more, is_char);
     let digit = select(ZERO + (spare.x & 15u), MINUS, (spare.x & 15u) == MINUS_DIGIT);
-    write_byte(select(digit, utf8_byte(value.x, more, core.count), is_char));
+    let byte = select(digit, utf8_byte(value.x, more, core.count), is_char);
+    streams.outbox = with_output(streams.outbox, streams.own_quad, core.bytes_written, byte);
+    core.bytes_written++;
     spare = (spare >> vec3u(4u)) | (vec3u(spare.yz, 0u) << vec3u(28u));
     core.count = select(core.count - 1u, core.count + 1u, is_char);
 
@@ -122,11 +124,4 @@ fn split_on(value: vec2u) {
 fn utf8_byte(code: u32, more: u32, index: u32) -> u32 {
     let bits = code >> (((more - index) * 6u) & 31u);
     return select(0x80u | (bits & 0x3Fu), ((0xF0E0C000u >> (more * 8u)) & 255u) | bits, index == 0u);
-}
-
-fn write_byte(byte: u32) {
-    let at = core.bytes_written % OUTBOX_BYTES;
-    let shifted = select(0u, byte << (at % 4u * 8u), at / 16u == streams.own_quad);
-    streams.outbox |= select(vec4u(), vec4u(shifted), vec4u(at / 4u % 4u) == vec4u(0u, 1u, 2u, 3u));
-    core.bytes_written++;
 }

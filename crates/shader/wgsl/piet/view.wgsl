@@ -23,14 +23,11 @@ fn shown_core() -> Core {
 }
 
 fn fit_viewport(index: u32) -> vec4u {
-    let analysis = current_analysis();
+    let b = current_analysis();
     let state = shown_core();
-    let progress = min(analysis.stages_done * 100u / max(analysis.stages, 1u), 99u);
-    let size = select(analysis.size, vec2u(), analysis.serial == 0u);
-    let percent = select(progress, 100u, analysis.ready || analysis.serial == 0u);
-    let unknown = u32(analysis.unknown_colours && analysis.serial != 0u);
-    let viewport = Viewport(size.x, size.y, state.x, state.y, state.heading, percent, analysis.codel_size, unknown);
-    return pack_viewport(viewport, index);
+    let percent = select(min(b.stages_done * 100u / blocks_stages(b), 99u), 100u, is_ready(b) || b.serial == 0u);
+    let shown = Viewport(b.width, b.height, state.x, state.y, state.heading, percent, b.codel_size, b.unknown_colours);
+    return pack_viewport(shown, index);
 }
 
 fn machine_heading(pane: u32) -> Content {
@@ -99,7 +96,7 @@ fn pointer_content(state: Core, at: vec2u) -> Content {
     let steps = select(TEXT_NUMBER, TEXT_MILLIONS, state.steps_high != 0u);
     let first_texts = vec4u(TEXT_PLACE, rom_word(ROM_COMMANDS + state.command), steps, 0u);
     let texts = select(first_texts, vec4u(direction, chooser, TEXT_NUMBER, 0u), is_second);
-    let count = select(shown_steps(vec2u(state.steps_low, state.steps_high)), state.stalls, is_second);
+    let count = select(shown_steps(core_steps(state)), state.stalls, is_second);
     let numbers = select(vec3u(count), vec3u(state.x, state.y, 0u), at.y == 0u);
     return text_content(lane(texts, at.y), column - VALUE_COLUMN, numbers, COLOUR_INK);
 }
@@ -142,7 +139,7 @@ fn with_progress(under: vec4f, from_centre: vec2f, percent: u32, footprint: f32)
     return painted(under * 0.35, palette(select(COLOUR_RIM, COLOUR_ACCENT, is_done)), inside(to_bar, footprint));
 }
 
-fn machine_picture(pane: u32, at: vec2f, footprint: vec2f) -> vec4f {
+fn machine_picture(pane: u32, at: vec2f, footprint: f32) -> vec4f {
     let viewport = load_viewport_record();
     if pane != PANE_PROGRAM || viewport.width == 0u {
         return vec4f();
@@ -150,7 +147,7 @@ fn machine_picture(pane: u32, at: vec2f, footprint: vec2f) -> vec4f {
     let size = vec2f(vec2u(viewport.width, viewport.height));
     let room = (pane_size(pane) - 2.0 * POINTER_RADIUS) / size;
     let scale = min(min(room.x, room.y), LARGEST_CODEL);
-    let pixel = max(max(footprint.x, footprint.y), 0.001);
+    let pixel = max(footprint, 0.001);
     let from_centre = at - pane_size(pane) / 2.0;
     let in_codels = from_centre / scale + size / 2.0;
     let to_edge = box_distance(from_centre, -size * scale / 2.0, size * scale, 0.0);

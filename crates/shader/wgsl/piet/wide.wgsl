@@ -70,9 +70,6 @@ fn checked_product(a: vec2u, b: vec2u) -> Checked {
 // A tenth of a magnitude, and then the last digit.
 fn split_digit(a: vec2u) -> vec3u {
     let high = a.y / 10u;
-    let upper = ((a.y - high * 10u) << 16u) | (a.x >> 16u);
-    let middle = upper / 10u;
-    let lower = ((upper - middle * 10u) << 16u) | (a.x & 0xFFFFu);
-    let low = lower / 10u;
-    return vec3u((middle << 16u) | low, high, lower - low * 10u);
+    let low = limb_by_ten(a.x, a.y - high * 10u);
+    return vec3u(low.x, high, low.y);
 }
