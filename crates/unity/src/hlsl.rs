@@ -23,20 +23,15 @@ const QUIET: &str = "
 /// Seconds since the world loaded. After 36 hours a float still counts them to within 8 ms.
 const SET_CLOCK: &str = "    clock = float4(_Time.y, 0.0, 0.0, 0.0);\n";
 
-pub(crate) struct Include {
-    pub text: String,
-    /// The bindings of the textures that it reads.
-    pub bindings: BTreeSet<u32>,
-}
-
-/// `module` has only `entry`. The file ends in `run_pass` for a pass, and otherwise in `draw_display`.
+/// The file, and the bindings of the textures that it reads. `module` has only `entry`. The file ends in `run_pass` for
+/// a pass, and otherwise in `draw_display`.
 pub(crate) fn include(
     entry: &str,
     mut module: Module,
     is_pass: bool,
     target: Target,
     texture_name: impl Fn(u32) -> String,
-) -> Result<Include, ExportError> {
+) -> Result<(String, BTreeSet<u32>), ExportError> {
     // The entry point becomes a plain function, for Unity's own fragment shader to call.
     for mut function in module.entry_points.drain(..).map(|point| point.function) {
         function.arguments.iter_mut().for_each(|argument| argument.binding = None);
@@ -56,18 +51,18 @@ pub(crate) fn include(
     }
 
     let source = translate::to_hlsl(&module)?;
-    if let Some(name) = BEYOND_ES3.iter().find(|name| target == Target::Quest && source.contains(&format!("{name}("))) {
+    if let Some(name) = BEYOND_ES3.iter().find(|name| target.is_quest && source.contains(&format!("{name}("))) {
         let why = format!("it uses {name}, which OpenGL ES 3.0 lacks");
         return Err(ExportError::Shader { entry: entry.to_owned(), why });
     }
     let (signature, argument) = match is_pass {
-        true => (format!("{} run_pass(float4 position)", target.state_texel()), "position"),
+        true => (format!("{} run_pass(float4 position)", target.state_texel), "position"),
         false => ("float4 draw_display(float2 uv)".into(), "uv"),
     };
     let body: String = source.lines().map(for_unity).collect();
     let heading = format!("// {entry}, translated from topdeck's WGSL. The next export replaces this file.\n{QUIET}");
     let text = format!("{heading}\n{body}\n{signature}\n{{\n{set_clock}    return {entry}({argument});\n}}\n");
-    Ok(Include { text, bindings })
+    Ok((text, bindings))
 }
 
 /// What naga has no option for: a texture with no register, and a loop that FXC does not spend minutes on unrolling.

@@ -86,24 +86,25 @@ pub fn export_graph(parts: &WorldGraph, options: &Options) -> Result<Package, Ex
     validate(&parts.graph)?;
     let target = Target::of(parts.graph.encoding);
     let costs = Costs::of(&parts.graph, u64::from(parts.camera_width * parts.camera_height));
-    target.check(costs)?;
+    if target.is_quest {
+        costs.check_for_quest()?;
+    }
 
-    let name = Name::new(&options.name);
-    let mut project = Project { name, target, graph: parts.graph.clone(), buffers: Vec::new() };
-    let mut files = runtime::files(&mut project, parts)?;
+    let mut project = Project { name: Name::new(&options.name), target, parts, buffers: Vec::new() };
+    let mut files = runtime::files(&mut project)?;
     let prefab = project.prefab_path();
-    files.insert(prefab.clone(), prefab::prefab(&project.name, &room::objects(&project, parts)).into());
+    files.insert(prefab.clone(), prefab::prefab(&project.name, &room::objects(&project)).into());
     files.insert("README.txt".into(), readme(&project, options).into());
     files.extend(cartridges(&options.programs));
     if options.udon {
-        files.extend(udon::files(&project, parts));
+        files.extend(udon::files(&project));
     }
     Ok(Package::new(project.name, files, prefab, costs))
 }
 
 /// The .meta that makes Unity import a cartridge exactly. `place`, its path in the project, decides the GUID.
 pub fn cartridge_meta(place: &str) -> String {
-    meta::of_file("cartridge.png", &name::guid_for(place), &[])
+    meta::of("cartridge.png", &name::guid_for(place), Some(&[]))
 }
 
 /// Copies of the shelf, to put on the web or in another computer, and the settings for importing more.
@@ -119,8 +120,8 @@ fn readme(project: &Project, options: &Options) -> String {
     let programs: Vec<_> = options.programs.iter().map(|program| text::one_line(&program.name)).collect();
     let base = format!(
         include_str!("../templates/readme.txt"),
-        name = text::one_line(project.name.text()),
-        target = project.target,
+        name = text::one_line(&project.name.text),
+        target = project.target.name,
         programs = programs.join(", ")
     );
     if options.udon { base + include_str!("../templates/readme-udon.txt") } else { base }

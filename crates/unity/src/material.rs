@@ -1,33 +1,32 @@
 //! Materials.
 
-use crate::yaml::{self, COMMON_FIELDS, Reference, or_null};
+use std::collections::BTreeMap;
 
-pub(crate) struct Material {
-    pub name: String,
-    pub shader: Reference,
-    /// Makes this a variant, which takes the properties that it does not list from its parent.
-    pub parent: Option<Reference>,
-    /// By property. Unity orders the updates of CustomRenderTextures by these.
-    pub textures: Vec<(String, Option<Reference>)>,
-}
+use crate::name::Name;
+use crate::text::stem_of;
+use crate::yaml::{self, COMMON_FIELDS, NULL, Reference};
 
-impl Material {
-    pub fn to_yaml(&self) -> String {
-        let mut textures: Vec<_> = self.textures.iter().collect();
-        textures.sort_by_key(|(property, _)| property);
-        let textures = yaml::list(textures.into_iter().map(|(property, texture)| {
-            format!(
-                "    - {property}:
-        m_Texture: {}
-        m_Scale: {{x: 1, y: 1}}
-        m_Offset: {{x: 0, y: 0}}",
-                or_null(texture.as_ref())
-            )
-        }));
-        let Self { name, shader, .. } = self;
-        let (start, parent) = (yaml::MATERIAL.file_start(), or_null(self.parent.as_ref()));
+/// The material at `path`. Unity orders the updates of CustomRenderTextures by its `textures`, which are by property.
+/// With a `parent` it is a variant, which takes the properties that it does not list from there.
+pub(crate) fn material(
+    computer: &Name,
+    path: &str,
+    shader: &str,
+    parent: Option<&str>,
+    textures: BTreeMap<String, Reference>,
+) -> String {
+    let textures = yaml::list(textures.iter().map(|(property, texture)| {
         format!(
-            "{start}  serializedVersion: 8
+            "    - {property}:
+        m_Texture: {texture}
+        m_Scale: {{x: 1, y: 1}}
+        m_Offset: {{x: 0, y: 0}}"
+        )
+    }));
+    let (start, name, shader) = (yaml::MATERIAL.file_start(), stem_of(path), computer.reference(shader));
+    let parent = parent.map_or(NULL.into(), |parent| computer.reference(parent));
+    format!(
+        "{start}  serializedVersion: 8
 {COMMON_FIELDS}  m_Name: {name}
   m_Shader: {shader}
   m_Parent: {parent}
@@ -49,6 +48,5 @@ impl Material {
     m_Colors: []
   m_BuildTextureStacks: []
 "
-        )
-    }
+    )
 }

@@ -13,17 +13,16 @@ const PLATFORMS: [&str; 4] = ["DefaultTexturePlatform", "Standalone", "Android",
 /// Unity's TextureImporterFormat.
 const RGBA32: u32 = 4;
 
-pub(crate) fn of_folder(guid: &str) -> String {
-    format!("fileFormatVersion: 2\nguid: {guid}\nfolderAsset: yes\nDefaultImporter:\n{NO_EXTERNALS}{LAST_FIELDS}")
-}
-
-pub(crate) fn of_file(path: &str, guid: &str, contents: &[u8]) -> String {
+/// A folder has no contents.
+pub(crate) fn of(path: &str, guid: &str, contents: Option<&[u8]>) -> String {
     let plain = |importer: &str, fields: &str| format!("{importer}:\n{NO_EXTERNALS}{fields}");
     let importer = match extension_of(path) {
+        _ if contents.is_none() => plain("folderAsset: yes\nDefaultImporter", ""),
         "png" => format!("TextureImporter:\n{}", exact_texture_fields()),
-        "asset" | "mat" | "renderTexture" | "preset" => {
-            plain("NativeFormatImporter", &format!("  mainObjectFileID: {}\n", first_file_id(contents)))
-        }
+        "asset" | "mat" | "renderTexture" | "preset" => plain(
+            "NativeFormatImporter",
+            &format!("  mainObjectFileID: {}\n", first_file_id(contents.unwrap_or_default())),
+        ),
         "shader" => plain("ShaderImporter", "  defaultTextures: []\n  nonModifiableTextures: []\n"),
         "cginc" => plain("ShaderIncludeImporter", ""),
         "prefab" => plain("PrefabImporter", ""),

@@ -2,14 +2,15 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::text::{extension_of, hex};
-use crate::yaml::{self, Reference};
+use crate::text::{extension_of, stem_of};
+use crate::yaml::{self, Origin, Reference};
 
 const LONGEST_SLUG: usize = 24;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
-    text: String,
+    /// As it was typed.
+    pub text: String,
     /// ASCII letters, digits and `_`. Two names never share one, even where case does not count.
     slug: String,
 }
@@ -23,13 +24,8 @@ impl Name {
         let words: Vec<&str> = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
         let mut start = if words.is_empty() { "computer".to_owned() } else { words.join("_") };
         start.truncate(LONGEST_SLUG);
-        let slug = format!("{}_{}", start.trim_end_matches('_'), hex(&Sha256::digest(text)[..4]));
+        let slug = format!("{}_{}", start.trim_end_matches('_'), &guid_for(text)[..8]);
         Self { text: text.to_owned(), slug }
-    }
-
-    /// As it was typed.
-    pub fn text(&self) -> &str {
-        &self.text
     }
 
     /// Names the folder and C#'s namespace. The prefix keeps it from being a keyword, a device or a special folder.
@@ -41,13 +37,14 @@ impl Name {
         format!("local.topdeck.{}", self.slug.to_lowercase())
     }
 
-    pub fn shader(&self, shader: &str) -> String {
-        format!("Topdeck/{}/{shader}", self.slug)
+    /// What Unity calls the shader at `path`.
+    pub fn shader(&self, path: &str) -> String {
+        format!("Topdeck/{}/{}", self.slug, stem_of(path))
     }
 
     /// For a path under the computer's folder. Scenes hold these, so the rule must never change.
     pub fn guid(&self, path: &str) -> String {
-        guid_for(&format!("{}/{path}", self.id()))
+        guid_for(format!("{}/{path}", self.id()))
     }
 
     /// For the object at `path` within the prefab. Scenes hold these too.
@@ -60,18 +57,19 @@ impl Name {
     /// # Panics
     /// If `path` is not a kind of asset that others refer to.
     pub fn reference(&self, path: &str) -> Reference {
-        let guid = self.guid(path);
-        match extension_of(path) {
-            "asset" => Reference::native(yaml::CUSTOM_RENDER_TEXTURE, guid),
-            "renderTexture" => Reference::native(yaml::RENDER_TEXTURE, guid),
-            "mat" => Reference::native(yaml::MATERIAL, guid),
-            "shader" => Reference::imported(yaml::SHADER, guid),
-            "png" => Reference::imported(yaml::TEXTURE, guid),
+        let (class, origin) = match extension_of(path) {
+            "asset" => (yaml::CUSTOM_RENDER_TEXTURE, Origin::Native),
+            "renderTexture" => (yaml::RENDER_TEXTURE, Origin::Native),
+            "mat" => (yaml::MATERIAL, Origin::Native),
+            "shader" => (yaml::SHADER, Origin::Imported),
+            "png" => (yaml::TEXTURE, Origin::Imported),
             _ => panic!("nothing can refer to {path}"),
-        }
+        };
+        yaml::reference(class.main_id(), &self.guid(path), origin)
     }
 }
 
-pub(crate) fn guid_for(key: &str) -> String {
-    hex(&Sha256::digest(key)[..16])
+/// The first half of the key's SHA-256, in hexadecimal.
+pub(crate) fn guid_for(key: impl AsRef<[u8]>) -> String {
+    format!("{:.32x}", Sha256::digest(key))
 }

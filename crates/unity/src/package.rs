@@ -1,15 +1,14 @@
 //! A computer's assets, and the two forms in which Unity takes them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
 
 use flate2::{Compression, GzBuilder};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
-use crate::name::Name;
+use crate::name::{Name, guid_for};
 use crate::project::Files;
-use crate::text::{hex, one_line};
+use crate::text::one_line;
 use crate::{Costs, meta};
 
 /// The file at the root of a VPM package.
@@ -44,9 +43,9 @@ pub struct Package {
 impl Package {
     pub(crate) fn new(name: Name, files: Files, prefab: String, costs: Costs) -> Self {
         let folders = files.keys().flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
-        let mut assets: Vec<Asset> = folders.collect::<BTreeSet<_>>().into_iter().map(|it| folder(&name, it)).collect();
-        assets.extend(files.into_iter().map(|(path, contents)| file(&name, path, contents)));
-        assets.sort_by(|left, right| left.path.cmp(&right.path));
+        let mut entries: BTreeMap<String, _> = folders.map(|path| (path.to_owned(), None)).collect();
+        entries.extend(files.into_iter().map(|(path, contents)| (path, Some(contents))));
+        let assets = entries.into_iter().map(|(path, contents)| asset(&name, path, contents)).collect();
         Self { assets, costs, prefab, name }
     }
 
@@ -65,7 +64,7 @@ impl Package {
         // Unity unpacks the tar to the name in the gzip header, and then looks for this one.
         let gzip = GzBuilder::new().filename("archtemp.tar").write(Vec::new(), Compression::default());
         let mut tar = tar::Builder::new(gzip);
-        for asset in [&folder(&self.name, "")].into_iter().chain(&self.assets) {
+        for asset in [&asset(&self.name, String::new(), None)].into_iter().chain(&self.assets) {
             let pathname = format!("{}/{}", self.project_folder(), asset.path);
             append(&mut tar, &format!("{}/", asset.guid), None)?;
             if let Some(contents) = &asset.contents {
@@ -79,7 +78,7 @@ impl Package {
 
     /// Every file of the VPM package, by path.
     pub fn to_vpm(&self) -> BTreeMap<String, Vec<u8>> {
-        let manifest = file(&self.name, MANIFEST.into(), format!("{:#}\n", self.manifest()).into_bytes());
+        let manifest = asset(&self.name, MANIFEST.into(), Some(format!("{:#}\n", self.manifest()).into()));
         let mut files = BTreeMap::new();
         for asset in self.assets.iter().chain([&manifest]) {
             files.extend(asset.contents.clone().map(|contents| (asset.path.clone(), contents)));
@@ -92,7 +91,7 @@ impl Package {
         let digests = self.assets.iter().map(|asset| (&asset.path, asset.contents.as_deref().map(digest)));
         json!({
             "name": self.name.package_id(),
-            "displayName": one_line(self.name.text()),
+            "displayName": one_line(&self.name.text),
             "version": "1.0.0",
             "description": "A computer in fragment shaders, exported by topdeck",
             "unity": "2022.3",
@@ -100,7 +99,7 @@ impl Package {
             "url": "",
             // The first in which Udon has System.Text.Encoding.
             "vpmDependencies": { "com.vrchat.worlds": ">=3.5.2" },
-            "topdeck": { "name": self.name.text(), "assets": digests.collect::<BTreeMap<_, _>>() },
+            "topdeck": { "name": self.name.text, "assets": digests.collect::<BTreeMap<_, _>>() },
         })
     }
 }
@@ -139,18 +138,12 @@ impl Inventory {
 
 /// Version control may change the ends of lines, so carriage returns do not count.
 fn digest(contents: &[u8]) -> String {
-    let pieces = contents.split(|&byte| byte == b'\r');
-    hex(&pieces.fold(Sha256::new(), Digest::chain_update).finalize()[..16])
+    guid_for(contents.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>())
 }
 
-fn folder(name: &Name, path: &str) -> Asset {
-    let guid = name.guid(path);
-    Asset { path: path.to_owned(), meta: meta::of_folder(&guid), guid, contents: None }
-}
-
-fn file(name: &Name, path: String, contents: Vec<u8>) -> Asset {
+fn asset(name: &Name, path: String, contents: Option<Vec<u8>>) -> Asset {
     let guid = name.guid(&path);
-    Asset { meta: meta::of_file(&path, &guid, &contents), path, guid, contents: Some(contents) }
+    Asset { meta: meta::of(&path, &guid, contents.as_deref()), path, guid, contents }
 }
 
 fn append(tar: &mut tar::Builder<impl io::Write>, path: &str, contents: Option<&[u8]>) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::name::Name;
 use crate::text::quoted;
-use crate::yaml::{self, COMMON_FIELDS, Class, Reference};
+use crate::yaml::{self, COMMON_FIELDS, Class, Origin, Reference};
 
 const GAME_OBJECT: Class = Class(1, "GameObject");
 const TRANSFORM: Class = Class(4, "Transform");
@@ -11,7 +11,8 @@ const MESH_RENDERER: Class = Class(23, "MeshRenderer");
 const MESH_FILTER: Class = Class(33, "MeshFilter");
 const BOX_COLLIDER: Class = Class(65, "BoxCollider");
 
-/// Among Unity's built-in meshes.
+/// Unity's built-in meshes.
+const BUILT_IN_GUID: &str = "0000000000000000e000000000000000";
 const QUAD: u64 = 10210;
 const CUBE: u64 = 10202;
 
@@ -54,44 +55,31 @@ impl Object {
 }
 
 pub(crate) fn prefab(name: &Name, root: &Object) -> String {
-    let mut writer = Writer { name, text: yaml::HEADER.to_owned() };
-    writer.object(root, "", 0);
-    writer.text
+    yaml::HEADER.to_owned() + &tree(name, root, "", 0)
 }
 
-struct Writer<'a> {
-    name: &'a Name,
-    text: String,
-}
+/// The object at `path`, its components and its descendants.
+fn tree(name: &Name, object: &Object, path: &str, father: u64) -> String {
+    let id = |path: &str, class: Class| name.file_id(&format!("{path}:{}", class.1));
+    let child_path = |child: &Object| format!("{path}/{}", child.name);
+    let children = object.children.iter().map(|child| id(&child_path(child), TRANSFORM));
+    let mut components = vec![(TRANSFORM, transform_fields(object, children, father))];
+    components.extend(body_components(&object.body));
 
-impl Writer<'_> {
-    fn id(&self, path: &str, class: Class) -> u64 {
-        self.name.file_id(&format!("{path}:{}", class.1))
+    let own_id = id(path, GAME_OBJECT);
+    let fields = game_object_fields(&object.name, components.iter().map(|&(class, _)| id(path, class)));
+    let mut text = format!("{}{COMMON_FIELDS}{fields}", GAME_OBJECT.heading(own_id));
+    for (class, fields) in components {
+        let heading = class.heading(id(path, class));
+        text += &format!("{heading}{COMMON_FIELDS}  m_GameObject: {{fileID: {own_id}}}\n{fields}");
     }
-
-    fn object(&mut self, object: &Object, path: &str, father: u64) {
-        let child_path = |child: &Object| format!("{path}/{}", child.name);
-        let children = object.children.iter().map(|child| self.id(&child_path(child), TRANSFORM));
-        let mut components = vec![(TRANSFORM, transform_fields(object, children, father))];
-        components.extend(body_components(&object.body));
-
-        let own_id = self.id(path, GAME_OBJECT);
-        let ids = components.iter().map(|&(class, _)| self.id(path, class));
-        let fields = game_object_fields(&object.name, ids);
-        self.text += &format!("{}{COMMON_FIELDS}{fields}", GAME_OBJECT.heading(own_id));
-        for (class, fields) in components {
-            let heading = class.heading(self.id(path, class));
-            self.text += &format!("{heading}{COMMON_FIELDS}  m_GameObject: {{fileID: {own_id}}}\n{fields}");
-        }
-        for child in &object.children {
-            self.object(child, &child_path(child), self.id(path, TRANSFORM));
-        }
-    }
+    text.extend(object.children.iter().map(|child| tree(name, child, &child_path(child), id(path, TRANSFORM))));
+    text
 }
 
 fn body_components(body: &Body) -> Vec<(Class, String)> {
     let drawn = |mesh, material| {
-        let filter = format!("  m_Mesh: {}\n", Reference::built_in(mesh));
+        let filter = format!("  m_Mesh: {}\n", yaml::reference(mesh, BUILT_IN_GUID, Origin::BuiltIn));
         vec![(MESH_FILTER, filter), (MESH_RENDERER, renderer_fields(material))]
     };
     match body {

@@ -5,12 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use topdeck_shader::{Buffer, Graph, Input, PictureSlot};
+use heck::ToPascalCase;
+use topdeck_shader::world::WorldGraph;
+use topdeck_shader::{Buffer, Input};
 
 use crate::name::Name;
 use crate::target::Target;
-use crate::text::{camel_case, file_stem};
-use crate::yaml::Reference;
+use crate::text::file_stem;
+use crate::yaml::{NULL, Reference};
 
 pub(crate) const CARTRIDGE_MATERIAL: &str = "Cartridge.mat";
 pub(crate) const CAMERA_TEXTURE: &str = "Runtime/Pictures/Camera.renderTexture";
@@ -21,10 +23,10 @@ pub(crate) const CASING: &str = "casing";
 /// Contents by path, under the computer's folder.
 pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 
-pub(crate) struct Project {
+pub(crate) struct Project<'a> {
     pub name: Name,
     pub target: Target,
-    pub graph: Graph,
+    pub parts: &'a WorldGraph,
     pub buffers: Vec<BufferAssets>,
 }
 
@@ -37,10 +39,10 @@ pub(crate) struct BufferAssets {
     pub reads: BTreeSet<u32>,
 }
 
-impl Project {
+impl Project<'_> {
     /// Adds the next buffer of the graph.
     pub fn add_buffer(&mut self, buffer: Buffer, reads: BTreeSet<u32>) {
-        let title = camel_case(&buffer.name);
+        let title = buffer.name.to_pascal_case();
         let mut material = format!("Runtime/Materials/{title}.mat");
         let mut shader = format!("{SHADERS}/{title}.shader");
         if reads.iter().any(|&binding| self.input(binding) == Some(Input::Cartridge)) {
@@ -53,15 +55,11 @@ impl Project {
     }
 
     pub fn input(&self, binding: u32) -> Option<Input> {
-        self.slot(binding).map(|slot| slot.input)
-    }
-
-    fn slot(&self, binding: u32) -> Option<&PictureSlot> {
-        self.graph.pictures.iter().find(|slot| slot.binding == binding)
+        self.parts.graph.pictures.iter().find(|slot| slot.binding == binding).map(|slot| slot.input)
     }
 
     fn buffer(&self, binding: u32) -> &Buffer {
-        let buffer = self.graph.buffers.iter().find(|buffer| buffer.binding == binding);
+        let buffer = self.parts.graph.buffers.iter().find(|buffer| buffer.binding == binding);
         buffer.expect("a valid graph reads only its pictures and buffers")
     }
 
@@ -69,22 +67,18 @@ impl Project {
     pub fn property(&self, binding: u32) -> String {
         match self.input(binding) {
             Some(input) => format!("_Picture{input:?}"),
-            None => format!("_Buffer{}", camel_case(&self.buffer(binding).name)),
+            None => format!("_Buffer{}", self.buffer(binding).name.to_pascal_case()),
         }
     }
 
-    /// What materials hold for a binding. The cartridge's slot starts empty.
-    pub fn texture(&self, binding: u32) -> Option<Reference> {
+    /// The property for a binding, and what materials hold there. The cartridge's slot starts empty.
+    pub fn texture(&self, binding: u32) -> (String, Reference) {
         let path = match self.input(binding) {
-            Some(Input::Camera) => return Some(self.camera_texture()),
-            Some(input) => picture_path(input)?,
-            None => buffer_path(self.buffer(binding)),
+            Some(Input::Camera) => Some(CAMERA_TEXTURE.into()),
+            Some(input) => picture_path(input),
+            None => Some(buffer_path(self.buffer(binding))),
         };
-        Some(self.name.reference(&path))
-    }
-
-    pub fn camera_texture(&self) -> Reference {
-        self.name.reference(CAMERA_TEXTURE)
+        (self.property(binding), path.map_or(NULL.into(), |path| self.name.reference(&path)))
     }
 
     /// The paths of the buffers' materials that hold `input`.
@@ -94,12 +88,12 @@ impl Project {
     }
 
     pub fn prefab_path(&self) -> String {
-        format!("{}.prefab", file_stem(self.name.text()))
+        format!("{}.prefab", file_stem(&self.name.text))
     }
 }
 
 fn buffer_path(buffer: &Buffer) -> String {
-    format!("Runtime/Buffers/{}.asset", camel_case(&buffer.name))
+    format!("Runtime/Buffers/{}.asset", buffer.name.to_pascal_case())
 }
 
 /// Even a blank picture is a file, because the alpha of Unity's own "black" is not certain to be 0.
@@ -113,7 +107,7 @@ pub(crate) fn pass_path(entry: &str) -> String {
 
 /// `draw_self_test` as `SelfTestDisplay`, which no buffer's files are called.
 fn display_title(entry: &str) -> String {
-    entry.strip_prefix("draw_").map_or_else(|| camel_case(entry), |rest| camel_case(rest) + "Display")
+    entry.strip_prefix("draw_").map_or_else(|| entry.to_pascal_case(), |rest| rest.to_pascal_case() + "Display")
 }
 
 pub(crate) fn display_material_path(entry: &str) -> String {
@@ -122,11 +116,4 @@ pub(crate) fn display_material_path(entry: &str) -> String {
 
 pub(crate) fn display_shader_path(entry: &str) -> String {
     format!("{SHADERS}/{}.shader", display_title(entry))
-}
-
-/// Where `pass` stands among a shader's passes, to which it is added if it is new.
-pub(crate) fn index_in<T: PartialEq>(passes: &mut Vec<T>, pass: T) -> usize {
-    let index = passes.iter().take_while(|&earlier| *earlier != pass).count();
-    passes.extend((index == passes.len()).then_some(pass));
-    index
 }

@@ -1,10 +1,9 @@
 //! Where the prefab's parts stand, in metres. A player at its origin faces the screen, along +Z.
 
-use topdeck_shader::world::WorldGraph;
 use topdeck_shader::{Display, Rect};
 
 use crate::prefab::{Body, Camera, Object};
-use crate::project::{CASING, Project, display_material_path};
+use crate::project::{CAMERA_TEXTURE, CASING, Project, display_material_path};
 use crate::text::stem_of;
 
 const CASING_MARGIN: f32 = 0.03;
@@ -29,8 +28,8 @@ const FEET: Slab = Slab { in_front: 0.5, behind: 0.2 };
 const KEYBOARD_WIDTH: f32 = 0.9;
 const PADS_WIDTH: f32 = 4.2;
 
-pub(crate) fn objects(project: &Project, parts: &WorldGraph) -> Object {
-    let room = Room { project, parts };
+pub(crate) fn objects(project: &Project) -> Object {
+    let (room, parts) = (Room { project }, project.parts);
     let keyboard = room.touched("Keyboard", &parts.keyboard, KEYBOARD_WIDTH, parts.keyboard_camera, FINGERS);
     let pads = room.touched("Pads", &parts.pads.display, PADS_WIDTH, parts.pads.camera, FEET);
     let children = vec![
@@ -45,8 +44,7 @@ pub(crate) fn objects(project: &Project, parts: &WorldGraph) -> Object {
 }
 
 struct Room<'a> {
-    project: &'a Project,
-    parts: &'a WorldGraph,
+    project: &'a Project<'a>,
 }
 
 impl Room<'_> {
@@ -64,11 +62,11 @@ impl Room<'_> {
     /// The panel has the shape of `seen`, its part of the camera's picture.
     fn touched(&self, name: &str, display: &Display, width: f32, seen: Rect, slab: Slab) -> Object {
         let height = width * seen.height as f32 / seen.width as f32;
-        let across = |pixels: u32| pixels as f32 / self.parts.camera_width as f32;
-        let up = |pixels: u32| pixels as f32 / self.parts.camera_height as f32;
-        let rows_below = self.parts.camera_height - seen.y - seen.height;
+        let across = |pixels: u32| pixels as f32 / self.project.parts.camera_width as f32;
+        let up = |pixels: u32| pixels as f32 / self.project.parts.camera_height as f32;
+        let rows_below = self.project.parts.camera_height - seen.y - seen.height;
         let camera = Camera {
-            target: self.project.camera_texture(),
+            target: self.project.name.reference(CAMERA_TEXTURE),
             viewport: [across(seen.x), up(rows_below), across(seen.width), up(seen.height)],
             height,
             depth: slab.behind + slab.in_front,

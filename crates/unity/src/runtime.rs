@@ -2,23 +2,24 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
 use topdeck_shader::Input;
 use topdeck_shader::translate::Shaders;
-use topdeck_shader::world::WorldGraph;
 
 use crate::ExportError;
 use crate::hlsl;
-use crate::material::Material;
-use crate::project::{self, BufferAssets, CAMERA_TEXTURE, CASING, Files, Project, SHADERS, index_in, pass_path};
-use crate::shaderlab::{self, CASING_CODE, DISPLAY_INCLUDE, OWN_TEXTURE, Property, ZONE_INCLUDE};
+use crate::material::material;
+use crate::project::{self, BufferAssets, CAMERA_TEXTURE, CASING, Files, Project, SHADERS, pass_path};
+use crate::shaderlab::{self, CASING_CODE, DISPLAY_INCLUDE, OWN_TEXTURE, ZONE_INCLUDE, properties};
 use crate::text::stem_of;
-use crate::textures::{self, Zone};
+use crate::textures::{self, DEPTH16, NO_FORMAT, RGBA8};
+use crate::yaml::NULL;
 
 /// Also adds the buffers to `project`, since only their code tells what they read.
-pub(crate) fn files(project: &mut Project, parts: &WorldGraph) -> Result<Files, ExportError> {
-    let mut writer = Writer { shaders: Shaders::of(&project.graph)?, files: Files::new() };
+pub(crate) fn files(project: &mut Project) -> Result<Files, ExportError> {
+    let mut writer = Writer { shaders: Shaders::of(&project.parts.graph)?, files: Files::new() };
 
-    for buffer in project.graph.buffers.clone() {
+    for buffer in project.parts.graph.buffers.clone() {
         let mut reads = BTreeSet::new();
         for entry in buffer.passes.iter().map(|pass| &pass.entry).collect::<BTreeSet<_>>() {
             reads.extend(writer.code(project, entry, Some(buffer.binding))?);
@@ -30,7 +31,7 @@ pub(crate) fn files(project: &mut Project, parts: &WorldGraph) -> Result<Files, 
         let sharing: Vec<_> = project.buffers.iter().filter(|assets| assets.shader == *shader).collect();
         writer.buffers(project, &sharing);
     }
-    for display in parts.displays() {
+    for display in project.parts.displays() {
         let reads = writer.code(project, &display.entry, None)?;
         writer.display(project, &display.entry, &reads);
     }
@@ -39,7 +40,7 @@ pub(crate) fn files(project: &mut Project, parts: &WorldGraph) -> Result<Files, 
     for (name, text) in [ZONE_INCLUDE, DISPLAY_INCLUDE] {
         writer.add(&format!("{SHADERS}/{name}"), text);
     }
-    writer.pictures(project, parts);
+    writer.pictures(project);
     Ok(writer.files)
 }
 
@@ -58,65 +59,57 @@ impl Writer {
     /// The code of a pass of the buffer at `own`, or of a display. Returns the bindings that it reads.
     fn code(&mut self, project: &Project, entry: &str, own: Option<u32>) -> Result<BTreeSet<u32>, ExportError> {
         let name = |binding| if own == Some(binding) { OWN_TEXTURE.into() } else { project.property(binding) };
-        let include = hlsl::include(entry, self.shaders.isolate(entry)?, own.is_some(), project.target, name)?;
-        self.add(&pass_path(entry), include.text);
-        Ok(include.bindings)
+        let (text, reads) = hlsl::include(entry, self.shaders.isolate(entry)?, own.is_some(), project.target, name)?;
+        self.add(&pass_path(entry), text);
+        Ok(reads)
     }
 
     /// Buffers that share a shader.
     fn buffers(&mut self, project: &Project, sharing: &[&BufferAssets]) {
         let first = sharing[0];
         let reads: BTreeSet<u32> = sharing.iter().flat_map(|assets| assets.reads.iter().copied()).collect();
-        let mut entries: Vec<&str> = Vec::new();
+        let mut entries = IndexSet::<&str>::new();
         for assets in sharing {
-            let zones: Vec<Zone> = (assets.buffer.passes.iter())
-                .map(|pass| Zone { rect: pass.rect, pass_index: index_in(&mut entries, pass.entry.as_str()) })
-                .collect();
-            let (format, material) = (project.target.state_format(), project.name.reference(&assets.material));
+            let zones: Vec<_> = assets.buffer.passes.iter().map(|pass| entries.insert_full(&pass.entry).0).collect();
+            let (format, material) = (project.target.state_format, project.name.reference(&assets.material));
             let name = stem_of(&assets.texture);
             self.add(&assets.texture, textures::custom_render_texture(name, &assets.buffer, format, &material, &zones));
-            self.add(&assets.material, buffer_material(project, assets, first, &reads).to_yaml());
+            self.add(&assets.material, buffer_material(project, assets, first, &reads));
         }
-        let name = project.name.shader(stem_of(&first.shader));
-        self.add(
-            &first.shader,
-            shaderlab::buffer_shader(&name, project.target, &properties(project, &reads), &entries),
-        );
+        let (name, properties) = (project.name.shader(&first.shader), properties(project, &reads));
+        self.add(&first.shader, shaderlab::buffer_shader(&name, project.target, &properties, &Vec::from_iter(entries)));
     }
 
     fn display(&mut self, project: &Project, entry: &str, reads: &BTreeSet<u32>) {
-        let (shader, material) = (project::display_shader_path(entry), project::display_material_path(entry));
-        let name = project.name.shader(stem_of(&shader));
+        let (shader, path) = (project::display_shader_path(entry), project::display_material_path(entry));
+        let name = project.name.shader(&shader);
         self.add(&shader, shaderlab::display_shader(&name, project.target, &properties(project, reads), entry));
-        let textures = reads.iter().map(|&binding| (project.property(binding), project.texture(binding))).collect();
-        let (name, shader) = (stem_of(&material).to_owned(), project.name.reference(&shader));
-        self.add(&material, Material { name, shader, parent: None, textures }.to_yaml());
+        let textures = reads.iter().map(|&binding| project.texture(binding)).collect();
+        self.add(&path, material(&project.name, &path, &shader, None, textures));
     }
 
-    fn pictures(&mut self, project: &Project, parts: &WorldGraph) {
-        for slot in &project.graph.pictures {
+    fn pictures(&mut self, project: &Project) {
+        for slot in &project.parts.graph.pictures {
             if let Some(path) = project::picture_path(slot.input) {
                 self.add(&path, slot.initial.to_png_with_alpha());
             }
         }
-        let (colour, depth) = project.target.camera_formats();
-        let (width, height) = (parts.camera_width, parts.camera_height);
-        self.add(CAMERA_TEXTURE, textures::render_texture(stem_of(CAMERA_TEXTURE), width, height, colour, depth));
+        let colour = if project.target.touches_by_depth() { NO_FORMAT } else { RGBA8 };
+        let (width, height) = (project.parts.camera_width, project.parts.camera_height);
+        self.add(CAMERA_TEXTURE, textures::render_texture(stem_of(CAMERA_TEXTURE), width, height, colour, DEPTH16));
     }
 }
 
-fn properties(project: &Project, reads: &BTreeSet<u32>) -> Vec<Property> {
-    let label = |binding| (project.input(binding) == Some(Input::Cartridge)).then_some("Cartridge");
-    reads.iter().map(|&binding| Property { name: project.property(binding), label: label(binding) }).collect()
-}
-
 /// Leaves empty what only the shader's other buffers read, so that no buffer depends on itself.
-fn buffer_material(project: &Project, assets: &BufferAssets, first: &BufferAssets, reads: &BTreeSet<u32>) -> Material {
-    let parent = (assets.material != first.material).then(|| project.name.reference(&first.material));
+fn buffer_material(project: &Project, assets: &BufferAssets, first: &BufferAssets, reads: &BTreeSet<u32>) -> String {
+    let parent = Some(first.material.as_str()).filter(|&first| first != assets.material);
     let is_inherited = |binding| parent.is_some() && project.input(binding) == Some(Input::Cartridge);
-    let textures = reads.iter().filter(|&&binding| !is_inherited(binding)).map(|binding| {
-        (project.property(*binding), project.texture(*binding).filter(|_| assets.reads.contains(binding)))
+    let textures = reads.iter().filter(|&&binding| !is_inherited(binding)).map(|&binding| {
+        if assets.reads.contains(&binding) {
+            project.texture(binding)
+        } else {
+            (project.property(binding), NULL.into())
+        }
     });
-    let (name, textures) = (stem_of(&assets.material).to_owned(), textures.collect());
-    Material { name, shader: project.name.reference(&assets.shader), parent, textures }
+    material(&project.name, &assets.material, &assets.shader, parent, textures.collect())
 }

@@ -1,5 +1,10 @@
 //! The .shader files, which only list properties and passes. Each pass's code is a file of its own.
 
+use std::collections::BTreeSet;
+
+use topdeck_shader::Input;
+
+use crate::project::Project;
 use crate::target::Target;
 
 pub(crate) const ZONE_INCLUDE: (&str, &str) = ("Zone.cginc", include_str!("../shaders/Zone.cginc"));
@@ -9,16 +14,9 @@ pub(crate) const CASING_CODE: &str = include_str!("../shaders/casing.cginc");
 /// Where a CustomRenderTexture's shader finds it as the zone before left it.
 pub(crate) const OWN_TEXTURE: &str = "_SelfTexture2D";
 
-/// A texture that a material holds.
-pub(crate) struct Property {
-    pub name: String,
-    /// Only a property that a world builder should change has one.
-    pub label: Option<&'static str>,
-}
-
 /// A CustomRenderTexture's shader, with a pass for each of `entries`.
-pub(crate) fn buffer_shader(name: &str, target: Target, properties: &[Property], entries: &[&str]) -> String {
-    let texel = target.state_texel();
+pub(crate) fn buffer_shader(name: &str, target: Target, properties: &str, entries: &[&str]) -> String {
+    let texel = target.state_texel;
     let program = |entry: &str| {
         format!(
             r#"#pragma vertex zone_vertex
@@ -35,7 +33,7 @@ pub(crate) fn buffer_shader(name: &str, target: Target, properties: &[Property],
 }
 
 /// A shader whose passes replace the texels that they cover.
-pub(crate) fn off_screen_shader(name: &str, properties: &[Property], passes: &str) -> String {
+pub(crate) fn off_screen_shader(name: &str, properties: &str, passes: &str) -> String {
     // The inspector would otherwise draw the first pass on a sphere.
     let state = r#"Tags { "PreviewType" = "Plane" }
         Cull Off
@@ -45,7 +43,7 @@ pub(crate) fn off_screen_shader(name: &str, properties: &[Property], passes: &st
     shader(name, properties, state, passes)
 }
 
-pub(crate) fn display_shader(name: &str, target: Target, properties: &[Property], entry: &str) -> String {
+pub(crate) fn display_shader(name: &str, target: Target, properties: &str, entry: &str) -> String {
     let program = format!(
         r#"#pragma vertex display_vertex
             #pragma fragment display_fragment
@@ -60,12 +58,22 @@ pub(crate) fn display_shader(name: &str, target: Target, properties: &[Property]
     shader(name, properties, state, &pass(entry, target, &program))
 }
 
-fn shader(name: &str, properties: &[Property], state: &str, passes: &str) -> String {
-    let property = |Property { name, label }: &Property| match label {
-        Some(label) => format!("        [NoScaleOffset] {name} (\"{label}\", 2D) = \"black\" {{}}\n"),
-        None => format!("        [HideInInspector] {name} (\"{}\", 2D) = \"black\" {{}}\n", &name[1..]),
+/// Declares the textures at `bindings`. A world builder sees only the one that is theirs to change.
+pub(crate) fn properties(project: &Project, bindings: &BTreeSet<u32>) -> String {
+    let property = |&binding: &u32| match (project.input(binding), project.property(binding)) {
+        (Some(Input::Cartridge), name) => {
+            format!("        [NoScaleOffset] {name} (\"Cartridge\", 2D) = \"black\" {{}}\n")
+        }
+        (_, name) => hidden_property(&name),
     };
-    let properties: String = properties.iter().map(property).collect();
+    bindings.iter().map(property).collect()
+}
+
+pub(crate) fn hidden_property(name: &str) -> String {
+    format!("        [HideInInspector] {name} (\"{}\", 2D) = \"black\" {{}}\n", &name[1..])
+}
+
+fn shader(name: &str, properties: &str, state: &str, passes: &str) -> String {
     format!(
         r#"Shader "{name}"
 {{
@@ -94,6 +102,6 @@ pub(crate) fn pass(name: &str, target: Target, program: &str) -> String {
             ENDCG
         }}
 "#,
-        target.shader_model()
+        target.shader_model
     )
 }

@@ -5,84 +5,38 @@ use std::fmt;
 use topdeck_shader::{Buffer, Encoding, Graph, Input};
 
 use crate::ExportError;
-use crate::textures::{DEPTH16, NO_FORMAT, RGBA8, RGBA32_UINT};
+use crate::textures::{RGBA8, RGBA32_UINT};
 
 /// Our own limits for a Quest, chosen without one to measure. At 72 frames a second the copies come to 4.8 GB/s.
 pub const QUEST_LIMITS: Costs = Costs { video_memory: 48 << 20, copied_a_frame: 64 << 20, swaps_a_frame: 128 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
-    Pc,
-    Quest,
+#[derive(Clone, Copy)]
+pub(crate) struct Target {
+    pub name: &'static str,
+    pub is_quest: bool,
+    /// For `#pragma target`. 3.5 is OpenGL ES 3.0.
+    pub shader_model: &'static str,
+    /// In HLSL.
+    pub state_texel: &'static str,
+    pub state_format: u32,
 }
+
+const PC: Target =
+    Target { name: "PC", is_quest: false, shader_model: "5.0", state_texel: "uint4", state_format: RGBA32_UINT };
+const QUEST: Target =
+    Target { name: "Quest and PC", is_quest: true, shader_model: "3.5", state_texel: "float4", state_format: RGBA8 };
 
 impl Target {
     pub fn of(encoding: Encoding) -> Self {
         match encoding {
-            Encoding::Rgba32Uint => Self::Pc,
-            Encoding::Rgba8 => Self::Quest,
-        }
-    }
-
-    /// For `#pragma target`. 3.5 is OpenGL ES 3.0.
-    pub fn shader_model(self) -> &'static str {
-        match self {
-            Self::Pc => "5.0",
-            Self::Quest => "3.5",
-        }
-    }
-
-    /// In HLSL.
-    pub fn state_texel(self) -> &'static str {
-        match self {
-            Self::Pc => "uint4",
-            Self::Quest => "float4",
-        }
-    }
-
-    pub fn state_format(self) -> u32 {
-        match self {
-            Self::Pc => RGBA32_UINT,
-            Self::Quest => RGBA8,
+            Encoding::Rgba32Uint => PC,
+            Encoding::Rgba8 => QUEST,
         }
     }
 
     /// Depth does not depend on the colours of an avatar's shader, but only RGBA8 is known to work on a Quest.
     pub fn touches_by_depth(self) -> bool {
-        self == Self::Pc
-    }
-
-    /// The formats of the camera's colour and depth.
-    pub fn camera_formats(self) -> (u32, u32) {
-        (if self.touches_by_depth() { NO_FORMAT } else { RGBA8 }, DEPTH16)
-    }
-
-    pub fn check(self, costs: Costs) -> Result<(), ExportError> {
-        let Costs { video_memory, copied_a_frame, swaps_a_frame } = costs;
-        let most = QUEST_LIMITS;
-        let (need, limit) = match self {
-            Self::Pc => return Ok(()),
-            _ if video_memory > most.video_memory => {
-                (format!("needs {} of video memory", Bytes(video_memory)), Bytes(most.video_memory).to_string())
-            }
-            _ if swaps_a_frame > most.swaps_a_frame => {
-                (format!("has {swaps_a_frame} passes a frame"), most.swaps_a_frame.to_string())
-            }
-            _ if copied_a_frame > most.copied_a_frame => {
-                (format!("copies {} a frame", Bytes(copied_a_frame)), Bytes(most.copied_a_frame).to_string())
-            }
-            _ => return Ok(()),
-        };
-        Err(ExportError::TooLargeForQuest { need, limit })
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Pc => "PC",
-            Self::Quest => "Quest and PC",
-        })
+        !self.is_quest
     }
 }
 
@@ -113,21 +67,31 @@ impl Costs {
             swaps_a_frame: graph.passes().count() as u64,
         }
     }
+
+    pub(crate) fn check_for_quest(self) -> Result<(), ExportError> {
+        let (Self { video_memory, copied_a_frame, swaps_a_frame }, most) = (self, QUEST_LIMITS);
+        let (need, limit) = if video_memory > most.video_memory {
+            (format!("needs {} of video memory", mebibytes(video_memory)), mebibytes(most.video_memory))
+        } else if swaps_a_frame > most.swaps_a_frame {
+            (format!("has {swaps_a_frame} passes a frame"), most.swaps_a_frame.to_string())
+        } else if copied_a_frame > most.copied_a_frame {
+            (format!("copies {} a frame", mebibytes(copied_a_frame)), mebibytes(most.copied_a_frame))
+        } else {
+            return Ok(());
+        };
+        Err(ExportError::TooLargeForQuest { need, limit })
+    }
 }
 
 impl fmt::Display for Costs {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { video_memory, copied_a_frame, swaps_a_frame } = *self;
-        writeln!(out, "Video memory: {} ({video_memory} bytes)", Bytes(video_memory))?;
-        write!(out, "Copied a frame: {} ({copied_a_frame} bytes) in {swaps_a_frame} swaps", Bytes(copied_a_frame))
+        writeln!(out, "Video memory: {} ({video_memory} bytes)", mebibytes(video_memory))?;
+        write!(out, "Copied a frame: {} ({copied_a_frame} bytes) in {swaps_a_frame} swaps", mebibytes(copied_a_frame))
     }
 }
 
-struct Bytes(u64);
-
-impl fmt::Display for Bytes {
-    /// Rounds up, so that a size over a limit never reads as the limit.
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} MiB", (self.0 * 10).div_ceil(1 << 20) as f64 / 10.0)
-    }
+/// Rounds up, so that a size over a limit never reads as the limit.
+fn mebibytes(bytes: u64) -> String {
+    format!("{} MiB", (bytes * 10).div_ceil(1 << 20) as f64 / 10.0)
 }

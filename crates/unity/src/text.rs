@@ -37,16 +37,6 @@ fn names_a_device(stem: &str) -> bool {
         || port.is_some_and(|it| it.chars().count() == 1 && it.starts_with(char::is_numeric))
 }
 
-/// `source_rows` as `SourceRows`.
-pub(crate) fn camel_case(name: &str) -> String {
-    let words = name.split('_').filter(|word| !word.is_empty());
-    words.map(|word| word[..1].to_uppercase() + &word[1..]).collect()
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// A path's file name without its extension.
 pub(crate) fn stem_of(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or_default();

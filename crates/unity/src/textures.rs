@@ -2,7 +2,7 @@
 
 use topdeck_shader::{Buffer, Rect};
 
-use crate::yaml::{self, COMMON_FIELDS, Reference};
+use crate::yaml::{self, COMMON_FIELDS};
 
 // Unity's GraphicsFormat.
 pub(crate) const NO_FORMAT: u32 = 0;
@@ -10,27 +10,22 @@ pub(crate) const RGBA8: u32 = 8;
 pub(crate) const RGBA32_UINT: u32 = 40;
 pub(crate) const DEPTH16: u32 = 90;
 
-/// One pass of a buffer, by its position in the shader.
-pub(crate) struct Zone {
-    pub rect: Rect,
-    pub pass_index: usize,
-}
-
 pub(crate) fn render_texture(name: &str, width: u32, height: u32, colour_format: u32, depth_format: u32) -> String {
     yaml::RENDER_TEXTURE.file_start() + &texture_fields(name, width, height, colour_format, depth_format)
 }
 
-/// Runs `zones` in order in every frame, with no script.
+/// Runs the buffer's passes in every frame, with no script. `indices` has the position of each in the shader.
 pub(crate) fn custom_render_texture(
     name: &str,
     buffer: &Buffer,
     format: u32,
-    material: &Reference,
-    zones: &[Zone],
+    material: &str,
+    indices: &[usize],
 ) -> String {
     let start = yaml::CUSTOM_RENDER_TEXTURE.file_start();
     let fields = texture_fields(name, buffer.width, buffer.height, format, NO_FORMAT);
-    let zones = yaml::list(zones.iter().map(|zone| zone_item(zone, buffer.height)));
+    let zones =
+        yaml::list(buffer.passes.iter().zip(indices).map(|(pass, &index)| zone(pass.rect, index, buffer.height)));
     format!(
         "{start}{fields}  m_Material: {material}
   m_InitSource: 0
@@ -52,8 +47,7 @@ pub(crate) fn custom_render_texture(
 }
 
 /// Unity's manual and its API disagree on whether a swap comes before its zone or after, so every zone has one.
-fn zone_item(zone: &Zone, buffer_height: u32) -> String {
-    let Rect { x, y, width, height } = zone.rect;
+fn zone(Rect { x, y, width, height }: Rect, pass_index: usize, buffer_height: u32) -> String {
     let centre_x = f64::from(x) + f64::from(width) / 2.0;
     // Centres count from the last row.
     let centre_y = f64::from(buffer_height - y) - f64::from(height) / 2.0;
@@ -61,9 +55,8 @@ fn zone_item(zone: &Zone, buffer_height: u32) -> String {
         "  - updateZoneCenter: {{x: {centre_x}, y: {centre_y}, z: 0.5}}
     updateZoneSize: {{x: {width}, y: {height}, z: 1}}
     rotation: 0
-    passIndex: {}
-    needSwap: 1",
-        zone.pass_index
+    passIndex: {pass_index}
+    needSwap: 1"
     )
 }
 

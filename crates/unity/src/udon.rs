@@ -7,10 +7,9 @@ mod blit;
 
 use serde_json::json;
 use topdeck_shader::console::keyboard;
-use topdeck_shader::world::WorldGraph;
 use topdeck_shader::{Input, Link};
 
-use crate::project::{CAMERA_TEXTURE, Project, display_material_path};
+use crate::project::{CAMERA_TEXTURE, Files, Project, display_material_path};
 use crate::yaml::{self, COMMON_FIELDS};
 
 /// A path under the computer's folder, and its contents.
@@ -36,12 +35,12 @@ const RUNTIME_ASSEMBLY: &str = "Udon/Runtime/Runtime.asmdef";
 const ASSEMBLY_FILE_ID: i64 = 5_897_886_265_953_266_890;
 const UDON_SHARP_ASSEMBLY_SCRIPT: &str = "5136146375e9a0a498a72a0091b40cc1";
 
-pub(crate) fn files(project: &Project, parts: &WorldGraph) -> Vec<(String, Vec<u8>)> {
+pub(crate) fn files(project: &Project) -> Files {
     let id = project.name.id();
     let scripts = BEHAVIOURS.iter().chain(&EDITOR_SCRIPTS);
     let mut files: Vec<File> = scripts.map(|(path, text)| (path.to_string(), text.replace(NAMESPACE, &id))).collect();
     let machines = blit::machines(project);
-    files.extend([layout(project), wiring(project, parts, &machines)]);
+    files.extend([layout(project), wiring(project, &machines)]);
     files.extend(assemblies(project));
     files.extend(blit::files(project, &machines));
     files.into_iter().map(|(path, text)| (path, text.into_bytes())).collect()
@@ -75,18 +74,20 @@ fn layout(project: &Project) -> File {
 }
 
 /// The assets that the editor script hands to the behaviours, by GUID.
-fn wiring(project: &Project, parts: &WorldGraph, machines: &[blit::Machine]) -> File {
+fn wiring(project: &Project, machines: &[blit::Machine]) -> File {
     let guid = |path: &str| literal(&project.name.guid(path));
     let guids = |name: &str, paths: Vec<&str>| array("string", name, paths.into_iter().map(guid));
     let property = |input| {
-        let slot = project.graph.pictures.iter().find(|slot| slot.input == input).expect("a graph has every input");
+        let slot =
+            project.parts.graph.pictures.iter().find(|slot| slot.input == input).expect("a graph has every input");
         literal(&project.property(slot.binding))
     };
-    let displays: Vec<_> = parts.displays().iter().map(|display| display_material_path(&display.entry)).collect();
+    let displays: Vec<_> =
+        project.parts.displays().iter().map(|display| display_material_path(&display.entry)).collect();
     let link_readers =
         project.materials_reading(Input::Link).into_iter().chain(machines.iter().map(|it| &*it.material));
     let named_keys =
-        project.graph.panel.keys.iter().filter(|key| key.code.is_ascii_control() && key.code != keyboard::SHIFT);
+        project.parts.graph.panel.keys.iter().filter(|key| key.code.is_ascii_control() && key.code != keyboard::SHIFT);
     let key_data =
         named_keys.map(|key| format!("new KeyData {{ label = {}, code = {} }}", literal(&key.label), key.code));
     let machine_data = machines.iter().map(|machine| {

@@ -1,7 +1,5 @@
 //! What Unity's serialised files have in common.
 
-use std::fmt;
-
 pub(crate) const HEADER: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
 
 pub(crate) const NULL: &str = "{fileID: 0}";
@@ -26,7 +24,7 @@ pub(crate) const MONO_BEHAVIOUR: Class = Class(114, "MonoBehaviour");
 
 impl Class {
     /// The fileID of an asset's only object.
-    fn main_id(self) -> u64 {
+    pub fn main_id(self) -> u64 {
         u64::from(self.0) * 100_000
     }
 
@@ -40,37 +38,19 @@ impl Class {
     }
 }
 
-/// An object in another file.
-#[derive(Clone, Debug)]
-pub(crate) struct Reference {
-    file_id: u64,
-    guid: String,
-    kind: u8,
+/// Names an object in another file, or is [`NULL`].
+pub(crate) type Reference = String;
+
+/// Where the object of a reference is.
+pub(crate) enum Origin {
+    BuiltIn = 0,
+    /// In an asset that is itself YAML.
+    Native = 2,
+    Imported = 3,
 }
 
-impl Reference {
-    pub fn built_in(file_id: u64) -> Self {
-        Self { file_id, guid: "0000000000000000e000000000000000".into(), kind: 0 }
-    }
-
-    /// An asset that is itself YAML.
-    pub fn native(class: Class, guid: String) -> Self {
-        Self { file_id: class.main_id(), guid, kind: 2 }
-    }
-
-    pub fn imported(class: Class, guid: String) -> Self {
-        Self { file_id: class.main_id(), guid, kind: 3 }
-    }
-}
-
-impl fmt::Display for Reference {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{{fileID: {}, guid: {}, type: {}}}", self.file_id, self.guid, self.kind)
-    }
-}
-
-pub(crate) fn or_null(reference: Option<&Reference>) -> String {
-    reference.map_or(NULL.into(), Reference::to_string)
+pub(crate) fn reference(file_id: u64, guid: &str, origin: Origin) -> Reference {
+    format!("{{fileID: {file_id}, guid: {guid}, type: {}}}", origin as u8)
 }
 
 /// What follows the colon of a list, given its items' lines.
