@@ -110,20 +110,22 @@ pub(crate) struct Run<'a> {
     pub input: &'a mut dyn Input,
     pub host: &'a mut dyn Host,
     start: Instant,
+    /// When the program ended, if more work follows that is not its own.
+    pub end: Option<Instant>,
 }
 
 impl<'a> Run<'a> {
     pub fn start(options: &'a RunOptions, input: &'a mut dyn Input, host: &'a mut dyn Host) -> Run<'a> {
-        Run { options, input, host, start: Instant::now() }
+        Run { options, input, host, start: Instant::now(), end: None }
     }
 
     /// Lets the last output out. An interruption also breaks off a read or a write, so it explains any stop.
     pub fn finish(&mut self, ending: Ending, steps: u64, place: Option<Place>) -> Outcome {
-        let time = self.start.elapsed();
+        let time = self.end.unwrap_or_else(Instant::now) - self.start;
         let ending = match (ending, self.host.flush()) {
             (Ending::Stopped(_), _) | (_, Err(_)) if self.host.is_interrupted() => Ending::Interrupted,
             (ending @ Ending::Stopped(_), _) | (ending, Ok(())) => ending,
-            (_, Err(cause)) => Ending::Stopped(Stop::Io(cause)),
+            (_, Err(cause)) => Ending::Stopped(Stop::Output(cause)),
         };
         Outcome { ending, steps, time, place, game: None, adapter: None, counts: Vec::new(), screenshot: None }
     }

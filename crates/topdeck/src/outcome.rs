@@ -69,6 +69,9 @@ pub enum Stop {
     Console(String),
     #[error("cannot read the input or write the output: {0}")]
     Io(io::Error),
+    /// The program ended, and the last of its output was lost.
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
 }
 
 impl Stop {
@@ -78,7 +81,7 @@ impl Stop {
             Stop::Steps | Stop::Piet(_) | Stop::PietOnShader { .. } => true,
             Stop::Deck { reason, .. } => reason.is_limit(),
             Stop::DeckOnShader { mode, .. } => mode.is_limit(),
-            Stop::Brainfuck(_) | Stop::Console(_) | Stop::Io(_) => false,
+            Stop::Brainfuck(_) | Stop::Console(_) | Stop::Io(_) | Stop::Output(_) => false,
         }
     }
 }

@@ -67,7 +67,7 @@ fn a_flag_that_does_nothing_gets_one_warning() {
         ("run a.s --stack 9", "--stack does nothing to assembly or cards", "A"),
         ("run a.s --source-memory 99", "--source-memory does nothing to assembly or cards", "A"),
         ("run a.s --memory 5", "--memory does nothing to assembly or cards without --cores", "A"),
-        ("table a.s --memory 5 -o a.html", "--memory does nothing to assembly or cards without --cores", ""),
+        ("table a.s --memory 5 -o a.html", "--memory does nothing on the table", ""),
         ("build a.s --memory 5 -o a.txt", "--memory does nothing to a decklist", ""),
         ("run a.ppm --encoding sjis", "--encoding does nothing to a picture", ""),
         #[cfg(feature = "compiler")]
@@ -110,6 +110,7 @@ fn whatever_is_built_under_a_name_with_no_extension_runs() {
     }
     folder.write("native", b"\x7FELF\x02\x01\x01\0\0\0 main() { ++[>+<-].");
     folder.run("run native", "").fails(2, &["cannot tell what native holds", "--kind"]);
+    assert!(!folder.run("run -", "").err.contains("file's name"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Which flag may mend an error, or let a program go on.
 
+use crate::arguments::STANDARD_INPUT;
 use std::io;
 use topdeck::{Deck, Error, Game, Kind, Provenance, Stop};
 use topdeck_machine::Cause;
@@ -16,6 +17,7 @@ pub fn explain(error: &Error) -> String {
     #[cfg(feature = "compiler")]
     use {topdeck_backend::Error as Backend, topdeck_toolchain::Error as Toolchain};
     let help = match error {
+        Error::UnknownKind(file) if file.as_os_str() == STANDARD_INPUT => "say it with --kind, as in `--kind c`",
         Error::UnknownKind(_) => {
             let extensions = Vec::from_iter(Kind::ALL.iter().flat_map(|it| it.2).copied()).join(" .");
             &format!("say it with --kind, as in `--kind c`, or end a file's name in one of .{extensions}")

@@ -73,6 +73,7 @@ pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> 
         idle(emit == Some(Emit::Cartridge), "to a cartridge: give it to the command that runs or exports it");
     let memory = match subject {
         Subject::Compiled { .. } => None,
+        Subject::Stored { .. } if matches!(task, Task::Table) => shader,
         Subject::Stored { has_many_cores } => {
             let is_unbounded = !has_many_cores && emit.is_none() && shader.is_some();
             decklist.or(idle(is_unbounded, "to assembly or cards without --cores or --on shader"))

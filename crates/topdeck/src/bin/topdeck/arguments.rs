@@ -9,6 +9,9 @@ use topdeck::{RunOptions, Simulator, Target};
 use topdeck_machine::cores::{MAX_CORES, WINDOW_CELLS};
 use topdeck_shader::brainfuck::MAX_WORK;
 
+/// What an input called `-` goes by, in messages as in clang's line tables.
+pub const STANDARD_INPUT: &str = "<stdin>";
+
 /// Programs the computers hidden inside games.
 #[derive(Parser)]
 #[command(name = "topdeck", version, after_help = examples::TOPDECK)]

@@ -117,7 +117,7 @@ pub fn table(TableArguments { output, seed, program }: &TableArguments) -> Resul
 
 fn file_name(file: &Path) -> String {
     if files::is_stream(file) {
-        load::STANDARD_INPUT.into()
+        crate::arguments::STANDARD_INPUT.into()
     } else {
         file.file_name().unwrap_or_default().display().to_string()
     }

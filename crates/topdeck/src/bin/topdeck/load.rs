@@ -1,15 +1,12 @@
 //! Loads the program that the arguments name.
 
 use crate::applicable::{self, Subject, Task};
-use crate::arguments::{Emit, ProgramArguments};
+use crate::arguments::{Emit, ProgramArguments, STANDARD_INPUT};
 use crate::failure::{Result, with_warnings};
 use crate::files;
 use std::io;
 use std::path::Path;
 use topdeck::{Error, Kind, Options, Program, Source};
-
-/// What an input called `-` goes by, in messages as in clang's line tables.
-pub const STANDARD_INPUT: &str = "<stdin>";
 
 /// Also refuses, or warns of, the flags that do not suit it.
 pub fn program(arguments: &ProgramArguments, task: Task) -> Result<Program> {

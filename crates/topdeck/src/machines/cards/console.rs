@@ -48,6 +48,11 @@ impl<'a, 'run> Console<'a, 'run> {
         outcome
     }
 
+    /// Listing a deck's memory and freeing it take no part in its time.
+    pub fn stop_clock(&mut self) {
+        self.run.end = Some(std::time::Instant::now());
+    }
+
     fn flush(&mut self) -> Result<(), Cause> {
         self.run.host.flush().map_err(cannot_write)
     }

@@ -9,7 +9,7 @@ use crate::outcome::{Ending, Game, Outcome, Stop};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 use topdeck_machine::cores::{self, Cores, PlainCores, Sizes, WINDOW_CELLS};
-use topdeck_machine::{self as machine, Dice, Interpreter, Io, State};
+use topdeck_machine::{self as machine, Dice, Interpreter, State};
 use topdeck_sim::{FastCores, Tuning};
 
 /// The compiler ends its stack here. The gap above makes an overflow fault before it reaches shared memory.
@@ -38,15 +38,16 @@ pub fn play(deck: &Deck, run: &mut Run) -> Result<Outcome> {
     Ok(Outcome { game, ..console.finish(ending, state.steps, place) })
 }
 
-fn fast(deck: &Deck, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
+fn fast(deck: &Deck, options: &RunOptions, seed: u64, io: &mut Console) -> Played {
     let mut it = topdeck_sim::Simulator::new(&deck.program, options.limits, Dice::new(seed), tuning(deck, options));
     let ending = it.run(io).map_or_else(|stop| stopped(stop.cause, stop.step), halted);
+    io.stop_clock();
     let cells = options.list_cells.then(|| few(it.cells())).flatten();
     let game = Game { cells, profile: profile(deck, options, it.interpreted_counts()), ..Game::default() };
     (ending, it.state_without_memory(), game)
 }
 
-fn plain(deck: &Deck, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
+fn plain(deck: &Deck, options: &RunOptions, seed: u64, io: &mut Console) -> Played {
     let mut interpreter = Interpreter::new(&deck.program, options.limits, Dice::new(seed));
     let mut counts = vec![0; deck.program.deck.ring().len()];
     let ending = loop {
@@ -57,18 +58,20 @@ fn plain(deck: &Deck, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Playe
             break result.map_or_else(|stop| stopped(stop.cause, stop.step), halted);
         }
     };
+    io.stop_clock();
     let mut state = interpreter.into_state();
     let cells = options.list_cells.then(|| few(std::mem::take(&mut state.memory).into_iter())).flatten();
     (ending, state, Game { cells, profile: profile(deck, options, counts), ..Game::default() })
 }
 
-fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &mut dyn Io) -> Played {
+fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &mut Console) -> Played {
     // These two limits guard the computer's memory, which all cores share.
     let mut limits = options.limits;
     limits.memory_bytes /= u64::from(sizes.cores);
     limits.call_depth = limits.call_depth.min(limits.memory_bytes as usize / size_of::<usize>());
     let mut run = |cores: &mut dyn Cores| {
         let ending = cores::run(cores, sizes, io);
+        io.stop_clock();
         (cores.state(ending.core), ending)
     };
     let ((state, ending), profile) = if options.simulator == Simulator::Plain && !options.profile {
