@@ -1,8 +1,6 @@
 //! How much memory a program gets.
 
-use topdeck_machine::cores::WINDOW_CELLS;
-
-use super::cores::is_parallel;
+use super::cores::{DEFAULT_PRIVATE_END, PRIVATE_END, is_parallel};
 use crate::ir::{DEFAULT_STACK, Program};
 use crate::{Error, Options};
 
@@ -13,9 +11,8 @@ pub fn choose_size(program: &mut Program, options: &Options) -> Result<(), Error
     let objects = program.objects.values().map(|object| object.size.saturating_add(object.align.into()));
     let parts = objects.chain([OVERHEAD, options.heap, options.stack.unwrap_or(DEFAULT_STACK)]);
     let most = match options.memory {
-        Some(_) if is_parallel(program) => WINDOW_CELLS.into(),
-        // A stack that overflows must fault before it reaches shared memory.
-        None if is_parallel(program) => u64::from(WINDOW_CELLS) / 16 * 15,
+        Some(_) if is_parallel(program) => PRIVATE_END,
+        None if is_parallel(program) => DEFAULT_PRIVATE_END,
         // Addresses, and those of functions above them, stay positive as signed integers.
         _ => 7 << (program.pointer_width.min(64) - 4),
     };

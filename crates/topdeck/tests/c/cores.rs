@@ -87,6 +87,35 @@ fn a_stack_that_overflows_reaches_neither_the_heap_nor_shared_memory() {
 }
 
 #[test]
+fn a_stack_that_could_pass_the_gap_stops_short_of_shared_memory() {
+    let body = "TOPDECK_SHARED volatile int all[4000000];\n\
+                __attribute__((noinline)) int down(int n) {\n\
+                  volatile int kept[CELLS];\n\
+                  kept[CELLS - 1 - n % 999] = n;\n\
+                  return n == DEPTH ? 0 : down(n + 1) * 3 + kept[CELLS - 1 - n % 999];\n\
+                }\n\
+                int main(void) {\n\
+                  all[down(topdeck_core()) & 1] = 0;\n\
+                  for (int i = 0; i < 4000000; i++) if (all[i]) return 1;\n\
+                }";
+    let folder = Folder::new();
+    let source = folder.write("a.c", program(body));
+    for (cells, fitting, too_deep, memory) in [(999, 16_000, 17_000, "16777216"), (3_000_000, 4, 5, "15728640")] {
+        let build = |depth: u32| {
+            let sizes = [format!("-DCELLS={cells}"), format!("-DDEPTH={depth}")];
+            topdeck("build").arg(&source).args(sizes).args(["--memory", memory, "-o", "-"]).run("").output()
+        };
+        let play = |cards: &str| {
+            topdeck("run").arg(folder.write("a.cards", cards)).args(["--cores=1", "--memory", memory]).run("")
+        };
+        let overflowing = build(too_deep);
+        play(&overflowing).says(125, &["stack exhausted in down (", "a.c:"]);
+        assert_eq!(play(&without_notes(&overflowing)).code, 134, "frames of {cells}");
+        assert_eq!(play(&without_notes(&build(fitting))).code, 0, "frames of {cells}");
+    }
+}
+
+#[test]
 fn a_core_sees_its_own_writes_and_loses_no_neighbour_s() {
     for flags in [&["-O0"][..], &["-O2", "--simulator=plain"], &["-Oz", "-g0"], &["-O2", "-m64"]] {
         let output = topdeck("run").arg(fixture("cores/own_writes.c")).arg("--cores=4").args(flags).run("").output();

@@ -5,6 +5,7 @@ use super::rewriter::{Rewriter, align_up};
 use crate::int::*;
 use crate::ir::*;
 use crate::memory::analysis::{Stored, Traits};
+use crate::memory::cores::PRIVATE_END;
 use crate::memory::layout::{Cell, FEW_CELLS, Layout, Position};
 
 const FEW_CELLS_FOR_SIZE: u64 = 8;
@@ -129,6 +130,23 @@ impl Rewriter<'_> {
             }
         }
     }
+}
+
+/// Has the cards themselves abort before the function's frame reaches shared memory.
+pub fn test_stack(function: &mut Function, pointer_width: u32) {
+    // A function with no frame may have no stack pointer.
+    function.frame_cells = function.frame_cells.max(1);
+    let loc = function.insts().map(|inst| inst.loc).find(|&loc| loc != SourceLoc::UNKNOWN);
+    let (last_cell, entry) = (function.frame_cells - 1, &mut function[Block::ENTRY]);
+    let (insts, terminator) = (std::mem::take(&mut entry.insts), entry.terminator.clone());
+    let builder = &mut Builder::new(function, Block::ENTRY);
+    builder.loc = loc.unwrap_or_default();
+    let last = builder.value(Op::FrameAddress(last_cell), &[], pointer_width);
+    let end = builder.constant(pointer_width, PRIVATE_END);
+    let overflows = builder.compare(Predicate::LessOrEqual(View::Unsigned), end, last);
+    builder.leave_if(overflows, |builder| builder.terminate(TerminatorKind::Abort(None), &[], &[]));
+    let rest = builder.block;
+    (function[rest].insts, function[rest].terminator) = (insts, terminator);
 }
 
 fn stale_cells(position: Position, size: u64, stored: &Stored) -> Vec<(u64, Cell)> {

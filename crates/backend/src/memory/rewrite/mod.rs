@@ -11,6 +11,7 @@ mod routines;
 mod services;
 
 use super::analysis::Analysis;
+use super::cores::stack_may_reach_shared;
 use super::layout::{Layouts, Placement};
 use crate::Level;
 use crate::ir::Program;
@@ -21,6 +22,8 @@ pub fn rewrite(program: &mut Program, analysis: &Analysis, layouts: &Layouts, pl
     (program.map, program.statics) = (placement.map, placement.statics.clone());
     image::fill(program, layouts, &placement);
     guards::insert(program, analysis, layouts);
+    let largest_frame = placement.frame_cells.values().copied().max().unwrap_or(0);
+    let tests_stack = program.map.shared_cells.is_some() && stack_may_reach_shared(program.map.size, largest_frame);
     let plan = Plan {
         analysis,
         layouts,
@@ -37,6 +40,9 @@ pub fn rewrite(program: &mut Program, analysis: &Analysis, layouts: &Layouts, pl
         let function = &mut program.functions[id];
         function.frame_cells += plan.placement.frame_cells[id];
         Rewriter::rewrite(&plan, &mut routines, id, function).add_prologue(function, id == program.entry);
+        if tests_stack && analysis.calls.is_recursive(id) {
+            allocation::test_stack(function, plan.pointer_width);
+        }
     }
     program.functions.extend(routines.into_functions());
     if !analysis.calls.is_recursive(program.entry) {
