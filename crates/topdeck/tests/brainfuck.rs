@@ -6,7 +6,10 @@ const HELLO: &str = include_str!("../../../examples/brainfuck/hello.b");
 
 #[test]
 fn source_runs_as_bytes_or_utf16_and_a_cartridge_keeps_its_dialect() {
-    Folder::with("p.b", [b"\xFF\0", HELLO.as_bytes()].concat()).run("run p.b", "").prints(b"Hello World!\n");
+    // A zero byte may mean UTF-16 with no mark.
+    let stray = Folder::with("p.b", [b"\xFF\0", HELLO.as_bytes()].concat());
+    assert_eq!(stray.run("run p.b", "").says(0, &["warning:", "--encoding"]).out, "Hello World!\n");
+    stray.run("run p.b --encoding utf-8", "").prints(b"Hello World!\n");
     // The low byte of U+302B is that of `+`.
     let utf16: Vec<u8> = "\u{FEFF}\u{302B}+.".encode_utf16().flat_map(u16::to_le_bytes).collect();
     Folder::with("p.b", utf16).run("run p.b --classic", "").prints([1]);
