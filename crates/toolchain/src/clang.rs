@@ -26,7 +26,7 @@ const UNOPTIMISED_BITCODE: &[&str] =
 const MACHINE: &[&str] = &[
     // Or clang drops from a file's path whatever it shares with the working directory's.
     "-fdebug-compilation-dir=.",
-    "-nostdinc",
+    "-nostdlibinc",
     "-ffp-contract=off",
     "-fno-math-errno",
     "-fno-stack-protector",

@@ -11,24 +11,16 @@ __BEGIN_DECLS
 #define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
 #define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))
 
-double creal(double _Complex);
-double cimag(double _Complex);
-double cabs(double _Complex);
-double carg(double _Complex);
-double _Complex conj(double _Complex);
-double _Complex cexp(double _Complex);
-double _Complex clog(double _Complex);
-double _Complex csqrt(double _Complex);
+#define __TO_REAL(name) double name(double complex); float name##f(float complex); long double name##l(long double complex);
+#define __UNARY(name) \
+  double complex name(double complex); float complex name##f(float complex); long double complex name##l(long double complex);
+
+__TO_REAL(creal) __TO_REAL(cimag) __TO_REAL(cabs) __TO_REAL(carg) __UNARY(conj) __UNARY(cproj) __UNARY(cexp)
+__UNARY(clog) __UNARY(csqrt) __UNARY(csin) __UNARY(ccos) __UNARY(ctan) __UNARY(csinh) __UNARY(ccosh) __UNARY(ctanh)
+__UNARY(casin) __UNARY(cacos) __UNARY(catan) __UNARY(casinh) __UNARY(cacosh) __UNARY(catanh)
 double _Complex cpow(double _Complex, double _Complex);
-float crealf(float _Complex);
-float cimagf(float _Complex);
-float cabsf(float _Complex);
-float cargf(float _Complex);
-float _Complex conjf(float _Complex);
-float _Complex cexpf(float _Complex);
-float _Complex clogf(float _Complex);
-float _Complex csqrtf(float _Complex);
 float _Complex cpowf(float _Complex, float _Complex);
+long double _Complex cpowl(long double _Complex, long double _Complex);
 
 __END_DECLS
 

@@ -69,6 +69,7 @@ typedef double double_t;
 
 __MATH_FUNCTIONS(__MATH_UNARY, __MATH_BINARY, __MATH_WITH, __MATH_TO)
 __MATH_BINARY(nextafter)
+__MATH_WITH(nexttoward, long double)
 
 double fma(double, double, double);
 float fmaf(float, float, float);

@@ -94,7 +94,7 @@ fn the_c_library_compiles_without_warnings() {
     assert!(unity.contains("malloc.c"));
     for target in ["i386-unknown-elf", "x86_64-unknown-elf", "aarch64-unknown-linux-gnu"] {
         let mut check = clang();
-        check.current_dir(&runtime).args(["-target", target, "-nostdinc", "-Iinclude", "-Isrc", "-D_GNU_SOURCE"]);
+        check.current_dir(&runtime).args(["-target", target, "-nostdlibinc", "-Iinclude", "-Isrc", "-D_GNU_SOURCE"]);
         check.args([
             "-fforce-enable-int128",
             "-fno-builtin",
