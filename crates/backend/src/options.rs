@@ -1,5 +1,6 @@
 //! What a caller gives the compiler.
 
+pub use topdeck_machine::Level;
 use topdeck_machine::Limits;
 
 /// One LLVM module, as text or as bitcode.
@@ -8,25 +9,6 @@ pub struct Input {
     /// The file to name in errors.
     pub name: String,
     pub bytes: Vec<u8>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Level {
-    O0,
-    O1,
-    /// Fewest steps.
-    #[default]
-    O2,
-    Os,
-    /// Fewest cards.
-    Oz,
-}
-
-impl Level {
-    /// Whether cards count for more than steps.
-    pub fn for_size(self) -> bool {
-        matches!(self, Level::Os | Level::Oz)
-    }
 }
 
 #[derive(Clone, Debug)]

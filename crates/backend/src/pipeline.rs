@@ -77,7 +77,7 @@ pub const PIPELINE: &[Pass] = &[
 ];
 
 /// These make work for each other, so [`peepholes`] repeats them.
-const REPEATED: &[Pass] = &[
+pub const REPEATED: &[Pass] = &[
     ("fuse-branches", All, OnMachineFunctions(emit::branches::fuse)),
     ("propagate", All, OnMachineFunctions(emit::forward::propagate)),
     SIMPLIFY_CFG,
@@ -85,8 +85,8 @@ const REPEATED: &[Pass] = &[
     ("coalesce", All, OnMachineFunctions(emit::coalesce::coalesce)),
     ("merge-tails", ForSize, OnMachineFunctions(emit::tails::merge)),
 ];
-const HOIST_ARMS: Pass = ("hoist-arms", All, OnMachineFunctions(emit::hoist::arms));
-const COPY_HALTS: Pass = ("copy-halts", All, OnMachineFunctions(emit::tails::copy_halts));
+pub const HOIST_ARMS: Pass = ("hoist-arms", All, OnMachineFunctions(emit::hoist::arms));
+pub const COPY_HALTS: Pass = ("copy-halts", All, OnMachineFunctions(emit::tails::copy_halts));
 
 const SIMPLIFY: Pass = ("simplify", All, OnFunctions(passes::simplify));
 const SINK: Pass = ("sink", All, OnFunctions(passes::sink));
@@ -225,10 +225,4 @@ impl Display for Unit<'_> {
             Unit::Assembly(assembly, _) => assembly.fmt(f),
         }
     }
-}
-
-/// Every pass once or more, the peepholes included.
-#[cfg(test)]
-pub fn all_passes() -> impl Iterator<Item = Pass> {
-    PIPELINE.iter().chain(REPEATED).copied().chain([HOIST_ARMS, COPY_HALTS])
 }

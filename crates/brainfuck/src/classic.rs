@@ -76,11 +76,11 @@ impl<'a> Classic<'a> {
                 }
             },
             (Mode::Run, b'.') => {
-                io.write(*cell)?;
+                io.output.write_all(&[*cell as u8])?;
                 (r.output_data, r.output_valid) = (*cell, true);
                 r.bytes_written = (r.bytes_written + 1) & TEXEL_MASK;
             }
-            (Mode::Run, b',') => match io.read()? {
+            (Mode::Run, b',') => match io.take_if(|_| true)? {
                 Some(byte) => (*cell, r.bytes_read) = (byte.into(), (r.bytes_read + 1) & TEXEL_MASK),
                 None => *cell = self.end_of_input.apply(*cell) & 0xFF,
             },

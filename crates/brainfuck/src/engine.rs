@@ -4,40 +4,8 @@ use std::io::{self, BufRead, Write};
 
 use crate::Position;
 
-/// A program's input and output, as raw bytes.
-pub struct Io<'a> {
-    input: &'a mut dyn BufRead,
-    output: &'a mut dyn Write,
-    /// How many bytes can be read without waiting.
-    buffered: usize,
-    /// A terminal would go on after its end-of-input key, but the shader machines' end is final.
-    pub input_ended: bool,
-}
-
-impl<'a> Io<'a> {
-    pub fn new(input: &'a mut dyn BufRead, output: &'a mut dyn Write) -> Self {
-        Self { input, output, buffered: 0, input_ended: false }
-    }
-
-    pub(crate) fn read(&mut self) -> io::Result<Option<u8>> {
-        if self.input_ended {
-            return Ok(None);
-        }
-        if self.buffered == 0 {
-            // A prompt must show before the program waits for its answer.
-            self.output.flush()?;
-        }
-        let waiting = self.input.fill_buf()?;
-        let byte = waiting.first().copied();
-        (self.buffered, self.input_ended) = (waiting.len().saturating_sub(1), byte.is_none());
-        self.input.consume(byte.is_some().into());
-        Ok(byte)
-    }
-
-    pub(crate) fn write(&mut self, cell: u32) -> io::Result<()> {
-        self.output.write_all(&[cell as u8])
-    }
-}
+/// A program's input and output.
+pub type Io<'a> = topdeck_text::Io<&'a mut dyn BufRead, &'a mut dyn Write>;
 
 /// Why a run came back without an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,7 +50,7 @@ impl<'a> Folded<'a> {
                 & match op.change {
                     Change::Set => op.operand,
                     Change::Input => {
-                        let byte = io.read().inspect_err(|_| r.counter -= 1)?;
+                        let byte = io.take_if(|_| true).inspect_err(|_| r.counter -= 1)?;
                         byte.map_or(self.settings.end_of_input.apply(*cell), u32::from)
                     }
                     _ => cell.wrapping_add(op.operand),
@@ -58,7 +58,7 @@ impl<'a> Folded<'a> {
             r.factor = value;
             *cell = if op.change == Change::Take { 0 } else { value };
             match op.then {
-                Then::Output => io.write(value)?,
+                Then::Output => io.output.write_all(&[value as u8])?,
                 Then::JumpIfZero if value == 0 => r.counter = op.target as usize,
                 Then::JumpUnlessZero if value != 0 => r.counter = op.target as usize,
                 _ => {}

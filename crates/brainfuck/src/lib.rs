@@ -18,4 +18,4 @@ pub use fold::{Change, MAX_REACH, Op, Then, fold};
 pub use folded::Folded;
 pub use plain::Plain;
 pub use program::{MAX_SOURCE_BYTES, Position, Program, ReadError, is_command};
-pub use settings::{CellBits, DEFAULT_CELLS, EndOfInput, SettingError, Settings};
+pub use settings::{CellBits, DEFAULT_CELLS, EndOfInput, Settings};

@@ -31,8 +31,8 @@ impl Engine for Plain<'_> {
             match command.symbol {
                 b'+' => *cell = cell.wrapping_add(1) & mask,
                 b'-' => *cell = cell.wrapping_sub(1) & mask,
-                b'.' => io.write(*cell)?,
-                b',' => *cell = io.read()?.map_or(self.settings.end_of_input.apply(*cell) & mask, u32::from),
+                b'.' => io.output.write_all(&[*cell as u8])?,
+                b',' => *cell = io.take_if(|_| true)?.map_or(self.settings.end_of_input.apply(*cell) & mask, u32::from),
                 b'[' if *cell == 0 => self.counter = command.partner as usize,
                 b']' if *cell != 0 => self.counter = command.partner as usize,
                 b'<' | b'>' => {

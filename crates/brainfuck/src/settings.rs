@@ -1,18 +1,7 @@
 //! The choices in which Brainfuck dialects differ.
 
-use std::str::FromStr;
-
 /// The tape's length unless told otherwise. The traditional 30,000 cells are too few for real programs.
 pub const DEFAULT_CELLS: u32 = 65_536;
-
-/// A text that names no choice of this setting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SettingError {
-    #[error("a cell has 8, 16 or 32 bits")]
-    CellBits,
-    #[error("at the end of input a cell is `unchanged`, or becomes `0` or `-1`")]
-    EndOfInput,
-}
 
 /// The width of a cell. Cells wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,14 +18,6 @@ impl CellBits {
     /// The largest value of a cell.
     pub fn mask(self) -> u32 {
         u32::MAX >> (32 - self as u32)
-    }
-}
-
-impl FromStr for CellBits {
-    type Err = SettingError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Self::ALL.into_iter().find(|bits| text.parse() == Ok(*bits as u32)).ok_or(SettingError::CellBits)
     }
 }
 
@@ -58,19 +39,6 @@ impl EndOfInput {
             Self::Unchanged => cell,
             Self::Zero => 0,
             Self::MinusOne => u32::MAX,
-        }
-    }
-}
-
-impl FromStr for EndOfInput {
-    type Err = SettingError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "unchanged" | "same" => Ok(Self::Unchanged),
-            "0" | "zero" => Ok(Self::Zero),
-            "-1" | "minus-one" => Ok(Self::MinusOne),
-            _ => Err(SettingError::EndOfInput),
         }
     }
 }

@@ -34,6 +34,8 @@ pub const MAX_CORES: u32 = 4096;
 pub const WINDOW_BITS: u32 = 24;
 /// The most cells of private memory, and of shared memory.
 pub const WINDOW_CELLS: u32 = 1 << WINDOW_BITS;
+/// The private memory of a core when nothing sets it. An overflowing stack faults in the gap above.
+pub const DEFAULT_PRIVATE_CELLS: u64 = WINDOW_CELLS as u64 / 16 * 15;
 
 pub const WINDOW_PRIVATE: u32 = 0;
 pub const WINDOW_SHARED: u32 = 1;

@@ -19,6 +19,7 @@ mod deck;
 mod encoding;
 mod footprint;
 mod instruction;
+mod level;
 pub mod notes;
 mod play;
 mod program;
@@ -29,6 +30,7 @@ pub use card_list::MAX_CARDS;
 pub use deck::Deck;
 pub use footprint::Footprint;
 pub use instruction::{Condition, Direction, Instruction, Reg};
+pub use level::Level;
 pub use play::{
     Cause, Dice, END_OF_INPUT, Game, Interpreter, Io, Limits, Outcome, Player, Question, Script, State, Stop, Stream,
     StreamKind, play,

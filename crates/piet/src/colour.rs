@@ -35,12 +35,6 @@ impl Colour {
         all
     };
 
-    /// # Panics
-    /// If `index` is 20 or more.
-    pub fn from_index(index: u8) -> Self {
-        Self::ALL[usize::from(index)]
-    }
-
     pub fn index(self) -> u8 {
         self.0
     }

@@ -9,6 +9,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
+use crate::io::{read_char, read_number};
 use crate::route::{Move, Routes};
 use crate::stack::Stack;
 use crate::{BadRoll, Cause, Codel, Codels, Command, Io, Limits, Pointer};
@@ -92,8 +93,8 @@ impl<'a> Interpreter<'a> {
             Command::Switch => heading = heading.switched(stack.pop().map_or(0, modulo_four)),
             Command::Duplicate => pushed = stack.values().last().cloned(),
             Command::Roll => stack.roll(self.bad_roll),
-            Command::InNumber => pushed = io.read_number(&stack.limits)?,
-            Command::InChar => pushed = io.read_char()?.map(|character| u32::from(character).into()),
+            Command::InNumber => pushed = read_number(io, &stack.limits)?,
+            Command::InChar => pushed = read_char(io)?.map(|character| u32::from(character).into()),
             Command::OutNumber => stack.pop().map_or(Ok(()), |value| write!(io.output, "{value}"))?,
             Command::OutChar => {
                 if let Some(character) = stack.values().last().and_then(BigInt::to_u32).and_then(char::from_u32) {

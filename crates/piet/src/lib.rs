@@ -17,7 +17,7 @@ pub use codels::{Codel, Codels, UnknownColours};
 pub use colour::{Colour, Command};
 pub use heading::Heading;
 pub use interpreter::{Interpreter, RunError, Stop};
-pub use io::Io;
 pub use pixels::{MAX_CODELS, MAX_PIXELS, MAX_SIDE, Picture, ReadError};
 pub use route::Pointer;
 pub use stack::{BadRoll, Cause, Limits};
+pub use topdeck_text::Io;

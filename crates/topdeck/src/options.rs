@@ -3,8 +3,8 @@
 use crate::error::{Error, Result};
 use std::path::PathBuf;
 use topdeck_brainfuck::{CellBits, EndOfInput};
-use topdeck_machine::Limits;
 use topdeck_machine::cores::{MAX_CORES, WINDOW_CELLS};
+use topdeck_machine::{Level, Limits};
 use topdeck_piet::BadRoll;
 use topdeck_shader::{Purpose, Sizing};
 
@@ -101,17 +101,6 @@ pub struct CompilerOptions {
     /// Shows the program after one of the back end's passes.
     #[cfg(feature = "compiler")]
     pub dump: Option<topdeck_backend::Dump>,
-}
-
-/// How hard to optimise. The default, `O2`, gives the fewest steps, and `Oz` the fewest cards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Level {
-    O0,
-    O1,
-    #[default]
-    O2,
-    Os,
-    Oz,
 }
 
 /// What a shader computer is for, which sets the format of its textures: RGBA32Uint, or RGBA8 for a Quest.

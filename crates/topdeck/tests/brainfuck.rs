@@ -33,7 +33,7 @@ fn bad_programs_and_flags_are_explained() {
         .run("export web p.b --source-memory 32 -o site", "")
         .fails(125, &["too large: the computer's memory ends at line 1, column 33"]);
     folder.run("run p.b --classic --cell-bits 16", "").fails(2, &["--classic"]);
-    folder.run("run p.b --cell-bits 12", "").fails(2, &["8, 16 or 32"]);
+    folder.run("run p.b --cell-bits 12", "").fails(2, &["8, 16, 32"]);
     folder.run("build p.b -o p.cards", "").fails(2, &["cartridge"]);
     folder.write("p.png", "text");
     folder.run("run p.png", "").fails(125, &["not a PNG, GIF or PPM picture"]);

@@ -42,7 +42,7 @@ fn both_engines_give_the_same_output_steps_and_limits() {
 fn a_given_codel_size_reaches_the_shader_and_the_cartridge() {
     let folder = examples();
     // It pushes the size of its first block, and prints it.
-    let codels = Codels::from_fn(3, 1, |x, _| Colour::from_index([0, 1, 17][x as usize])).to_pixels(2);
+    let codels = Codels::from_fn(3, 1, |x, _| Colour::ALL[[0, 1, 17][x as usize]]).to_pixels(2);
     folder.write("p.ppm", ppm(6, 2, |x, y| rgb_at(&codels, x, y)));
     folder.run("build p.ppm --codel-size 1 -o plain.png", "").prints("");
     for (flags, size) in [("p.ppm", "1"), ("p.ppm --codel-size 1 --on shader", "4"), ("plain.png", "4")] {
@@ -60,7 +60,7 @@ fn a_picture_that_would_not_suit_the_slot_is_redrawn_or_refused() {
     let hello = Picture::decode(&folder.bytes("hello.png")).unwrap();
     folder.write("huge.ppm", ppm(hello.width * 9, hello.height * 9, |x, y| rgb_at(&hello, x / 9, y / 9)));
     folder.run("run huge.ppm --on shader", "").prints(GREETING);
-    folder.write("long.ppm", ppm(2049, 1, |x, _| Colour::from_index(x as u8 % 2).rgb()));
+    folder.write("long.ppm", ppm(2049, 1, |x, _| Colour::ALL[x as usize % 2].rgb()));
     folder
         .run("export web long.ppm -o site", "")
         .says(125, &["2049×1 codels, and a shader computer takes 2048 a side"]);

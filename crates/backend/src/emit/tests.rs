@@ -9,7 +9,7 @@ use topdeck_machine::{Cause, Game, Outcome};
 
 use crate::int::Int;
 use crate::mir::Program;
-use crate::pipeline::{self, Unit};
+use crate::pipeline::Unit;
 use crate::tests::{MEMORY, at, play_assembly, run, write};
 use crate::{Level, Options};
 
@@ -29,7 +29,7 @@ fn assert_same_games(before: &Assembly, after: &Assembly, seed: u64) {
 }
 
 fn apply(code: Program, name: &str, level: Level) -> Program {
-    let (_, _, pass) = pipeline::all_passes().find(|pass| pass.0 == name).unwrap();
+    let (_, _, pass) = crate::tests::all_passes().find(|pass| pass.0 == name).unwrap();
     let unit = Unit::Machine(code).apply(pass, &at(level)).unwrap();
     unit.verify().unwrap();
     unit.into_machine()

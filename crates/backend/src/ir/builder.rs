@@ -13,6 +13,21 @@ impl<'a> Builder<'a> {
         Builder { function, block, loc: SourceLoc::UNKNOWN }
     }
 
+    /// Builds code ahead of all that the block holds.
+    pub fn prepend<T>(
+        function: &mut Function,
+        block: Block,
+        loc: SourceLoc,
+        build: impl FnOnce(&mut Builder) -> T,
+    ) -> T {
+        let (insts, terminator) = (std::mem::take(&mut function[block].insts), function[block].terminator.clone());
+        let mut builder = Builder { function, block, loc };
+        let (built, last) = (build(&mut builder), builder.block);
+        function[last].insts.extend(insts);
+        function[last].terminator = terminator;
+        built
+    }
+
     pub fn width(&self, value: Value) -> u32 {
         self.function.width(value)
     }

@@ -13,14 +13,12 @@ pub const SHARED_START: u64 = address(WINDOW_SHARED, 0) as u64;
 pub const SHARED_END: u64 = SHARED_START + WINDOW_CELLS as u64;
 pub const CELL_WIDTH: u32 = 64;
 pub const PIXEL_BYTES: u64 = 4;
-/// The private memory of a core when nothing sets it. An access between here and shared memory faults.
-pub const DEFAULT_PRIVATE_END: u64 = SHARED_START / 16 * 15;
 /// A frame's variables end by here. Its spill slots, which are not counted yet, have the rest of the window.
 pub const PRIVATE_END: u64 = SHARED_START - (1 << 12);
 
 /// Whether an overflowing stack could reach shared memory before a whole frame has fallen outside private memory.
 pub fn stack_may_reach_shared(memory: u64, largest_frame: u64) -> bool {
-    memory.max(DEFAULT_PRIVATE_END).saturating_add(largest_frame.saturating_mul(2)) >= PRIVATE_END
+    memory.max(DEFAULT_PRIVATE_CELLS).saturating_add(largest_frame.saturating_mul(2)) >= PRIVATE_END
 }
 
 pub fn is_parallel(program: &Program) -> bool {

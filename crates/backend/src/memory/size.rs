@@ -1,6 +1,8 @@
 //! How much memory a program gets.
 
-use super::cores::{DEFAULT_PRIVATE_END, PRIVATE_END, is_parallel};
+use topdeck_machine::cores::DEFAULT_PRIVATE_CELLS;
+
+use super::cores::{PRIVATE_END, is_parallel};
 use crate::ir::{DEFAULT_STACK, Program};
 use crate::{Error, Options};
 
@@ -12,7 +14,7 @@ pub fn choose_size(program: &mut Program, options: &Options) -> Result<(), Error
     let parts = objects.chain([OVERHEAD, options.heap, options.stack.unwrap_or(DEFAULT_STACK)]);
     let most = match options.memory {
         Some(_) if is_parallel(program) => PRIVATE_END,
-        None if is_parallel(program) => DEFAULT_PRIVATE_END,
+        None if is_parallel(program) => DEFAULT_PRIVATE_CELLS,
         // Addresses, and those of functions above them, stay positive as signed integers.
         _ => 7 << (program.pointer_width.min(64) - 4),
     };

@@ -111,13 +111,12 @@ fn lower_function(
 
 /// Numbers the activation, before anything else that the function does.
 fn take_number(function: &mut Function, globals: Globals) -> Value {
-    let rest = std::mem::take(&mut function[Block::ENTRY].insts);
-    let mut b = Builder::new(function, Block::ENTRY);
-    let count = globals.get(&mut b, globals.count);
-    let number = b.with(BinaryOp::Add, count, 1);
-    globals.set(&mut b, globals.count, number);
-    function[Block::ENTRY].insts.extend(rest);
-    number
+    Builder::prepend(function, Block::ENTRY, SourceLoc::UNKNOWN, |b| {
+        let count = globals.get(b, globals.count);
+        let number = b.with(BinaryOp::Add, count, 1);
+        globals.set(b, globals.count, number);
+        number
+    })
 }
 
 fn note_jump(b: &mut Builder, globals: Globals, buffer: Value, result: Value) {

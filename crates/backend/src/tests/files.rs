@@ -43,7 +43,7 @@ fn plan(text: &str) -> (Vec<Pass>, Options) {
             (.., Some((first, last))) => {
                 passes.extend(pipeline::span(first, last).iter().filter(|it| it.1.contains(options.level)))
             }
-            _ => passes.push(pipeline::all_passes().find(|pass| pass.0 == word).expect("the pass is listed")),
+            _ => passes.push(super::all_passes().find(|pass| pass.0 == word).expect("the pass is listed")),
         }
     }
     (passes, options)
@@ -126,6 +126,6 @@ fn each_file_gives_its_expected_lines() {
 fn every_pass_has_a_file() {
     let texts: Vec<String> = files().iter().map(|path| fs::read_to_string(path).unwrap()).collect();
     let named: Vec<&str> = texts.iter().flat_map(|text| directive(text, "run").unwrap()).collect();
-    let missing: Vec<_> = pipeline::all_passes().map(|pass| pass.0).filter(|name| !named.contains(name)).collect();
+    let missing: Vec<_> = super::all_passes().map(|pass| pass.0).filter(|name| !named.contains(name)).collect();
     assert!(missing.is_empty(), "{missing:?}");
 }

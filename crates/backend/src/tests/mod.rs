@@ -104,3 +104,9 @@ impl Unit<'_> {
         assembly
     }
 }
+
+/// Every pass once or more, the peepholes included.
+pub fn all_passes() -> impl Iterator<Item = crate::pipeline::Pass> {
+    use crate::pipeline::{COPY_HALTS, HOIST_ARMS, PIPELINE, REPEATED};
+    PIPELINE.iter().chain(REPEATED).copied().chain([HOIST_ARMS, COPY_HALTS])
+}

@@ -10,7 +10,7 @@ pub fn families(width: u32, height: u32, seed: u64) -> Vec<(&'static str, Codels
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let depth = |x: u32, y: u32| x.min(y).min(width - 1 - x).min(height - 1 - y);
     let two_tone = |is_red: &dyn Fn(u32, u32) -> bool| {
-        Codels::from_fn(width, height, |x, y| Colour::from_index(if is_red(x, y) { 1 } else { 13 }))
+        Codels::from_fn(width, height, |x, y| Colour::ALL[if is_red(x, y) { 1 } else { 13 }])
     };
     vec![
         ("spiral", two_tone(&|x, y| (depth(x, y) % 2 == 0) != (x == depth(x, y) && y == x + 1))),
@@ -34,7 +34,7 @@ pub fn families(width: u32, height: u32, seed: u64) -> Vec<(&'static str, Codels
 
 /// One colour takes `share` of the codels, and any colour the rest.
 pub fn noise(width: u32, height: u32, share: f64, rng: &mut ChaCha8Rng) -> Codels {
-    let main = Colour::from_index(rng.random_range(0..18));
+    let main = Colour::ALL[rng.random_range(0..18)];
     Codels::from_fn(width, height, |_, _| if rng.random_bool(share) { main } else { *Colour::ALL.choose(rng).unwrap() })
 }
 
@@ -46,7 +46,7 @@ fn rectangles(width: u32, height: u32, rng: &mut ChaCha8Rng) -> Codels {
     let shapes: Vec<_> = (0..60).map(|_| (span(width), span(height))).collect();
     Codels::from_fn(width, height, |x, y| {
         let topmost = shapes.iter().position(|(columns, rows)| columns.contains(&x) && rows.contains(&y));
-        topmost.map_or(Colour::from_index(4), |index| Colour::from_index(16 + index as u8 % 4))
+        topmost.map_or(Colour::ALL[4], |index| Colour::ALL[16 + index as usize % 4])
     })
 }
 
@@ -66,6 +66,6 @@ fn maze(width: u32, height: u32, breaches: f64, rng: &mut ChaCha8Rng) -> Codels 
             path.pop();
         }
     }
-    let colour = |x, y| Colour::from_index(if open[index((x, y))] || rng.random_bool(breaches) { 7 } else { 17 });
+    let colour = |x, y| Colour::ALL[if open[index((x, y))] || rng.random_bool(breaches) { 7 } else { 17 }];
     Codels::from_fn(width, height, colour)
 }

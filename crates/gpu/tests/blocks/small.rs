@@ -89,8 +89,8 @@ fn random_pictures(rig: &mut Rig, count: u64) {
 fn thin_pictures(rig: &mut Rig) {
     for (width, height) in [(1, 1), (2, 1), (1, 2), (128, 1), (1, 128), (130, 2), (2, 3), (3, 3)] {
         let name = format!("{width}×{height}");
-        rig.check(&name, &Codels::from_fn(width, height, |_, _| Colour::from_index(5)).to_pixels(1));
-        let stripes = Codels::from_fn(width, height, |x, y| Colour::from_index((x + y).isqrt() as u8));
+        rig.check(&name, &Codels::from_fn(width, height, |_, _| Colour::ALL[5]).to_pixels(1));
+        let stripes = Codels::from_fn(width, height, |x, y| Colour::ALL[(x + y).isqrt() as usize]);
         rig.check(&name, &stripes.to_pixels(1));
     }
 }
@@ -104,7 +104,7 @@ fn codel_sizes(rig: &mut Rig) {
     // A single boundary, before, on and after the edge of a tile, and at the ends.
     for (at, size) in [(15, 3), (16, 16), (17, 1), (32, 16), (30, 6), (1, 1), (47, 1)] {
         for upright in [false, true] {
-            let colour = |x, y| Colour::from_index(u8::from(if upright { x } else { y } < at));
+            let colour = |x, y| Colour::ALL[usize::from(if upright { x } else { y } < at)];
             let (width, height) = if upright { (48, 96) } else { (96, 48) };
             let pixels = Codels::from_fn(width, height, colour).to_pixels(1);
             if size == 1 {
@@ -124,7 +124,7 @@ fn unknown_colours_and_srgb(rig: &mut Rig) {
     let mut mixtures = Picture { width: 50, height: 10, rgba: Vec::new() };
     mixtures.rgba.extend((0..500).flat_map(|at| [levels[at % 10], levels[at / 10 % 10], levels[at / 100 * 2], 255]));
     let known = noise(11, 9, 0.3, &mut seeded(4)).to_pixels(4);
-    let mut blemished = Codels::from_fn(3, 2, |x, _| Colour::from_index(17 + x as u8)).to_pixels(6);
+    let mut blemished = Codels::from_fn(3, 2, |x, _| Colour::ALL[17 + x as usize]).to_pixels(6);
     paint(&mut blemished, 7, 5, [0xC0; 3]);
     blemished.rgba[43] = 0;
     let mut almost_black = Codels::from_fn(5, 3, |_, _| Colour::BLACK).to_pixels(1);
@@ -178,7 +178,7 @@ fn cartridges_are_not_taken_for_piet(rig: &mut Rig) {
         rig.arrive(&picture);
         assert_eq!(rig.status().refusal.unwrap(), "the cartridge is meant for another machine");
     }
-    let magenta_and_green = Codels::from_fn(9, 1, |x, _| Colour::from_index([16, 7, 18][x as usize % 3]));
+    let magenta_and_green = Codels::from_fn(9, 1, |x, _| Colour::ALL[[16, 7, 18][x as usize % 3]]);
     rig.check("a program that starts like the marker", &magenta_and_green.to_pixels(1));
 }
 

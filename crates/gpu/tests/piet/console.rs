@@ -56,7 +56,7 @@ fn keys_feed_the_program_and_step_it(rig: &mut Rig) {
 }
 
 fn a_refused_picture_leaves_the_program(rig: &mut Rig) {
-    rig.insert(&Codels::from_fn(64, 64, |x, _| Colour::from_index(x as u8 % 18)).to_pixels(1));
+    rig.insert(&Codels::from_fn(64, 64, |x, _| Colour::ALL[x as usize % 18]).to_pixels(1));
     assert!(rig.report.message.as_ref().is_some_and(|message| message.contains("2048")), "{:?}", rig.report);
     rig.press_and_settle(&[RESET, b'1', b' ', b'2', b'?', b'\n']);
     rig.until(|rig| rig.report.state == State::Halted);

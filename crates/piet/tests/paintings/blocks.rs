@@ -40,6 +40,6 @@ fn sizes_equal_those_of_a_slow_search() {
 #[test]
 fn a_long_winding_block_needs_no_deep_recursion() {
     let is_path = |x: u32, y: u32| y.is_multiple_of(2) || x == if y % 4 == 1 { 999 } else { 0 };
-    let codels = Codels::from_fn(1000, 1000, |x, y| if is_path(x, y) { Colour::from_index(0) } else { Colour::BLACK });
+    let codels = Codels::from_fn(1000, 1000, |x, y| if is_path(x, y) { Colour::ALL[0] } else { Colour::BLACK });
     assert_eq!(Blocks::find(&codels).at(Codel::default()).unwrap().size, 500_500);
 }

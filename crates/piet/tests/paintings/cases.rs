@@ -77,7 +77,7 @@ pub fn drawn(rows: &str) -> Codels {
     Codels::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| match rows[y as usize][x as usize] {
         b'#' => Colour::BLACK,
         b'.' => Colour::WHITE,
-        letter => Colour::from_index(letter - b'a'),
+        letter => Colour::ALL[usize::from(letter - b'a')],
     })
 }
 
@@ -96,7 +96,7 @@ pub fn random_picture(random: &mut impl Rng) -> Codels {
             _ if random.random_bool(black) => Colour::BLACK,
             Some(colour) if random.random_bool(same) => colour,
             Some(colour) if random.random_bool(0.4) => then(colour, Command::Push),
-            _ => Colour::from_index(random.random_range(0..18)),
+            _ => Colour::ALL[random.random_range(0..18)],
         });
         colours[colours.len() - 1]
     })

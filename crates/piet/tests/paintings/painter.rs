@@ -36,7 +36,7 @@ const LARGEST_BLOCK: i128 = 6;
 
 /// The top row runs from left to right. A loop goes back through a white lane below those of its inner loops.
 pub fn ribbon(program: &str) -> Codels {
-    let mut ribbon = Ribbon { row: vec![Colour::from_index(1)], lanes: Vec::new(), open: vec![(0, 0)] };
+    let mut ribbon = Ribbon { row: vec![Colour::ALL[1]], lanes: Vec::new(), open: vec![(0, 0)] };
     ribbon.words(program);
     // A hook with no way out.
     ribbon.rest();
@@ -123,7 +123,7 @@ const TRACK: i32 = 3;
 pub fn spiral(text: &str, side: u32, seed: u64) -> Codels {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut slices = spiral_slices(side as i32).into_iter();
-    let (mut painted, mut colour, mut last) = (HashMap::new(), Colour::from_index(1), 0);
+    let (mut painted, mut colour, mut last) = (HashMap::new(), Colour::ALL[1], 0);
     let mut paint = |colour, length: u32| {
         let block: Vec<_> = slices.by_ref().take(length as usize).flatten().collect();
         painted.extend(block.iter().map(|&codel| (codel, colour)));
@@ -179,5 +179,5 @@ fn spiral_slices(side: i32) -> Vec<[(i32, i32); TRACK as usize]> {
 /// The colour to paint after a chromatic one, to run `command`. Each of the six hues has three lightnesses.
 pub fn then(colour: Colour, command: Command) -> Colour {
     let (index, change) = (colour.index(), command as u8);
-    Colour::from_index((index / 3 + change / 3) % 6 * 3 + (index + change) % 3)
+    Colour::ALL[usize::from((index / 3 + change / 3) % 6 * 3 + (index + change) % 3)]
 }

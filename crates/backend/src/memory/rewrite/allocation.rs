@@ -102,27 +102,23 @@ impl Rewriter<'_> {
             if position.layout.is_untrusted || stored.covers(0..size) {
                 continue;
             }
-            let rest = std::mem::take(&mut function[*block].insts);
-            let builder = &mut Builder::new(function, *block);
-            // The stack may run out here, and that needs a line.
-            builder.loc = rest.iter().map(|inst| inst.loc).find(|&loc| loc != builder.loc).unwrap_or_default();
-            let address = self.address(builder, *object);
-            if self.is_small(position, size) {
-                clear_cells(builder, address, position.layout.scale, &stale_cells(position, size, stored));
-            } else {
-                let size = builder.constant(self.plan.pointer_width, size);
-                self.clear(builder, position, address, size, false);
+            Builder::prepend(function, *block, first_line(&function[*block].insts), |builder| {
+                let address = self.address(builder, *object);
+                if self.is_small(position, size) {
+                    clear_cells(builder, address, position.layout.scale, &stale_cells(position, size, stored));
+                } else {
+                    let size = builder.constant(self.plan.pointer_width, size);
+                    self.clear(builder, position, address, size, false);
+                }
+            });
+        }
+        let saved_top = Builder::prepend(function, Block::ENTRY, SourceLoc::UNKNOWN, |builder| {
+            if is_entry && self.plan.placement.allocas_top.is_some() {
+                let start = builder.value(Op::Boundary(Boundary::AllocasStart), &[], self.plan.pointer_width);
+                self.set_allocas_top(builder, start);
             }
-            function[*block].insts.extend(rest);
-        }
-        let body = std::mem::take(&mut function[Block::ENTRY].insts);
-        let builder = &mut Builder::new(function, Block::ENTRY);
-        if is_entry && self.plan.placement.allocas_top.is_some() {
-            let start = builder.value(Op::Boundary(Boundary::AllocasStart), &[], self.plan.pointer_width);
-            self.set_allocas_top(builder, start);
-        }
-        let saved_top = self.has_allocas.then(|| self.allocas_top(builder));
-        function[Block::ENTRY].insts.extend(body);
+            self.has_allocas.then(|| self.allocas_top(builder))
+        });
         let Some(saved_top) = saved_top else { return };
         for block in function.block_ids() {
             if function[block].terminator.kind == TerminatorKind::Return {
@@ -136,17 +132,17 @@ impl Rewriter<'_> {
 pub fn test_stack(function: &mut Function, pointer_width: u32) {
     // A function with no frame may have no stack pointer.
     function.frame_cells = function.frame_cells.max(1);
-    let loc = function.insts().map(|inst| inst.loc).find(|&loc| loc != SourceLoc::UNKNOWN);
-    let (last_cell, entry) = (function.frame_cells - 1, &mut function[Block::ENTRY]);
-    let (insts, terminator) = (std::mem::take(&mut entry.insts), entry.terminator.clone());
-    let builder = &mut Builder::new(function, Block::ENTRY);
-    builder.loc = loc.unwrap_or_default();
-    let last = builder.value(Op::FrameAddress(last_cell), &[], pointer_width);
-    let end = builder.constant(pointer_width, PRIVATE_END);
-    let overflows = builder.compare(Predicate::LessOrEqual(View::Unsigned), end, last);
-    builder.leave_if(overflows, |builder| builder.terminate(TerminatorKind::Abort(None), &[], &[]));
-    let rest = builder.block;
-    (function[rest].insts, function[rest].terminator) = (insts, terminator);
+    Builder::prepend(function, Block::ENTRY, first_line(function.insts()), |builder| {
+        let last = builder.value(Op::FrameAddress(builder.function.frame_cells - 1), &[], pointer_width);
+        let end = builder.constant(pointer_width, PRIVATE_END);
+        let overflows = builder.compare(Predicate::LessOrEqual(View::Unsigned), end, last);
+        builder.leave_if(overflows, |builder| builder.terminate(TerminatorKind::Abort(None), &[], &[]));
+    });
+}
+
+/// The stack may run out in a prologue, and the message needs a line.
+fn first_line<'a>(insts: impl IntoIterator<Item = &'a Inst>) -> SourceLoc {
+    insts.into_iter().map(|inst| inst.loc).find(|&loc| loc != SourceLoc::UNKNOWN).unwrap_or_default()
 }
 
 fn stale_cells(position: Position, size: u64, stored: &Stored) -> Vec<(u64, Cell)> {

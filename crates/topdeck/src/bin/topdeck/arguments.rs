@@ -83,6 +83,13 @@ const LEVELS: &[Choice<Level>] = &[
     (&["z"], "", Level::Oz),
 ];
 const POINTERS: &[Choice<bool>] = &[(&["32"], "", false), (&["64"], "", true)];
+const CELL_BITS: &[Choice<CellBits>] =
+    &[(&["8"], "", CellBits::Eight), (&["16"], "", CellBits::Sixteen), (&["32"], "", CellBits::ThirtyTwo)];
+const ENDS_OF_INPUT: &[Choice<EndOfInput>] = &[
+    (&["unchanged", "same"], "", EndOfInput::Unchanged),
+    (&["0", "zero"], "", EndOfInput::Zero),
+    (&["-1", "minus-one"], "", EndOfInput::MinusOne),
+];
 const BAD_ROLLS: &[Choice<BadRoll>] = &[(&["ignore"], "", BadRoll::Ignore), (&["pop"], "", BadRoll::Pop)];
 const TARGETS: &[Choice<Target>] = &[(&["pc"], "RGBA32Uint", Target::Pc), (&["quest"], "RGBA8", Target::Quest)];
 const SIMULATORS: &[Choice<Simulator>] = &[
@@ -146,11 +153,11 @@ pub struct ProgramArguments {
     #[arg(help_heading = "Many cores", long, value_name = "CELLS", value_parser = one_to(WINDOW_CELLS))]
     shared: Option<u32>,
 
-    /// The width of a cell: 8, 16 or 32 [default: 8]
-    #[arg(help_heading = "Brainfuck", long, value_name = "BITS")]
+    /// The width of a cell [default: 8]
+    #[arg(help_heading = "Brainfuck", long, value_name = "BITS", value_parser = one_of(CELL_BITS))]
     cell_bits: Option<CellBits>,
-    /// What `,` leaves in a cell at the end of input: unchanged, 0 or -1 [default: unchanged]
-    #[arg(help_heading = "Brainfuck", long, value_name = "RULE", allow_negative_numbers = true)]
+    /// What `,` leaves in a cell at the end of input [default: unchanged]
+    #[arg(help_heading = "Brainfuck", long, value_name = "RULE", allow_negative_numbers = true, value_parser = one_of(ENDS_OF_INPUT))]
     eof: Option<EndOfInput>,
     /// Use the original machine: one command a frame, on 4032 cells of 8 bits
     #[arg(help_heading = "Brainfuck", long, conflicts_with_all = ["memory", "work"])]

@@ -2,6 +2,7 @@
 
 use crate::failure::{Failure, Result};
 use crate::{interrupt, streams};
+use atomic_write_file::AtomicWriteFile;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -41,49 +42,14 @@ pub fn write(file: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 fn replace(file: &Path, contents: &[u8]) -> io::Result<()> {
-    let existing = file.metadata().ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+    if file.metadata().is_ok_and(|existing| !existing.is_file()) {
         // Renaming over a pipe or a device would remove it.
         return fs::write(file, contents);
     }
-    // A link keeps pointing at the file that it names.
-    let file = file.canonicalize().or_else(|_| std::path::absolute(file))?;
-    let folder = file.parent().unwrap_or(&file);
-    let fill = |mut draft: &fs::File| {
-        draft.write_all(contents)?;
-        existing.as_ref().map_or(Ok(()), |existing| draft.set_permissions(existing.permissions()))
-    };
     // A signal must not leave the draft behind.
     interrupt::postpone();
-    #[cfg(target_os = "linux")]
-    if let Some(draft) = nameless::create(folder) {
-        fill(&draft)?;
-        if nameless::link(&draft, &file).is_ok() {
-            return Ok(());
-        }
-        // A link cannot replace a file, so the draft has a name of its own for a moment.
-        if let Ok(named) = tempfile::Builder::new().make_in(folder, |name| nameless::link(&draft, name)) {
-            return Ok(named.persist(&file)?);
-        }
-    }
-    let draft = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-    fill(draft.as_file())?;
-    draft.persist(&file)?;
-    Ok(())
-}
-
-/// A file with no name goes away with the process, however that is killed. Not every file system has them.
-#[cfg(target_os = "linux")]
-mod nameless {
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
-    use std::os::fd::AsRawFd;
-    use std::{fs::File, io, path::Path};
-
-    pub fn create(folder: &Path) -> Option<File> {
-        open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(0o666)).ok().map(File::from)
-    }
-
-    pub fn link(file: &File, name: &Path) -> io::Result<()> {
-        Ok(linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-    }
+    // A link keeps pointing at the file that it names.
+    let mut draft = AtomicWriteFile::open(file.canonicalize().unwrap_or_else(|_| file.into()))?;
+    draft.write_all(contents)?;
+    draft.commit()
 }

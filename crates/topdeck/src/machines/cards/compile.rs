@@ -66,22 +66,14 @@ impl Deck {
 
 #[cfg(feature = "compiler")]
 fn for_back_end(Options { compiler, memory, .. }: &Options) -> Result<topdeck_backend::Options> {
-    use crate::options::Level::*;
-    use topdeck_backend::{Level, Options};
+    use topdeck_backend::Options;
 
     if let Some((stack, memory)) = compiler.stack.zip(*memory).filter(|(stack, memory)| stack > memory) {
         return Err(Error::StackTooLarge { stack, memory });
     }
-    let level = match compiler.level.unwrap_or_default() {
-        O0 => Level::O0,
-        O1 => Level::O1,
-        O2 => Level::O2,
-        Os => Level::Os,
-        Oz => Level::Oz,
-    };
     let heap = compiler.simulator_bytes.map_or(Options::default().heap, Options::heap_within);
     Ok(Options {
-        level,
+        level: compiler.level.unwrap_or_default(),
         memory: *memory,
         heap,
         stack: compiler.stack,

@@ -8,12 +8,10 @@ use crate::options::{RunOptions, Simulator};
 use crate::outcome::{Ending, Game, Outcome, Stop};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
-use topdeck_machine::cores::{self, Cores, PlainCores, Sizes, WINDOW_CELLS};
+use topdeck_machine::cores::{self, Cores, DEFAULT_PRIVATE_CELLS, PlainCores, Sizes, WINDOW_CELLS};
 use topdeck_machine::{self as machine, Dice, Interpreter, State};
 use topdeck_sim::{FastCores, Tuning};
 
-/// The compiler ends its stack here. The gap above makes an overflow fault before it reaches shared memory.
-const DEFAULT_PRIVATE_CELLS: u64 = WINDOW_CELLS as u64 / 16 * 15;
 /// For a deck whose needs are not known.
 const DEFAULT_SHARED_CELLS: u32 = 1 << 22;
 /// The table of their pages takes 128 MiB of addresses.
