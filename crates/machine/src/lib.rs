@@ -33,7 +33,7 @@ pub use instruction::{Condition, Direction, Instruction, Reg};
 pub use level::Level;
 pub use play::{
     Cause, Dice, END_OF_INPUT, Game, Interpreter, Io, Limits, Outcome, Player, Question, Script, State, Stop, Stream,
-    StreamKind, play,
+    StreamKind, TerminalMode, play,
 };
 pub use program::Program;
 pub use text::TextError;

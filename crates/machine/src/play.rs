@@ -8,7 +8,7 @@ mod question;
 pub use dice::Dice;
 pub use interpreter::Interpreter;
 pub use io::{END_OF_INPUT, Io, Player, Script, Stream};
-pub use question::{Question, StreamKind};
+pub use question::{Question, StreamKind, TerminalMode};
 
 use crate::assembly::Trap;
 use crate::{Program, Reg, Triple};

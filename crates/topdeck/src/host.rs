@@ -3,8 +3,8 @@
 use crate::options::RunOptions;
 use crate::outcome::{Ending, Outcome, Place, Stop, Trace};
 use std::io::{self, BufRead, Cursor, Seek, Write};
-use std::time::Instant;
-use topdeck_machine::{Player, Stream, StreamKind};
+use std::time::{Duration, Instant};
+use topdeck_machine::{Player, Stream, StreamKind, TerminalMode};
 
 /// A program's standard input. A [`Cursor`] is one.
 pub trait Input: BufRead + Seek {
@@ -18,6 +18,14 @@ pub trait Input: BufRead + Seek {
     fn read_ahead(&mut self) -> io::Result<()> {
         Ok(())
     }
+
+    /// Waits at most so long for a byte or for the end, and says whether either has come.
+    fn wait(&mut self, _patience: Duration) -> io::Result<bool> {
+        Ok(true)
+    }
+
+    /// Drops what has been typed at a terminal and not yet read.
+    fn discard_typed(&mut self) {}
 }
 
 impl<T: AsRef<[u8]>> Input for Cursor<T> {
@@ -51,6 +59,27 @@ pub trait Host: Write {
     /// Is asked now and then. If so, the run ends as [`Ending::Interrupted`].
     fn is_interrupted(&self) -> bool {
         false
+    }
+
+    /// Changes how the terminal, if there is one, passes keys on. The host puts it back when the run is over.
+    fn set_terminal_mode(&mut self, _: TerminalMode) {}
+
+    /// The rows and columns of the terminal.
+    fn window_size(&self) -> (u16, u16) {
+        (24, 80)
+    }
+
+    /// The program handles the signals whose bits are set, as Linux numbers them. The host may keep those for it.
+    fn catch_signals(&mut self, _signals: u64) {}
+
+    /// Whether a signal is kept for the program.
+    fn has_signal(&self) -> bool {
+        false
+    }
+
+    /// Hands that signal over.
+    fn take_signal(&mut self) -> Option<u8> {
+        None
     }
 }
 
@@ -117,6 +146,18 @@ pub(crate) struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn start(options: &'a RunOptions, input: &'a mut dyn Input, host: &'a mut dyn Host) -> Run<'a> {
         Run { options, input, host, start: Instant::now(), end: None }
+    }
+
+    /// The answer to [`Question::WindowSize`](topdeck_machine::Question::WindowSize).
+    pub fn window_size(&self, stream: u64) -> u32 {
+        let kind = match stream {
+            0 => self.input.kind(),
+            1 => self.host.kind(Stream::Output),
+            _ => self.host.kind(Stream::Error),
+        };
+        let (rows, columns) = self.host.window_size();
+        let size = u32::from(rows) << 16 | u32::from(columns);
+        if kind == StreamKind::Terminal { size } else { topdeck_machine::Question::NO_TERMINAL }
     }
 
     /// Lets the last output out. An interruption also breaks off a read or a write, so it explains any stop.

@@ -67,6 +67,8 @@ pub enum Stop {
     PietOnShader { limit: piet::Limit, message: String },
     #[error("{0}")]
     Console(String),
+    #[error("the program's alarm has run out, but a signal only reaches a deck that waits, reads or looks at a clock")]
+    MissedAlarm,
     #[error("cannot read the input or write the output: {0}")]
     Io(io::Error),
     /// The program ended, and the last of its output was lost.
@@ -81,7 +83,7 @@ impl Stop {
             Stop::Steps | Stop::Piet(_) | Stop::PietOnShader { .. } => true,
             Stop::Deck { reason, .. } => reason.is_limit(),
             Stop::DeckOnShader { mode, .. } => mode.is_limit(),
-            Stop::Brainfuck(_) | Stop::Console(_) | Stop::Io(_) | Stop::Output(_) => false,
+            Stop::Brainfuck(_) | Stop::Console(_) | Stop::MissedAlarm | Stop::Io(_) | Stop::Output(_) => false,
         }
     }
 }

@@ -36,6 +36,37 @@ pub enum Question {
     Sleep = 12,
     /// `srand` was given this seed. There is no answer.
     Seed = 13,
+    /// The terminal is to take this [`TerminalMode`]. There is no answer.
+    TerminalMode = 14,
+    /// The run is to pause until the input has a byte or has ended, but at most this long, which is 1 to wait not at
+    /// all. The only answer is 0, if neither has come about.
+    AwaitInput = 15,
+    /// How large is this stream's terminal? The answer is 65,536 times its rows plus its columns, or
+    /// [`Question::NO_TERMINAL`].
+    WindowSize = 16,
+    /// The program handles the signals whose bits are set, as Linux numbers them. There is no answer.
+    CatchSignals = 17,
+    /// Which of those has come, if any? One that waits to be taken cuts every pause short.
+    TakeSignal = 18,
+    /// The program's timer runs out in this long, or with 0 is off. There is no answer.
+    Alarm = 19,
+    /// Which byte of the program's name and arguments is this, from 1? Each ends with a 0. For 0, how many are there?
+    Arguments = 20,
+    /// The same of its environment, whose entries are `NAME=VALUE`.
+    Environment = 21,
+    /// This number is the next of a request about files, which the C library's `files/host.h` describes. There is no
+    /// answer.
+    FileRequest = 22,
+    /// The request is whole, and is to be carried out. What is its `errno`, or 0?
+    FileCall = 23,
+    /// What is the next number of the reply?
+    FileReply = 24,
+    /// What is the next byte of the file with this handle? At the end it is 256, and on a failure 256 plus `errno`.
+    ReadByte = 25,
+    /// This is 256 times a handle, plus a byte for its file. What is the `errno`, or 0?
+    WriteByte = 26,
+    /// How much of the latest pause was left when input or a signal ended it?
+    TimeLeft = 27,
 }
 
 /// The answers to [`Question::StreamKind`]. None is the number of a stream.
@@ -47,7 +78,36 @@ pub enum StreamKind {
     File = 5,
 }
 
+/// How a terminal differs from the way that it was found. Decks store these bits, and `primitives.h` has them too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TerminalMode(pub u8);
+
+impl TerminalMode {
+    /// Each key comes at once, and no line is edited.
+    pub const KEYS: u8 = 1;
+    /// What is typed does not show.
+    pub const NO_ECHO: u8 = 2;
+    /// Ctrl-C and Ctrl-Z are keys like any other.
+    pub const NO_SIGNALS: u8 = 4;
+    /// So are Ctrl-S and Ctrl-Q.
+    pub const NO_FLOW_CONTROL: u8 = 8;
+    /// Enter gives a carriage return.
+    pub const RAW_ENTER: u8 = 16;
+    /// A newline in the output does not return the cursor.
+    pub const RAW_OUTPUT: u8 = 32;
+    /// No lasting state: what has been typed and not read is to be dropped.
+    pub const DISCARD: u8 = 64;
+
+    /// Whether any of these bits is set.
+    pub fn has(self, bits: u8) -> bool {
+        self.0 & bits != 0
+    }
+}
+
 impl Question {
+    /// The answer to [`Question::WindowSize`] for a file or a pipe. It is not the number of a stream.
+    pub const NO_TERMINAL: u32 = 3;
+
     /// In the order of their numbers.
     pub const ALL: [Question; Question::VARIANTS.len()] = *Question::VARIANTS.as_array().unwrap();
 

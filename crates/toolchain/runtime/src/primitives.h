@@ -27,9 +27,27 @@ QUESTION(__topdeck_ask_elapsed_time, 10);
 QUESTION(__topdeck_ask_busy_time, 11);
 QUESTION(__topdeck_tell_sleep, 12);
 QUESTION(__topdeck_tell_seed, 13);
+QUESTION(__topdeck_tell_terminal_mode, 14);
+QUESTION(__topdeck_ask_await_input, 15);
+QUESTION(__topdeck_ask_window_size, 16);
+QUESTION(__topdeck_tell_catch_signals, 17);
+QUESTION(__topdeck_ask_take_signal, 18);
+QUESTION(__topdeck_tell_alarm, 19);
+QUESTION(__topdeck_ask_time_left, 27);
 
 /* As `StreamKind` numbers them. */
 enum { STREAM_TERMINAL = 3, STREAM_PIPE = 4, STREAM_FILE = 5 };
+/* As `TerminalMode` and `Question` number them. */
+enum {
+  MODE_KEYS = 1,
+  MODE_NO_ECHO = 2,
+  MODE_NO_SIGNALS = 4,
+  MODE_NO_FLOW_CONTROL = 8,
+  MODE_RAW_ENTER = 16,
+  MODE_RAW_OUTPUT = 32,
+  MODE_DISCARD = 64,
+  NO_TERMINAL = 3,
+};
 
 __NORETURN void __topdeck_exit(int status);
 /* `reason` is a string literal or null. It costs no cards. */

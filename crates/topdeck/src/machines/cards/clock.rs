@@ -4,22 +4,29 @@ use crate::host::Host;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-/// How long to sleep before asking again whether the run is interrupted.
-const POLL: Duration = Duration::from_millis(50);
+/// How long to wait before asking again whether the run is interrupted.
+pub const POLL: Duration = Duration::from_millis(50);
+/// How long after its timer has run out a program may go on without noticing.
+const ALARM_GRACE: Duration = Duration::from_secs(2);
 
 pub struct Clock {
     start: Instant,
     /// The same moment, counted from 1970.
     pub start_time: Duration,
     idle: Duration,
+    /// Of the latest pause.
+    pub time_left: Duration,
     /// A second, counted from 1970, that the program has seeded `rand` with.
     seed_second: Option<u64>,
+    /// The busy time by which the program's timer must have run out. A run that is suspended misses no alarm.
+    alarm: Option<Duration>,
 }
 
 impl Clock {
     pub fn start() -> Clock {
         let start_time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        Clock { start: Instant::now(), start_time, idle: Duration::ZERO, seed_second: None }
+        let (idle, time_left) = Default::default();
+        Clock { start: Instant::now(), start_time, idle, time_left, seed_second: None, alarm: None }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -38,14 +45,25 @@ impl Clock {
         result
     }
 
-    /// Ends early if the run is interrupted.
+    /// Ends early if the run is interrupted, or a signal comes for the program.
     pub fn sleep(&mut self, length: Duration, host: &dyn Host) {
         let start = Instant::now();
         self.idle(|| {
-            while let Some(left) = length.checked_sub(start.elapsed()).filter(|_| !host.is_interrupted()) {
+            let goes_on = || !host.is_interrupted() && !host.has_signal();
+            while let Some(left) = length.checked_sub(start.elapsed()).filter(|_| goes_on()) {
                 thread::sleep(left.min(POLL));
             }
         });
+        self.time_left = length.saturating_sub(start.elapsed());
+    }
+
+    pub fn set_alarm(&mut self, left: Duration) {
+        self.alarm = (!left.is_zero()).then(|| self.busy() + left);
+    }
+
+    /// Only the C library can run a handler, so a program that just computes would wait for its alarm for ever.
+    pub fn has_missed_alarm(&self) -> bool {
+        self.alarm.is_some_and(|alarm| self.busy() > alarm + ALARM_GRACE)
     }
 
     pub fn note_seed(&mut self, seed: u64) {

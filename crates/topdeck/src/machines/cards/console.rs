@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::deck::Deck;
+use super::terminal;
 use crate::host::{Input, Notice, Run};
 use crate::outcome::{Ending, Outcome, Place, Trace};
 use num_bigint::BigUint;
@@ -43,6 +44,7 @@ impl<'a, 'run> Console<'a, 'run> {
     }
 
     pub fn finish(mut self, ending: Ending, steps: u64, place: Option<Place>) -> Outcome {
+        let ending = terminal::explain(ending, &self.clock, self.run);
         let outcome = self.run.finish(ending, steps, place);
         self.clock.outlast_seed(self.run.host);
         outcome
@@ -220,12 +222,29 @@ impl Io for Console<'_, '_> {
             }
             Question::Seed if self.run.options.seed.is_some() => {}
             Question::Seed => self.clock.note_seed(number),
+            Question::Arguments
+            | Question::Environment
+            | Question::FileRequest
+            | Question::FileCall
+            | Question::FileReply
+            | Question::ReadByte
+            | Question::WriteByte => {}
+            Question::TerminalMode
+            | Question::AwaitInput
+            | Question::WindowSize
+            | Question::CatchSignals
+            | Question::TakeSignal
+            | Question::Alarm
+            | Question::TimeLeft => {
+                let has_ended = self.input_ended || self.is_closed[0];
+                return terminal::answer(question, number, has_ended, &mut self.clock, self.run);
+            }
         }
         Ok(None)
     }
 
     fn is_interrupted(&self) -> bool {
-        self.run.host.is_interrupted()
+        self.run.host.is_interrupted() || self.clock.has_missed_alarm()
     }
 }
 

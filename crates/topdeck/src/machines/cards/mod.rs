@@ -8,6 +8,7 @@ mod deck;
 mod listing;
 mod profile;
 mod shader;
+mod terminal;
 
 pub use deck::{Deck, Provenance};
 
