@@ -89,7 +89,7 @@ void sincos(double, double *, double *);
 void sincosf(float, float *, float *);
 #endif
 
-#ifdef __cplusplus
+#if defined __cplusplus && !defined _LIBCPP_VERSION
 int abs(int);
 
 extern "C++" {

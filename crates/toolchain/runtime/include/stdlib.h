@@ -8,7 +8,7 @@ __BEGIN_DECLS
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
-#define MB_CUR_MAX ((size_t)1)
+#define MB_CUR_MAX (__ctype_get_mb_cur_max())
 
 typedef struct {
   int quot, rem;
@@ -54,7 +54,7 @@ div_t div(int, int);
 ldiv_t ldiv(long, long);
 lldiv_t lldiv(long long, long long);
 
-#ifdef __cplusplus
+#if defined __cplusplus && !defined _LIBCPP_VERSION
 extern "C++" {
 inline long abs(long n) { return __builtin_labs(n); }
 inline long long abs(long long n) { return __builtin_llabs(n); }
@@ -68,16 +68,80 @@ void srand(unsigned);
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
 
-#ifdef __TOPDECK_POSIX
-#include <alloca.h>
+size_t __ctype_get_mb_cur_max(void);
+int mblen(const char *, size_t);
+int mbtowc(wchar_t *__restrict, const char *__restrict, size_t);
+int wctomb(char *, wchar_t);
+size_t mbstowcs(wchar_t *__restrict, const char *__restrict, size_t);
+size_t wcstombs(char *__restrict, const wchar_t *__restrict, size_t);
+
+#if __TOPDECK_POSIX >= 199506L
+int rand_r(unsigned *);
+#endif
+
+#if __TOPDECK_POSIX >= 200112L
+int posix_memalign(void **, size_t, size_t);
+int setenv(const char *, const char *, int);
+int unsetenv(const char *);
+#endif
+
+#if __TOPDECK_POSIX >= 200809L || __TOPDECK_XOPEN >= 500
+int mkstemp(char *);
+int getsubopt(char **__restrict, char *const *__restrict, char **__restrict);
+#endif
+
+#if __TOPDECK_POSIX >= 200809L
+char *mkdtemp(char *);
+#endif
+
+#if defined __TOPDECK_MISC || defined __TOPDECK_XOPEN
 #include <sys/types.h>
 
-int posix_memalign(void **, size_t, size_t);
+int putenv(char *);
+double drand48(void);
+double erand48(unsigned short[3]);
+long lrand48(void);
+long nrand48(unsigned short[3]);
+long mrand48(void);
+long jrand48(unsigned short[3]);
+void srand48(long);
+unsigned short *seed48(unsigned short[3]);
+void lcong48(unsigned short[7]);
+#endif
+
+#if defined __TOPDECK_MISC || __TOPDECK_XOPEN >= 500
 long random(void);
 void srandom(unsigned);
-double drand48(void);
-long lrand48(void);
-void srand48(long);
+char *initstate(unsigned, char *, size_t);
+char *setstate(char *);
+char *realpath(const char *__restrict, char *__restrict);
+#endif
+
+#ifdef __TOPDECK_MISC
+#include <alloca.h>
+
+void *reallocarray(void *, size_t, size_t);
+void *valloc(size_t);
+int clearenv(void);
+char *mktemp(char *);
+int mkstemps(char *, int);
+int getloadavg(double[], int);
+char *gcvt(double, int, char *);
+unsigned arc4random(void);
+unsigned arc4random_uniform(unsigned);
+void arc4random_buf(void *, size_t);
+#endif
+
+#ifdef __TOPDECK_GNU
+#include <bits/locale.h>
+
+void qsort_r(void *, size_t, size_t, int (*)(const void *, const void *, void *), void *);
+char *secure_getenv(const char *);
+char *canonicalize_file_name(const char *);
+int mkostemp(char *, int);
+float strtof_l(const char *__restrict, char **__restrict, locale_t);
+double strtod_l(const char *__restrict, char **__restrict, locale_t);
+long double strtold_l(const char *__restrict, char **__restrict, locale_t);
 #endif
 
 __END_DECLS

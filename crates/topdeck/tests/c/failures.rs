@@ -20,10 +20,10 @@ fn an_undefined_function_is_refused() {
 }
 
 #[test]
-fn threads_are_refused() {
-    let source = "#include <pthread.h>\nvoid spawn(pthread_t *t) {\n  pthread_create(t, 0, 0, 0);\n}\n\
+fn a_thread_that_failed_to_start_cannot_be_joined() {
+    let source = "#include <pthread.h>\nvoid spawn(pthread_t t) {\n  pthread_create(&t, 0, 0, 0), pthread_join(t, 0);\n}\n\
                   int main(void) { spawn(0); }";
-    assert_fails("a.c", source, 125, &["error:", "thread", "spawn", "a.c:3"]);
+    assert_fails("a.c", source, 134, &["thread was never started", "spawn", "a.c:3"]);
 }
 
 #[test]

@@ -98,7 +98,6 @@ impl Body<'_, '_, '_> {
                 self.unsupported("throwing an exception")
             }
             services::OTHER_ADD => self.unsupported("an atomic add to anything but an integer of 32 or 64 bits"),
-            "pthread_create" | "thrd_create" => self.unsupported("starting a thread"),
             _ => Error::Undefined { name: name.into(), origin: self.origin() },
         }
     }

@@ -109,6 +109,16 @@ float nextafterf(float x, float toward) {
   return float_of(neighbour(F32, bits_of_float(x), toward < x));
 }
 
+#if __LDBL_MANT_DIG__ == __DBL_MANT_DIG__
+double nexttoward(double x, long double toward) { return nextafter(x, toward); }
+long double nexttowardl(long double x, long double toward) { return nextafter(x, toward); }
+
+float nexttowardf(float x, long double toward) {
+  if (x != x || toward != toward || x == toward) return x == x ? (float)toward : x;
+  return float_of(neighbour(F32, bits_of_float(x), toward < x));
+}
+#endif
+
 INLINE bool has_no_remainder(double x, double y) {
   return size_of(y) == 0 ? is_number(x) : is_infinite(F64, bits_of(x)) && is_number(y);
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "string/characters.h"
+#include "string/strings.h"
 
-/* Programs often bring their own strlen or stpcpy, with their own types, so the library uses these instead. */
 static size_t string_length(const char *text) {
   const char *end = text;
   while (*end) end++;
@@ -27,6 +27,12 @@ static char *copy_and_terminate(char *to, const char *from, size_t length) {
   for (size_t i = 0; i < length; i++) to[i] = from[i];
   to[length] = '\0';
   return to;
+}
+
+static size_t copy_within(char *to, const char *from, size_t size) {
+  size_t length = string_length(from);
+  if (size) copy_and_terminate(to, from, length < size ? length : size - 1);
+  return length;
 }
 
 static char *copy_and_pad(char *to, const char *from, size_t size) {
