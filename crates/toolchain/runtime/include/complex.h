@@ -10,14 +10,23 @@ __BEGIN_DECLS
 #define I _Complex_I
 #define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
 #define CMPLXF(x, y) __builtin_complex((float)(x), (float)(y))
+#define CMPLXL(x, y) __builtin_complex((long double)(x), (long double)(y))
 
-#define __TO_REAL(name) double name(double complex); float name##f(float complex); long double name##l(long double complex);
-#define __UNARY(name) \
-  double complex name(double complex); float complex name##f(float complex); long double complex name##l(long double complex);
+#define __COMPLEX_FUNCTIONS(TO_REAL, UNARY, type, suffix)                                                           \
+  TO_REAL(creal, type, suffix) TO_REAL(cimag, type, suffix) TO_REAL(cabs, type, suffix) TO_REAL(carg, type, suffix) \
+  UNARY(conj, type, suffix) UNARY(cproj, type, suffix)                                                              \
+  UNARY(cexp, type, suffix) UNARY(clog, type, suffix) UNARY(csqrt, type, suffix)                                    \
+  UNARY(csin, type, suffix) UNARY(ccos, type, suffix) UNARY(ctan, type, suffix)                                     \
+  UNARY(csinh, type, suffix) UNARY(ccosh, type, suffix) UNARY(ctanh, type, suffix)                                  \
+  UNARY(casin, type, suffix) UNARY(cacos, type, suffix) UNARY(catan, type, suffix)                                  \
+  UNARY(casinh, type, suffix) UNARY(cacosh, type, suffix) UNARY(catanh, type, suffix)
 
-__TO_REAL(creal) __TO_REAL(cimag) __TO_REAL(cabs) __TO_REAL(carg) __UNARY(conj) __UNARY(cproj) __UNARY(cexp)
-__UNARY(clog) __UNARY(csqrt) __UNARY(csin) __UNARY(ccos) __UNARY(ctan) __UNARY(csinh) __UNARY(ccosh) __UNARY(ctanh)
-__UNARY(casin) __UNARY(cacos) __UNARY(catan) __UNARY(casinh) __UNARY(cacosh) __UNARY(catanh)
+#define __COMPLEX_TO_REAL(name, type, suffix) type name##suffix(type _Complex);
+#define __COMPLEX_UNARY(name, type, suffix) type _Complex name##suffix(type _Complex);
+
+__COMPLEX_FUNCTIONS(__COMPLEX_TO_REAL, __COMPLEX_UNARY, double, )
+__COMPLEX_FUNCTIONS(__COMPLEX_TO_REAL, __COMPLEX_UNARY, float, f)
+__COMPLEX_FUNCTIONS(__COMPLEX_TO_REAL, __COMPLEX_UNARY, long double, l)
 double _Complex cpow(double _Complex, double _Complex);
 float _Complex cpowf(float _Complex, float _Complex);
 long double _Complex cpowl(long double _Complex, long double _Complex);

@@ -23,8 +23,8 @@
 #define _LARGEFILE64_SOURCE 1
 #endif
 
-#if defined _GNU_SOURCE || defined _DEFAULT_SOURCE || defined _BSD_SOURCE || defined _SVID_SOURCE ||                 \
-    !(defined __STRICT_ANSI__ || defined _ISOC99_SOURCE || defined _ISOC11_SOURCE || defined _POSIX_SOURCE ||        \
+#if defined _GNU_SOURCE || defined _DEFAULT_SOURCE || defined _BSD_SOURCE || defined _SVID_SOURCE ||          \
+    !(defined __STRICT_ANSI__ || defined _ISOC99_SOURCE || defined _ISOC11_SOURCE || defined _POSIX_SOURCE || \
       defined _POSIX_C_SOURCE || defined _XOPEN_SOURCE)
 #define __TOPDECK_MISC 1
 #undef _DEFAULT_SOURCE

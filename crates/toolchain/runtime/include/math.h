@@ -42,7 +42,7 @@ typedef double double_t;
 #define M_SQRT1_2 0.707106781186547524401
 #endif
 
-#if defined _GNU_SOURCE || __STDC_VERSION__ >= 202311L
+#ifdef __TOPDECK_C23
 #define __MATH_NEWER_FUNCTIONS(UNARY) UNARY(exp10) UNARY(roundeven)
 #else
 #define __MATH_NEWER_FUNCTIONS(UNARY)
@@ -84,9 +84,49 @@ double nan(const char *);
 float nanf(const char *);
 long double nanl(const char *);
 
-#ifdef _GNU_SOURCE
+#if defined __TOPDECK_MISC || defined __TOPDECK_XOPEN
+extern int signgam;
+double j0(double);
+double j1(double);
+double jn(int, double);
+double y0(double);
+double y1(double);
+double yn(int, double);
+#endif
+
+#ifdef __TOPDECK_XOPEN
+#define MAXFLOAT __FLT_MAX__
+#endif
+
+#ifdef __TOPDECK_MISC
+double lgamma_r(double, int *);
+float lgammaf_r(float, int *);
+double gamma(double);
+double drem(double, double);
+int finite(double);
+int finitef(float);
+int isinff(float);
+int isnanf(float);
+#endif
+
+#ifdef __TOPDECK_GNU
+#define M_El ((long double)M_E)
+#define M_LOG2El ((long double)M_LOG2E)
+#define M_LOG10El ((long double)M_LOG10E)
+#define M_LN2l ((long double)M_LN2)
+#define M_LN10l ((long double)M_LN10)
+#define M_PIl ((long double)M_PI)
+#define M_PI_2l ((long double)M_PI_2)
+#define M_PI_4l ((long double)M_PI_4)
+#define M_1_PIl ((long double)M_1_PI)
+#define M_2_PIl ((long double)M_2_PI)
+#define M_2_SQRTPIl ((long double)M_2_SQRTPI)
+#define M_SQRT2l ((long double)M_SQRT2)
+#define M_SQRT1_2l ((long double)M_SQRT1_2)
+
 void sincos(double, double *, double *);
 void sincosf(float, float *, float *);
+void sincosl(long double, long double *, long double *);
 #endif
 
 #if defined __cplusplus && !defined _LIBCPP_VERSION

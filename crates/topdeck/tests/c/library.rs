@@ -52,6 +52,26 @@ fn complex_functions_hold_at_the_edges_of_their_range() {
 }
 
 #[test]
+fn complex_trigonometry_and_bessel_functions_match_the_host() {
+    compare("complex_trigonometry", &[], same);
+}
+
+#[test]
+fn locales_and_wide_characters_match_the_host() {
+    compare("wide", &[], same);
+}
+
+#[test]
+fn options_are_parsed_as_the_host_parses_them() {
+    compare("options", &[], same);
+}
+
+#[test]
+fn the_additions_of_posix_match_the_host() {
+    compare("posix", &[], same);
+}
+
+#[test]
 fn printf_prints_what_the_host_prints() {
     compare("printf", &[], same);
 }

@@ -1,4 +1,4 @@
-/* Complex multiplication and division, which clang leaves to the library, and the common functions of <complex.h>. */
+/* Complex multiplication and division, which clang leaves to the library, and the simpler functions of <complex.h>. */
 
 #include <complex.h>
 #include <math.h>
@@ -84,12 +84,19 @@ double complex csqrt(double complex z) {
   return x >= 0 ? CMPLX(larger, __builtin_copysign(smaller, y)) : CMPLX(smaller, __builtin_copysign(larger, y));
 }
 
-float crealf(float complex z) { return __real__ z; }
-float cimagf(float complex z) { return __imag__ z; }
-float cabsf(float complex z) { return (float)cabs(z); }
-float cargf(float complex z) { return (float)carg(z); }
-float complex conjf(float complex z) { return (float complex)conj(z); }
-float complex clogf(float complex z) { return (float complex)clog(z); }
-float complex cexpf(float complex z) { return (float complex)cexp(z); }
-float complex csqrtf(float complex z) { return (float complex)csqrt(z); }
-float complex cpowf(float complex base, float complex power) { return (float complex)cpow(base, power); }
+double complex cproj(double complex z) {
+  return isinf(__real__ z) || isinf(__imag__ z) ? CMPLX(INFINITY, __builtin_copysign(0, __imag__ z)) : z;
+}
+
+#define COMPLEX_VARIANTS(type, suffix)                              \
+  __COMPLEX_FUNCTIONS(COMPLEX_TO_REAL, COMPLEX_UNARY, type, suffix) \
+  type complex cpow##suffix(type complex base, type complex power) { return (type complex)cpow(base, power); }
+#define COMPLEX_TO_REAL(name, type, suffix) \
+  type name##suffix(type complex z) { return (type)name(z); }
+#define COMPLEX_UNARY(name, type, suffix) \
+  type complex name##suffix(type complex z) { return (type complex)name(z); }
+
+COMPLEX_VARIANTS(float, f)
+#if __LDBL_MANT_DIG__ == __DBL_MANT_DIG__
+COMPLEX_VARIANTS(long double, l)
+#endif

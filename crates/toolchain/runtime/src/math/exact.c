@@ -43,6 +43,14 @@ double modf(double x, double *whole) {
   return signed_as(has_sign(x), is_infinite(F64, bits_of(x)) ? 0 : x - *whole);
 }
 
+int finite(double x) { return is_finite(F64, bits_of(x)); }
+int finitef(float x) { return is_finite(F32, bits_of_float(x)); }
+int isinff(float x) { return __builtin_isinf_sign(x); }
+int isnanf(float x) { return is_nan(F32, bits_of_float(x)); }
+/* Programs that include no header call these two, which are otherwise macros. */
+int(isinf)(double x) { return __builtin_isinf_sign(x); }
+int(isnan)(double x) { return !is_number(x); }
+
 double fabs(double x) { return signed_as(false, x); }
 double copysign(double x, double y) { return signed_as(has_sign(y), x); }
 double fmax(double x, double y) { return !is_number(x) || y > x ? y : x; }
@@ -146,6 +154,7 @@ static double divide_exactly(double x, double y, bool to_nearest, unsigned *quot
 
 double fmod(double x, double y) { return divide_exactly(x, y, false, &(unsigned){0}); }
 double remainder(double x, double y) { return divide_exactly(x, y, true, &(unsigned){0}); }
+double drem(double x, double y) { return remainder(x, y); }
 
 double remquo(double x, double y, int *quotient) {
   /* Unlike its two kin, it leaves errno alone in glibc. */

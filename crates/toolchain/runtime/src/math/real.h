@@ -30,6 +30,7 @@ typedef struct {
 #define REAL_PI REAL(0x1921fb54442, 0xd18469898d, 1)
 #define REAL_LN_2 REAL(0x162e42fefa3, 0x9ef35793c7, -1)
 #define REAL_LN_10 REAL(0x126bb1bbb55, 0x51582dd4ae, 1)
+#define REAL_EULER REAL(0x12788cfc6fb, 0x618f49a37c, -1)
 
 static real real_of(double finite);
 static real real_of_int(int value);
@@ -50,6 +51,8 @@ static real real_exp(real x);
 static real real_expm1(real x);
 static real real_log(real x);
 static real real_log1p(real x);
+/* Splits |x| into whole quarter turns and a rest below 1. */
+static real reduce_angle(double x, unsigned *quarters);
 /* sin(pi/2 * quarters + x), for |x| < 1. */
 static real real_sine(unsigned quarters, real x);
 

@@ -81,7 +81,8 @@ double tgamma(double x) {
   return real_to_double(real_signed(real_exp(logarithm), negative));
 }
 
-double lgamma(double x) {
+double lgamma_r(double x, int *sign) {
+  *sign = bits_of(x) == bits_of(-0.0) ? -1 : 1;
   if (!is_number(x)) return x;
   if (is_infinite(F64, bits_of(x))) return INFINITE;
   if (is_pole_of_gamma(x)) return range_error(INFINITE);
@@ -92,10 +93,16 @@ double lgamma(double x) {
     real distance = real_subtract(real_of(x), real_of_int(zero)), series = real_of_int(0);
     if (!real_is_below(distance, -15)) continue;
     for (unsigned i = 0; i < 3; i++) series = real_multiply(real_add(series, real_of(coefficients[i])), distance);
-    const real euler = REAL(0x12788cfc6fb, 0x618f49a37c, -1);
-    series = real_multiply(real_subtract(series, euler), distance);
+    series = real_multiply(real_subtract(series, REAL_EULER), distance);
     return distance.mantissa ? real_to_double(zero == 1 ? series : real_add(series, real_log1p(distance))) : 0;
   }
   bool negative;
-  return real_to_double(log_gamma(x, &negative));
+  real logarithm = log_gamma(x, &negative);
+  if (negative) *sign = -1;
+  return real_to_double(logarithm);
 }
+
+int signgam;
+
+double lgamma(double x) { return lgamma_r(x, &signgam); }
+double gamma(double x) { return lgamma_r(x, &signgam); }

@@ -16,8 +16,8 @@ static const uint64_t two_over_pi[] = {
     0xf463f669e5fea2d, 0x7527bac7ebe5f17, 0xb3d0739f78a5292, 0xea6bfb5fb11f8d5, 0xd0856033046fc7b,
 };
 
-/* Splits |x| into whole quarter turns and a rest below 1, by Payne and Hanek's method: of the product with 2/pi, only
- * the words that touch the bits near the point are multiplied out. */
+/* By Payne and Hanek's method: of the product with 2/pi, only the words that touch the bits near the point are
+ * multiplied out. */
 static real reduce_angle(double x, unsigned *quarters) {
   *quarters = 0;
   if (size_of(x) < size_of(1)) return real_of(signed_as(false, x));

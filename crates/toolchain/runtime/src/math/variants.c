@@ -24,6 +24,7 @@ INLINE float narrow(double x) {
 
 __MATH_FUNCTIONS(FLOAT_UNARY, FLOAT_BINARY, FLOAT_WITH, FLOAT_TO)
 
+float lgammaf_r(float x, int *sign) { return narrow(lgamma_r(widen(x), sign)); }
 float remquof(float x, float y, int *quotient) { return narrow(remquo(widen(x), widen(y), quotient)); }
 
 float modff(float x, float *whole) {
@@ -54,6 +55,11 @@ LONG_BINARY(nextafter)
 long double nanl(const char *payload) { return nan(payload); }
 long double fmal(long double x, long double y, long double z) { return fma(x, y, z); }
 long double remquol(long double x, long double y, int *quotient) { return remquo(x, y, quotient); }
+
+void sincosl(long double x, long double *sine, long double *cosine) {
+  *sine = sin(x);
+  *cosine = cos(x);
+}
 
 long double modfl(long double x, long double *whole) {
   double plain_whole, fraction = modf(x, &plain_whole);

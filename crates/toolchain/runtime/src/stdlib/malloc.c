@@ -9,6 +9,7 @@
  * that is used again is cleared. */
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -178,6 +179,13 @@ void *realloc(void *payload, size_t bytes) {
   return block + 1;
 }
 
+void *reallocarray(void *payload, size_t count, size_t size) {
+  size_t bytes;
+  return __builtin_mul_overflow(count, size, &bytes) ? out_of_memory() : realloc(payload, bytes);
+}
+
+size_t malloc_usable_size(void *payload) { return payload ? block_in_use(payload)->size - HEADER : 0; }
+
 void *aligned_alloc(size_t alignment, size_t bytes) {
   if (alignment <= GRAIN) return allocate_clean(bytes, true);
   if (alignment > SIZE_MAX / 4 || bytes > SIZE_MAX / 4) return out_of_memory();
@@ -192,6 +200,9 @@ void *aligned_alloc(size_t alignment, size_t bytes) {
   release_block(skipped, gap);
   return block + 1;
 }
+
+void *memalign(size_t alignment, size_t bytes) { return aligned_alloc(alignment, bytes); }
+void *valloc(size_t bytes) { return aligned_alloc(4096, bytes); }
 
 int posix_memalign(void **result, size_t alignment, size_t bytes) {
   if (alignment < sizeof(void *) || (alignment & (alignment - 1))) return EINVAL;

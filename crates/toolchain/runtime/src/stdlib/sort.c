@@ -5,6 +5,7 @@
 #include "primitives.h"
 
 typedef int comparison(const void *, const void *);
+typedef int comparison_in_context(const void *, const void *, void *);
 
 /* Merges the `left` sorted elements before `middle` with the `right` after it. A search finds how many of each side
  * belong on the other; exchanging those leaves two smaller merges. */
@@ -34,6 +35,23 @@ void qsort(void *base, size_t count, size_t size, comparison *compare) {
   for (size_t run = 1; run < count; run *= 2)
     for (size_t middle = run; middle < count; middle += 2 * run)
       merge((char *)base + middle * size, run, count - middle < run ? count - middle : run, size, compare);
+}
+
+static comparison_in_context *sort_comparison;
+static void *sort_context;
+
+/* It restores the two variables, since a comparison may itself sort. */
+static int compare_in_context(const void *a, const void *b) {
+  comparison_in_context *compare = sort_comparison;
+  void *context = sort_context;
+  int order = compare(a, b, context);
+  sort_comparison = compare, sort_context = context;
+  return order;
+}
+
+void qsort_r(void *base, size_t count, size_t size, comparison_in_context *compare, void *context) {
+  sort_comparison = compare, sort_context = context;
+  qsort(base, count, size, compare_in_context);
 }
 
 void *bsearch(const void *key, const void *base, size_t count, size_t size, comparison *compare) {

@@ -11,6 +11,7 @@ void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte
 
 void bcopy(const void *from, void *to, size_t size) { __builtin_memmove(to, from, size); }
 void bzero(void *to, size_t size) { __builtin_memset(to, 0, size); }
+void explicit_bzero(void *to, size_t size) { __builtin_memset(to, 0, size); }
 
 void *mempcpy(void *restrict to, const void *restrict from, size_t size) {
   return (char *)__builtin_memcpy(to, from, size) + size;
@@ -31,6 +32,8 @@ void *memchr(const void *block, int byte, size_t size) {
     if (bytes[i] == (unsigned char)byte) return (void *)(bytes + i);
   return NULL;
 }
+
+void *rawmemchr(const void *block, int byte) { return memchr(block, byte, (size_t)-1); }
 
 void *memrchr(const void *block, int byte, size_t size) {
   const unsigned char *bytes = block;

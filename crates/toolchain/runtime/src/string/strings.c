@@ -77,6 +77,14 @@ char *strncat(char *restrict to, const char *restrict from, size_t limit) {
   return to;
 }
 
+/* No header declares these two, because so many programs bring static ones. */
+size_t strlcpy(char *restrict to, const char *restrict from, size_t size) { return copy_within(to, from, size); }
+
+size_t strlcat(char *restrict to, const char *restrict from, size_t size) {
+  size_t length = bounded_length(to, size);
+  return length + copy_within(to + length, from, size - length);
+}
+
 static char *duplicate(const char *text, size_t length) {
   char *copy = malloc(length + 1);
   return copy ? copy_and_terminate(copy, text, length) : NULL;
@@ -110,6 +118,24 @@ int strcasecmp(const char *left, const char *right) { return compare_ignoring_ca
 int strncasecmp(const char *left, const char *right, size_t limit) { return compare_ignoring_case(left, right, limit); }
 int strcoll(const char *left, const char *right) { return strcmp(left, right); }
 
+/* Digits compare as numbers, and those with a leading zero as fractions: 000, 00, 01, 010, 09, 0, 1, 9, 10. */
+int strverscmp(const char *left, const char *right) {
+  const unsigned char *a = (const unsigned char *)left, *b = (const unsigned char *)right;
+  size_t at = 0, number = 0;
+  for (; a[at] == b[at]; at++) {
+    if (!a[at]) return 0;
+    if (!is_digit(a[at])) number = at + 1;
+  }
+  if (is_between(a[number], '1', '9') && is_between(b[number], '1', '9')) {
+    size_t end = at;
+    while (is_digit(a[end]) && is_digit(b[end])) end++;
+    if (is_digit(a[end]) != is_digit(b[end])) return is_digit(a[end]) ? 1 : -1;
+  } else if (number < at && skip_while(left + number, "0", true) >= left + at && is_digit(a[at]) != is_digit(b[at])) {
+    return is_digit(a[at]) ? -1 : 1;
+  }
+  return a[at] - b[at];
+}
+
 size_t strxfrm(char *restrict to, const char *restrict from, size_t size) {
   size_t length = string_length(from);
   if (length < size) copy_string(to, from);
@@ -130,6 +156,14 @@ char *strrchr(const char *text, int wanted) {
   return (char *)last;
 }
 
+char *index(const char *text, int wanted) { return strchr(text, wanted); }
+char *rindex(const char *text, int wanted) { return strrchr(text, wanted); }
+
+char *strchrnul(const char *text, int wanted) {
+  while (*text && *text != (char)wanted) text++;
+  return (char *)text;
+}
+
 size_t strspn(const char *text, const char *set) { return (size_t)(skip_while(text, set, true) - text); }
 size_t strcspn(const char *text, const char *set) { return (size_t)(skip_while(text, set, false) - text); }
 
@@ -145,6 +179,12 @@ char *strstr(const char *haystack, const char *needle) {
     if (!needle[matched]) return (char *)haystack;
     if (!haystack[matched]) return NULL;
   }
+}
+
+char *strcasestr(const char *haystack, const char *needle) {
+  for (size_t length = string_length(needle); compare_ignoring_case(haystack, needle, length); haystack++)
+    if (!*haystack) return NULL;
+  return (char *)haystack;
 }
 
 static char *next_token(char *text, const char *separators, char **rest) {
@@ -175,3 +215,5 @@ char *strsep(char **restrict rest, const char *restrict separators) {
 }
 
 int ffs(int bits) { return bits ? __builtin_ctz((unsigned)bits) + 1 : 0; }
+int ffsl(long bits) { return bits ? __builtin_ctzl((unsigned long)bits) + 1 : 0; }
+int ffsll(long long bits) { return bits ? __builtin_ctzll((unsigned long long)bits) + 1 : 0; }

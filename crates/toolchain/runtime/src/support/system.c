@@ -2,7 +2,6 @@
  * file or a shell fails as C allows. */
 
 #include <errno.h>
-#include <locale.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,11 +39,6 @@ int rename(const char *from, const char *to) { return fail_with(ENOENT); }
 
 char *getenv(const char *name) { return NULL; }
 int system(const char *command) { return command ? fail_with(ENOSYS) : 0; }
-
-char *setlocale(int category, const char *name) {
-  if (category < 0 || category > 12) return fail_with(EINVAL), NULL;
-  return !name || !name[0] || !strcmp(name, "C") || !strcmp(name, "POSIX") ? "C" : NULL;
-}
 
 #pragma clang diagnostic pop
 

@@ -1,0 +1,20 @@
+#ifndef _ERR_H
+#define _ERR_H
+
+#include <bits/common.h>
+#include <stdarg.h>
+
+__BEGIN_DECLS
+
+void warn(const char *, ...);
+void warnx(const char *, ...);
+void vwarn(const char *, __builtin_va_list);
+void vwarnx(const char *, __builtin_va_list);
+__NORETURN void err(int, const char *, ...);
+__NORETURN void errx(int, const char *, ...);
+__NORETURN void verr(int, const char *, __builtin_va_list);
+__NORETURN void verrx(int, const char *, __builtin_va_list);
+
+__END_DECLS
+
+#endif
