@@ -40,7 +40,7 @@ pub fn compile(inputs: &[Input], runtime: &Input, options: &Options) -> Result<C
     let linked = Unit::Llvm(llvm::Linked::new(&context, inputs, runtime)?);
     let optimised = pipeline::run(pipeline::span("entry-points", "optimise"), linked, options)?;
     let llvm = options.keep_llvm.then(|| optimised.to_string());
-    match pipeline::run(pipeline::span("translate", "write"), optimised, options)? {
+    match pipeline::run(pipeline::span("lower-exceptions", "write"), optimised, options)? {
         Unit::Assembly(assembly, footprint) => {
             Ok(Compiled { assembly, llvm, footprint, warnings: context.take_warnings() })
         }

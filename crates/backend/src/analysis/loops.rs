@@ -1,15 +1,15 @@
 //! Natural loops, and a guess at how often each block runs.
 
 use super::Cfg;
-use crate::ir::{Block, Function, SecondaryMap, TerminatorKind};
+use crate::ir::{Block, Function, Op, SecondaryMap, TerminatorKind};
 
 /// How many times a loop is taken to repeat.
 pub const LOOP_TRIPS: f32 = 10.0;
 /// However deep in loops or branches, a block's frequency stays finite and above zero.
 const LEAST_FREQUENCY: f32 = 1e-6;
 const MOST_FREQUENCY: f32 = 1e12;
-/// The share of a branch that goes to a block from which the program can only abort.
-const ABORT_SHARE: f32 = 0.001;
+/// The share of a branch that goes to a block from which the program can only abort or unwind.
+const COLD_SHARE: f32 = 0.001;
 
 pub struct Loop {
     pub header: Block,
@@ -71,14 +71,15 @@ impl Loops {
 
     fn estimate(&mut self, function: &Function, cfg: &Cfg) {
         let mut exit_counts = vec![0u32; self.all.len()];
-        let mut aborts = SecondaryMap::new();
+        let mut is_cold = SecondaryMap::new();
         for &block in cfg.order.iter().rev() {
             let terminator = &function[block].terminator;
-            aborts[block] = match terminator.kind {
+            is_cold[block] = match terminator.kind {
                 TerminatorKind::Abort(_) => true,
-                _ => !terminator.targets.is_empty() && terminator.targets.iter().all(|target| aborts[*target]),
+                _ if function[block].insts.iter().any(|inst| inst.op == Op::Cold) => true,
+                _ => !terminator.targets.is_empty() && terminator.targets.iter().all(|target| is_cold[*target]),
             };
-            for &target in terminator.targets.iter().filter(|&&target| !aborts[target]) {
+            for &target in terminator.targets.iter().filter(|&&target| !is_cold[target]) {
                 self.left_by(block, target).for_each(|index| exit_counts[index] += 1);
             }
         }
@@ -93,7 +94,7 @@ impl Loops {
             // An edge out of a loop is taken as often as the loop is entered, shared among its exits.
             let rare = |target: Block| match self.left_by(block, target).last() {
                 _ if targets.len() == 1 => None,
-                _ if aborts[target] && !aborts[block] => Some(here * ABORT_SHARE),
+                _ if is_cold[target] && !is_cold[block] => Some(here * COLD_SHARE),
                 Some(index) => Some(self.entries(index) / exit_counts[index].max(1) as f32),
                 None => None,
             };

@@ -166,6 +166,11 @@ impl<'a> Builder<'a> {
         self.terminate(TerminatorKind::Abort(Some(reason.into())), &[], &[]);
     }
 
+    pub fn unwind(&mut self) {
+        self.effect(Op::Unwind, &[]);
+        self.terminate(TerminatorKind::Unreachable, &[], &[]);
+    }
+
     pub fn jump(&mut self, target: Block, args: &[Value]) {
         self.terminate(TerminatorKind::Jump, args, &[target]);
     }

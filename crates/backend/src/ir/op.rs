@@ -67,6 +67,10 @@ pub enum Op {
     StackRestore,
     SetJump,
     LongJump,
+    /// Leaves the function with an exception. It ends its block.
+    Unwind,
+    /// Whether the block's last call has ended so. The block then ends with a branch on this.
+    Unwound,
 
     // Memory as the machine has it: a natural in each cell.
     LoadCell(Field),
@@ -100,6 +104,8 @@ pub enum Op {
     Ask(Question),
     /// A simulator stops the run unless the argument, read as unsigned, is within the bounds. It costs no step.
     Check(Bounds),
+    /// Says that its block hardly ever runs. It costs no step.
+    Cold,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -234,7 +240,7 @@ impl Op {
         use Op::*;
         match self {
             Address(_) | PtrToInt | IntToPtr | Order(_) | Load | Store | Copy { .. } | Fill | Blind(_) => Stage::Bytes,
-            Alloca { .. } | StackSave | StackRestore | SetJump | LongJump => Stage::Bytes,
+            Alloca { .. } | StackSave | StackRestore | SetJump | LongJump | Unwind | Unwound => Stage::Bytes,
             Select | Binary(BinaryOp::SDiv | BinaryOp::SRem, _) => Stage::Cells,
             Binary(..) | Compare(_) | ZExt | SExt | Trunc | Offset { .. } => Stage::Branches,
             CountOnes | LeadingZeros | TrailingZeros => Stage::Branches,

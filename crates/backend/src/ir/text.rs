@@ -51,6 +51,8 @@ keywords!(Op:
     "stackrestore" => [Op::StackRestore]
     "setjmp" => [Op::SetJump]
     "longjmp" => [Op::LongJump]
+    "unwind" => [Op::Unwind]
+    "unwound" => [Op::Unwound]
     "loadcell" field => [Op::LoadCell(field)]
     "storecell" field => [Op::StoreCell(field)]
     "frameaddress" cell => [Op::FrameAddress(cell)]
@@ -71,6 +73,7 @@ keywords!(Op:
     "erroroutput" => [Op::Output { error: true }]
     "ask" question => [Op::Ask(question)]
     "check" bounds => [Op::Check(bounds)]
+    "cold" => [Op::Cold]
     "" predicate => [Op::Compare(predicate)]
 );
 

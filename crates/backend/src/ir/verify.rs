@@ -95,6 +95,8 @@ fn widths_agree(program: &Program, op: &Op, args: &[u32], results: &[u32]) -> bo
         Op::StoreCell(_) => shape == (2, 0),
         Op::FrameAddress(_) | Op::Boundary(_) | Op::Input(_) => shape == (0, 1),
         Op::Output { .. } | Op::CheckAllocas | Op::Check(_) => shape == (1, 0),
+        Op::Unwind | Op::Cold => shape == (0, 0),
+        Op::Unwound => args.is_empty() && results == [1],
         Op::Sum | Op::Product | Op::SubCond => shape == (2, 1) && all(NATURAL),
         Op::DivRem => shape == (2, 2) && all(NATURAL),
         Op::AnyLess { .. } => args.len().is_multiple_of(2) && results.len() == 1 && all(NATURAL),

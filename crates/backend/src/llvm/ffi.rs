@@ -37,7 +37,7 @@ use inkwell::llvm_sys::{LLVMDiagnosticSeverity, error, linker, support};
 use inkwell::module::Module;
 
 pub use types::{Layout, Type};
-pub use values::{AddressFlag, Node, Scope, definitions, symbols};
+pub use values::{AddressFlag, Node, Scope, definitions, symbol, symbols};
 pub use versions::LLVM_VERSION;
 
 #[derive(Default)]

@@ -3,12 +3,14 @@
 pub mod bit_fields;
 pub mod distances;
 pub mod divisions;
+pub mod exceptions;
 mod ffi;
 pub mod formats;
 mod import;
 pub mod link;
 mod odds;
 pub mod optimise;
+pub mod rtti;
 pub mod sharing;
 #[cfg(test)]
 mod tests;

@@ -101,7 +101,7 @@ impl<'m> Flow<'m> {
 
     fn solve(&mut self) {
         if self.distrusts_memory {
-            let called_blindly = self.functions.iter().filter(|(function, _)| is_address_taken(*function));
+            let called_blindly = self.functions.iter().filter(|(function, _)| function.is_address_taken());
             self.values.extend(called_blindly.flat_map(|(function, _)| function.parameters()).filter(may_hold_address));
         }
         let instructions: Vec<_> = self.instructions().collect();
@@ -129,7 +129,7 @@ impl<'m> Flow<'m> {
             }
             Some(LLVMRet) if any => {
                 self.returning.insert(function);
-                self.has_escaped |= is_address_taken(function);
+                self.has_escaped |= function.is_address_taken();
             }
             Some(LLVMLoad | LLVMVAArg) => return from_memory,
             Some(LLVMIntToPtr) => return any || from_memory,
@@ -144,7 +144,7 @@ impl<'m> Flow<'m> {
     }
 
     fn follow_call(&mut self, call: Node<'m>) -> bool {
-        let callee = call.callee();
+        let callee = call.callee().without_aliases();
         let shared_arguments: Vec<usize> = (call.arguments().into_iter().enumerate())
             .filter(|&(index, argument)| self.may_be_shared(argument) && call.by_value_type(index).is_none())
             .map(|(index, _)| index)
@@ -209,10 +209,6 @@ impl<'m> Flow<'m> {
 
 fn may_hold_address(value: &Node) -> bool {
     value.ty().kind() == TypeKind::LLVMPointerTypeKind || value.ty().part_count().is_some()
-}
-
-fn is_address_taken(function: Node) -> bool {
-    function.users().any(|user| !user.is_call() || user.arguments().contains(&function))
 }
 
 /// Clang assigns one element of a vector by loading the whole, inserting and storing. That would undo what other cores

@@ -7,7 +7,7 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::Builder;
 use inkwell::module::Module;
 use inkwell::types::{BasicType, BasicTypeEnum, FunctionType, VectorType};
-use inkwell::values::{BasicValueEnum, CallSiteValue, FunctionValue};
+use inkwell::values::{BasicValueEnum, FunctionValue};
 
 use super::ffi::{AddressFlag, Node, Opcode::*, TypeKind, definitions, symbols};
 use crate::int::*;
@@ -77,11 +77,10 @@ pub fn keep_null_arguments(module: &Module) -> Result<()> {
         }
         pointer.ty().kind() == TypeKind::LLVMPointerTypeKind && !pointer.is_constant() && !pointer.is(LLVMAlloca)
     };
-    for call in definitions(module).flat_map(Node::body).filter(|inst| inst.is(LLVMCall)) {
+    for call in definitions(module).flat_map(Node::body).filter(|inst| inst.is_call()) {
         let is_external = call.callee().is_function() && call.callee().is_declaration();
         if is_external && !call.callee().name().starts_with("llvm.") && call.arguments().into_iter().any(may_be_null) {
-            let call = CallSiteValue::try_from(call.as_instruction()).expect("it is a call");
-            call.add_attribute(AttributeLoc::Function, attribute(module, "nobuiltin", 0));
+            call.add_call_attribute("nobuiltin");
         }
     }
     Ok(())

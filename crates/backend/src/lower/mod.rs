@@ -199,7 +199,7 @@ impl Lowering<'_> {
                 let args = self.canonical_nodes(args);
                 Form::plain(self.out.builder.value(op.clone(), &args, NATURAL), whole_width(self))
             }
-            Op::StoreCell(_) | Op::Output { .. } | Op::CheckAllocas => {
+            Op::StoreCell(_) | Op::Output { .. } | Op::CheckAllocas | Op::Cold => {
                 self.check_fixed_address(op, args);
                 let args = self.canonical_nodes(args);
                 self.out.builder.effect(op.clone(), &args);

@@ -10,6 +10,7 @@ mod numbering;
 mod setjmp;
 mod simplify;
 mod switches;
+mod unwinding;
 
 pub use branches::expand_choices;
 pub use dispatch::define_dispatchers;
@@ -21,3 +22,4 @@ pub use numbering::number_values;
 pub use setjmp::lower_setjmp;
 pub use simplify::simplify;
 pub use switches::expand_switches;
+pub use unwinding::lower_unwinding;

@@ -291,7 +291,7 @@ impl Selector<'_> {
                 frame_cell.map_or_else(|| all(Kind::Store), |cell| with(Kind::StoreFrame(cell), &[value]))
             }
             (&Op::FrameAddress(cell), _) => all(Kind::FrameAddress(cell)),
-            (Op::Boundary(_), _) => return None,
+            (Op::Boundary(_) | Op::Cold, _) => return None,
             (Op::CheckAllocas, _) => all(Kind::CheckAllocas),
             (&Op::Check(bounds), _) => all(Kind::Check(bounds)),
             (&Op::Ask(question), _) => all(Kind::Ask(question)),

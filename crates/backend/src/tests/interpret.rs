@@ -61,6 +61,7 @@ struct Frame {
     base: u64,
     end: u64,
     allocas_top: u64,
+    has_unwound: bool,
 }
 
 struct Interpreter<'a> {
@@ -136,6 +137,14 @@ impl Interpreter<'_> {
         self.frame.next += 1;
         match inst.op {
             Op::Call(callee) => self.call(callee, args)?,
+            Op::Unwind => {
+                self.frame = self.callers.pop().ok_or("an exception has left the program")?;
+                self.frame.has_unwound = true;
+            }
+            Op::Unwound => {
+                let has_unwound = std::mem::take(&mut self.frame.has_unwound);
+                self.define(&inst.results, vec![u8::from(has_unwound).into()]);
+            }
             Op::LongJump => self.long_jump(small(&args[0])?, args[1].clone())?,
             _ => {
                 let width = |values: &[Value]| values.last().map_or(NATURAL, |&value| function.width(value));
@@ -228,7 +237,7 @@ impl Interpreter<'_> {
             Op::Check(bounds) if !bounds.admits(args[0].to_u64().unwrap_or(u64::MAX)) => {
                 return Err(bounds.trap.to_string());
             }
-            Op::CheckAllocas | Op::Check(_) => {}
+            Op::CheckAllocas | Op::Check(_) | Op::Cold => {}
             _ => return Err(format!("{op:?} has no meaning here")),
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use inkwell::llvm_sys::target::*;
-use inkwell::types::BasicTypeEnum;
+use inkwell::types::{BasicTypeEnum, FunctionType};
 
 use super::TypeKind::*;
 use super::*;
@@ -82,6 +82,7 @@ impl<'m> Type<'m> {
         };
         /// The type belongs to the context, and not to the module.
         fn as_basic<'c>(self) -> BasicTypeEnum<'c>, if self.is_sized() => BasicTypeEnum::new(self.0);
+        fn as_signature<'c>(self) -> FunctionType<'c>, if self.kind() == LLVMFunctionTypeKind => FunctionType::new(self.0);
     }
 
     pub fn text(self) -> String {

@@ -3,6 +3,7 @@
 use std::iter::successors;
 use std::marker::PhantomData;
 
+use inkwell::basic_block::BasicBlock;
 use inkwell::llvm_sys::comdat::LLVMSetComdat;
 use inkwell::llvm_sys::debuginfo::*;
 use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMVisibility};
@@ -34,6 +35,12 @@ pub fn symbols<'m>(module: &'m Module) -> Vec<Node<'m>> {
         let aliases = successors(node(LLVMGetFirstGlobalAlias(module)), |last| node(LLVMGetNextGlobalAlias(last.0)));
         functions.chain(variables).chain(aliases).collect()
     }
+}
+
+/// The function or the variable of this name.
+pub fn symbol<'m>(module: &'m Module, name: &str) -> Option<Node<'m>> {
+    let function = module.get_function(name).map(|function| function.as_value_ref());
+    node(function.or_else(|| Some(module.get_global(name)?.as_value_ref()))?)
 }
 
 fn node<'m>(raw: LLVMValueRef) -> Option<Node<'m>> {
@@ -141,6 +148,25 @@ impl<'m> Node<'m> {
         }
     }
 
+    /// The symbol behind any aliases.
+    pub fn without_aliases(self) -> Node<'m> {
+        if self.is_alias() { self.operand(0).without_aliases() } else { self }
+    }
+
+    /// Whether a function is used for anything but to be called, or to be a personality.
+    pub fn is_address_taken(self) -> bool {
+        self.users().any(|user| match user {
+            _ if user.is_alias() => user.is_address_taken(),
+            _ if user.is_call() => user.arguments().contains(&self),
+            _ => !user.is_function(),
+        })
+    }
+
+    /// The fields, elements or lanes of a constant.
+    pub fn parts(self) -> impl Iterator<Item = Node<'m>> {
+        (0..self.ty().part_count().unwrap_or(0)).filter_map(move |index| self.part(index))
+    }
+
     pub fn operands(self) -> impl Iterator<Item = Node<'m>> {
         (0..self.operand_count()).map(move |index| self.operand(index))
     }
@@ -226,6 +252,14 @@ impl<'m> Node<'m> {
             let attribute = LLVMGetEnumAttributeAtIndex(self.0, index as u32 + 1, attribute_kind("byval"));
             (!attribute.is_null()).then(|| Type(LLVMGetTypeAttributeValue(attribute), PhantomData))
         };
+        fn has_call_attribute(self, name: &str) -> bool, if self.is_call() =>
+            !LLVMGetCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, attribute_kind(name)).is_null();
+        /// The text of an attribute of our own.
+        fn call_marker(self, name: &str) -> Option<String>, if self.is_call() => {
+            let index = LLVMAttributeFunctionIndex;
+            let marker = LLVMGetCallSiteStringAttribute(self.0, index, name.as_ptr().cast(), name.len() as u32);
+            (!marker.is_null()).then(|| copy_text(|length| LLVMGetStringAttributeValue(marker, length)))
+        };
         fn assembly_text(self) -> String, if self.is_assembly() =>
             copy_text(|length| LLVMGetInlineAsmAsmString(self.0, length));
         fn assembly_constraints(self) -> String, if self.is_assembly() =>
@@ -239,6 +273,17 @@ impl<'m> Node<'m> {
         fn is_blank(self) -> bool, if self.is_constant() => LLVMIsNull(self.0) != 0 || LLVMIsUndef(self.0) != 0;
         fn part(self, index: u64) -> Option<Node<'m>>, if self.is_constant() && self.ty().part_count().is_some() =>
             node(LLVMGetAggregateElement(self.0, index as u32));
+        fn zero_like(self) -> Node<'m>, if self.ty().is_sized() => present(LLVMConstNull(self.ty().0));
+        /// A struct or an array of the same type, with other contents.
+        fn with_parts(self, parts: Vec<Node<'m>>) -> Node<'m>,
+            if !self.ty().is_vector() && parts.iter().all(|part| part.is_constant())
+                && self.parts().map(Node::ty).eq(parts.iter().map(|part| part.ty())) => {
+            let (of, mut parts) = (self.ty(), Vec::from_iter(parts.iter().map(|part| part.0)));
+            present(match of.kind() {
+                TypeKind::LLVMStructTypeKind => LLVMConstNamedStruct(of.0, parts.as_mut_ptr(), parts.len() as u32),
+                _ => LLVMConstArray2(of.part(0).0, parts.as_mut_ptr(), parts.len() as u64),
+            })
+        };
         fn plain_data(self) -> Vec<u8>, if self.is_plain_data() =>
             copy_bytes(|length| versions::plain_data(self.0, length));
         fn addressed_block(self) -> Node<'m>, if self.is_block_address() =>
@@ -263,12 +308,16 @@ impl<'m> Node<'m> {
             let first = node(LLVMGetFirstInstruction(LLVMValueAsBasicBlock(self.0)));
             successors(first, |last| node(LLVMGetNextInstruction(last.0)))
         };
+        fn personality(self) -> Option<Node<'m>>, if self.is_function() =>
+            (LLVMHasPersonalityFn(self.0) != 0).then(|| present(LLVMGetPersonalityFn(self.0)));
         fn subprogram(self) -> Option<(Scope<'m>, u32)>, if self.is_function() => {
             let subprogram = LLVMGetSubprogram(self.0);
             (!subprogram.is_null()).then(|| (Scope(subprogram, self), LLVMDISubprogramGetLine(subprogram)))
         };
         fn as_pointer(self) -> PointerValue<'m>, if self.ty().kind() == TypeKind::LLVMPointerTypeKind =>
             PointerValue::new(self.0);
+        fn as_block<'c>(self) -> BasicBlock<'c>, if self.is_block() =>
+            BasicBlock::new(LLVMValueAsBasicBlock(self.0)).expect("it is not null");
         fn as_instruction(self) -> InstructionValue<'m>, if self.is_instruction() => InstructionValue::new(self.0);
         /// The value may go into any function of its module, so its lifetime is that of the context.
         fn as_value<'c>(self) -> BasicValueEnum<'c>, if self.ty().is_sized() => BasicValueEnum::new(self.0);
@@ -315,6 +364,19 @@ impl<'m> Node<'m> {
             LLVMGEPSetNoWrapFlags(self.0, LLVMGEPGetNoWrapFlags(self.0) & !(flag as u32));
         fn replace_uses(self, new: BasicValueEnum) -> (), if present(new.as_value_ref()).ty() == self.ty() =>
             LLVMReplaceAllUsesWith(self.0, new.as_value_ref());
+        fn set_initialiser(self, new: Node<'m>) -> (), if self.is_variable() && new.is_constant() && new.ty() == self.content_type() =>
+            LLVMSetInitializer(self.0, new.0);
+        fn add_call_attribute(self, name: &str) -> (), if self.is_call() && attribute_kind(name) != 0 => {
+            let attribute = LLVMCreateEnumAttribute(LLVMGetTypeContext(self.ty().0), attribute_kind(name), 0);
+            LLVMAddCallSiteAttribute(self.0, LLVMAttributeFunctionIndex, attribute);
+        };
+        fn remove_call_attribute(self, name: &str) -> (), if self.is_call() =>
+            LLVMRemoveCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, attribute_kind(name));
+        fn set_call_marker(self, name: &str, text: &str) -> (), if self.is_call() => {
+            let [(name, name_length), (text, length)] = [name, text].map(|it| (it.as_ptr().cast(), it.len() as u32));
+            let marker = LLVMCreateStringAttribute(LLVMGetTypeContext(self.ty().0), name, name_length, text, length);
+            LLVMAddCallSiteAttribute(self.0, LLVMAttributeFunctionIndex, marker);
+        };
         fn set_name(self, name: &str) -> (), if self.is_symbol() =>
             LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len());
         fn add_attribute(self, name: &str) -> (), if self.is_function() => {

@@ -1,12 +1,13 @@
 //! The translation of one function: its blocks, and the edges between them.
 //!
-//! A block is translated only once an edge to it has been, so definitions come before their uses, and landing pads
-//! and code behind a constant condition are never looked at.
+//! A block is translated only once an edge to it has been, so definitions come before their uses. Code behind a
+//! constant condition is never looked at, nor is a landing pad that no exception can reach.
 
 use topdeck_machine::assembly::{Bounds, Trap};
 
 use super::*;
 use crate::int::*;
+use crate::llvm::exceptions;
 use crate::llvm::ffi::{Opcode, Type, TypeKind};
 
 pub struct Body<'a, 'i, 'm> {
@@ -19,6 +20,7 @@ pub struct Body<'a, 'i, 'm> {
     pub varargs: Option<Value>,
     pub frozen: FxHashSet<Node<'m>>,
     is_unoptimised: bool,
+    may_unwind: bool,
     values: FxHashMap<Node<'m>, Values>,
     blocks: FxHashMap<Node<'m>, Block>,
     waiting: VecDeque<Node<'m>>,
@@ -37,6 +39,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
             varargs: None,
             frozen: FxHashSet::default(),
             is_unoptimised: false,
+            may_unwind: false,
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
             waiting: VecDeque::new(),
@@ -63,6 +66,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
         let Some(&entry) = source.blocks().first() else { return self.wrap_primitive(&source.name()) };
         self.frozen = instructions::frozen_values(source);
         self.is_unoptimised = source.has_attribute("optnone");
+        self.may_unwind = !source.has_attribute("nounwind");
         self.blocks.insert(entry, Block::ENTRY);
         self.waiting.push_back(entry);
         while let Some(block) = self.waiting.pop_front() {
@@ -81,6 +85,9 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
             if inst.is_call() {
                 let Some(results) = self.call(inst)? else { break };
                 self.values.insert(inst, results);
+                if inst.call_marker(exceptions::LIVE).is_some() {
+                    self.test_for_unwinding(inst)?;
+                }
             } else if !inst.is_terminator() && !self.is_fixed_alloca(inst) {
                 let results = self.operation(inst)?;
                 if inst.users().next().is_none() {
@@ -92,6 +99,20 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
                 self.terminator(inst)?;
             }
         }
+        Ok(())
+    }
+
+    /// Goes to the call's landing pad if the callee has unwound, or unwinds further if it has none.
+    fn test_for_unwinding(&mut self, call: Node<'m>) -> Result<()> {
+        let has_unwound = self.b.value(Op::Unwound, &[], 1);
+        let [unwound, returned] = self.b.branch(has_unwound);
+        self.b.block = unwound;
+        if call.is(Opcode::LLVMInvoke) {
+            self.follow(call.block(), call.successors()[1])?;
+        } else {
+            self.b.unwind();
+        }
+        self.b.block = returned;
         Ok(())
     }
 
@@ -166,7 +187,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
                     self.follow(from, to)?;
                 }
             }
-            // Nothing throws, and empty assembly jumps nowhere.
+            // Empty assembly jumps nowhere.
             Some(LLVMBr | LLVMInvoke | LLVMCallBr) => self.follow(from, successors[0])?,
             Some(LLVMSwitch) => {
                 let numbers = inst.case_values().into_iter().filter_map(Node::number);
@@ -176,8 +197,11 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
                 let cases: BTreeMap<Int, _> = successors.iter().map(|&to| (self.unit.label(to).into(), to)).collect();
                 self.switch(inst, successors[0], cases.into_iter().collect())?;
             }
-            Some(LLVMUnreachable | LLVMIndirectBr) => self.b.terminate(TerminatorKind::Unreachable, &[], &[]),
-            _ => return Err(self.unsupported("exception handling")),
+            Some(LLVMResume) if self.may_unwind => self.b.unwind(),
+            Some(LLVMUnreachable | LLVMIndirectBr | LLVMResume) => {
+                self.b.terminate(TerminatorKind::Unreachable, &[], &[])
+            }
+            _ => return Err(self.unsupported("exception handling in the style of Windows")),
         }
         Ok(())
     }

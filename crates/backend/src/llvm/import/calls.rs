@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use topdeck_machine::assembly::{Bounds, Trap};
 
-use super::constants::{is_absent, resolve_aliases};
+use super::constants::is_absent;
 use super::primitives::Primitive;
 use super::*;
 use crate::int::*;
@@ -23,7 +23,7 @@ pub fn fit(b: &mut Builder, values: &[Value], widths: &[u32]) -> Values {
 impl<'m> Body<'_, '_, 'm> {
     /// Gives `None` if the call does not return.
     pub fn call(&mut self, call: Node<'m>) -> Result<Option<Values>> {
-        let callee = resolve_aliases(call.callee());
+        let callee = call.callee().without_aliases();
         if callee.is_assembly() {
             return self.assembly(call, callee).map(Some);
         }

@@ -5,14 +5,6 @@ use smallvec::smallvec;
 use super::*;
 use crate::llvm::{ffi::Linkage, sharing};
 
-/// The symbol behind any aliases.
-pub fn resolve_aliases(mut node: Node) -> Node {
-    while node.is_alias() {
-        node = node.operand(0);
-    }
-    node
-}
-
 /// Whether this is a weak symbol that nothing defines, whose address is null.
 pub fn is_absent(symbol: Node) -> bool {
     symbol.is_symbol() && symbol.linkage() == Linkage::LLVMExternalWeakLinkage
@@ -20,7 +12,7 @@ pub fn is_absent(symbol: Node) -> bool {
 
 impl<'m> Body<'_, '_, 'm> {
     pub fn constant(&mut self, node: Node<'m>) -> Result<Values> {
-        let node = resolve_aliases(node);
+        let node = node.without_aliases();
         if node.is_blank() || is_absent(node) {
             return self.zeros(node.ty());
         }

@@ -44,7 +44,8 @@ impl<'m> Body<'_, '_, 'm> {
                 let zero = self.b.constant_like(lanes[0], 0);
                 Ok(inst.shuffle_mask().into_iter().map(|lane| lane.map_or(zero, |lane| lanes[lane])).collect())
             }
-            LLVMLandingPad | LLVMCatchPad | LLVMCleanupPad => Err(self.unsupported("exception handling")),
+            // Its uses have been given the exception.
+            LLVMLandingPad => Ok(Values::new()),
             _ => self.lanewise(inst.operands(), inst.ty(), |this, args, width| this.lane(inst, opcode, args, width)),
         }
     }

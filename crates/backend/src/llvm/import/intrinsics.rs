@@ -22,6 +22,8 @@ const IGNORED: &[&str] = &[
     "clear_cache",
     "x86.sse2.pause",
     "allow.",
+    // Its uses have been given their number.
+    "eh.typeid.for",
 ];
 
 /// Intrinsics that give their first argument.

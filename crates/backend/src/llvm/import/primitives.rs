@@ -6,6 +6,7 @@ use topdeck_machine::Question;
 use super::calls::fit;
 use super::*;
 use crate::int::*;
+use crate::llvm::exceptions;
 
 pub enum Primitive {
     Output { error: bool },
@@ -15,6 +16,7 @@ pub enum Primitive {
     Blind(BlindOp),
     SetJump,
     LongJump,
+    Unwind,
     Exit,
     AliceWins,
     Abort(Option<String>),
@@ -38,6 +40,7 @@ impl Primitive {
             "__topdeck_swap_cells" => Primitive::Blind(BlindOp::Swap),
             "setjmp" | "_setjmp" | "sigsetjmp" | "__sigsetjmp" => Primitive::SetJump,
             "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Primitive::LongJump,
+            exceptions::UNWIND => Primitive::Unwind,
             "__topdeck_exit" => Primitive::Exit,
             "__topdeck_halt_alice" => Primitive::AliceWins,
             "__topdeck_abort" => Primitive::Abort(None),
@@ -67,6 +70,10 @@ impl Body<'_, '_, '_> {
                 b.effect(Op::LongJump, &args);
                 return halt(b, TerminatorKind::Unreachable);
             }
+            Primitive::Unwind => {
+                b.unwind();
+                return None;
+            }
             Primitive::Exit => {
                 let status = fit(b, args, &[8])[0];
                 exit(b, status);
@@ -94,9 +101,6 @@ impl Body<'_, '_, '_> {
     /// Some symbols are missing because what they stand for cannot work, and that is the better thing to say.
     pub fn undefined(&self, name: &str) -> Error {
         match name {
-            "__cxa_allocate_exception" | "__cxa_throw" | "__cxa_rethrow" | "_Unwind_RaiseException" => {
-                self.unsupported("throwing an exception")
-            }
             services::OTHER_ADD => self.unsupported("an atomic add to anything but an integer of 32 or 64 bits"),
             _ => Error::Undefined { name: name.into(), origin: self.origin() },
         }
