@@ -147,6 +147,8 @@ int *__errno_location(void) __attribute__((__const__));
 
 #ifdef __TOPDECK_GNU
 typedef int error_t;
+
+extern char *program_invocation_name, *program_invocation_short_name;
 #endif
 
 __END_DECLS
