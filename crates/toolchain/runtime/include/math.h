@@ -5,8 +5,10 @@
 
 __BEGIN_DECLS
 
+#ifdef __TOPDECK_C99
 typedef float float_t;
 typedef double double_t;
+#endif
 
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
@@ -67,6 +69,19 @@ typedef double double_t;
   double name(double, type); float name##f(float, type); long double name##l(long double, type);
 #define __MATH_TO(name, type) type name(double); type name##f(float); type name##l(long double);
 
+#ifndef __TOPDECK_C99
+/* In C89, names such as round and log2 belong to the program. */
+double sin(double), cos(double), tan(double), asin(double), acos(double), atan(double), atan2(double, double);
+double sinh(double), cosh(double), tanh(double), exp(double), log(double), log10(double), pow(double, double);
+double sqrt(double), floor(double), ceil(double), fabs(double), fmod(double, double);
+double frexp(double, int *), ldexp(double, int), modf(double, double *);
+#ifdef __TOPDECK_XOPEN
+double asinh(double), acosh(double), atanh(double), expm1(double), log1p(double), cbrt(double), hypot(double, double);
+double erf(double), erfc(double), lgamma(double), rint(double), remainder(double, double), logb(double);
+double nextafter(double, double);
+int ilogb(double);
+#endif
+#else
 __MATH_FUNCTIONS(__MATH_UNARY, __MATH_BINARY, __MATH_WITH, __MATH_TO)
 __MATH_BINARY(nextafter)
 __MATH_WITH(nexttoward, long double)
@@ -83,6 +98,7 @@ long double remquol(long double, long double, int *);
 double nan(const char *);
 float nanf(const char *);
 long double nanl(const char *);
+#endif
 
 #if defined __TOPDECK_MISC || defined __TOPDECK_XOPEN
 extern int signgam;
@@ -94,6 +110,11 @@ double y1(double);
 double yn(int, double);
 #endif
 
+#if defined __TOPDECK_MISC || (defined __TOPDECK_XOPEN && __TOPDECK_XOPEN < 600)
+double gamma(double);
+int isnanf(float);
+#endif
+
 #ifdef __TOPDECK_XOPEN
 #define MAXFLOAT __FLT_MAX__
 #endif
@@ -101,12 +122,10 @@ double yn(int, double);
 #ifdef __TOPDECK_MISC
 double lgamma_r(double, int *);
 float lgammaf_r(float, int *);
-double gamma(double);
 double drem(double, double);
 int finite(double);
 int finitef(float);
 int isinff(float);
-int isnanf(float);
 #endif
 
 #ifdef __TOPDECK_GNU

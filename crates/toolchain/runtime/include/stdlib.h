@@ -23,36 +23,25 @@ typedef struct {
 void *malloc(size_t);
 void *calloc(size_t, size_t);
 void *realloc(void *, size_t);
-void *aligned_alloc(size_t, size_t);
 void free(void *);
 
 __NORETURN void abort(void);
 __NORETURN void exit(int);
-__NORETURN void _Exit(int);
-__NORETURN void quick_exit(int);
 int atexit(void (*)(void));
-int at_quick_exit(void (*)(void));
 char *getenv(const char *);
 int system(const char *);
 
 int atoi(const char *);
 long atol(const char *);
-long long atoll(const char *);
 double atof(const char *);
 long strtol(const char *__restrict, char **__restrict, int);
-long long strtoll(const char *__restrict, char **__restrict, int);
 unsigned long strtoul(const char *__restrict, char **__restrict, int);
-unsigned long long strtoull(const char *__restrict, char **__restrict, int);
-float strtof(const char *__restrict, char **__restrict);
 double strtod(const char *__restrict, char **__restrict);
-long double strtold(const char *__restrict, char **__restrict);
 
 int abs(int);
 long labs(long);
-long long llabs(long long);
 div_t div(int, int);
 ldiv_t ldiv(long, long);
-lldiv_t lldiv(long long, long long);
 
 #if defined __cplusplus && !defined _LIBCPP_VERSION
 extern "C++" {
@@ -74,6 +63,23 @@ int mbtowc(wchar_t *__restrict, const char *__restrict, size_t);
 int wctomb(char *, wchar_t);
 size_t mbstowcs(wchar_t *__restrict, const char *__restrict, size_t);
 size_t wcstombs(char *__restrict, const wchar_t *__restrict, size_t);
+
+#ifdef __TOPDECK_C99
+__NORETURN void _Exit(int);
+long long atoll(const char *);
+long long strtoll(const char *__restrict, char **__restrict, int);
+unsigned long long strtoull(const char *__restrict, char **__restrict, int);
+float strtof(const char *__restrict, char **__restrict);
+long double strtold(const char *__restrict, char **__restrict);
+long long llabs(long long);
+lldiv_t lldiv(long long, long long);
+#endif
+
+#if __STDC_VERSION__ >= 201112L || defined __TOPDECK_GNU || defined _ISOC11_SOURCE
+void *aligned_alloc(size_t, size_t);
+__NORETURN void quick_exit(int);
+int at_quick_exit(void (*)(void));
+#endif
 
 #if __TOPDECK_POSIX >= 199506L
 int rand_r(unsigned *);
@@ -117,16 +123,24 @@ char *setstate(char *);
 char *realpath(const char *__restrict, char *__restrict);
 #endif
 
+#if defined __TOPDECK_MISC || __TOPDECK_XOPEN == 500
+void *valloc(size_t);
+char *mktemp(char *);
+char *gcvt(double, int, char *);
+char *ecvt(double, int, int *__restrict, int *__restrict);
+char *fcvt(double, int, int *__restrict, int *__restrict);
+#endif
+
 #ifdef __TOPDECK_MISC
 #include <alloca.h>
 
 void *reallocarray(void *, size_t, size_t);
-void *valloc(size_t);
 int clearenv(void);
-char *mktemp(char *);
 int mkstemps(char *, int);
+long long strtoq(const char *__restrict, char **__restrict, int);
+unsigned long long strtouq(const char *__restrict, char **__restrict, int);
+int rpmatch(const char *);
 int getloadavg(double[], int);
-char *gcvt(double, int, char *);
 unsigned arc4random(void);
 unsigned arc4random_uniform(unsigned);
 void arc4random_buf(void *, size_t);

@@ -72,6 +72,16 @@ fn the_additions_of_posix_match_the_host() {
 }
 
 #[test]
+fn the_additions_of_bsd_match_the_host() {
+    compare("bsd", &[], same);
+}
+
+#[test]
+fn regular_expressions_match_what_the_host_matches() {
+    compare("regex", &[], same);
+}
+
+#[test]
 fn printf_prints_what_the_host_prints() {
     compare("printf", &[], same);
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "locale/locale.h"
+#include "string/characters.h"
 
 /* No argument that names a locale or a catalogue changes an answer. */
 #pragma clang diagnostic push
@@ -44,6 +45,8 @@ char *nl_langinfo(nl_item item) {
     default: return item >= ABDAY_1 && item <= T_FMT_AMPM ? calendar[item - ABDAY_1] : "";
   }
 }
+
+int rpmatch(const char *answer) { return lower_case(*answer) == 'y' ? 1 : lower_case(*answer) == 'n' ? 0 : -1; }
 
 char *gettext(const char *text) { return (char *)text; }
 char *dgettext(const char *domain, const char *text) { return (char *)text; }

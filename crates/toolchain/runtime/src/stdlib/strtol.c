@@ -64,6 +64,12 @@ uintmax_t strtoumax(const char *restrict text, char **restrict end, int base) {
   return parse_integer(text, end, base, UINTMAX_MAX, false);
 }
 
+long long strtoq(const char *restrict text, char **restrict end, int base) { return strtoll(text, end, base); }
+
+unsigned long long strtouq(const char *restrict text, char **restrict end, int base) {
+  return strtoull(text, end, base);
+}
+
 int atoi(const char *text) { return (int)parse_integer(text, NULL, 10, LONG_MAX, true); }
 long atol(const char *text) { return (long)parse_integer(text, NULL, 10, LONG_MAX, true); }
 long long atoll(const char *text) { return (long long)parse_integer(text, NULL, 10, LLONG_MAX, true); }

@@ -62,6 +62,10 @@ wchar_t *wcsncpy(wchar_t *restrict to, const wchar_t *restrict from, size_t size
   return to;
 }
 
+wchar_t *wcpncpy(wchar_t *restrict to, const wchar_t *restrict from, size_t size) {
+  return wcsncpy(to, from, size) + wcsnlen(from, size);
+}
+
 wchar_t *wcsncat(wchar_t *restrict to, const wchar_t *restrict from, size_t limit) {
   *wmempcpy(to + wcslen(to), from, wcsnlen(from, limit)) = 0;
   return to;
