@@ -1,5 +1,6 @@
 //! Programs that must give their native output at each level.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -15,6 +16,8 @@ pub struct Case {
     pub name: String,
     pub source: PathBuf,
     pub flags: Vec<String>,
+    /// The file on its standard input.
+    pub input: Option<PathBuf>,
     /// What the native build prints, unless that changes from build to build, as addresses do.
     pub output: Option<Vec<u8>>,
     /// Whether no type in the source is wider than 64 bits, so that no value in the deck may reach 2^128.
@@ -35,7 +38,8 @@ impl Case {
         let mut command = Command::new("timeout");
         command.arg(TIMEOUT).arg(topdeck).args(["run", "-w", MAX_STEPS]).arg(format!("-O{level}")).args(&self.flags);
         command.args(self.is_narrow.then_some("--max-number-bits=128"));
-        let played = command.arg(&self.source).stdin(Stdio::null()).output()?;
+        let input = self.input.as_ref().map(File::open).transpose()?.map_or_else(Stdio::null, Stdio::from);
+        let played = command.arg(&self.source).stdin(input).output()?;
 
         let messages = String::from_utf8_lossy(&played.stderr);
         let summary = messages.lines().filter(|line| !line.is_empty()).take(3).collect::<Vec<_>>().join(" | ");

@@ -36,5 +36,13 @@ fn case(folder: &Path, name: String) -> Result<Option<Case>> {
     }
     let flags = vec![format!("-I{HEADERS}")];
     let output = native::output(&source, &flags, NATIVE_SECONDS, &folder.join(&name))?;
-    Ok(output.is_some().then_some(Case { name, source, flags, output, is_narrow: true, known_failure: None }))
+    Ok(output.is_some().then_some(Case {
+        name,
+        source,
+        flags,
+        input: None,
+        output,
+        is_narrow: true,
+        known_failure: None,
+    }))
 }

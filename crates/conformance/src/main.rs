@@ -5,6 +5,7 @@ mod csmith;
 mod error;
 mod everyday;
 mod native;
+mod packages;
 mod selection;
 mod torture;
 
@@ -25,7 +26,7 @@ const LEVELS: [&str; 5] = ["0", "1", "2", "s", "z"];
 #[command(name = "./dev conformance")]
 struct Arguments {
     suite: Suite,
-    /// Only these programs: names for torture, and seeds or ranges such as 1-300 for the others
+    /// Only these programs: names for torture and packages, and seeds or ranges such as 1-300 for the others
     only: Vec<String>,
     /// Only the fixed sample that CI runs
     #[arg(long, conflicts_with = "only")]
@@ -49,6 +50,7 @@ enum Suite {
     Torture,
     Csmith,
     Everyday,
+    Packages,
 }
 
 /// Works on the items in parallel. Each is a job of its own, since some take a thousand times as long as others.
@@ -81,6 +83,7 @@ fn run(arguments: &Arguments) -> Result<bool> {
     let cases = match arguments.suite {
         Suite::Torture => torture::cases(&folder, &selection)?,
         Suite::Csmith => csmith::cases(&folder.join("csmith"), &selection)?,
+        Suite::Packages => packages::cases(&folder.join("packages"), &selection)?,
         Suite::Everyday => {
             let cases = at_least_one(everyday::prepare(&folder.join("everyday"), &selection)?)?;
             return Ok(arguments.prepare || everyday::run(&cases, &topdeck, &levels_or(&LEVELS))?);

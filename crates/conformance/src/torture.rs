@@ -83,7 +83,7 @@ fn case(suite: &Path, results: &Path, name: &str) -> Result<Option<Case>> {
     let output = (output == optimised_output).then_some(output);
     let is_narrow = !["int128", "(TI)", "__TI__"].iter().any(|wide_type| text.contains(wide_type));
     let known_failure = listed(KNOWN_FAILURES, name);
-    Ok(Some(Case { name: name.into(), source, flags, output, is_narrow, known_failure }))
+    Ok(Some(Case { name: name.into(), source, flags, input: None, output, is_narrow, known_failure }))
 }
 
 fn options(text: &str) -> Vec<String> {
