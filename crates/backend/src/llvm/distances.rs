@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ffi::{Node, Opcode::*, Type, TypeKind, symbols};
 use super::undefined::{HEAP_FUNCTIONS, call_opaque};
+use crate::int::*;
 
 pub const HIDE: &str = "__topdeck_hide";
 
@@ -15,6 +16,9 @@ pub const HIDE: &str = "__topdeck_hide";
 const DEPTH: u32 = 3;
 /// A pointer with more sources than this is taken to point anywhere.
 const SEARCH_LIMIT: usize = 64;
+
+/// How the names of the functions in C++'s namespace `std` begin.
+const STANDARD_LIBRARY: [&str; 3] = ["_ZSt", "_ZNSt", "_ZNKSt"];
 
 /// What may hold a distance.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,16 +40,18 @@ pub fn hide_objects(module: &Module) -> Result<(), crate::Error> {
     let functions: Vec<_> = symbols(module).into_iter().filter(|symbol| symbol.is_function()).collect();
     let parameters = functions.iter().flat_map(|&it| it.parameters().into_iter().zip((0..).map(move |at| (it, at))));
     let parameters: FxHashMap<_, _> = parameters.collect();
-    let all: Vec<_> = functions.iter().copied().flat_map(Node::body).collect();
+    // A container's size is a distance within one object, and it would reach nearly every index of a C++ program.
+    let is_standard = |function: &Node| STANDARD_LIBRARY.iter().any(|prefix| function.name().starts_with(prefix));
+    let own: Vec<_> = functions.iter().copied().filter(|it| !is_standard(it)).flat_map(Node::body).collect();
     // Between globals, the distance is a constant expression.
-    let sums = all.iter().flat_map(|inst| inst.operands()).filter(|value| value.opcode().is_some());
+    let sums = own.iter().flat_map(|inst| inst.operands()).filter(|value| value.opcode().is_some());
     let may_cross = |&sum: &Node| {
         let ends = ends_of(sum, DEPTH).map(|ends| ends.map(|end| objects(end, &parameters)));
         ends.is_some_and(|[a, b]| a.is_none() || a != b)
     };
     // An address that is kept as an integer may be subtracted anywhere.
     let keeps = |inst: &&Node| inst.is_call() || [LLVMStore, LLVMRet, LLVMPHI].into_iter().any(|it| inst.is(it));
-    let kept = all.iter().filter(keeps).flat_map(|inst| inst.operands()).filter(|value| value.is(LLVMPtrToInt));
+    let kept = own.iter().filter(keeps).flat_map(|inst| inst.operands()).filter(|value| value.is(LLVMPtrToInt));
     let mut pending: Vec<_> = sums.filter(may_cross).chain(kept).map(Holder::Value).collect();
     if pending.is_empty() {
         return Ok(());
@@ -57,7 +63,8 @@ pub fn hide_objects(module: &Module) -> Result<(), crate::Error> {
     }
     let builder = module.get_context().create_builder();
     let is_offset = |inst: &Node| inst.is(LLVMGetElementPtr) && inst.ty().kind() == TypeKind::LLVMPointerTypeKind;
-    for offset in all.into_iter().filter(is_offset) {
+    let all: Vec<_> = functions.iter().copied().flat_map(Node::body).collect();
+    for offset in all.into_iter().filter(|inst| is_offset(inst) && !finds_virtual_base(*inst)) {
         if offset.operands().skip(1).any(|index| holders.contains(&Holder::Value(index))) {
             let (base, of) = (offset.operand(0).as_value(), offset.ty().as_basic());
             builder.position_before(&offset.as_instruction());
@@ -66,6 +73,15 @@ pub fn hide_objects(module: &Module) -> Result<(), crate::Error> {
         }
     }
     Ok(())
+}
+
+/// Whether this adds to a C++ object an offset from before the start of its table of virtual functions.
+fn finds_virtual_base<'m>(offset: Node<'m>) -> bool {
+    let loaded_from = |value: Node<'m>| value.is(LLVMLoad).then(|| value.operand(0));
+    let slot = (offset.operand_count() == 2).then(|| offset.operand(1)).and_then(loaded_from);
+    let Some(slot) = slot.filter(|slot| slot.is(LLVMGetElementPtr) && slot.operand_count() == 2) else { return false };
+    let bytes = slot.operand(1).number().zip(slot.operand(1).ty().bits()).map(|(bytes, width)| bytes.signed(width));
+    bytes.is_some_and(|bytes| bytes.is_negative()) && loaded_from(slot.operand(0)) == Some(offset.operand(0))
 }
 
 /// For each holder, those that an integer may go to from there.
