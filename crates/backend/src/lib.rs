@@ -22,6 +22,7 @@ use topdeck_machine::assembly::Assembly;
 use pipeline::Unit;
 
 pub use error::Error;
+pub use llvm::archive::undefined_symbols;
 pub use llvm::{LLVM_VERSION, UNOPTIMISED, target};
 pub use options::{Dump, Input, Level, Options, Target};
 pub use topdeck_machine::Footprint;
@@ -34,10 +35,14 @@ pub struct Compiled {
     pub warnings: Vec<String>,
 }
 
-/// Links the inputs with what they use of the C runtime, and compiles the whole.
-pub fn compile(inputs: &[Input], runtime: &Input, options: &Options) -> Result<Compiled, Error> {
+/// Links the inputs with what they use of the archives and then of the C runtime, and compiles the whole.
+pub fn compile(inputs: &[Input], archives: &[Input], runtime: &Input, options: &Options) -> Result<Compiled, Error> {
     let context = llvm::Llvm::new();
-    let linked = Unit::Llvm(llvm::Linked::new(&context, inputs, runtime)?);
+    let mut linked = llvm::Linked::new(&context, inputs, runtime)?;
+    for archive in archives {
+        llvm::archive::link(&context, &mut linked, archive)?;
+    }
+    let linked = Unit::Llvm(linked);
     let optimised = pipeline::run(pipeline::span("entry-points", "optimise"), linked, options)?;
     let llvm = options.keep_llvm.then(|| optimised.to_string());
     match pipeline::run(pipeline::span("lower-exceptions", "write"), optimised, options)? {

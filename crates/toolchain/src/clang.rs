@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use topdeck_backend::{Level, UNOPTIMISED};
@@ -121,9 +121,12 @@ impl Clang {
     }
 
     /// The part of the command that programs and the C library share.
-    pub(crate) fn command(&self, triple: &str, headers: &Path) -> Command {
+    pub(crate) fn command(&self, triple: &str, headers: &[PathBuf]) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(target_arguments(triple)).arg("-isystem").arg(headers);
+        command.args(target_arguments(triple));
+        for folder in headers {
+            command.arg("-isystem").arg(folder);
+        }
         // The host's headers must not leak in, nor the clock through `__TIME__`.
         for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
             command.env_remove(variable);

@@ -22,6 +22,12 @@ pub enum Error {
          Install one, or name it in TOPDECK_CLANG"
     )]
     ClangVersion { program: String, version: String },
+    #[error(
+        "C++ needs the headers of libc++ that go with {program}, and {} does not have them. Install them (on Debian \
+         or Ubuntu: apt install libc++-{version}-dev)",
+        folder.display()
+    )]
+    NoLibcxx { program: String, version: String, folder: PathBuf },
     #[error("rustc was not found, and {} needs it. Install Rust, or name rustc in RUSTC", file.display())]
     NoRustc { file: PathBuf },
     #[error("cannot run {program}: {cause}")]

@@ -13,11 +13,11 @@ use topdeck_text::{Text, UTF_8};
 
 use crate::{Error, Source, Warning, tool};
 
-/// `command` gives clang with its flags. The headers in `library` are ours, and known to be clean.
+/// `command` gives clang with its flags. The headers in the folders of `library` are known to be clean.
 pub fn compile(
     command: impl Fn() -> Command,
     source: &Source,
-    library: &Path,
+    library: &[PathBuf],
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<u8>, Error> {
     let folder = tempfile::tempdir().map_err(Error::Temporary)?;
@@ -40,7 +40,8 @@ pub fn compile(
         let mut said = Vec::new();
         let result = tool::run("clang", clang, &source.path, piped.as_deref(), &mut said);
         for path in listed(&list).into_iter().chain(refused(&result)) {
-            if !path.starts_with(library) && path.is_file() && !copies.seen.contains(&path) {
+            if !library.iter().any(|folder| path.starts_with(folder)) && path.is_file() && !copies.seen.contains(&path)
+            {
                 let bytes = topdeck_text::read(&path).map_err(Error::reading(&path))?;
                 let header = Source { path, bytes, ..*source };
                 copies.add(&header.path, &header.text(warnings)?)?;

@@ -6,6 +6,7 @@ mod clang;
 mod error;
 mod headers;
 mod language;
+mod libcxx;
 mod runtime;
 mod rustc;
 mod tool;
@@ -17,6 +18,7 @@ use topdeck_backend::{Compiled, Input, Options};
 pub use crate::clang::Clang;
 pub use crate::error::{Error, Warning};
 pub use crate::language::{Language, Source};
+pub use crate::libcxx::Libcxx;
 use crate::runtime::Runtime;
 
 /// What the user asks of clang.
@@ -85,12 +87,13 @@ fn attempt(
 
     let compile_c = |math_errno, warnings: &mut Vec<Warning>| {
         let compile = |source: &Source| {
+            let folders = runtime.headers(&clang, source.language)?;
             let command = || {
-                let mut command = clang.command(&triple, &runtime.headers());
+                let mut command = clang.command(&triple, &folders);
                 command.args(clang::program_arguments(source.language, flags, options.level, math_errno));
                 command
             };
-            Ok(input(source, headers::compile(command, source, &runtime.headers(), warnings)?))
+            Ok(input(source, headers::compile(command, source, &folders, warnings)?))
         };
         let sources = sources.iter().filter(|source| matches!(source.language, Language::C | Language::Cpp));
         sources.map(compile).collect::<Result<Vec<_>, Error>>()
@@ -102,7 +105,8 @@ fn attempt(
     inputs.append(&mut modules);
 
     let library = runtime.bitcode(&clang, &triple)?;
-    Ok(topdeck_backend::compile(&inputs, &library, options)?)
+    let archives = Vec::from_iter(runtime.cpp_bitcode(&clang, &triple, &inputs, &library)?);
+    Ok(topdeck_backend::compile(&inputs, &archives, &library, options)?)
 }
 
 fn input(source: &Source, bytes: Vec<u8>) -> Input {

@@ -33,12 +33,14 @@ pub use inkwell::llvm_sys::{
     LLVMAtomicRMWBinOp as AtomicOp, LLVMIntPredicate as IntPredicate, LLVMLinkage as Linkage, LLVMOpcode as Opcode,
     LLVMTypeKind as TypeKind,
 };
-use inkwell::llvm_sys::{LLVMDiagnosticSeverity, error, linker, support};
+use inkwell::llvm_sys::{LLVMDiagnosticSeverity, bit_reader, error, linker, support};
 use inkwell::module::Module;
 
 pub use types::{Layout, Type};
 pub use values::{AddressFlag, Node, Scope, definitions, symbol, symbols};
 pub use versions::LLVM_VERSION;
+
+const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
 
 #[derive(Default)]
 struct Diagnostics {
@@ -78,6 +80,23 @@ impl Llvm {
             let failed = versions::parse(self.context.raw(), buffer, &mut module, &mut message) != 0;
             if failed { Err(take_message(message)) } else { Ok(Module::new(module)) }
         }
+    }
+
+    /// Reads only the symbols and variables of bitcode. The linker reads the body of each function that it takes.
+    pub fn parse_lazily(&self, bytes: &[u8]) -> Option<Module<'_>> {
+        if !bytes.starts_with(BITCODE_MAGIC) {
+            return None;
+        }
+        let mut module = ptr::null_mut();
+        // SAFETY: the buffer is a copy, which the module owns if the reader sets one, and which is otherwise leaked.
+        unsafe {
+            let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), c"ir".as_ptr());
+            if bit_reader::LLVMGetBitcodeModuleInContext2(self.context.raw(), buffer, &mut module) == 0 {
+                return Some(Module::new(module));
+            }
+        }
+        self.diagnostics.borrow_mut().errors.clear();
+        None
     }
 
     pub fn link<'c>(&'c self, into: &mut Module<'c>, other: Module<'c>) -> Result<(), String> {

@@ -152,7 +152,7 @@ fn adopt_target(module: &Module, library: &Module) -> Result<(), String> {
 }
 
 /// Whether this is a definition that other modules can use.
-fn is_exported(symbol: Node) -> bool {
+pub fn is_exported(symbol: Node) -> bool {
     use Linkage::*;
     !symbol.is_declaration()
         && !matches!(symbol.linkage(), LLVMInternalLinkage | LLVMPrivateLinkage | LLVMAvailableExternallyLinkage)

@@ -1,5 +1,6 @@
 //! From LLVM modules to our own IR: link the program with the C library, optimise the whole, and import what is used.
 
+pub mod archive;
 pub mod bit_fields;
 pub mod distances;
 pub mod divisions;

@@ -12,7 +12,7 @@ use crate::{Level, compile};
 /// Plays a module, and returns its output and the bits of the largest number that it held.
 fn play(module: &str, level: Level, input: &[u128]) -> (Vec<u128>, u64) {
     let [module, runtime] = modules(module);
-    let compiled = compile(&[module], &runtime, &at(level)).unwrap();
+    let compiled = compile(&[module], &[], &runtime, &at(level)).unwrap();
     let program = assembly::assemble(&compiled.assembly).unwrap();
     let mut script = Script::new(input.iter().map(|&number| number.into()));
     let mut interpreter = Interpreter::new(&program, Limits::with_steps(50_000_000), Dice::new(0));

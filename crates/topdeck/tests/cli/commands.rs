@@ -202,7 +202,7 @@ fn bash_completes_commands_and_flags() {
 fn the_doctor_finds_all_well() {
     let findings = Folder::new().run("doctor", "").output();
     let verdicts: Vec<&str> = findings.lines().map(|line| line[..14].trim_end()).collect();
-    assert_eq!(verdicts, ["LLVM  ok", "clang ok", "rustc ok", "GPU   ok"], "{findings}");
+    assert_eq!(verdicts, ["LLVM  ok", "clang ok", "C++   ok", "rustc ok", "GPU   ok"], "{findings}");
 }
 
 #[cfg(all(unix, feature = "compiler", feature = "gpu"))]

@@ -4,7 +4,10 @@ use crate::failure::{Failure, Result};
 use crate::files;
 use std::path::Path;
 #[cfg(feature = "compiler")]
-use {topdeck_backend::LLVM_VERSION, topdeck_toolchain::Clang};
+use {
+    topdeck_backend::LLVM_VERSION,
+    topdeck_toolchain::{Clang, Libcxx},
+};
 
 /// What works, or else what is wrong and how to mend it.
 type Finding = std::result::Result<String, String>;
@@ -21,6 +24,8 @@ const CHECKS: &[Check] = &[
     Check { name: "LLVM", is_needed: true, run: llvm },
     #[cfg(feature = "compiler")]
     Check { name: "clang", is_needed: true, run: clang },
+    #[cfg(feature = "compiler")]
+    Check { name: "C++", is_needed: false, run: libcxx },
     #[cfg(feature = "compiler")]
     Check { name: "rustc", is_needed: false, run: rustc },
     #[cfg(not(feature = "compiler"))]
@@ -66,6 +71,17 @@ fn clang() -> Finding {
     match try_out(&topdeck::Cpu, "a test.c", source) {
         Ok(()) => Ok(format!("{} ({version}) compiled C, and the deck played", program.display())),
         Err(cause) => Err(format!("{cause}\nInstall clang {LLVM_VERSION}, or name one that works in TOPDECK_CLANG")),
+    }
+}
+
+#[cfg(feature = "compiler")]
+fn libcxx() -> Finding {
+    let source = "#include <iostream>
+        int main() { int n; std::cin >> n; std::cout << n * 7; }";
+    let Libcxx { headers } = Clang::find().and_then(|clang| Libcxx::find(&clang)).map_err(|cause| cause.to_string())?;
+    match try_out(&topdeck::Cpu, "a test.cpp", source) {
+        Ok(()) => Ok(format!("clang compiled C++ with the libc++ in {}, and the deck played", headers.display())),
+        Err(cause) => Err(format!("{cause}\nOnly C++ needs it. Install the libc++ that has clang's version")),
     }
 }
 
