@@ -1,5 +1,6 @@
 //! Why a program could not be compiled.
 
+use topdeck_machine::MAX_CARDS;
 use topdeck_machine::assembly::Origin;
 
 #[derive(Debug, thiserror::Error)]
@@ -16,6 +17,11 @@ pub enum Error {
     Undefined { name: String, origin: Origin },
     #[error("the program needs {needed} cells of memory and has {available}")]
     Memory { needed: u64, available: u64 },
+    #[error(
+        "`{name}` has {bytes} bytes, and with it the program's data takes at least {cards} cards. A deck has at most \
+         {MAX_CARDS}"
+    )]
+    TooMuchData { name: String, bytes: u64, cards: u64 },
     #[error("the shared variables need {needed} cells, and shared memory has at most {available}")]
     SharedMemory { needed: u64, available: u64 },
     #[error("internal compiler error, please report it: {0}")]

@@ -1,9 +1,11 @@
 //! Why something could not be done, and what may have gone wrong in what was done.
 
+use std::ffi::OsString;
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use topdeck_brainfuck::Position;
+use topdeck_machine::MAX_CARDS;
 use topdeck_machine::assembly::AssembleError;
 use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_piet::UnknownColours;
@@ -55,6 +57,17 @@ pub enum Error {
     TapeTooLong(u64),
     #[error("the program has {0}-bit cells, and those of the classic machine have 8")]
     CellsTooWide(u32),
+
+    #[error("{0:?} cannot be the name of a variable")]
+    NotAVariable(OsString),
+    #[error("{0:?} holds a zero byte, which no argument or variable can")]
+    ZeroInString(OsString),
+    #[error("with {}, the embedded files take {cards} cards, and a deck has at most {MAX_CARDS}", file.display())]
+    TooMuchEmbedded { file: PathBuf, cards: u64 },
+    #[error("a deck {0} cannot be granted a folder")]
+    NoFolders(&'static str),
+    #[error("a deck {0} has only the arguments and the environment that are in its cards")]
+    NoInvocation(&'static str),
 
     #[error("one computer runs one kind of program: decks, Brainfuck or Piet")]
     MixedMachines,

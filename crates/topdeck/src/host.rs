@@ -1,5 +1,6 @@
 //! All that a running program can reach of the world.
 
+use crate::machines::cards::FileNotice;
 use crate::options::RunOptions;
 use crate::outcome::{Ending, Outcome, Place, Stop, Trace};
 use std::io::{self, BufRead, Cursor, Seek, Write};
@@ -94,6 +95,8 @@ pub enum Notice {
     Abort { reason: String, trace: Trace },
     /// `malloc` has refused a block for the first time.
     HeapRefusal,
+    /// The program has wanted a file that it cannot have.
+    File(FileNotice),
 }
 
 /// A host that keeps all that it is given.

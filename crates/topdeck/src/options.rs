@@ -1,7 +1,8 @@
 //! What can be asked of a program, and of a run. `None` leaves a choice to topdeck, or to what a stored program records.
 
 use crate::error::{Error, Result};
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use topdeck_brainfuck::{CellBits, EndOfInput};
 use topdeck_machine::cores::{MAX_CORES, WINDOW_CELLS};
 use topdeck_machine::{Level, Limits};
@@ -92,6 +93,10 @@ pub struct CompilerOptions {
     pub has_64_bit_pointers: Option<bool>,
     /// Passed to clang as they are.
     pub clang_flags: Vec<String>,
+    /// Goes into the cards, for a run that gives none.
+    pub invocation: Invocation,
+    /// Files and folders that go into the cards.
+    pub embedded: Vec<Mount>,
     /// The cells of the stack, which are part of [`Options::memory`].
     pub stack: Option<u64>,
     /// The [`Limits::memory_bytes`] that the deck is to be played with, which sizes its heap.
@@ -111,6 +116,30 @@ pub enum Target {
     Quest,
 }
 
+/// What a compiled program is started with.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Invocation {
+    /// Those that follow the program's name.
+    pub arguments: Vec<OsString>,
+    /// Names and their values.
+    pub environment: Vec<(OsString, OsString)>,
+}
+
+/// A folder or a file of this computer's that a program is to see.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mount {
+    /// Where it is.
+    pub host: PathBuf,
+    /// Where the program finds it, if not at the same path.
+    pub guest: Option<PathBuf>,
+}
+
+impl<P: AsRef<Path>> From<P> for Mount {
+    fn from(host: P) -> Mount {
+        Mount { host: host.as_ref().into(), guest: None }
+    }
+}
+
 /// Describes one run of a program.
 #[derive(Clone, Debug)]
 pub struct RunOptions {
@@ -124,11 +153,33 @@ pub struct RunOptions {
     pub profile: bool,
     /// Asks the CPU for [`Game::cells`](crate::Game::cells), which takes a search of the memory.
     pub list_cells: bool,
+    /// For a deck on one core of the CPU. Arguments replace those in the cards, and variables are added to theirs.
+    pub invocation: Invocation,
+    /// The folders that such a deck may read and write. Nothing else grants one.
+    pub folders: Vec<Mount>,
 }
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { limits: Limits::DEFAULT, seed: None, simulator: Simulator::Fast, profile: false, list_cells: false }
+        Self {
+            limits: Limits::DEFAULT,
+            seed: None,
+            simulator: Simulator::Fast,
+            profile: false,
+            list_cells: false,
+            invocation: Invocation::default(),
+            folders: Vec::new(),
+        }
+    }
+}
+
+impl RunOptions {
+    /// Fails if the run gives anything that only a host could hand over. `place` is where there is none.
+    pub(crate) fn do_without_host(&self, place: &'static str) -> Result<()> {
+        if !self.folders.is_empty() {
+            return Err(Error::NoFolders(place));
+        }
+        if self.invocation == Invocation::default() { Ok(()) } else { Err(Error::NoInvocation(place)) }
     }
 }
 

@@ -17,7 +17,7 @@ use inkwell::types::{BasicMetadataTypeEnum, FunctionType, IntType};
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, FunctionValue, PointerValue};
 use rustc_hash::FxHashMap;
 
-use super::ffi::{Layout, Node, Opcode, TypeKind, definitions};
+use super::ffi::{Layout, Node, Opcode, TypeKind, definitions, symbols};
 use super::undefined::attribute;
 use plan::{Argument, Call, Operand, Piece};
 
@@ -30,6 +30,9 @@ const CALL_LENGTH: usize = 4;
 /// A piece with more calls than this is not inlined. Its copies would save few steps for many cards, and LLVM takes
 /// quadratic time over thousands of them in one function.
 const MOST_INLINED_CALLS: usize = 100;
+
+/// The functions of the C library through which standard output can come to be a file.
+const REDIRECTING: [&str; 5] = ["freopen", "freopen64", "close", "dup2", "dup3"];
 
 /// Call this on the program, before the C library is linked to it.
 pub fn rewrite(module: &Module) -> Result<(), crate::Error> {
@@ -52,7 +55,8 @@ pub fn rewrite(module: &Module) -> Result<(), crate::Error> {
     }
 
     let builder = module.get_context().create_builder();
-    let mut writer = Writer { module, builder, uses: FxHashMap::default(), calls: Vec::new() };
+    let output = if may_redirect_output(module) { "__topdeck_print_literal" } else { "__topdeck_output" };
+    let mut writer = Writer { module, builder, output, uses: FxHashMap::default(), calls: Vec::new() };
     for piece in sites.iter().flat_map(|(_, pieces)| pieces) {
         if let Piece::Output(text) = piece {
             *writer.uses.entry(text.clone()).or_default() += 1;
@@ -64,6 +68,14 @@ pub fn rewrite(module: &Module) -> Result<(), crate::Error> {
         writer.leave_out_floats()?;
     }
     Ok(())
+}
+
+/// A program may also assign to `stdout`.
+fn may_redirect_output(module: &Module) -> bool {
+    symbols(module).into_iter().filter(|symbol| symbol.is_declaration()).any(|symbol| match &*symbol.name() {
+        "stdout" => symbol.users().any(|user| !user.is(Opcode::LLVMLoad)),
+        name => REDIRECTING.contains(&name),
+    })
 }
 
 fn classify(value: Node) -> Argument {
@@ -80,6 +92,8 @@ fn classify(value: Node) -> Argument {
 struct Writer<'a, 'ctx> {
     module: &'a Module<'ctx>,
     builder: Builder<'ctx>,
+    /// The function that sends a byte to standard output.
+    output: &'static str,
     /// How many pieces send each text to standard output.
     uses: FxHashMap<Vec<u8>, usize>,
     /// The calls of pieces so far, each with its callee.
@@ -116,7 +130,7 @@ impl<'ctx> Writer<'_, 'ctx> {
             return Ok(());
         }
         for &byte in text {
-            self.call("__topdeck_output", &[self.integer(32).const_int(byte.into(), false).into()], None)?;
+            self.call(self.output, &[self.integer(32).const_int(byte.into(), false).into()], None)?;
         }
         Ok(())
     }

@@ -193,12 +193,21 @@ pub fn define_entry_points(module: &Module) -> Result<(), Error> {
 fn constructors<'m>(module: &'m Module) -> Vec<Node<'m>> {
     let mut constructors = listed_functions(module, "llvm.global_ctors");
     if !constructors.is_empty() && sharing::has_shared(module) {
-        if module.get_function(sharing::BARRIER).is_none() {
-            module.add_function(sharing::BARRIER, module.get_context().void_type().fn_type(&[], false), None);
-        }
-        constructors.extend(symbols(module).into_iter().find(|symbol| symbol.name() == sharing::BARRIER));
+        constructors.push(procedure(module, sharing::BARRIER));
+    }
+    // Any other program fetches its environment only when it asks for a variable.
+    if symbols(module).into_iter().any(|symbol| symbol.is_declaration() && symbol.name() == "environ") {
+        constructors.insert(0, procedure(module, "__topdeck_fetch_environment"));
     }
     constructors
+}
+
+/// A function that takes and gives nothing, which is declared if need be.
+fn procedure<'m>(module: &'m Module, name: &str) -> Node<'m> {
+    if module.get_function(name).is_none() {
+        module.add_function(name, module.get_context().void_type().fn_type(&[], false), None);
+    }
+    symbols(module).into_iter().find(|symbol| symbol.name() == name).expect("it is declared")
 }
 
 /// The constructors or destructors, in order of priority.
@@ -240,9 +249,8 @@ fn define_main(module: &Module, main: Node) -> Result<(), BuilderError> {
             }
             (1, BasicTypeEnum::PointerType(_)) => given[1].into(),
             (2, BasicTypeEnum::PointerType(_)) => {
-                let environment = builder.build_alloca(pointer, "")?;
-                builder.build_store(environment, pointer.const_null())?;
-                environment.into()
+                let fetch = module.add_function("__topdeck_first_environment", pointer.fn_type(&[], false), None);
+                builder.build_call(fetch, &[], "")?.try_as_basic_value().unwrap_basic().into()
             }
             _ => wanted.const_zero().into(),
         });

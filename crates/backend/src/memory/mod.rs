@@ -27,6 +27,7 @@ pub fn assign_cells(program: &mut Program, options: &Options) -> Result<(), Erro
     prepare(program);
     let analysis = analysis::analyse(program, options.level);
     let layouts = layout::choose_cells(program, &analysis);
+    size::check_data(program, &layouts, options.level)?;
     layout::services::check(program, &analysis.calls, &layouts)?;
     let placement = layout::Placement::new(program, &analysis.calls, &layouts)?;
     rewrite::rewrite(program, &analysis, &layouts, placement, options.level);

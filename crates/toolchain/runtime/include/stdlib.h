@@ -2,6 +2,9 @@
 #define _STDLIB_H
 
 #include <bits/common.h>
+#if defined __TOPDECK_XOPEN || __TOPDECK_POSIX >= 200809L
+#include <bits/wait.h>
+#endif
 
 __BEGIN_DECLS
 

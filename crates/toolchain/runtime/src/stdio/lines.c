@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "stdio/streams.h"
+#include "stdio/opened.h"
+#include "stdlib/errors.h"
+
+/* A shorter block takes fewer steps a byte at a time. */
+enum { SHORTEST_BLOCK = 16 };
 
 static int write_string(const char *text, FILE *stream) {
   for (; *text; text++)
@@ -16,9 +20,8 @@ int fputs(const char *restrict text, FILE *restrict stream) { return write_strin
 
 int puts(const char *text) {
   int count = 1;
-  for (; *text; text++, count++) write_stream((unsigned char)*text, stdout);
-  write_stream('\n', stdout);
-  return count;
+  for (; *text; text++, count++) write_output((unsigned char)*text);
+  return write_output('\n') == EOF ? EOF : count;
 }
 
 void perror(const char *prefix) {
@@ -26,19 +29,23 @@ void perror(const char *prefix) {
     write_string(prefix, stderr);
     write_string(": ", stderr);
   }
-  write_string(strerror(errno), stderr);
+  write_string(error_text(errno), stderr);
   write_stream('\n', stderr);
 }
 
 size_t fwrite(const void *restrict block, size_t size, size_t count, FILE *restrict stream) {
   const unsigned char *bytes = block;
+  struct opened_stream *opened = as_opened(stream);
+  if (opened && size * count >= SHORTEST_BLOCK) return write_opened_block(opened, bytes, size * count) / size;
   for (size_t i = 0; i < size * count; i++)
-    if (write_stream(bytes[i], stream) == EOF) return 0;
+    if (write_stream(bytes[i], stream) == EOF) return opened ? i / size : 0;
   return size ? count : 0;
 }
 
 size_t fread(void *restrict block, size_t size, size_t count, FILE *restrict stream) {
   unsigned char *bytes = block;
+  struct opened_stream *opened = as_opened(stream);
+  if (opened && size * count >= SHORTEST_BLOCK) return read_opened_block(opened, bytes, size * count) / size;
   size_t length = 0;
   for (int c; length < size * count && (c = read_stream(stream)) != EOF;) bytes[length++] = (unsigned char)c;
   return size ? length / size : 0;
@@ -86,4 +93,22 @@ ssize_t getdelim(char **restrict line, size_t *restrict capacity, int delimiter,
 
 ssize_t getline(char **restrict line, size_t *restrict capacity, FILE *restrict stream) {
   return read_growing(line, capacity, '\n', stream);
+}
+
+int getw(FILE *stream) {
+  int word;
+  return fread(&word, sizeof word, 1, stream) ? word : EOF;
+}
+
+int putw(int word, FILE *stream) { return fwrite(&word, sizeof word, 1, stream) ? 0 : EOF; }
+
+int fputs_unlocked(const char *restrict text, FILE *restrict stream) { return write_string(text, stream); }
+char *fgets_unlocked(char *restrict line, int size, FILE *restrict stream) { return fgets(line, size, stream); }
+
+size_t fread_unlocked(void *restrict block, size_t size, size_t count, FILE *restrict stream) {
+  return fread(block, size, count, stream);
+}
+
+size_t fwrite_unlocked(const void *restrict block, size_t size, size_t count, FILE *restrict stream) {
+  return fwrite(block, size, count, stream);
 }

@@ -11,6 +11,8 @@
 static bool print_is_redirected;
 /* Null when printing to a buffer. */
 static FILE *print_stream;
+/* Only a stream that the program opened can fail part of the way. */
+static bool print_has_failed;
 static char *print_buffer;
 static size_t print_buffer_size, print_count;
 
@@ -18,10 +20,11 @@ static void redirect_printing(FILE *stream) {
   print_is_redirected = true;
   print_stream = stream;
   print_count = 0;
+  print_has_failed = false;
 }
 
 void __topdeck_print_to_stream(FILE *stream) {
-  descriptor_of(stream);
+  check_stream(stream);
   redirect_printing(stream);
 }
 
@@ -38,20 +41,23 @@ int __topdeck_print_end(void) {
   print_is_redirected = false;
   if (!print_stream && print_buffer_size)
     print_buffer[print_count < print_buffer_size ? print_count : print_buffer_size - 1] = '\0';
-  return print_stream == stdin ? EOF : (int)print_count;
+  return (has_opened_streams ? print_has_failed : print_stream == stdin) ? EOF : (int)print_count;
 }
 
 static size_t printed_so_far(void) { return print_count; }
 
 __attribute__((noinline)) static void print_redirected(int c) {
-  if (print_stream) write_stream(c, print_stream);
-  else if (print_count < print_buffer_size) print_buffer[print_count] = (char)c;
+  if (print_stream) {
+    if (write_stream(c, print_stream) == EOF) print_has_failed = true;
+  } else if (print_count < print_buffer_size) {
+    print_buffer[print_count] = (char)c;
+  }
   print_count++;
 }
 
 void __topdeck_print_char(int c) {
   if (print_is_redirected) print_redirected(c);
-  else __topdeck_output((unsigned)c);
+  else write_output(c);
 }
 
 void __topdeck_print_string(const char *text) {

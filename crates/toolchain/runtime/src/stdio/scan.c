@@ -8,8 +8,9 @@
 #include "stdio/streams.h"
 #include "string/characters.h"
 
-/* Null when scanning standard input. */
+/* Both are null when scanning standard input. */
 static const unsigned char *scan_text;
+static FILE *scan_stream;
 static bool scan_has_lookahead;
 static int scan_lookahead;
 /* The field ends when `scan_count` reaches `scan_limit`, unless that is 0. */
@@ -17,8 +18,11 @@ static unsigned scan_count, scan_limit;
 static int scan_assigned;
 static enum { SCANNING, MISMATCHED, INPUT_ENDED } scan_state;
 
+static bool scans_stream(void) { return has_opened_streams && scan_stream; }
+
 void __topdeck_scan_from_input(void) {
   scan_text = NULL;
+  scan_stream = NULL;
   scan_has_lookahead = false;
   scan_count = scan_limit = 0;
   scan_assigned = 0;
@@ -28,7 +32,12 @@ void __topdeck_scan_from_input(void) {
 void __topdeck_scan_from_stream(FILE *stream) {
   __topdeck_scan_from_input();
   if (stream == stdin) return;
-  wrong_direction(stream);
+  if (has_opened_streams) {
+    check_stream(stream);
+    scan_stream = stream;
+    return;
+  }
+  fail_stream(stream, EBADF);
   scan_state = INPUT_ENDED;
 }
 
@@ -38,7 +47,8 @@ void __topdeck_scan_from_string(const char *text) {
 }
 
 int __topdeck_scan_end(void) {
-  if (scan_has_lookahead && !scan_text) unread_input(scan_lookahead);
+  if (scan_has_lookahead && !scan_text)
+    scans_stream() ? unread_stream(scan_lookahead, scan_stream) : unread_input(scan_lookahead);
   return scan_state == INPUT_ENDED && scan_assigned == 0 ? EOF : scan_assigned;
 }
 
@@ -47,7 +57,8 @@ __attribute__((noinline)) static int scan_peek(void) {
   if (scan_limit && scan_count == scan_limit) return EOF;
   if (!scan_has_lookahead) {
     scan_has_lookahead = true;
-    scan_lookahead = !scan_text ? read_input() : *scan_text ? *scan_text++ : EOF;
+    if (!scan_text) scan_lookahead = scans_stream() ? read_stream(scan_stream) : read_input();
+    else scan_lookahead = *scan_text ? *scan_text++ : EOF;
   }
   return scan_lookahead;
 }

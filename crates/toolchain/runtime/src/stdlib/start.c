@@ -3,7 +3,9 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "files/mapping.h"
 #include "primitives.h"
+#include "stdlib/arguments.h"
 
 struct exit_handler {
   struct exit_handler *earlier;
@@ -18,11 +20,8 @@ static struct exit_handler *exit_handlers, *quick_exit_handlers;
 static bool has_exit_handlers;
 
 void __topdeck_start(void) {
-  static char name[] = "deck";
-  /* The second null is the empty environment. */
-  static char *arguments[] = {name, NULL, NULL};
   __topdeck_run_constructors();
-  exit(__topdeck_main(1, arguments));
+  exit(__topdeck_main(__topdeck_argument_count(), __topdeck_arguments()));
 }
 
 static int add_exit_handler(struct exit_handler **list, void (*plain)(void), void (*with_argument)(void *),
@@ -58,23 +57,29 @@ int __cxa_atexit(void (*destructor)(void *), void *object, void *library) {
   return 0;
 }
 
+static inline __attribute__((always_inline)) __NORETURN void end_program(int status) {
+  if (has_shared_mappings) save_mappings();
+  __topdeck_exit(status);
+}
+
 void exit(int status) {
   if (has_exit_handlers) run_exit_handlers(&exit_handlers);
   __topdeck_run_destructors();
-  __topdeck_exit(status);
+  end_program(status);
 }
 
 void quick_exit(int status) {
   run_exit_handlers(&quick_exit_handlers);
-  __topdeck_exit(status);
+  end_program(status);
 }
 
 void abort(void) {
   __topdeck_raise_abort();
+  if (has_shared_mappings) save_mappings();
   __topdeck_abort(NULL);
 }
 
-void _Exit(int status) { __topdeck_exit(status); }
-void _exit(int status) { __topdeck_exit(status); }
+void _Exit(int status) { end_program(status); }
+void _exit(int status) { end_program(status); }
 void topdeck_halt_draw(void) { __topdeck_exit(0); }
 void topdeck_halt_bob(void) { __topdeck_exit(1); }

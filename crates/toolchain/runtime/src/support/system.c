@@ -1,74 +1,98 @@
-/* What programs ask of an operating system. There is none, so they see an empty environment, and whatever needs a
- * file or a shell fails as C allows. */
+/* The process and the computer, as a deck sees them. There is one process, so whatever needs another fails. Nothing
+ * here comes from the host. */
 
 #include <errno.h>
-#include <stdbool.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-#include "primitives.h"
-#include "stdio/streams.h"
+#include "files/descriptors.h"
+#include "files/host.h"
 
-/* Most of these give the same answer whatever they are asked. */
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wunused-parameter"
+enum {
+  PROCESS_NUMBER = 2,
+  USER_NUMBER = 1000,
+  CLOCK_TICKS = 100,
+  MOST_ARGUMENT_BYTES = 1 << 21,
+  LONGEST_HOST_NAME = 64
+};
 
-static int fail_with(int number) {
-  errno = number;
-  return -1;
-}
+pid_t getpid(void) { return PROCESS_NUMBER; }
+pid_t getpgrp(void) { return PROCESS_NUMBER; }
+pid_t getppid(void) { return 1; }
+uid_t getuid(void) { return USER_NUMBER; }
+uid_t geteuid(void) { return USER_NUMBER; }
+gid_t getgid(void) { return USER_NUMBER; }
+gid_t getegid(void) { return USER_NUMBER; }
+int getgroups(int, gid_t *) { return 0; }
+char *getlogin(void) { return conclude(ENXIO), NULL; }
 
-static FILE *no_such_file(void) {
-  errno = ENOENT;
-  return NULL;
-}
+/* -1 asks for no change. */
+static int keep_identity(unsigned number) { return conclude(number == USER_NUMBER || number == -1u ? 0 : EPERM); }
 
-FILE *fopen(const char *restrict name, const char *restrict mode) { return no_such_file(); }
+int setuid(uid_t user) { return keep_identity(user); }
+int seteuid(uid_t user) { return keep_identity(user); }
+int setreuid(uid_t real, uid_t effective) { return keep_identity(real) ? -1 : keep_identity(effective); }
+int setgid(gid_t group) { return keep_identity(group); }
+int setegid(gid_t group) { return keep_identity(group); }
+int setregid(gid_t real, gid_t effective) { return keep_identity(real) ? -1 : keep_identity(effective); }
+int nice(int) { return conclude(EPERM); }
 
-FILE *freopen(const char *restrict name, const char *restrict mode, FILE *restrict stream) {
-  if (name) return no_such_file();
-  if ((*mode == 'r') != (descriptor_of(stream) == STDIN_FILENO)) __topdeck_abort("freopen cannot turn a stream round");
-  return stream;
-}
+/* The heap is malloc's. */
+void *sbrk(intptr_t) { return conclude(ENOMEM), (void *)-1; }
 
-FILE *tmpfile(void) { return no_such_file(); }
-char *tmpnam(char *name) { return NULL; }
-int remove(const char *name) { return fail_with(ENOENT); }
-int rename(const char *from, const char *to) { return fail_with(ENOENT); }
-
-char *getenv(const char *name) { return NULL; }
-int system(const char *command) { return command ? fail_with(ENOSYS) : 0; }
-
-#pragma clang diagnostic pop
-
-int isatty(int descriptor) {
-  bool is_open = descriptor >= 0 && descriptor <= STDERR_FILENO;
-  if (is_open && __topdeck_ask_stream_kind((unsigned)descriptor) == STREAM_TERMINAL) return 1;
-  errno = is_open ? ENOTTY : EBADF;
+int gethostname(char *name, size_t room) {
+  if (room < sizeof "topdeck") return conclude(ENAMETOOLONG);
+  strcpy(name, "topdeck");
   return 0;
 }
 
-/* Waits for one byte, and then takes all that are ready. With no host to say how many those are, it fills the block,
- * but a terminal still gives a line. */
-ssize_t read(int descriptor, void *block, size_t size) {
-  if (descriptor != STDIN_FILENO) return fail_with(EBADF);
-  unsigned char *bytes = block;
-  size_t length = 0;
-  for (size_t ready = size != 0; ready;) {
-    int c = read_input();
-    if (c == EOF) break;
-    bytes[length++] = (unsigned char)c;
-    if (c == '\n' && __topdeck_ask_stream_kind(STDIN_FILENO) == STREAM_TERMINAL) break;
-    if (--ready == 0 && length < size) ready = (size_t)__topdeck_ask_input_ready(size - length);
+int getdtablesize(void) { return MOST_DESCRIPTORS; }
+int getpagesize(void) { return PAGE_BYTES; }
+
+long sysconf(int name) {
+  switch (name) {
+    case _SC_ARG_MAX: return MOST_ARGUMENT_BYTES;
+    case _SC_CLK_TCK: return CLOCK_TICKS;
+    case _SC_OPEN_MAX: return MOST_DESCRIPTORS;
+    case _SC_VERSION: return _POSIX_VERSION;
+    case _SC_PAGESIZE: return PAGE_BYTES;
+    case _SC_LINE_MAX: return LINE_MAX;
+    case _SC_IOV_MAX: return IOV_MAX;
+    case _SC_NPROCESSORS_CONF:
+    case _SC_NPROCESSORS_ONLN: return 1;
+    case _SC_HOST_NAME_MAX: return LONGEST_HOST_NAME;
+    /* There is no limit, which is no error. */
+    case _SC_GETPW_R_SIZE_MAX: return -1;
+    default: return conclude(EINVAL);
   }
-  return (ssize_t)length;
 }
 
-ssize_t write(int descriptor, const void *block, size_t size) {
-  if (descriptor != STDOUT_FILENO && descriptor != STDERR_FILENO) return fail_with(EBADF);
-  const unsigned char *bytes = block;
-  for (size_t i = 0; i < size; i++) write_stream(bytes[i], descriptor == STDOUT_FILENO ? stdout : stderr);
-  __topdeck_tell_flush(0);
-  return (ssize_t)size;
+long fpathconf(int, int name) {
+  return name == _PC_NAME_MAX ? NAME_MAX : name == _PC_PATH_MAX ? PATH_MAX : conclude(EINVAL);
 }
+long pathconf(const char *, int name) { return fpathconf(0, name); }
+
+/* With no command, it says that there is no shell. */
+int system(const char *command) { return command ? conclude(ENOSYS) : 0; }
+FILE *popen(const char *, const char *) { return conclude(ENOSYS), NULL; }
+int pclose(FILE *) { return conclude(ECHILD); }
+
+int pipe(int[2]) { return conclude(ENOSYS); }
+int pipe2(int[2], int) { return conclude(ENOSYS); }
+pid_t fork(void) { return conclude(ENOSYS); }
+pid_t vfork(void) { return conclude(ENOSYS); }
+pid_t setsid(void) { return conclude(EPERM); }
+int setpgid(pid_t, pid_t) { return conclude(EPERM); }
+pid_t wait(int *) { return conclude(ECHILD); }
+pid_t waitpid(pid_t, int *, int) { return conclude(ECHILD); }
+
+int execl(const char *, const char *, ...) { return conclude(ENOSYS); }
+int execle(const char *, const char *, ...) { return conclude(ENOSYS); }
+int execlp(const char *, const char *, ...) { return conclude(ENOSYS); }
+int execv(const char *, char *const[]) { return conclude(ENOSYS); }
+int execve(const char *, char *const[], char *const[]) { return conclude(ENOSYS); }
+int execvp(const char *, char *const[]) { return conclude(ENOSYS); }

@@ -30,6 +30,11 @@ pub fn explain(error: &Error) -> String {
         Error::StackTooLarge { .. } => "raise --memory or lower --stack",
         Error::TooFewShared { .. } => "raise --shared",
         Error::PrivateMemoryTooLarge(_) | Error::TapeTooLong(_) => "lower --memory",
+        Error::TooMuchEmbedded { .. } => {
+            "embed less, or leave out --embed and grant the folder with `topdeck run --dir`"
+        }
+        Error::NoFolders(_) => "build it again with --embed",
+        Error::NoInvocation(_) => "build it again with them",
         Error::CellsTooWide(_) => "leave out --classic",
         Error::DeckSize(SizingError::OneCoreTooLarge { .. }) => "lower --memory, --stack or --call-depth",
         Error::DeckSize(SizingError::ManyCoresTooLarge { .. }) => {
@@ -45,6 +50,9 @@ pub fn explain(error: &Error) -> String {
         Error::Compile(cause) => match cause {
             Toolchain::Read { cause, .. } if cause.kind() == io::ErrorKind::InvalidData => ON_ENCODING,
             Toolchain::Backend(Backend::Memory { .. }) => "raise --memory or lower --stack",
+            Toolchain::Backend(Backend::TooMuchData { .. }) => {
+                "read the data from a file, which `topdeck run --dir` grants. -Oz or --embed fits up to 14 MB in a deck"
+            }
             Toolchain::Backend(Backend::Unreadable { .. }) => {
                 &format!("this topdeck reads what LLVM {} and older ones write", topdeck_backend::LLVM_VERSION)
             }

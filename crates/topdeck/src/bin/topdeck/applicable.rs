@@ -2,7 +2,7 @@
 
 use crate::arguments::{Emit, On, RunArguments};
 use crate::failure::{Failure, Result, tell};
-use topdeck::{Options, Program};
+use topdeck::{Invocation, Options, Program};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
@@ -87,7 +87,14 @@ pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> 
         _ => idle(is_deck, to_subject).or(shader).or(computer),
     };
 
+    let cards =
+        deck.or(compiler.and(Some(Objection::Refused("sources, as it goes into their cards", "a finished deck"))));
+
+    let Invocation { arguments, environment } = &options.compiler.invocation;
     let mut flags = vec![
+        ("an argument after `--`", !arguments.is_empty(), cards),
+        ("--env", !environment.is_empty(), cards),
+        ("--embed", !options.compiler.embedded.is_empty(), cards),
         ("--encoding", options.encoding.is_some(), idle(!is_text, "to a picture")),
         ("--memory", options.memory.is_some(), memory),
         ("--stack", options.compiler.stack.is_some(), compiler),
@@ -115,7 +122,15 @@ pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> 
     if let Task::Run(run) = task {
         let cpu = (run.on() == On::Shader).then_some(Objection::Refused("the CPU", "the shader computer"));
         let simulator = idle(!is_deck, to_subject).or(cpu);
+        let Invocation { arguments, environment } = run.options().invocation;
+        let host = (!run.has_host()).then_some(Objection::Refused(
+            "one core of the CPU",
+            "many or the shader computer, where --embed gives files",
+        ));
         flags.extend([
+            ("an argument after `--`", !arguments.is_empty(), deck),
+            ("--env", !environment.is_empty(), deck),
+            ("--dir", !run.folders.is_empty(), deck.or(host)),
             ("--seed", run.seed.is_some(), idle(!is_deck, to_subject)),
             ("--profile", run.profile, deck.or(cpu)),
             ("--annotate", run.annotate.is_some(), deck.or(cpu)),

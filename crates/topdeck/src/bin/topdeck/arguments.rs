@@ -1,11 +1,12 @@
 //! What can be typed, and how it becomes the library's options.
 
-use crate::examples;
+use crate::{examples, world};
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Arg, Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use topdeck::{BadRoll, CellBits, CompilerOptions, Encoding, EndOfInput, Kind, Level, Limits, Options};
-use topdeck::{RunOptions, Simulator, Target};
+use topdeck::{Invocation, Mount, RunOptions, Simulator, Target};
 use topdeck_machine::cores::{MAX_CORES, WINDOW_CELLS};
 use topdeck_shader::brainfuck::MAX_WORK;
 
@@ -18,6 +19,22 @@ pub const STANDARD_INPUT: &str = "<stdin>";
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Arguments {
+    /// With no file before `--`, the first word after it is the program, whose name may then start with a dash.
+    pub fn from_matches(matches: &ArgMatches) -> Result<Arguments, clap::Error> {
+        let mut arguments = Arguments::from_arg_matches(matches)?;
+        if let Command::Run(RunArguments { program, .. })
+        | Command::Build(BuildArguments { program, .. })
+        | Command::Export(ExportArguments { program, .. })
+        | Command::Table(TableArguments { program, .. }) = &mut arguments.command
+            && program.files.is_empty()
+        {
+            program.files.push(program.arguments.remove(0).into());
+        }
+        Ok(arguments)
+    }
 }
 
 #[derive(Subcommand)]
@@ -49,7 +66,7 @@ pub fn command() -> clap::Command {
         "files" => flag.help("The program: sources to link (.c .cpp .rs .ll .bc), assembly (.s), a deck (.cards or its cartridge), or `-`"),
         "kind" => flag.hide_possible_values(true).help("What FILE holds: c, cpp, rust, llvm, asm, cards or cartridge"),
         "memory" => flag.help("The cells that a compiled program's globals, stack and heap share"),
-        _ if flag.get_help_heading().is_some_and(|heading| heading != COMPILING) => flag.hide(true),
+        _ if flag.get_help_heading().is_some_and(|heading| ![COMPILING, world::HEADING].contains(&heading)) => flag.hide(true),
         _ => flag,
     }
     };
@@ -108,8 +125,11 @@ const COMPILING: &str = "Compiling";
 pub struct ProgramArguments {
     /// The program: sources to link (.c .cpp .rs .ll .bc), assembly (.s), a deck (.cards), Brainfuck (.b .bf), Piet
     /// (.png .gif .ppm), a cartridge (.png), or `-` for standard input
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "arguments", value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// The arguments of a compiled program's `main`. Any command but `run` puts them in the cards
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<OsString>,
     /// What FILE holds [default: by its extension, or with none by its look]
     #[arg(long, ignore_case = true, value_parser = one_of(&kinds()))]
     pub kind: Option<Kind>,
@@ -126,6 +146,13 @@ pub struct ProgramArguments {
     /// The cells of a compiled program's stack, which are part of its memory
     #[arg(long, value_name = "CELLS")]
     stack: Option<u64>,
+
+    /// Set a variable of the program's environment. A name alone passes on its value here
+    #[arg(help_heading = world::HEADING, long = "env", value_name = "NAME=VALUE", value_parser = world::variable())]
+    environment: Vec<(OsString, Option<OsString>)>,
+    /// Put a file or a folder in the cards. With PATH::NAME, the program finds it under another name
+    #[arg(help_heading = world::HEADING, long = "embed", value_name = "PATH", value_parser = world::mount())]
+    embedded: Vec<Mount>,
 
     /// -O2 gives the fewest steps, and -Oz the fewest cards [default: 2]
     #[arg(help_heading = COMPILING, short = 'O', overrides_with = "level", value_parser = one_of(LEVELS))]
@@ -192,6 +219,11 @@ fn one_to(most: u32) -> impl TypedValueParser<Value = u32> {
 }
 
 impl ProgramArguments {
+    pub fn invocation(&self) -> Invocation {
+        let environment = self.environment.iter().cloned().filter_map(|(name, value)| Some((name, value?))).collect();
+        Invocation { arguments: self.arguments.clone(), environment }
+    }
+
     pub fn options(&self) -> Options {
         let compiler = CompilerOptions {
             level: self.level,
@@ -200,6 +232,8 @@ impl ProgramArguments {
             standard: self.standard.clone(),
             has_64_bit_pointers: self.pointer_bits,
             clang_flags: self.clang_flags.clone(),
+            invocation: self.invocation(),
+            embedded: self.embedded.clone(),
             stack: self.stack,
             ..CompilerOptions::default()
         };
@@ -254,6 +288,10 @@ pub struct RunArguments {
     #[command(flatten)]
     pub program: ProgramArguments,
 
+    /// Let the program read and write a folder. With PATH::NAME, it finds that under another name
+    #[arg(help_heading = world::HEADING, long = "dir", value_name = "PATH", value_parser = world::mount())]
+    pub folders: Vec<Mount>,
+
     /// What plays the deck [default: fast]
     #[arg(help_heading = "Card simulator", long, value_name = "KIND", value_parser = one_of(SIMULATORS))]
     pub simulator: Option<Simulator>,
@@ -281,6 +319,11 @@ impl RunArguments {
         self.on.unwrap_or(if self.screenshot.is_some() { On::Shader } else { On::Cpu })
     }
 
+    /// Whether the arguments and the environment can be handed to a running deck. If not, they must be in its cards.
+    pub fn has_host(&self) -> bool {
+        self.on() == On::Cpu && self.program.cores.is_none_or(|cores| cores == 1)
+    }
+
     pub fn options(&self) -> RunOptions {
         let limits = Limits {
             steps: self.max_steps,
@@ -289,7 +332,9 @@ impl RunArguments {
             call_depth: self.max_call_depth.unwrap_or(Limits::DEFAULT.call_depth),
         };
         let (simulator, profile) = (self.simulator.unwrap_or(Simulator::Fast), self.profile || self.annotate.is_some());
-        RunOptions { limits, seed: self.seed, simulator, profile, list_cells: self.stats }
+        let (invocation, folders) =
+            (if self.has_host() { self.program.invocation() } else { Invocation::default() }, self.folders.clone());
+        RunOptions { limits, seed: self.seed, simulator, profile, list_cells: self.stats, invocation, folders }
     }
 }
 

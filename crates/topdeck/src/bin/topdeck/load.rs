@@ -6,13 +6,18 @@ use crate::failure::{Result, with_warnings};
 use crate::files;
 use std::io;
 use std::path::Path;
-use topdeck::{Error, Kind, Options, Program, Source};
+use topdeck::{Error, Invocation, Kind, Options, Program, Source};
 
 /// Also refuses, or warns of, the flags that do not suit it.
 pub fn program(arguments: &ProgramArguments, task: Task) -> Result<Program> {
     let mut options = arguments.options();
     match task {
-        Task::Run(run) => options.compiler.simulator_bytes = Some(run.options().limits.memory_bytes),
+        Task::Run(run) => {
+            options.compiler.simulator_bytes = Some(run.options().limits.memory_bytes);
+            if run.has_host() {
+                options.compiler.invocation = Invocation::default();
+            }
+        }
         Task::Build { emit, .. } => options.compiler.keep_llvm = emit == Emit::Llvm,
         Task::Export | Task::Table => {}
     }

@@ -17,9 +17,9 @@ mod respell;
 mod run;
 mod streams;
 mod terminal;
+mod world;
 
 use arguments::{Arguments, Command};
-use clap::FromArgMatches;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -28,7 +28,7 @@ fn main() -> ExitCode {
     quieten_mesa();
     out_of_memory::watch();
     let matches = arguments::command().get_matches_from(respell::respell(std::env::args_os()));
-    let result = match Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
+    let result = match Arguments::from_matches(&matches).unwrap_or_else(|error| error.exit()).command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Build(arguments) => build::build(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Export(arguments) => export::export(&arguments).map(|()| ExitCode::SUCCESS),

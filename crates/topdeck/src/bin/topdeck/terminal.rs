@@ -63,6 +63,7 @@ impl Host for Terminal {
             Notice::Prompt(player) => drop(write!(io::stderr(), "{player:?}> ")),
             Notice::BadInput(complaint) => tell(complaint),
             Notice::Abort { reason, trace } => tell(format!("error: {reason}{trace}")),
+            Notice::File(notice) => tell(crate::world::note(&notice)),
             Notice::HeapRefusal => tell(format!("note: malloc refused a block. {}", self.heap_help)),
         }
     }

@@ -34,6 +34,12 @@ impl Deck {
             };
             toolchain::Source { path: name.clone(), language, bytes: bytes.clone(), encoding: options.encoding }
         });
+        let built_in = super::built_in::module(&options.compiler, &sources[0].name)?.map(|text| toolchain::Source {
+            path: "<built in>".into(),
+            language: Language::Llvm,
+            bytes: text.into(),
+            encoding: None,
+        });
         let compiler = options.compiler.clone();
         let flags = toolchain::Flags {
             include_folders: compiler.include_folders,
@@ -43,7 +49,8 @@ impl Deck {
             others: compiler.clang_flags,
         };
         let mut said = Vec::new();
-        let built = toolchain::build(&Vec::from_iter(inputs), &flags, &for_back_end(options)?, &mut said);
+        let built =
+            toolchain::build(&Vec::from_iter(inputs.chain(built_in)), &flags, &for_back_end(options)?, &mut said);
         warnings.extend(said.into_iter().map(|warning| match warning {
             toolchain::Warning::Diagnostics { program, file, text } => Warning::Diagnostics { program, file, text },
             toolchain::Warning::DoubtfulEncoding { file, read_as } => Warning::DoubtfulEncoding { file, read_as },

@@ -1,10 +1,12 @@
 //! A deck's input and output, and the answers to its questions.
 
 use super::clock::Clock;
-use super::deck::Deck;
+use super::deck::{Deck, Provenance};
+use super::files::Files;
+use super::strings;
 use super::terminal;
 use crate::host::{Input, Notice, Run};
-use crate::outcome::{Ending, Outcome, Place, Trace};
+use crate::outcome::{Ending, Outcome, Place, Stop, Trace};
 use num_bigint::BigUint;
 use std::io::{self, SeekFrom};
 use std::mem;
@@ -23,14 +25,24 @@ pub struct Console<'a, 'run> {
     is_unbuffered: bool,
     /// By the number of the stream.
     is_closed: [bool; 3],
+    arguments: Vec<u8>,
+    environment: Vec<u8>,
+    files: Files,
     clock: Clock,
     has_aborted: bool,
     pub heap_was_refused: bool,
 }
 
 impl<'a, 'run> Console<'a, 'run> {
-    pub fn new(deck: &'a Deck, run: &'a mut Run<'run>) -> Self {
-        Console {
+    pub fn new(deck: &'a Deck, run: &'a mut Run<'run>) -> crate::Result<Self> {
+        let name =
+            if deck.provenance == Provenance::Compiled { deck.file.with_extension("") } else { deck.file.clone() };
+        // Only core 0 is answered, and the cores must not start differently.
+        let is_alone = deck.cores().is_none_or(|cores| cores == 1);
+        Ok(Console {
+            arguments: if is_alone { strings::arguments(&run.options.invocation, &name)? } else { Vec::new() },
+            environment: strings::environment(&run.options.invocation)?,
+            files: Files::new(&run.options.folders)?,
             input_ended: false,
             someone_types: run.input.kind() == StreamKind::Terminal,
             is_unbuffered: run.host.kind(Stream::Output) == StreamKind::Terminal,
@@ -40,11 +52,14 @@ impl<'a, 'run> Console<'a, 'run> {
             heap_was_refused: false,
             deck,
             run,
-        }
+        })
     }
 
     pub fn finish(mut self, ending: Ending, steps: u64, place: Option<Place>) -> Outcome {
-        let ending = terminal::explain(ending, &self.clock, self.run);
+        let ending = match (terminal::explain(ending, &self.clock, self.run), self.files.finish()) {
+            (ending @ Ending::Stopped(_), _) | (ending, Ok(())) => ending,
+            (_, Err(cause)) => Ending::Stopped(Stop::Output(cause)),
+        };
         let outcome = self.run.finish(ending, steps, place);
         self.clock.outlast_seed(self.run.host);
         outcome
@@ -57,6 +72,15 @@ impl<'a, 'run> Console<'a, 'run> {
 
     fn flush(&mut self) -> Result<(), Cause> {
         self.run.host.flush().map_err(cannot_write)
+    }
+
+    fn call_files(&mut self) -> Result<Option<u64>, Cause> {
+        let answer = self.files.call();
+        if let Some(notice) = self.files.notice.take() {
+            self.flush()?;
+            self.run.host.notice(Notice::File(notice));
+        }
+        Ok(answer)
     }
 
     fn print(&mut self, bytes: &[u8]) -> Result<(), Cause> {
@@ -222,13 +246,13 @@ impl Io for Console<'_, '_> {
             }
             Question::Seed if self.run.options.seed.is_some() => {}
             Question::Seed => self.clock.note_seed(number),
-            Question::Arguments
-            | Question::Environment
-            | Question::FileRequest
-            | Question::FileCall
-            | Question::FileReply
-            | Question::ReadByte
-            | Question::WriteByte => {}
+            Question::Arguments => return Ok(Some(strings::answer(&self.arguments, number))),
+            Question::Environment => return Ok(Some(strings::answer(&self.environment, number))),
+            Question::FileRequest => self.files.add_to_request(number),
+            Question::FileCall => return self.call_files(),
+            Question::FileReply => return Ok(Some(self.files.next_of_reply())),
+            Question::ReadByte => return Ok(Some(self.files.read_byte(number))),
+            Question::WriteByte => return Ok(Some(self.files.write_byte(number))),
             Question::TerminalMode
             | Question::AwaitInput
             | Question::WindowSize

@@ -24,7 +24,10 @@ type Played = (Ending, State, Game);
 
 pub fn play(deck: &Deck, run: &mut Run) -> Result<Outcome> {
     let (options, seed) = (run.options, run.options.seed.unwrap_or_else(rand::random));
-    let mut console = Console::new(deck, run);
+    if deck.cores().is_some_and(|cores| cores > 1) {
+        options.do_without_host("on many cores")?;
+    }
+    let mut console = Console::new(deck, run)?;
     let (ending, state, game) = match (deck.cores(), options.simulator) {
         (Some(cores), _) => many_cores(deck, sizes(deck, cores)?, options, seed, &mut console),
         (None, Simulator::Fast) => fast(deck, options, seed, &mut console),

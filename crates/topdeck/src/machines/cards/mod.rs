@@ -1,16 +1,21 @@
 //! The card machine.
 
+#[cfg(feature = "compiler")]
+mod built_in;
 mod clock;
 mod compile;
 mod console;
 mod cpu;
 mod deck;
+mod files;
 mod listing;
 mod profile;
 mod shader;
+mod strings;
 mod terminal;
 
 pub use deck::{Deck, Provenance};
+pub use files::FileNotice;
 
 use super::{Computer, Machine, with_shelf};
 use crate::error::Result;
@@ -36,6 +41,7 @@ impl Machine for Deck {
 
     #[cfg(feature = "gpu")]
     fn run_on_shader(&self, shader: &crate::gpu::Shader, run: &mut Run) -> Result<Outcome> {
+        run.options.do_without_host("on the shader computer")?;
         shader::play(self, shader, run)
     }
 }

@@ -116,7 +116,8 @@ fn what_cannot_be_done_stops_the_run() {
     let source = program(&folder, &format!("switch (getchar()) {{ {} }}", cases.collect::<String>()));
     for (index, (_, reason)) in calls.iter().enumerate() {
         let ran = run(&source).run(index.to_string());
-        assert!(ran.code != 0 && ran.err.starts_with("error: ") && ran.err.contains(reason), "{}", ran.err);
+        let error = ran.err.lines().find(|line| !line.starts_with("note: the program wanted")).unwrap_or_default();
+        assert!(ran.code != 0 && error.starts_with("error: ") && error.contains(reason), "{}", ran.err);
     }
 }
 

@@ -1,0 +1,60 @@
+/* The files and folders that live in the deck's own memory: those that were embedded, temporary ones, and with no host
+ * all that the program makes. The tree starts with /tmp and the working folder, /deck. Unless it says otherwise, a
+ * function here gives an errno or 0. */
+
+#pragma once
+
+#include <time.h>
+
+#include "files/descriptors.h"
+
+struct node {
+  struct node *parent, *first_child, *next;
+  char *name;
+  bool is_folder, owns_words;
+  mode_t permissions;
+  /* Its inode, and its place in its folder, which rises along the list. */
+  unsigned number, place;
+  /* One for its name, and one for each open file. */
+  unsigned references;
+  /* Eight bytes to a word take an eighth of the cells, and of an embedded file's cards two fifths. */
+  uint64_t *words;
+  /* In bytes. As if the rest were in a stream's buffer, other readers see only as far as the last flush. */
+  size_t size, flushed_size, capacity;
+  struct timespec modified;
+};
+
+enum { MOST_NODE_BYTES = 1 << 30 };
+
+static bool has_embedded_files(void);
+/* Whether the program has entered a folder that the host lacks. */
+static bool works_in_memory(void);
+
+/* What the last look_up found. A path whose last name is missing has a folder and no node. */
+static struct {
+  struct node *folder, *node;
+  const char *name;
+  size_t name_length;
+} looked_up;
+
+/* `folder` is a descriptor or AT_FDCWD. */
+static int look_up(int folder, const char *path);
+/* The same, but a missing name is ENOENT. */
+static int find_node(int folder, const char *path);
+/* Makes the missing name that was looked up. */
+static int make_node(bool is_folder, mode_t permissions);
+/* One with no name yet, or null. */
+static struct node *new_node(mode_t permissions);
+static void release_node(struct node *node);
+
+static int remove_node(int folder, const char *path, bool is_folder);
+static int rename_node(int from_folder, const char *from, int to_folder, const char *to);
+/* `has_host_entered` says whether the host has a folder of the same path. */
+static int enter_node(int folder, const char *path, bool has_host_entered);
+/* Stores what fits, with no 0 after it, and gives the whole length. */
+static size_t path_of_node(const struct node *node, char *path, size_t room);
+
+static unsigned read_node(struct open_file *file);
+static int write_node(struct open_file *file, unsigned char byte);
+static void flush_node(struct open_file *file);
+static int resize_node(struct node *node, size_t size);

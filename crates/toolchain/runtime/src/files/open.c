@@ -1,0 +1,126 @@
+/* Opening a path: a device, or else a file of the host's, or else one in memory. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "files/descriptors.h"
+#include "files/host.h"
+#include "files/memory.h"
+
+static mode_t creation_mask = 022;
+
+mode_t umask(mode_t mask) {
+  mode_t before = creation_mask;
+  creation_mask = mask & 0777;
+  return before;
+}
+
+static mode_t without_masked(mode_t mode) { return mode & ~creation_mask & 0777; }
+
+static unsigned device_of(const char *path) {
+  for (const char *prefix = "/dev/"; *prefix;)
+    if (*path++ != *prefix++) return NO_DEVICE;
+  const char *name = "stdin stdout stderr null zero full random urandom tty ";
+  unsigned device = 0;
+  for (; *name; device++) {
+    const char *rest = path;
+    while (*name != ' ' && *rest == *name) rest++, name++;
+    if (*name == ' ' && !*rest) break;
+    while (*name++ != ' ') {}
+  }
+  return device;
+}
+
+static enum file_kind kind_of_device(unsigned device) {
+  return device == DEVICE_TTY       ? STANDARD_FILE
+         : device == DEVICE_URANDOM ? RANDOM_DEVICE
+                                    : NULL_DEVICE + (device - DEVICE_NULL);
+}
+
+static int open_device(struct open_file *file, unsigned device) {
+  file->kind = kind_of_device(device);
+  if (file->kind != STANDARD_FILE) return 0;
+  /* Input that comes from elsewhere must not be taken for keys. */
+  file->handle = file->can_read ? STDIN_FILENO : STDOUT_FILENO;
+  return __topdeck_ask_stream_kind(file->handle) == STREAM_TERMINAL ? 0 : ENXIO;
+}
+
+static int open_node(struct open_file *file, int folder, const char *path, int flags, mode_t mode) {
+  int status = look_up(folder, path);
+  if (status) return status;
+  if (!looked_up.node) status = flags & O_CREAT ? make_node(false, mode) : ENOENT;
+  else if (flags & O_CREAT && flags & O_EXCL) status = EEXIST;
+  else if (looked_up.node->is_folder) status = file->can_write ? EISDIR : 0;
+  else if (flags & O_DIRECTORY) status = ENOTDIR;
+  if (status) return status;
+
+  struct node *node = file->node = looked_up.node;
+  file->kind = MEMORY_FILE;
+  node->references++;
+  if (flags & O_TRUNC) node->size = node->flushed_size = 0;
+  if (has_embedded_files() && file->can_write) {
+    begin_request(HOST_EXPLAIN, true);
+    call_host();
+  }
+  return 0;
+}
+
+static int open_anywhere(struct open_file *file, int folder, const char *path, int flags, mode_t mode) {
+  /* An empty file of the host's must not come to hide an embedded one. */
+  bool is_embedded = has_embedded_files() && !(flags & O_TRUNC) && !find_node(folder, path);
+  begin_request(HOST_OPEN, (unsigned)(is_embedded ? flags & ~O_CREAT : flags));
+  send_number(mode);
+  int status = call_host_on(folder, path);
+  if (status == IN_MEMORY) return open_node(file, folder, path, flags, mode);
+  file->handle = (unsigned)receive_number();
+  return status;
+}
+
+static int open_path(int folder, const char *path, int flags, mode_t mode) {
+  if (!path) return conclude(EFAULT);
+  int descriptor = free_descriptor(0);
+  if (descriptor < 0) return conclude(EMFILE);
+  unsigned device = device_of(path);
+  if (device <= STDERR_FILENO) {
+    if (!file_of((int)device)) return conclude(ENOENT);
+    copy_descriptor((int)device, descriptor, flags & O_CLOEXEC);
+    return descriptor;
+  }
+
+  struct open_file *file = new_open_file(HOST_FILE, flags);
+  if (!file) return -1;
+  has_opened_files = true;
+  int status =
+      device == NO_DEVICE ? open_anywhere(file, folder, path, flags, without_masked(mode)) : open_device(file, device);
+  if (status) {
+    free(file);
+    return conclude(status);
+  }
+  set_descriptor(descriptor, file, flags & O_CLOEXEC);
+  return descriptor;
+}
+
+static int open_and_explain(int folder, const char *path, int flags, mode_t mode) {
+  int descriptor = open_path(folder, path, flags, mode);
+  return descriptor < 0 ? explain_failure() : descriptor;
+}
+
+static int open_with_mode(int folder, const char *path, int flags, va_list rest) {
+  return open_and_explain(folder, path, flags, flags & O_CREAT ? va_arg(rest, mode_t) : 0);
+}
+
+int open(const char *path, int flags, ...) { RETURN_WITH_REST(flags, open_with_mode, AT_FDCWD, path, flags); }
+int open64(const char *path, int flags, ...) { RETURN_WITH_REST(flags, open_with_mode, AT_FDCWD, path, flags); }
+int openat(int folder, const char *path, int flags, ...) {
+  RETURN_WITH_REST(flags, open_with_mode, folder, path, flags);
+}
+int openat64(int folder, const char *path, int flags, ...) {
+  RETURN_WITH_REST(flags, open_with_mode, folder, path, flags);
+}
+int creat(const char *path, mode_t mode) {
+  return open_and_explain(AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC, mode);
+}

@@ -1,0 +1,225 @@
+//! The tree of paths that a deck sees: the granted folders, each at its own path, and nothing else.
+//!
+//! This module only chooses a granted folder and a path within it. cap-std follows that path, and never leaves the
+//! folder, so a mistake here can reach nothing that was not granted.
+
+use super::FileNotice;
+use super::errno::{Errno, Failure};
+use super::request::PATH_MAX;
+use crate::error::{Error, Result};
+use crate::options::Mount;
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
+use std::path::{Component, Path, PathBuf};
+use std::{env, io};
+
+/// Where a deck with no grant starts, as it does with no host.
+const OWN_FOLDER: &str = "/deck";
+const TEMPORARY_FOLDER: &str = "/tmp";
+const MOST_RESERVED_NAMES: usize = 1024;
+/// Libraries look for these and do without them, so the user is not told of them.
+const PROBED_FOLDERS: [&str; 3] = ["/tmp", "/var/tmp", "/usr/tmp"];
+const PROBED_TREES: [&str; 2] = ["/proc", "/sys"];
+
+struct Grant {
+    /// From the deck's root.
+    path: PathBuf,
+    folder: Dir,
+}
+
+pub struct Grants {
+    grants: Vec<Grant>,
+    start: PathBuf,
+    pub working: PathBuf,
+    /// How the names of temporary files start.
+    reserved: Vec<PathBuf>,
+    last: Option<Wanted>,
+}
+
+/// A path as the user would give it, and how it fared.
+struct Wanted {
+    path: PathBuf,
+    is_folder: bool,
+    refusal: Option<Refusal>,
+}
+
+enum Refusal {
+    NotGranted,
+    LeadsOut,
+}
+
+/// Where a path has led.
+pub struct Place {
+    /// From the deck's root, with no `..`.
+    pub path: PathBuf,
+    /// What followed its last name, where that makes it a folder's.
+    ending: Option<&'static str>,
+}
+
+impl Grants {
+    pub fn open(mounts: &[Mount]) -> Result<Grants> {
+        let start = match mounts {
+            [] => OWN_FOLDER.into(),
+            // As with wasmtime, `--dir data::/` makes that the working folder.
+            _ if mounts.iter().all(|mount| mount.guest.is_some()) => "/".into(),
+            _ => env::current_dir().map_err(Error::cannot("find", Path::new(".")))?,
+        };
+        let mut grants = Vec::new();
+        for mount in mounts {
+            grants.extend(grants_of(mount, &start).map_err(Error::cannot("grant the folder", &mount.host))?);
+        }
+        Ok(Grants { grants, working: start.clone(), start, reserved: Vec::new(), last: None })
+    }
+
+    /// The innermost granted folder that holds a path, and the path within that.
+    pub fn within(&self, path: &Path) -> Option<(&Dir, PathBuf)> {
+        let holders = self.grants.iter().filter_map(|grant| Some((grant, path.strip_prefix(&grant.path).ok()?)));
+        let (grant, rest) = holders.max_by_key(|(grant, _)| grant.path.as_os_str().len())?;
+        Some((&grant.folder, if rest.as_os_str().is_empty() { ".".into() } else { rest.into() }))
+    }
+
+    /// Whether a path is on the way to a granted folder or to the first working one. Programs walk through those.
+    pub fn is_on_the_way(&self, path: &Path) -> bool {
+        let mut ends = self.grants.iter().map(|grant| &grant.path).chain([&self.start]);
+        self.within(path).is_none() && ends.any(|end| end.starts_with(path))
+    }
+
+    /// Follows `text` from a folder, or else from the working one.
+    pub fn locate(&mut self, from: Option<&Path>, text: &Path) -> std::result::Result<Place, Failure> {
+        let from = from.unwrap_or(&self.working);
+        let as_given = if from == self.start { text.into() } else { from.join(text) };
+        let shown =
+            as_given.strip_prefix(&self.start).ok().filter(|it| !it.as_os_str().is_empty()).unwrap_or(&as_given);
+        self.last = Some(Wanted { path: shown.into(), is_folder: false, refusal: None });
+
+        let mut path = from.to_owned();
+        for component in text.components() {
+            match component {
+                Component::CurDir => {}
+                Component::ParentDir => {
+                    path = self.real_folder(&path)?;
+                    path.pop();
+                }
+                _ => path.push(component),
+            }
+        }
+        if path.as_os_str().len() >= 2 * PATH_MAX {
+            return Err(Errno::NAMETOOLONG.into());
+        }
+        let ending = match text.as_os_str().as_encoded_bytes().rsplit(|&byte| byte == b'/').next() {
+            Some(b"") => Some(""),
+            Some(b"." | b"..") => Some("."),
+            _ => None,
+        };
+        Ok(Place { path, ending })
+    }
+
+    /// The granted folder of a place, and its path within that.
+    pub fn reach(&mut self, place: &Place) -> std::result::Result<(&Dir, PathBuf), Failure> {
+        if self.within(&place.path).is_none() {
+            return Err(self.refuse(&place.path));
+        }
+        let (folder, mut name) = self.within(&place.path).expect("it has just been found");
+        name.extend(place.ending);
+        Ok((folder, name))
+    }
+
+    pub fn leave_to_deck(&mut self) -> Failure {
+        self.last = None;
+        Failure::InMemory
+    }
+
+    fn refuse(&mut self, path: &Path) -> Failure {
+        let bytes = path.as_os_str().as_encoded_bytes();
+        if self.reserved.iter().any(|start| bytes.starts_with(start.as_os_str().as_encoded_bytes())) {
+            return self.leave_to_deck();
+        }
+        let is_probe =
+            PROBED_TREES.iter().any(|tree| path.starts_with(tree)) || PROBED_FOLDERS.map(Path::new).contains(&path);
+        if let Some(last) = self.last.as_mut().filter(|last| !is_probe || last.is_folder) {
+            last.refusal = Some(Refusal::NotGranted);
+        }
+        Errno::NOENT.into()
+    }
+
+    /// The same path with no links in it.
+    pub fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        let Some((folder, name)) = self.within(path) else { return Ok(path.into()) };
+        let root = path.ancestors().nth(name.components().filter(|&it| it != Component::CurDir).count());
+        Ok(root.unwrap_or(path).join(folder.canonicalize(name)?).components().collect())
+    }
+
+    pub fn real_folder(&self, path: &Path) -> io::Result<PathBuf> {
+        if let Some((folder, name)) = self.within(path) {
+            folder.open_dir(name)?;
+        }
+        self.real_path(path)
+    }
+
+    /// Leaves to the deck the names that start so, if they are in /tmp and that is not granted.
+    pub fn reserve(&mut self, start: &Path) -> std::result::Result<(), Errno> {
+        let is_temporary = start.strip_prefix(TEMPORARY_FOLDER).is_ok_and(|name| name.components().count() <= 1);
+        if is_temporary && !self.reserved.iter().any(|it| it.as_os_str() == start.as_os_str()) {
+            if self.reserved.len() == MOST_RESERVED_NAMES {
+                return Err(Errno::NOMEM);
+            }
+            self.reserved.push(start.into());
+        }
+        Ok(())
+    }
+
+    pub fn note_folder(&mut self) {
+        self.last.iter_mut().for_each(|last| last.is_folder = true);
+    }
+
+    pub fn note_escape(&mut self) {
+        self.last.iter_mut().for_each(|last| last.refusal = Some(Refusal::LeadsOut));
+    }
+
+    /// What the user should hear of the last path, which the deck has failed to find or else writes in its memory.
+    pub fn explain(&mut self, is_in_memory: bool) -> Option<FileNotice> {
+        let Wanted { path, is_folder, refusal } = self.last.take()?;
+        let is_below = path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
+        let folder = match path.parent() {
+            _ if is_below => ".".into(),
+            Some(parent) if !is_folder && path.file_name().is_some() => parent.into(),
+            _ => path.clone(),
+        };
+        match refusal {
+            _ if is_in_memory => Some(FileNotice::KeptInMemory { path, folder }),
+            Some(Refusal::NotGranted) => Some(FileNotice::NotGranted { path, folder }),
+            Some(Refusal::LeadsOut) => Some(FileNotice::LinkLeadsOut(path)),
+            None => None,
+        }
+    }
+}
+
+/// A folder that keeps its own path is found by the real one, and also by any that the user is likely to type.
+fn grants_of(Mount { host, guest }: &Mount, start: &Path) -> io::Result<Vec<Grant>> {
+    let folder = Dir::open_ambient_dir(host, ambient_authority())?;
+    let mut paths = match guest {
+        Some(guest) => vec![without_dots(&start.join(guest))],
+        None => {
+            let real = host.canonicalize()?;
+            let starts = [start.into()].into_iter().chain(env::var_os("PWD").map(PathBuf::from));
+            let typed = starts.map(|start: PathBuf| without_dots(&start.join(host)));
+            let mut paths = Vec::from_iter(typed.filter(|path| path.canonicalize().is_ok_and(|it| it == real)));
+            paths.push(real);
+            paths
+        }
+    };
+    paths.dedup();
+    paths.into_iter().map(|path| Ok(Grant { path, folder: folder.try_clone()? })).collect()
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    plain
+}
