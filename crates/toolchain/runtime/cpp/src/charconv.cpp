@@ -160,6 +160,8 @@ TO_CHARS(double, double)
 TO_CHARS(long double, double)
 #undef TO_CHARS
 
+#if _LIBCPP_VERSION >= 200000
+
 template <class Float>
 __from_chars_result<Float> __from_chars_floating_point(_LIBCPP_NOESCAPE const char *first,
                                                        _LIBCPP_NOESCAPE const char *last, chars_format format) {
@@ -204,5 +206,7 @@ template __from_chars_result<float> __from_chars_floating_point(_LIBCPP_NOESCAPE
                                                                 _LIBCPP_NOESCAPE const char *, chars_format);
 template __from_chars_result<double> __from_chars_floating_point(_LIBCPP_NOESCAPE const char *,
                                                                  _LIBCPP_NOESCAPE const char *, chars_format);
+
+#endif
 
 _LIBCPP_END_NAMESPACE_STD

@@ -31,7 +31,7 @@ size_t __next_prime(size_t least) {
 }
 
 // A polynomial, because the machine multiplies in one step and has no exclusive or.
-size_t __hash_memory(_LIBCPP_NOESCAPE const void *start, size_t size) noexcept {
+size_t __hash_memory([[clang::noescape]] const void *start, size_t size) noexcept {
   constexpr size_t MULTIPLIER = 1000003;
   size_t hash = size;
   for (auto *byte = static_cast<const unsigned char *>(start), *end = byte + size; byte != end; byte++)

@@ -17,7 +17,9 @@ const char *std::bad_optional_access::what() const noexcept { return "bad option
 _LIBCPP_BEGIN_NAMESPACE_STD
 
 bad_function_call::~bad_function_call() noexcept {}
+#if _LIBCPP_AVAILABILITY_HAS_BAD_FUNCTION_CALL_GOOD_WHAT_MESSAGE
 const char *bad_function_call::what() const noexcept { return "bad_function_call"; }
+#endif
 bad_weak_ptr::~bad_weak_ptr() noexcept {}
 const char *bad_weak_ptr::what() const noexcept { return "bad_weak_ptr"; }
 
@@ -50,7 +52,7 @@ __shared_weak_count *__shared_weak_count::lock() noexcept {
 }
 
 // Stands for a throw under -fno-exceptions, and for a failed check in a hardened build.
-void __libcpp_verbose_abort(const char *format, ...) noexcept {
+void __libcpp_verbose_abort(const char *format, ...) noexcept(noexcept(__libcpp_verbose_abort(""))) {
   va_list arguments;
   va_start(arguments, format);
   // The formats have only %s and %i, and the general printf would add thousands of cards to every such program.

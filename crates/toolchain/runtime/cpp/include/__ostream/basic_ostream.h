@@ -1,4 +1,4 @@
-// basic_ostream and its operators. libc++'s <print> support asks for this file.
+// basic_ostream and its operators. Some of libc++'s headers ask for this file.
 
 #ifndef _TOPDECK_OSTREAM_BASIC_OSTREAM_H
 #define _TOPDECK_OSTREAM_BASIC_OSTREAM_H
@@ -178,7 +178,7 @@ basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os, c
 }
 
 template <class _Char, class _Traits, class _Tp>
-basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os, const shared_ptr<_Tp> &__pointer) {
+inline basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os, const shared_ptr<_Tp> &__pointer) {
   return __os << __pointer.get();
 }
 

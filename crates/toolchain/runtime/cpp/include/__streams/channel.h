@@ -91,7 +91,7 @@ template <class _Char, class _Traits> basic_streambuf<_Char, _Traits> *__standar
 
 // Makes a call of a buffer. An exception from it makes the stream bad.
 template <class _Result, class _Call> _Result __guarded(__state &__s, _Result __failure, _Call __call) {
-#if _LIBCPP_HAS_EXCEPTIONS
+#ifdef __cpp_exceptions
   if (__uses_foreign_buffers) {
     try {
       return __call();

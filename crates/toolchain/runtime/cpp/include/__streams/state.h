@@ -33,19 +33,22 @@ struct __extensions;
 
 // This lies apart from its stream, so that the standard streams can be constants.
 struct __state {
-  unsigned __errors;
-  unsigned __exceptions;
+  unsigned __errors = 0;
+  unsigned __exceptions = 0;
   unsigned __flags;
-  streamsize __width;
-  streamsize __precision;
-  streamsize __count; // What gcount gives.
-  wchar_t __fill;
+  streamsize __width = 0;
+  streamsize __precision = 6;
+  streamsize __count = 0; // What gcount gives.
+  wchar_t __fill = ' ';
   // A standard stream has a device and no buffer, and goes straight to the C library.
   __device __direct;
-  void *__buffer;
+  void *__buffer = nullptr;
   void *__tie;
   locale __locale;
-  __extensions *__extended;
+  __extensions *__extended = nullptr;
+
+  _LIBCPP_CONSTEXPR __state(unsigned __first_flags, __device __which, void *__tied)
+      : __flags(__first_flags), __direct(__which), __tie(__tied), __locale(locale::__classic_tag()) {}
 };
 
 _TOPDECK_INLINE bool __is_direct(const __state &__s) { return !__uses_buffers || !__s.__buffer; }

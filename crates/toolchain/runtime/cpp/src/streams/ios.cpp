@@ -34,9 +34,6 @@ ios_base::failure::~failure() noexcept {}
 
 void __io::__throw_failure() { throw ios_base::failure("basic_ios::clear"); }
 
-// libc++ asks so that it can write Unicode to a Windows console.
-FILE *__get_ostream_file(ostream &) { return nullptr; }
-
 struct __io::__extensions {
   struct Slot {
     long number;

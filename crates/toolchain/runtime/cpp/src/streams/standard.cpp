@@ -24,29 +24,25 @@ struct __standard_stream {
 constexpr ptrdiff_t IOS_OFFSET = offsetof(__standard_stream, ios_vtable);
 static_assert(sizeof(istream) == IOS_OFFSET + sizeof(ios) && sizeof(ostream) == IOS_OFFSET + sizeof(ios));
 
-#define STANDARD_STREAM(name, Stream, device, flags, tie)                                                             \
-  [[clang::no_destroy]] static constinit __io::__state name##_state = {                                               \
-      .__flags = ios_base::dec | ios_base::skipws | flags, .__precision = 6, .__fill = ' ', .__direct = __io::device, \
-      .__tie = const_cast<__standard_stream *>(tie), .__locale = locale(locale::__classic_tag())};                    \
-  static const __standard_vtable name##_vtable __asm__("_ZTV" #name) = {IOS_OFFSET, 0, &typeid(Stream), -IOS_OFFSET,  \
-                                                                        &typeid(Stream), nullptr};                    \
-  extern constinit const __standard_stream name = {&name##_vtable.ios_offset_to_top, &name##_state,                   \
+// The table's name tells the back end that it is one, whose type information may be left out.
+#define STANDARD_STREAM(name, Stream, device, flags, tie)                                                            \
+  [[clang::no_destroy]] static constinit __io::__state name##_state(ios_base::dec | ios_base::skipws | flags,        \
+                                                                    __io::device, tie);                              \
+  static const __standard_vtable name##_vtable __asm__("_ZTV" #name) = {IOS_OFFSET, 0, &typeid(Stream), -IOS_OFFSET, \
+                                                                        &typeid(Stream), nullptr};                   \
+  extern constinit const __standard_stream name = {&name##_vtable.ios_offset_to_top, &name##_state,                  \
                                                    &name##_vtable.destructor, &name##_state};
-#define STANDARD_STREAMS(prefix)                                                                      \
-  STANDARD_STREAM(prefix##out, prefix##output, __standard_output, 0, NO_TIE)                          \
-  STANDARD_STREAM(prefix##in, prefix##input, __standard_input, 0, &prefix##out)                       \
-  STANDARD_STREAM(prefix##err, prefix##output, __standard_error, ios_base::unitbuf, &prefix##out)     \
-  STANDARD_STREAM(prefix##log, prefix##output, __standard_error, 0, NO_TIE)
 
-constexpr const __standard_stream *NO_TIE = nullptr;
-using cinput = istream;
-using coutput = ostream;
-using wcinput = wistream;
-using wcoutput = wostream;
-STANDARD_STREAMS(c)
-STANDARD_STREAMS(wc)
+STANDARD_STREAM(cout, ostream, __standard_output, 0, nullptr)
+STANDARD_STREAM(cin, istream, __standard_input, 0, const_cast<__standard_stream *>(&cout))
+STANDARD_STREAM(cerr, ostream, __standard_error, ios_base::unitbuf, const_cast<__standard_stream *>(&cout))
+STANDARD_STREAM(clog, ostream, __standard_error, 0, nullptr)
+
+STANDARD_STREAM(wcout, wostream, __standard_output, 0, nullptr)
+STANDARD_STREAM(wcin, wistream, __standard_input, 0, const_cast<__standard_stream *>(&wcout))
+STANDARD_STREAM(wcerr, wostream, __standard_error, ios_base::unitbuf, const_cast<__standard_stream *>(&wcout))
+STANDARD_STREAM(wclog, wostream, __standard_error, 0, nullptr)
 
 #undef STANDARD_STREAM
-#undef STANDARD_STREAMS
 
 _LIBCPP_END_NAMESPACE_STD
