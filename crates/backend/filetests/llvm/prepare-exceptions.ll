@@ -1,5 +1,6 @@
 ; An exception may pass through C, `printf` is called plainly, and a throw of libc++'s is told why it would abort.
 ; run: prepare-exceptions
+; regex: END=$
 @_ZTSSt12length_error = constant [17 x i8] c"St12length_error\00"
 @_ZTISt12length_error = constant {ptr, ptr} {ptr null, ptr @_ZTSSt12length_error}
 @text = constant [7 x i8] c"vector\00"
@@ -24,7 +25,7 @@ pad:
   resume {ptr, i32} %e
 }
 ; check: define void @in_c(ptr %callback) {
-; nextln: call void %callback()$(=$)
+; nextln: call void %callback()$END
 ; check: call i32 (ptr, ...) @printf
 ; nextln: invoke void @llvm.donothing()
 ; check: "topdeck-uncaught"="uncaught exception of type std::length_error: vector"

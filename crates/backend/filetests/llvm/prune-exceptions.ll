@@ -1,5 +1,6 @@
 ; A call keeps its landing pad only if something that it may throw can be caught. Here B can, and A cannot.
 ; run: entry-points link-library prune-exceptions
+; regex: END=$
 @_ZTI1A = constant {ptr, ptr} zeroinitializer
 @_ZTI1B = constant {ptr, ptr} zeroinitializer
 declare i32 @_Unwind_RaiseException(ptr)
@@ -24,8 +25,8 @@ done:
 }
 ; check: define internal void @throws() {
 ; nextln: @_ZTI1A, ptr null) $(nounwind=#\d+)
-; nextln: @_ZTI1B, ptr null)$(=$)
+; nextln: @_ZTI1B, ptr null)$END
 ; check: define internal void @main() $nounwind
 ; nextln: call void @throws() $nounwind
-; nextln: invoke void @throws()$(=$)
+; nextln: invoke void @throws()$END
 ; check: attributes $nounwind = { nounwind }
