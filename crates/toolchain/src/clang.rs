@@ -78,7 +78,7 @@ const OLD_STYLE_C: &[&str] = &[
 /// LLVM's own versions of these give other results than the C library's when a float is out of range.
 const NOT_BUILT_IN: &[&str] = &["lround", "lroundf", "lroundl", "lrint", "lrintf", "lrintl"];
 
-const FREESTANDING_CPP: &[&str] = &["-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics"];
+const CPP: &[&str] = &["-fexceptions", "-frtti", "-fno-threadsafe-statics"];
 
 /// The clang that a build runs.
 pub struct Clang {
@@ -149,7 +149,7 @@ pub fn target_arguments(triple: &str) -> Vec<String> {
 pub fn program_arguments(language: Language, flags: &Flags, level: Level, math_errno: bool) -> Vec<OsString> {
     let is_cpp = language == Language::Cpp;
     let mut arguments: Vec<OsString> = vec!["-x".into(), if is_cpp { "c++" } else { "c" }.into()];
-    arguments.extend(if is_cpp { FREESTANDING_CPP } else { OLD_STYLE_C }.iter().map(OsString::from));
+    arguments.extend(if is_cpp { CPP } else { OLD_STYLE_C }.iter().map(OsString::from));
     arguments.extend(FORGIVING_CONTROL.iter().map(OsString::from));
     arguments.extend(NOT_BUILT_IN.iter().map(|name| format!("-fno-builtin-{name}").into()));
     arguments.extend(math_errno.then(|| "-fmath-errno".into()));

@@ -27,13 +27,6 @@ fn a_thread_that_failed_to_start_cannot_be_joined() {
 }
 
 #[test]
-fn exceptions_are_refused() {
-    let source = "void give_up() {\n  throw 1;\n}\nint main() { try { give_up(); } catch (int) {} }";
-    assert_fails("a.cpp", source, 125, &["error:", "exception", "in `give_up`", "a.cpp:2"]);
-    assert_fails("a.cpp", "int main() {\n  try {} catch (int) {}\n}", 125, &["error:", "exceptions", "a.cpp:2"]);
-}
-
-#[test]
 fn a_wide_long_double_is_not_printed_as_a_double() {
     let source = "@format = constant [4 x i8] c\"%Lf\\00\"\ndeclare i32 @printf(ptr, ...)\n\
                   define void @main() { call i32 (ptr, ...) @printf(ptr @format, x86_fp80 0xK3FFFC000000000000000)\n\

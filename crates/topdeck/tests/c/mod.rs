@@ -3,6 +3,7 @@
 mod builds;
 mod cores;
 mod everyday;
+mod exceptions;
 mod failures;
 mod languages;
 mod library;
