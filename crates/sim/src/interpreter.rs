@@ -23,6 +23,8 @@ pub struct Interpreter<'a> {
     pub address: usize,
     pub combining: bool,
     pub chaining: bool,
+    /// How many of this instruction's watches native code has been through.
+    pub watches_done: usize,
     pub steps: u64,
     pub limits: Limits,
     pub dice: Dice,
@@ -64,6 +66,7 @@ impl<'a> Interpreter<'a> {
             address: 0,
             combining: false,
             chaining: false,
+            watches_done: 0,
             steps: 0,
             limits,
             dice,
@@ -239,7 +242,7 @@ impl<'a> Interpreter<'a> {
     #[cold]
     fn watch(&mut self, io: &mut dyn Io) -> Result<Stream, Cause> {
         let mut stream = Stream::Output;
-        for watch in self.code.watches(self.address) {
+        for watch in &self.code.watches(self.address)[std::mem::take(&mut self.watches_done)..] {
             match *watch {
                 Watch::StackLimit { register, limit } if self.saturated(register) > limit => {
                     return Err(Cause::StackExhausted);

@@ -4,6 +4,7 @@
 //! `schedule` finds that it pays, the hottest `region` goes through `translate` and Cranelift, and `native` runs it.
 //! Whatever that code was not made for, it hands back to the interpreter. `jit` is the loop between the two.
 
+mod asking;
 mod code;
 mod cores;
 mod frame;

@@ -1,5 +1,6 @@
 //! Compiles regions and enters them.
 
+use crate::asking::Asker;
 use crate::frame::Frame;
 use crate::interpreter::Interpreter;
 use crate::memory::Shape;
@@ -18,8 +19,14 @@ use topdeck_machine::{Cause, Io};
 /// Native code comes back about this often, so that what it wrote is not held up.
 const SLICE_STEPS: u64 = 1 << 22;
 
-type Function =
-    unsafe extern "C" fn(frame: *mut Frame, low: *mut u64, high: *mut u64, stack: *mut u32, entry_point: u64) -> u64;
+type Function = unsafe extern "C" fn(
+    frame: *mut Frame,
+    low: *mut u64,
+    high: *mut u64,
+    stack: *mut u32,
+    asker: &mut Asker,
+    entry_point: u64,
+) -> u64;
 
 struct Compiled {
     function: Function,
@@ -62,7 +69,7 @@ impl Native {
     pub fn compile(&mut self, game: &mut Interpreter, budget: usize) -> Option<usize> {
         let region = Region::grow(&game.code, Start { address: game.address, combining: game.combining }, budget);
         let (mut context, mut scratch) = (self.module.make_context(), FunctionBuilderContext::new());
-        context.func.signature.params = vec![AbiParam::new(I64); 5];
+        context.func.signature.params = vec![AbiParam::new(I64); 6];
         context.func.signature.returns = vec![AbiParam::new(I64)];
         let (shape, target) = (game.memory.shape(), self.module.target_config());
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
@@ -108,14 +115,17 @@ impl Native {
         let fuel = (steps - compiled.overrun).min(SLICE_STEPS) as i64;
         (game.frame.fuel, game.frame.stack_room) = (fuel, game.stack.len() as u64);
         let ((low, high), stack) = (game.memory.bases(), game.stack.as_mut_ptr());
+        let mut asker = Asker::new(io);
         // SAFETY: the code lives as long as `self`. It touches the frame, the cells after checking the address against
         // the shape that was compared above and finding its page whole, and the stack below `stack_room`. All three
-        // are borrowed for the call.
-        let exit = unsafe { (compiled.function)(&raw mut game.frame, low, high, stack, entry.entry_point) };
+        // are borrowed for the call, as is the asker, which it reads and hands to `ask`.
+        let exit = unsafe { (compiled.function)(&raw mut game.frame, low, high, stack, &mut asker, entry.entry_point) };
+        let failure = asker.failure;
 
         let exit = compiled.exits[exit as usize];
         let played = (fuel - game.frame.fuel) as u64 + u64::from(exit.steps);
         (game.address, game.combining, game.chaining) = (exit.address, exit.combining, exit.chaining);
+        game.watches_done = exit.watches_done;
         game.steps += played;
         for register in Registers::all() {
             game.wide.set(register, is_wide(game.frame.registers[register.index()]));
@@ -124,7 +134,7 @@ impl Native {
             0 => {}
             count => io.output_many(&game.frame.output[..count])?,
         }
-        Ok(exit.between_blocks && played > 0)
+        failure.map_or(Ok(exit.between_blocks && played > 0), Err)
     }
 }
 

@@ -3,6 +3,7 @@
 //! A block runs to the next jump, call or return, even past the start of another block. So combining and chaining
 //! are known at each of its instructions without any analysis, at the price of a few copied instructions.
 
+use crate::asking;
 use crate::code::{Code, Site};
 use crate::word::Registers;
 use rustc_hash::FxHashMap;
@@ -136,8 +137,12 @@ fn scan(code: &Code, start: Start) -> Block {
 }
 
 fn may_be_native(code: &Code, address: usize) -> bool {
-    !code.sites[address].is_interpreted
-        && code.watches(address).iter().all(|watch| matches!(watch, Watch::StackLimit { .. } | Watch::Bounds { .. }))
+    let is_native = |watch: &Watch| match *watch {
+        Watch::StackLimit { .. } | Watch::Bounds { .. } => true,
+        Watch::Ask { question, .. } => asking::index_of(question).is_some(),
+        Watch::Abort(_) | Watch::ErrorOutput => false,
+    };
+    !code.sites[address].is_interpreted && code.watches(address).iter().all(is_native)
 }
 
 /// The registers read and written, or `None` for an instruction that is left to the interpreter.

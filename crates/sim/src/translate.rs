@@ -38,13 +38,16 @@ pub struct Exit {
     pub address: usize,
     pub combining: bool,
     pub chaining: bool,
+    /// The watches that the interpreter must pass over, or it would put a question twice.
+    pub watches_done: usize,
     /// The steps taken that are not yet subtracted from the fuel.
     pub steps: u32,
     /// Whether other native code may take over at once. After a failed guard it would only fail again.
     pub between_blocks: bool,
 }
 
-/// The function's parameters are the frame, the low and the high plane, the return stack and the entry point.
+/// The function's parameters are the frame, the low and the high plane, the return stack, the `Asker` and the
+/// entry point.
 pub fn translate(
     code: &Code,
     region: &Region,
@@ -55,7 +58,7 @@ pub fn translate(
     let first = builder.create_block();
     builder.append_block_params_for_function_params(first);
     builder.switch_to_block(first);
-    let &[frame, low, high, stack, entry_point] = builder.block_params(first) else {
+    let &[frame, low, high, stack, asker, entry_point] = builder.block_params(first) else {
         unreachable!("the signature is fixed")
     };
     let fuel = builder.ins().load(I64, MemFlagsData::trusted(), frame, offset_of!(Frame, fuel) as i32);
@@ -68,6 +71,7 @@ pub fn translate(
         low,
         high,
         stack,
+        asker,
         joins: vec![None; region.blocks.len()],
         path: Path::at(region.blocks[0].start, Registers::default(), fuel),
         block: 0,
@@ -96,6 +100,7 @@ struct Translator<'a, 'b> {
     low: Value,
     high: Value,
     stack: Value,
+    asker: Value,
     /// For each block of the region that is a join.
     joins: Vec<Option<Block>>,
     /// The state before the instruction being translated, and the region's block that holds it.
@@ -243,8 +248,8 @@ impl Translator<'_, '_> {
             self.write_back();
             let number = self.constant(number);
             self.builder.ins().jump(leave, &[self.path.fuel.into(), number.into()]);
-            let Path { address, combining, chaining, steps, .. } = self.path;
-            Exit { address, combining, chaining, steps, between_blocks }
+            let Path { address, combining, chaining, watches_done, steps, .. } = self.path;
+            Exit { address, combining, chaining, watches_done, steps, between_blocks }
         };
         pending.into_iter().zip(0..).map(emit).collect()
     }

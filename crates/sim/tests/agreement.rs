@@ -42,6 +42,9 @@ impl Io for Host {
 
     fn answer(&mut self, question: Question, number: u64) -> Result<Option<u64>, Cause> {
         self.0.aborts.push(format!("{question:?} of {number}"));
+        if question == Question::ReadByte && self.0.aborts.len() > 200 {
+            return Err(Cause::Read("a host may also fail".into()));
+        }
         Ok((!number.is_multiple_of(3)).then_some(number / 2))
     }
 }
@@ -146,11 +149,13 @@ fn random_program(random: &mut ChaCha8Rng, most_bits: u64) -> Program {
             bounds(0, u64::MAX - 1),
             bounds(2, 1 << 33),
             Watch::Ask { register, question: Question::HeapRefusal },
+            Watch::Ask { register, question: Question::ReadByte },
+            Watch::Ask { register, question: Question::FileReply },
             Watch::ErrorOutput,
             Watch::Abort("why".into()),
         ];
         let address = random.random_range(0..program.deck.triples().len());
-        program.watches.entry(address).or_default().extend(watches.get(random.random_range(0..12)).cloned());
+        program.watches.entry(address).or_default().extend(watches.get(random.random_range(0..14)).cloned());
     }
     program
 }
@@ -304,6 +309,18 @@ fn far_cells_are_native_whether_written_or_not() {
             assert!(played.native_steps > played.steps * 9 / 10, "{body} from {start}");
         }
     }
+}
+
+#[test]
+fn a_question_about_a_file_is_native_and_is_put_once() {
+    // The sum outgrows a word part of the way, so a guard fails just after the question.
+    let mut program = program(&(sweep("top", 1 << 51, 1, 20_000, "Move r3, r1|Add r11, r3") + "HaltD"));
+    let is_sum = |triple: &Triple| triple.decode() == Some(Instruction::Add(Reg::new(11), Reg::new(3)));
+    let sum = program.deck.triples().iter().position(is_sum).unwrap();
+    program.watches.insert(sum, vec![Watch::Ask { register: Reg::new(3), question: Question::FileReply }]);
+    program.watches.insert(sum - 1, vec![Watch::Ask { register: Reg::new(7), question: Question::FileRequest }]);
+    let played = agree(&program, &[], Limits::DEFAULT, EAGER, "a sum of answers");
+    assert!(played.native_steps > played.steps * 9 / 10);
 }
 
 #[test]

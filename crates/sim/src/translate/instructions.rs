@@ -2,22 +2,28 @@
 
 use super::Translator;
 use super::path::{Half, Number, Slot};
+use crate::asking;
 use crate::frame::{Frame, OUTPUT_CAPACITY};
 use crate::word::BIG;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{AbiParam, InstBuilder, MemFlagsData, Signature, Value};
 use std::mem::offset_of;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Instruction, Reg};
+use topdeck_machine::{Instruction, Question, Reg};
 
 impl Translator<'_, '_> {
     /// The interpreter tells of a check that fails.
     pub(super) fn check_watches(&mut self) {
-        for watch in self.code.watches(self.path.address) {
+        for (index, watch) in self.code.watches(self.path.address).iter().enumerate() {
             let (register, least, most) = match *watch {
                 Watch::StackLimit { register, limit } => (register, 0, limit),
                 Watch::Bounds { register, bounds } => (register, bounds.least, bounds.most),
+                Watch::Ask { register, question } => {
+                    self.ask(register, question);
+                    (self.path.watches_done, self.guard_exit) = (index + 1, None);
+                    continue;
+                }
                 _ => unreachable!("other watches end a block"),
             };
             let value =
@@ -25,6 +31,21 @@ impl Translator<'_, '_> {
             let is_too_small = self.less(value, Number::constant(least.into()));
             self.guard_on(is_too_small, false);
         }
+    }
+
+    fn ask(&mut self, register: Reg, question: Question) {
+        let number = self.read_narrow(register);
+        let index = asking::index_of(question).expect("other questions end a block");
+        let arguments = [self.asker, self.constant(index as u64), self.value(number)];
+        let mut signature = Signature::new(self.builder.func.signature.call_conv);
+        (signature.params, signature.returns) = (vec![AbiParam::new(I64); 3], vec![AbiParam::new(I64)]);
+        let signature = self.builder.import_signature(signature);
+        let function = self.constant((asking::ask as *const ()).expose_provenance() as u64);
+        let call = self.builder.ins().call_indirect(signature, function, &arguments);
+        let answer = self.builder.inst_results(call)[0];
+        let has_failed = self.builder.ins().load(I64, MemFlagsData::trusted(), self.asker, 0);
+        self.guard_on(Half::any(has_failed), false);
+        self.path.write(register, Number::narrow(Half::any(answer)));
     }
 
     /// No register, cell or flag may change before the instruction's last guard.

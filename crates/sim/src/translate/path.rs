@@ -105,6 +105,8 @@ pub struct Path {
     pub address: usize,
     pub combining: bool,
     pub chaining: bool,
+    /// How many of the instruction's watches are over, up to its last question.
+    pub watches_done: usize,
     /// The fuel at the last join, and the steps since.
     pub fuel: Value,
     pub steps: u32,
@@ -118,7 +120,16 @@ impl Path {
     /// The state at a join, where the frame is up to date.
     pub fn at(start: Start, wide: Registers, fuel: Value) -> Path {
         let (Start { address, combining }, unknown) = (start, [None; Slot::COUNT]);
-        let mut path = Path { address, combining, chaining: false, fuel, steps: 0, current: unknown, stored: unknown };
+        let mut path = Path {
+            address,
+            combining,
+            chaining: false,
+            watches_done: 0,
+            fuel,
+            steps: 0,
+            current: unknown,
+            stored: unknown,
+        };
         for register in Registers::all().filter(|&register| !wide.contains(register)) {
             path.learn(Slot::High(register), Half::ZERO);
         }
@@ -128,6 +139,7 @@ impl Path {
     pub fn advance(&mut self, code: &Code, next: usize) {
         let properties = code.sites[self.address].properties;
         self.address = next;
+        self.watches_done = 0;
         self.steps += 1;
         self.combining = properties.combining_after(self.combining);
         self.chaining = properties.chains;
