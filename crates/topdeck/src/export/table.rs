@@ -1,16 +1,10 @@
 //! The page that plays a deck on the table.
 
 use crate::error::{Error, Result};
-use crate::kind::has_extension;
-use crate::machines::cards::{Deck, Provenance};
+use crate::machines::cards::{Deck, Provenance, is_source};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use topdeck_table::Table;
-
-/// Line tables can name any file at all, and a page is for sharing. So it takes only inputs, and files with these.
-const SOURCE_EXTENSIONS: &[&str] = &[
-    "c", "h", "cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "inc", "inl", "def", "ipp", "tcc", "rs", "y", "l",
-];
 
 /// A deck laid on the table, whose [`page`](Table::page) is one file of HTML.
 pub fn table<'a>(deck: &'a Deck, title: &'a str) -> Result<Table<'a>> {
@@ -27,7 +21,6 @@ pub fn table<'a>(deck: &'a Deck, title: &'a str) -> Result<Table<'a>> {
 fn read_sources(deck: &Deck) -> BTreeMap<String, String> {
     let inputs = || deck.sources.iter().map(|source| source.name.as_path());
     let real = |file: &Path| file.canonicalize().unwrap_or_else(|_| file.into());
-    let is_source = |file: &Path| has_extension(file, SOURCE_EXTENSIONS);
     let mut named: BTreeSet<&Path> = deck.program.origins.values().map(|origin| Path::new(&origin.file)).collect();
     let real_named: BTreeSet<PathBuf> = named.iter().map(|file| real(file)).collect();
     let real_inputs: BTreeSet<PathBuf> = inputs().map(real).collect();

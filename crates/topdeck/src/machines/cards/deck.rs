@@ -1,6 +1,7 @@
 //! A program for the card machine, from cards, assembly or a cartridge.
 
 use crate::error::{Error, Excerpt, Result, Warning};
+use crate::kind::has_extension;
 use crate::options::Options;
 use crate::outcome::{Place, Trace};
 use crate::source::Source;
@@ -126,10 +127,20 @@ impl Deck {
     /// The text of a file that an instruction names, if it is at hand.
     pub(crate) fn source_text(&self, file: &Path) -> Option<String> {
         let own = self.sources.iter().find(|source| source.name == file).cloned();
-        // The name may come from someone else's IR, and reading a pipe or a device might never end.
-        let source = own.or_else(|| file.is_file().then(|| Source::read(file).ok())?)?;
+        // The name may come from someone else's IR or notes, and reading a pipe or a device might never end.
+        let is_shown = |real: PathBuf| real.is_file() && (self.provenance == Provenance::Compiled || is_source(&real));
+        let source = own.or_else(|| file.canonicalize().is_ok_and(is_shown).then(|| Source::read(file).ok())?)?;
         source.text(&self.options, &mut Vec::new()).ok()
     }
+}
+
+/// Line tables and notes can name any file at all. So a page or a listing shows only inputs, and files with these.
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "c", "h", "cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "inc", "inl", "def", "ipp", "tcc", "rs", "y", "l",
+];
+
+pub fn is_source(file: &Path) -> bool {
+    has_extension(file, SOURCE_EXTENSIONS)
 }
 
 fn in_text(source: &Source, text: &str, TextError { message, help, span, .. }: TextError) -> Error {

@@ -14,6 +14,7 @@ mod shader;
 mod strings;
 mod terminal;
 
+pub(crate) use deck::is_source;
 pub use deck::{Deck, Provenance};
 pub use files::FileNotice;
 
