@@ -5,6 +5,7 @@ mod cores;
 mod everyday;
 mod exceptions;
 mod failures;
+mod files;
 mod languages;
 mod library;
 mod native;

@@ -41,7 +41,7 @@ enum host_operation {
   HOST_READ_LINK,    /* path -> text */
   HOST_REAL_PATH,    /* path -> text */
   HOST_ENTER_FOLDER, /* path */
-  HOST_RESERVE, /* text. Paths in /tmp that start so are temporary, and left to the deck unless they are granted. */
+  HOST_RESERVE, /* text. If it is a name in /tmp and that is not granted, it is left to the deck. */
   HOST_EXPLAIN, /* whether the last path is now written in memory. If not, it was found nowhere. */
 };
 

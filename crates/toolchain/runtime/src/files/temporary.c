@@ -37,13 +37,12 @@ static int make_temporary(char *path, int suffix_length, enum temporary_kind kin
   char *letters = path + length - suffix_length - NAME_LETTERS;
   if (strncmp(letters, "XXXXXX", NAME_LETTERS)) return conclude(EINVAL);
 
-  *letters = '\0';
-  send_number(HOST_RESERVE);
-  send_text(path);
-  call_host();
   int result = -1;
   for (int tries = 0; result < 0 && (!tries || errno == EEXIST) && tries < MOST_NAME_TRIES; tries++) {
     choose_letters(letters);
+    send_number(HOST_RESERVE);
+    send_text(path);
+    call_host();
     result = try_name(path, kind, flags);
   }
   return result < 0 ? explain_failure() : result;

@@ -14,7 +14,7 @@ pub const RUN: &str = "\
 Examples:
   topdeck run fizzbuzz.c --stats --profile     # where the steps go
   topdeck run main.c tokens.c -Oz -DNDEBUG     # several files, with a C compiler's flags
-  topdeck run wc.c --dir . -- notes.txt        # arguments, and a folder that it may read and write
+  topdeck run wc.c --dir . -- hello.c          # arguments, and a folder that it may read and write
   echo 25 | topdeck run factorial.s --numbers  # whole numbers in and out
   topdeck run - --kind c < hello.c             # the program on standard input
   topdeck run hanoi.b --on shader

@@ -40,7 +40,7 @@ pub fn module(options: &CompilerOptions, program: &Path) -> Result<Option<String
     // Any module of IR settles the program's target, unless one before it has.
     let target =
         if options.has_64_bit_pointers == Some(true) { "target triple = \"x86_64-unknown-elf\"\n" } else { "" };
-    Ok((!text.is_empty()).then(|| text + target))
+    Ok((!text.is_empty()).then(|| format!("{target}{text}")))
 }
 
 fn define_number(text: &mut String, name: &str, number: usize) {

@@ -10,7 +10,6 @@ impl Errno {
     pub const NOENT: Errno = Errno(2);
     pub const IO: Errno = Errno(5);
     pub const BADF: Errno = Errno(9);
-    pub const NOMEM: Errno = Errno(12);
     pub const ACCES: Errno = Errno(13);
     pub const BUSY: Errno = Errno(16);
     pub const EXIST: Errno = Errno(17);

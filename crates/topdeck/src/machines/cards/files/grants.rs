@@ -10,13 +10,16 @@ use crate::error::{Error, Result};
 use crate::options::Mount;
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
+use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::path::{Component, Path, PathBuf};
 use std::{env, io};
 
 /// Where a deck with no grant starts, as it does with no host.
 const OWN_FOLDER: &str = "/deck";
 const TEMPORARY_FOLDER: &str = "/tmp";
-const MOST_RESERVED_NAMES: usize = 1024;
+const MOST_RESERVED_NAMES: usize = 1 << 20;
+const LONGEST_TEMPORARY_PATH: usize = "/tmp/".len() + 255;
 /// Libraries look for these and do without them, so the user is not told of them.
 const PROBED_FOLDERS: [&str; 3] = ["/tmp", "/var/tmp", "/usr/tmp"];
 const PROBED_TREES: [&str; 2] = ["/proc", "/sys"];
@@ -31,8 +34,8 @@ pub struct Grants {
     grants: Vec<Grant>,
     start: PathBuf,
     pub working: PathBuf,
-    /// How the names of temporary files start.
-    reserved: Vec<PathBuf>,
+    /// The hashes of the paths of temporary files, which take little room however long those are.
+    reserved: HashSet<u64>,
     last: Option<Wanted>,
 }
 
@@ -68,7 +71,7 @@ impl Grants {
         for mount in mounts {
             grants.extend(grants_of(mount, &start).map_err(Error::cannot("grant the folder", &mount.host))?);
         }
-        Ok(Grants { grants, working: start.clone(), start, reserved: Vec::new(), last: None })
+        Ok(Grants { grants, working: start.clone(), start, reserved: HashSet::new(), last: None })
     }
 
     /// The innermost granted folder that holds a path, and the path within that.
@@ -130,8 +133,7 @@ impl Grants {
     }
 
     fn refuse(&mut self, path: &Path) -> Failure {
-        let bytes = path.as_os_str().as_encoded_bytes();
-        if self.reserved.iter().any(|start| bytes.starts_with(start.as_os_str().as_encoded_bytes())) {
+        if self.is_reserved(path) {
             return self.leave_to_deck();
         }
         let is_probe =
@@ -156,16 +158,18 @@ impl Grants {
         self.real_path(path)
     }
 
-    /// Leaves to the deck the names that start so, if they are in /tmp and that is not granted.
-    pub fn reserve(&mut self, start: &Path) -> std::result::Result<(), Errno> {
-        let is_temporary = start.strip_prefix(TEMPORARY_FOLDER).is_ok_and(|name| name.components().count() <= 1);
-        if is_temporary && !self.reserved.iter().any(|it| it.as_os_str() == start.as_os_str()) {
-            if self.reserved.len() == MOST_RESERVED_NAMES {
-                return Err(Errno::NOMEM);
-            }
-            self.reserved.push(start.into());
+    /// Leaves a name in /tmp to the deck, unless that is granted.
+    pub fn reserve(&mut self, path: &Path) {
+        if path.parent() == Some(TEMPORARY_FOLDER.as_ref()) && self.reserved.len() < MOST_RESERVED_NAMES {
+            self.reserved.insert(self.reserved.hasher().hash_one(path.as_os_str().as_encoded_bytes()));
         }
-        Ok(())
+    }
+
+    /// Programs also add to a temporary name, as in `name.c` or `name-journal`.
+    fn is_reserved(&self, path: &Path) -> bool {
+        let bytes = path.as_os_str().as_encoded_bytes();
+        let starts = (0..=bytes.len().min(LONGEST_TEMPORARY_PATH)).map(|length| &bytes[..length]);
+        starts.map(|start| self.reserved.hasher().hash_one(start)).any(|hash| self.reserved.contains(&hash))
     }
 
     pub fn note_folder(&mut self) {

@@ -107,7 +107,7 @@ impl Files {
             Operation::OnPath(operation) => {
                 paths::carry_out(operation, request, &mut self.reply, &mut self.grants, &mut self.handles)
             }
-            Operation::Reserve => Ok(self.grants.reserve(&request.text()?)?),
+            Operation::Reserve => Ok(request.text().map(|path| self.grants.reserve(&path))?),
             Operation::Explain => {
                 let is_in_memory = request.flag()?;
                 let has_told = if is_in_memory { &mut self.has_told_memory } else { &mut self.has_told_refusal };
