@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=runtime/");
+    println!("cargo::rerun-if-changed=replacements/");
 }

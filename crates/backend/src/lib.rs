@@ -23,6 +23,7 @@ use pipeline::Unit;
 
 pub use error::Error;
 pub use llvm::archive::undefined_symbols;
+pub use llvm::rust::{link_rust, link_rust_library};
 pub use llvm::{LLVM_VERSION, UNOPTIMISED, target};
 pub use options::{Dump, Input, Level, Options, Target};
 pub use topdeck_machine::Footprint;

@@ -34,6 +34,7 @@ pub const PIPELINE: &[Pass] = &[
     ("prune-exceptions", All, OnLinked(llvm::exceptions::prune)),
     ("protect-shared", All, OnLinked(llvm::sharing::protect)),
     ("optimise", All, OnLinked(|linked, level| llvm::optimise::whole_program(&mut linked.module, level))),
+    ("restore-pointers", All, OnLinked(llvm::pointers::restore)),
     ("lower-exceptions", All, OnLinked(llvm::exceptions::lower)),
     ("translate", All, Import),
     ("size-memory", All, OnProgram(memory::choose_size)),

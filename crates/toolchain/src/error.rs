@@ -30,6 +30,13 @@ pub enum Error {
     NoLibcxx { program: String, version: String, folder: PathBuf },
     #[error("rustc was not found, and {} needs it. Install Rust, or name rustc in RUSTC", file.display())]
     NoRustc { file: PathBuf },
+    #[error(
+        "rustc has LLVM {version}, and topdeck reads LLVM {NEWEST_VERSION} or older. Choose an older toolchain in \
+         RUSTUP_TOOLCHAIN, or name an older rustc in RUSTC"
+    )]
+    RustcVersion { version: String },
+    #[error(transparent)]
+    Package(#[from] crate::PackageError),
     #[error("cannot run {program}: {cause}")]
     Run { program: String, cause: io::Error },
     #[error("{program} could not compile {}\n{diagnostics}", file.display())]

@@ -20,6 +20,7 @@ pub use crate::error::{Error, Warning};
 pub use crate::language::{Language, Source};
 pub use crate::libcxx::Libcxx;
 use crate::runtime::Runtime;
+pub use crate::rustc::PackageError;
 
 /// What the user asks of clang.
 #[derive(Clone, Debug, Default)]
@@ -75,7 +76,7 @@ fn attempt(
     for source in sources {
         match source.language {
             Language::Llvm => inputs.push(input(source, source.module(warnings)?)),
-            Language::Rust => inputs.push(input(source, rustc::compile(source, warnings)?)),
+            Language::Rust => inputs.push(input(source, rustc::compile(source, options.level, warnings)?)),
             Language::C | Language::Cpp => {}
         }
     }

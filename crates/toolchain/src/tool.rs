@@ -22,6 +22,16 @@ pub fn run(
         // Standard input belongs to the program that is about to be played.
         command.arg(not_like_a_flag(file)).stdin(Stdio::null());
     }
+    finish(program, command, file, warnings)
+}
+
+/// The same, for a command that is complete. Its standard input is empty unless it has been given one.
+pub fn finish(
+    program: &'static str,
+    mut command: Command,
+    file: &Path,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<u8>, Error> {
     let output = command.output().map_err(|cause| Error::Run { program: program.into(), cause })?;
     let diagnostics = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
     if !output.status.success() {

@@ -1,7 +1,7 @@
 //! What a source holds, by its extension or by its look.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use topdeck_brainfuck::is_command;
 use topdeck_machine::{Deck, assembly};
 use topdeck_text::Encoding;
@@ -34,8 +34,11 @@ impl Kind {
         (Kind::Picture, &["picture", "piet", "cartridge", "png", "gif", "ppm"], &["png", "gif", "ppm"]),
     ];
 
-    /// By the extension, in any letter case.
+    /// By the extension, in any letter case. A Cargo package is Rust.
     pub fn of_name(file: &Path) -> Option<Kind> {
+        if file.file_name().is_some_and(|name| name == MANIFEST) || manifest_in(file).is_some() {
+            return Some(Kind::Rust);
+        }
         Kind::ALL.iter().find(|(.., extensions)| has_extension(file, extensions)).map(|&(kind, ..)| kind)
     }
 
@@ -43,6 +46,13 @@ impl Kind {
     pub fn is_compiled(self) -> bool {
         matches!(self, Kind::C | Kind::Cpp | Kind::Rust | Kind::Llvm)
     }
+}
+
+const MANIFEST: &str = "Cargo.toml";
+
+/// The file that stands for a folder, if that holds a Cargo package.
+pub(crate) fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    Some(folder.join(MANIFEST)).filter(|manifest| manifest.is_file())
 }
 
 pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
@@ -75,7 +85,7 @@ fn language(text: &str) -> Option<Kind> {
     let starts = |starts: &[&str]| text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)));
     let has_main = text.split("main").skip(1).any(|rest| rest.trim_start().starts_with('(')) && text.contains('{');
     let has_cpp_header = text.lines().any(|line| line.starts_with("#include <") && !line.contains(".h"));
-    if starts(&["#![no_std]"]) {
+    if starts(&["#![no_std]", "fn main(", "pub fn main("]) {
         Some(Kind::Rust)
     } else if starts(&["target triple", "define "]) && text.contains('@') {
         Some(Kind::Llvm)

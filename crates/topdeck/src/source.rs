@@ -22,9 +22,11 @@ impl Source {
         Source { name: name.into(), bytes: bytes.into(), kind: None }
     }
 
-    /// Reads a file, a pipe or a device, unless it is too long for a program.
+    /// Reads a file, a pipe or a device, unless it is too long for a program. Of a Cargo package's folder, it reads the
+    /// manifest.
     pub fn read(file: impl AsRef<Path>) -> Result<Source> {
-        let file = file.as_ref();
+        let manifest = kind::manifest_in(file.as_ref());
+        let file = manifest.as_deref().unwrap_or(file.as_ref());
         Ok(Source::new(file, topdeck_text::read(file).map_err(Error::cannot("read", file))?))
     }
 

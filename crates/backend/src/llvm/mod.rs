@@ -11,7 +11,9 @@ mod import;
 pub mod link;
 mod odds;
 pub mod optimise;
+pub mod pointers;
 pub mod rtti;
+pub mod rust;
 pub mod sharing;
 #[cfg(test)]
 mod tests;

@@ -225,9 +225,14 @@ impl<'m> Node<'m> {
         /// The constant for each successor but the first, which is the default.
         fn case_values(self) -> Vec<Node<'m>>, if self.is(Opcode::LLVMSwitch) =>
             (1..LLVMGetNumSuccessors(self.0)).map(|index| present(versions::case_value(self.0, index))).collect();
+        /// What is inlined from Rust's library counts as the caller's line, as what is from ours does.
         fn location(self) -> Option<(Scope<'m>, u32)>, if self.is_instruction() => {
-            let location = LLVMInstructionGetDebugLoc(self.0);
-            (!location.is_null()).then(|| (Scope(LLVMDILocationGetScope(location), self), LLVMDILocationGetLine(location)))
+            let live = |location: LLVMMetadataRef| (!location.is_null()).then_some(location);
+            let frames = || {
+                successors(live(LLVMInstructionGetDebugLoc(self.0)), |&inner| live(LLVMDILocationGetInlinedAt(inner)))
+                    .map(|location| (Scope(LLVMDILocationGetScope(location), self), LLVMDILocationGetLine(location)))
+            };
+            frames().find(|(scope, _)| !scope.folder().starts_with("/rustc/")).or_else(|| frames().last())
         };
     }
 
@@ -387,6 +392,11 @@ impl<'m> Node<'m> {
             };
             LLVMAddAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute);
         };
+        fn force_inlining(self) -> (), if self.is_call() => {
+            let attribute = LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(self.0)), attribute_kind("alwaysinline"), 0);
+            LLVMRemoveCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
+            LLVMAddCallSiteAttribute(self.0, LLVMAttributeFunctionIndex, attribute);
+        };
         fn remove_attribute(self, name: &str) -> (), if self.is_function() => {
             let index = LLVMAttributeFunctionIndex;
             match attribute_kind(name) {
@@ -417,6 +427,14 @@ impl Scope<'_> {
         unsafe {
             let file = LLVMDIScopeGetFile(self.0);
             copy_text(|length| if file.is_null() { ptr::null() } else { LLVMDIFileGetFilename(file, length) })
+        }
+    }
+
+    fn folder(self) -> String {
+        // SAFETY: as for `file`.
+        unsafe {
+            let file = LLVMDIScopeGetFile(self.0);
+            copy_text(|length| if file.is_null() { ptr::null() } else { LLVMDIFileGetDirectory(file, length) })
         }
     }
 
