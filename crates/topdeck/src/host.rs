@@ -7,6 +7,9 @@ use std::io::{self, BufRead, Cursor, Seek, Write};
 use std::time::{Duration, Instant};
 use topdeck_machine::{Player, Stream, StreamKind, TerminalMode};
 
+/// Rows and columns.
+const USUAL_WINDOW: (u16, u16) = (24, 80);
+
 /// A program's standard input. A [`Cursor`] is one.
 pub trait Input: BufRead + Seek {
     /// Only a [`StreamKind::File`] is asked to seek.
@@ -65,9 +68,9 @@ pub trait Host: Write {
     /// Changes how the terminal, if there is one, passes keys on. The host puts it back when the run is over.
     fn set_terminal_mode(&mut self, _: TerminalMode) {}
 
-    /// The rows and columns of the terminal.
-    fn window_size(&self) -> (u16, u16) {
-        (24, 80)
+    /// The rows and columns of the terminal, if it tells them.
+    fn window_size(&self) -> Option<(u16, u16)> {
+        None
     }
 
     /// The program handles the signals whose bits are set, as Linux numbers them. The host may keep those for it.
@@ -158,7 +161,7 @@ impl<'a> Run<'a> {
             1 => self.host.kind(Stream::Output),
             _ => self.host.kind(Stream::Error),
         };
-        let (rows, columns) = self.host.window_size();
+        let (rows, columns) = self.host.window_size().unwrap_or(USUAL_WINDOW);
         let size = u32::from(rows) << 16 | u32::from(columns);
         if kind == StreamKind::Terminal { size } else { topdeck_machine::Question::NO_TERMINAL }
     }

@@ -2,15 +2,18 @@
 //!
 //! A run asks [`requested`] now and then. Until a run starts, the signals have their
 //! usual effect, so that they still end a compilation at once.
+//!
+//! A program that handles Ctrl-C is given a moment to take the signal, and is stopped only if it does not.
 
+use crate::tty;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 use std::ffi::c_int;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How long to wait for anything before looking for a signal again.
 pub const POLL: Duration = Duration::from_millis(50);
@@ -21,13 +24,51 @@ const GRACE: Duration = Duration::from_millis(500);
 /// Whoever sends SIGTERM or SIGHUP may send no second one, so the process ends this much later in any case.
 const LAST_CHANCE: Duration = Duration::from_secs(3);
 
+/// As programs know them, whatever the system.
+const LINUX_SIGINT: u8 = 2;
+const LINUX_SIGWINCH: u8 = 28;
+
 /// The number of the signal that came last, or 0.
 static SIGNAL: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
+/// The signal has had its [`GRACE`].
+static IS_OVERDUE: AtomicBool = AtomicBool::new(false);
+static PROGRAM_TAKES_CTRL_C: AtomicBool = AtomicBool::new(false);
+static PROGRAM_TAKES_RESIZES: AtomicBool = AtomicBool::new(false);
+static WAS_RESIZED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let was_resized = Arc::default();
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGWINCH, Arc::clone(&was_resized)).ok();
+    was_resized
+});
 static PIPE_CLOSED: AtomicBool = AtomicBool::new(false);
 
 #[inline]
 pub fn requested() -> bool {
-    SIGNAL.get_or_init(catch_signals).load(Relaxed) != 0 || is_pipe_closed()
+    (SIGNAL.get_or_init(catch_signals).load(Relaxed) != 0 && !is_ctrl_c_on_offer()) || is_pipe_closed()
+}
+
+fn is_ctrl_c_on_offer() -> bool {
+    PROGRAM_TAKES_CTRL_C.load(Relaxed) && was_ctrl_c_pressed() && !IS_OVERDUE.load(Relaxed)
+}
+
+/// Keeps for the program those of these signals that it may have.
+pub fn offer(signals: u64) {
+    postpone();
+    LazyLock::force(&WAS_RESIZED);
+    PROGRAM_TAKES_CTRL_C.store(signals >> LINUX_SIGINT & 1 != 0, Relaxed);
+    PROGRAM_TAKES_RESIZES.store(signals >> LINUX_SIGWINCH & 1 != 0, Relaxed);
+}
+
+pub fn on_offer() -> Option<u8> {
+    let was_resized = PROGRAM_TAKES_RESIZES.load(Relaxed) && WAS_RESIZED.load(Relaxed);
+    is_ctrl_c_on_offer().then_some(LINUX_SIGINT).or(was_resized.then_some(LINUX_SIGWINCH))
+}
+
+pub fn take() -> Option<u8> {
+    on_offer().inspect(|&signal| match signal {
+        LINUX_SIGINT => drop(SIGNAL.wait().compare_exchange(SIGINT as usize, 0, Relaxed, Relaxed)),
+        _ => WAS_RESIZED.store(false, Relaxed),
+    })
 }
 
 /// From now on, a signal lets the command finish what it is doing.
@@ -35,39 +76,59 @@ pub fn postpone() {
     SIGNAL.get_or_init(catch_signals);
 }
 
+#[allow(unsafe_code)]
 fn catch_signals() -> Arc<AtomicUsize> {
-    let (caught, impatient) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
+    let caught = Arc::new(AtomicUsize::new(0));
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
-        // Where a signal cannot be caught, it keeps its usual effect.
-        flag::register_conditional_default(signal, Arc::clone(&impatient)).ok();
+        let end_if_overdue = move || {
+            if IS_OVERDUE.load(Relaxed) {
+                die_of(signal);
+            }
+        };
+        // SAFETY: the action only reads atomics and makes calls that are async-signal-safe. Where a signal cannot be
+        // caught, it keeps its usual effect.
+        unsafe { low_level::register(signal, end_if_overdue) }.ok();
         flag::register_usize(signal, Arc::clone(&caught), signal as usize).ok();
     }
     thread::spawn(move || {
-        while caught_signal().is_none() {
+        let mut last_calm = Instant::now();
+        while last_calm.elapsed() < GRACE {
             thread::sleep(POLL);
+            if caught_signal().is_none() {
+                last_calm = Instant::now();
+            }
         }
-        thread::sleep(GRACE);
-        impatient.store(true, Relaxed);
+        IS_OVERDUE.store(true, Relaxed);
         if let Some(signal) = caught_signal().filter(|&signal| signal != SIGINT) {
             thread::sleep(LAST_CHANCE);
-            low_level::emulate_default_handler(signal).ok();
+            die_of(signal);
         }
     });
     caught
 }
 
-/// SIGHUP, if it is known not to be ignored. Catching it would otherwise undo `nohup`.
+fn die_of(signal: c_int) {
+    tty::restore();
+    low_level::emulate_default_handler(signal).ok();
+}
+
+/// SIGHUP, unless it is ignored. Catching it would otherwise undo `nohup`.
 #[cfg(target_os = "linux")]
 fn hang_up() -> Option<c_int> {
-    use signal_hook::consts::SIGHUP;
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
-    (u128::from_str_radix(ignored.trim(), 16).ok()? & (1 << (SIGHUP - 1)) == 0).then_some(SIGHUP)
+    Some(signal_hook::consts::SIGHUP).filter(|&signal| !is_ignored(signal))
 }
 
 #[cfg(not(target_os = "linux"))]
 fn hang_up() -> Option<c_int> {
     None
+}
+
+/// Only Linux tells.
+#[cfg(unix)]
+pub fn is_ignored(signal: c_int) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    ignored.is_some_and(|ignored| ignored >> (signal - 1) & 1 != 0)
 }
 
 fn caught_signal() -> Option<c_int> {

@@ -15,8 +15,11 @@ mod out_of_memory;
 mod report;
 mod respell;
 mod run;
+mod screen;
 mod streams;
 mod terminal;
+#[cfg_attr(not(unix), path = "no_tty.rs")]
+mod tty;
 mod world;
 
 use arguments::{Arguments, Command};

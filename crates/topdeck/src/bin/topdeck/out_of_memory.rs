@@ -1,6 +1,6 @@
 //! Ends the process with an `error:` line when the computer's memory runs out, where Rust and LLVM would abort.
 
-use crate::failure;
+use crate::{failure, tty};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
 use std::{hint, panic};
@@ -47,6 +47,7 @@ fn checked(block: *mut u8) -> *mut u8 {
 /// Nothing may allocate from here on, so no handler for the exit is run.
 #[cold]
 fn give_up() -> ! {
+    tty::restore();
     io::stderr().write_all(b"error: this computer has no more memory for topdeck\n").ok();
     signal_hook::low_level::exit(failure::OTHER.into())
 }

@@ -20,6 +20,8 @@ pub struct Stdin {
     reader: Option<Reader>,
     bytes: Vec<u8>,
     taken: usize,
+    /// A read has come back empty, and the program has yet to learn of it.
+    is_at_end: bool,
     kind: StreamKind,
     /// How long to wait when reading ahead. A file is always worth the wait.
     patience: Option<Duration>,
@@ -36,13 +38,16 @@ impl Stdin {
     pub fn new() -> Stdin {
         let kind = kind_of(io::stdin());
         let patience = (kind != StreamKind::File).then_some(PIPE_PATIENCE);
-        Stdin { reader: None, bytes: Vec::new(), taken: 0, kind, patience }
+        Stdin { reader: None, bytes: Vec::new(), taken: 0, is_at_end: false, kind, patience }
     }
 
     /// Says whether the read came back in time.
     fn refill(&mut self, patience: Option<Duration>) -> io::Result<bool> {
+        if self.is_at_end {
+            return Ok(true);
+        }
         let Some(bytes) = self.reader.get_or_insert_with(Reader::start).read(patience)? else { return Ok(false) };
-        (self.bytes, self.taken) = (bytes, 0);
+        (self.is_at_end, self.bytes, self.taken) = (bytes.is_empty(), bytes, 0);
         Ok(true)
     }
 }
@@ -63,12 +68,42 @@ impl Input for Stdin {
         }
         Ok(())
     }
+
+    fn wait(&mut self, patience: Duration) -> io::Result<bool> {
+        if self.kind != StreamKind::Terminal {
+            self.read_ahead()?;
+        }
+        // The reader needs a moment even for bytes that are there.
+        let patience = if has_unread_bytes() { patience.max(PIPE_PATIENCE) } else { patience };
+        Ok(self.buffered() > 0 || self.refill(Some(patience))?)
+    }
+
+    fn discard_typed(&mut self) {
+        if self.kind == StreamKind::Terminal {
+            #[cfg(unix)]
+            rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).ok();
+            if self.reader.as_ref().is_some_and(|reader| reader.is_reading) {
+                self.refill(Some(Duration::ZERO)).ok();
+            }
+            self.taken = self.bytes.len();
+        }
+    }
+}
+
+#[cfg(unix)]
+fn has_unread_bytes() -> bool {
+    rustix::io::ioctl_fionread(io::stdin()).is_ok_and(|count| count > 0)
+}
+
+#[cfg(not(unix))]
+fn has_unread_bytes() -> bool {
+    false
 }
 
 impl Seek for Stdin {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let to = if let SeekFrom::Current(by) = to { SeekFrom::Current(by - self.buffered() as i64) } else { to };
-        as_file(io::stdin())?.seek(to).inspect(|_| self.taken = self.bytes.len())
+        as_file(io::stdin())?.seek(to).inspect(|_| (self.taken, self.is_at_end) = (self.bytes.len(), false))
     }
 
     fn stream_position(&mut self) -> io::Result<u64> {
@@ -125,6 +160,7 @@ impl BufRead for Stdin {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.buffered() == 0 {
             self.refill(None)?;
+            self.is_at_end = false;
         }
         Ok(&self.bytes[self.taken..])
     }

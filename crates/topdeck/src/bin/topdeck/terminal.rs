@@ -1,11 +1,14 @@
 //! The host of a run: the standard streams, with a line on the terminal that shows how a long run is getting on.
+//!
+//! Once a program has the screen to itself, topdeck shows no such line and no prompt, and its notes wait for the end.
 
 use crate::failure::tell;
-use crate::interrupt;
+use crate::screen::{self, Screen};
 use crate::streams::{Output, kind_of};
+use crate::{interrupt, tty};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
-use topdeck::{Host, Notice, Stream, StreamKind};
+use topdeck::{Host, Notice, Stream, StreamKind, TerminalMode};
 
 /// Runs shorter than this show nothing.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -22,6 +25,9 @@ pub struct Terminal {
     /// The width of the line, which is cleared with spaces so that no escape code is needed.
     shown: usize,
     due: Instant,
+    screen: Screen,
+    has_set_mode: bool,
+    held_notices: Vec<Notice>,
 }
 
 impl Terminal {
@@ -34,13 +40,21 @@ impl Terminal {
             mid_line: false,
             shown: 0,
             due: Instant::now() + PATIENCE,
+            screen: Screen::default(),
+            has_set_mode: false,
+            held_notices: Vec::new(),
         }
+    }
+
+    fn program_has_screen(&self) -> bool {
+        self.has_set_mode || self.screen.is_drawn_on()
     }
 
     /// Clears the line before the program writes these bytes to the terminal.
     fn make_way_for(&mut self, bytes: &[u8]) {
         if let Some(&last) = bytes.last() {
             self.hide();
+            self.screen.follow(bytes);
             (self.mid_line, self.due) = (last != b'\n', Instant::now() + PATIENCE);
         }
     }
@@ -54,12 +68,17 @@ impl Terminal {
 
 impl Host for Terminal {
     fn write_errors(&mut self, bytes: &[u8]) {
-        self.make_way_for(bytes);
+        if self.someone_watches {
+            self.make_way_for(bytes);
+        }
         io::stderr().write_all(bytes).ok();
     }
 
     fn notice(&mut self, notice: Notice) {
         match notice {
+            Notice::Prompt(_) if self.program_has_screen() => {}
+            // The player must hear at once of what was mistyped.
+            _ if self.program_has_screen() && !matches!(notice, Notice::BadInput(_)) => self.held_notices.push(notice),
             Notice::Prompt(player) => drop(write!(io::stderr(), "{player:?}> ")),
             Notice::BadInput(complaint) => tell(complaint),
             Notice::Abort { reason, trace } => tell(format!("error: {reason}{trace}")),
@@ -70,7 +89,7 @@ impl Host for Terminal {
 
     fn progress(&mut self, steps: u64, frames: Option<u64>) -> io::Result<()> {
         self.output.flush()?;
-        if self.someone_watches && !self.mid_line && Instant::now() >= self.due {
+        if self.someone_watches && !self.mid_line && !self.program_has_screen() && Instant::now() >= self.due {
             let frames = frames.map(|frames| format!(" in {frames} frames")).unwrap_or_default();
             let line = format!("{:1$}", format!("{steps} steps{frames}"), self.shown);
             write!(io::stderr(), "\r{line}").ok();
@@ -85,6 +104,27 @@ impl Host for Terminal {
 
     fn is_interrupted(&self) -> bool {
         interrupt::requested()
+    }
+
+    fn set_terminal_mode(&mut self, mode: TerminalMode) {
+        self.has_set_mode |= mode.has(!TerminalMode::DISCARD);
+        tty::set_mode(mode);
+    }
+
+    fn window_size(&self) -> Option<(u16, u16)> {
+        tty::window_size()
+    }
+
+    fn catch_signals(&mut self, signals: u64) {
+        interrupt::offer(signals);
+    }
+
+    fn has_signal(&self) -> bool {
+        interrupt::on_offer().is_some()
+    }
+
+    fn take_signal(&mut self) -> Option<u8> {
+        interrupt::take()
     }
 }
 
@@ -107,6 +147,11 @@ impl Write for Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        self.hide();
+        self.flush().ok();
+        tty::set_mode(TerminalMode::default());
+        tty::restore();
+        screen::forget();
+        (self.has_set_mode, self.screen) = Default::default();
+        std::mem::take(&mut self.held_notices).into_iter().for_each(|notice| self.notice(notice));
     }
 }
