@@ -1,10 +1,12 @@
 //! A computer at work: a host with its link and its clock.
 
+use std::time::{Instant, SystemTime};
+
 use topdeck_shader::{Graph, Input, Link, Picture, ReadBack, Report};
 
 use crate::{Colours, Gpu, GpuError, Host};
 
-/// Frames count as this long whatever they take, so that a run is the same on any adapter.
+/// Unless a run keeps real time, frames count as this long whatever they take, so that a run is the same on any adapter.
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 /// The work done so far.
@@ -21,12 +23,22 @@ pub struct Running {
     pub host: Host,
     pub link: Link,
     frames: u64,
+    /// When the clock read 0, if it keeps real time.
+    start: Option<Instant>,
 }
 
 impl Running {
     /// Boots the computer with an empty slot.
     pub fn new(gpu: &Gpu, graph: Graph) -> Result<Self, GpuError> {
-        Ok(Self { host: Host::new(gpu, graph)?, link: Link::default(), frames: 0 })
+        Ok(Self { host: Host::new(gpu, graph)?, link: Link::default(), frames: 0, start: None })
+    }
+
+    /// Makes the computer's clock a true one, and tells it the date. Call it before the first frame.
+    pub fn keep_real_time(&mut self) {
+        let date = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        self.link.surroundings.date = date.as_secs() as u32;
+        self.link.surroundings.date_milliseconds = date.subsec_millis();
+        self.start = Some(Instant::now());
     }
 
     /// Puts a picture in the cartridge slot.
@@ -45,7 +57,8 @@ impl Running {
         self.host.set_picture(Input::Link, &self.link.picture(), Colours::Raw);
         for _ in 0..frames {
             self.frames += 1;
-            self.host.set_clock((self.frames as f64 * FRAME_SECONDS) as f32);
+            let seconds = self.start.map_or(self.frames as f64 * FRAME_SECONDS, |start| start.elapsed().as_secs_f64());
+            self.host.set_clock(seconds as f32);
             self.host.run(order.iter().copied());
         }
         Ok(self.link.receive(self.host.graph(), &self.host.read_regions(Link::REGIONS)?))

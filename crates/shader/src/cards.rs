@@ -7,6 +7,7 @@ mod fuse;
 mod mode;
 mod notes;
 mod op;
+mod questions;
 pub mod records;
 mod sizing;
 mod snapshot;
@@ -48,6 +49,8 @@ const CACHE_CELLS: u32 = 28;
 const CACHE_CELLS_OF_MANY: u32 = 20;
 const CACHE_CELLS_ON_GRAPHICS_CARD: u32 = 56;
 
+const MOST_TERMINAL_ROUNDS: u32 = 4;
+
 /// The census counts the cores in groups of so many.
 const CORES_A_GROUP: u32 = 64;
 /// The rows of the machine's buffer that are left for its dice, its output and the like.
@@ -59,7 +62,7 @@ const MESSAGES: Texts = &[
     ("DEADLOCK", "the barrier can never complete, because core {second} has halted, at instruction {first}"),
 ];
 
-const SHADERS: [&str; 10] = [
+const SHADERS: [&str; 11] = [
     include_str!("../wgsl/core/ticks.wgsl"),
     include_str!("../wgsl/cards/wide.wgsl"),
     include_str!("../wgsl/cards/core.wgsl"),
@@ -69,6 +72,7 @@ const SHADERS: [&str; 10] = [
     include_str!("../wgsl/cards/dice.wgsl"),
     include_str!("../wgsl/cards/numbers.wgsl"),
     include_str!("../wgsl/cards/watches.wgsl"),
+    include_str!("../wgsl/cards/questions.wgsl"),
     include_str!("../wgsl/cards/notices.wgsl"),
 ];
 
@@ -273,6 +277,7 @@ impl Machine for CardsDesign {
     fn add_buffers(&self, builder: &mut Builder, output: Area) {
         SHADERS.iter().for_each(|shader| builder.include(shader));
         mode::declare(builder, self.cores.is_some());
+        questions::declare(builder);
         builder.texts(MESSAGES);
         let grid = CoreGrid::of(self);
         grid.declare(builder);
@@ -306,6 +311,11 @@ impl Machine for CardsDesign {
             plan.pass("route_output", output, Role::Route);
         }
         builder.buffer("machine", plan.device("serve_streams", core).pass("route_output", output, Role::Route));
+    }
+
+    /// A game may draw its whole screen many times a second, so the terminal keeps up with the ticks.
+    fn terminal_rounds(&self) -> u32 {
+        self.rounds.min(MOST_TERMINAL_ROUNDS)
     }
 
     fn view(&self, builder: &mut Builder, _screen: &mut Plan) {

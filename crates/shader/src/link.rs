@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use serde::Serialize;
+use topdeck_machine::TerminalMode;
 
 use crate::builder::Builder;
 use crate::cartridge::{picture_of_words, word_of};
@@ -17,6 +18,16 @@ layouts! {
     struct Header {
         connected, session, output_taken, keys_sent, input_sent, input_ended, limited, limit_low, limit_high,
     }
+
+    /// What a host may tell a program of the world. It follows the rings, and each word may be 0.
+    pub struct Surroundings {
+        /// The time at which the host's clock read 0, in seconds since 1970 and milliseconds more.
+        date, date_milliseconds,
+        /// The answers to `Question::WindowSize`, where the console is not the terminal.
+        input_window, output_window, errors_window,
+        /// 1 if the host has input, or its end, to send as soon as the machine wants it.
+        input_coming,
+    }
 }
 
 shader_constants! {
@@ -25,6 +36,7 @@ shader_constants! {
     /// The words at which the rings start.
     const LINK_KEYS: u32 = Header::LAYOUT.words();
     const LINK_INPUT: u32 = LINK_KEYS + LINK_RING_BYTES / 4;
+    const LINK_SURROUNDINGS: u32 = LINK_INPUT + LINK_RING_BYTES / 4;
     /// The bits of `connected`. With the second, a machine turns to another stream only once all its output is taken.
     const LINK_READS_OUTPUT: u32 = 1;
     const LINK_TELLS_STREAMS: u32 = 2;
@@ -62,6 +74,11 @@ pub struct Protocol {
     /// Key `n` is byte `n % ring_bytes` of the words from this one on.
     pub keys_word: u32,
     pub ring_bytes: u32,
+    /// The words from `surroundings_word` on.
+    pub surroundings: Layout,
+    pub surroundings_word: u32,
+    /// The bit of the port's `terminal_mode` by which a program takes each key at once.
+    pub takes_keys: u8,
     /// The name of each [`State`], by its number in the port.
     pub states: &'static [&'static str],
     /// What a host reads back: the port, and the output.
@@ -87,6 +104,8 @@ pub struct Report {
     pub notice: Vec<u8>,
     /// Whether the terminal has caught up with the output.
     pub all_shown: bool,
+    /// What the program wants of its terminal, already for this output.
+    pub terminal_mode: TerminalMode,
 }
 
 /// Bytes on their way to the computer.
@@ -117,6 +136,8 @@ impl Stream {
 /// The host's side of the conversation.
 #[derive(Clone, Debug, Default)]
 pub struct Link {
+    /// Lasts from one session to the next.
+    pub surroundings: Surroundings,
     session: u32,
     output_taken: u32,
     keys: Stream,
@@ -132,12 +153,15 @@ impl Link {
     /// For hosts in other languages.
     pub const PROTOCOL: Protocol = Protocol {
         width: LINK_WIDTH,
-        height: (LINK_INPUT + LINK_RING_BYTES / 4).div_ceil(LINK_WIDTH),
+        height: (LINK_SURROUNDINGS + Surroundings::LAYOUT.words()).div_ceil(LINK_WIDTH),
         header: Header::LAYOUT,
         reads_output: LINK_READS_OUTPUT,
         keys_sent_word: std::mem::offset_of!(Header, keys_sent) as u32 / 4,
         keys_word: LINK_KEYS,
         ring_bytes: LINK_RING_BYTES,
+        surroundings: Surroundings::LAYOUT,
+        surroundings_word: LINK_SURROUNDINGS,
+        takes_keys: TerminalMode::KEYS,
         states: State::NAMES,
         regions: Self::REGIONS,
     };
@@ -181,7 +205,8 @@ impl Link {
             limit_low: limit as u32,
             limit_high: (limit >> 32) as u32,
         };
-        picture_of_words(&[header.to_words(), self.keys.ring(), self.input.ring()].concat(), LINK_WIDTH)
+        let parts = [header.to_words(), self.keys.ring(), self.input.ring(), self.surroundings.to_words()];
+        picture_of_words(&parts.concat(), LINK_WIDTH)
     }
 
     /// Takes in the words of [`Link::REGIONS`], read at the same moment.
@@ -192,7 +217,8 @@ impl Link {
             return Report { session: self.session, ..Report::default() };
         }
         if session != self.session {
-            *self = Self { session, keys: self.keys.clone(), step_limit: self.step_limit, ..Self::default() };
+            let Self { keys, step_limit, surroundings, .. } = std::mem::take(self);
+            *self = Self { session, keys, step_limit, surroundings, ..Self::default() };
         }
         self.keys.acknowledge(port.keys_taken);
         self.input.acknowledge(port.input_taken);
@@ -217,12 +243,16 @@ impl Link {
             errors,
             notice,
             all_shown: port.shown == port.written,
+            terminal_mode: TerminalMode(port.terminal_mode as u8),
         }
     }
 }
 
 pub(crate) fn declare_protocol(builder: &mut Builder) {
     builder.word_indices::<Header>("LINK");
+    for (field, word, _) in Surroundings::LAYOUT.places() {
+        builder.constant(&format!("LINK_{}", field.name.to_uppercase()), LINK_SURROUNDINGS + word as u32);
+    }
     builder.constants(SHADER_CONSTANTS);
     builder.enumeration("STREAM", &STREAMS);
     builder.enumeration("STATE", State::NAMES);

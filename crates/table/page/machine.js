@@ -17,6 +17,7 @@ export const CALL_DEPTH = 1 << 22;
 export const MEMORY_BYTES = 512 << 20;
 const LARGEST_NUMBER = (((1n << BigInt(NUMBER_BITS - 1)) - 1n) << 1n) | 1n;
 const QUICK_NUMBER = 1n << 512n;
+const NEWLINE = 10;
 const SMALL_BIGINTS = Array.from({ length: 256 }, (_, value) => BigInt(value));
 
 /** Why an instruction was not carried out. */
@@ -49,6 +50,8 @@ export class Machine {
   ending = null;
   /** The values of the input that have been read, where its end counts as one more. */
   read = 0;
+  /** How many had been read when the program last found no key. */
+  readAtLastLull = -1;
   transcript = new Transcript();
   /** Whether a single step may take noticeable time. */
   hasLongNumbers = false;
@@ -106,10 +109,23 @@ export class Machine {
         this.transcript.writeText("error", `error: ${this.program.placed(watch.abort, this)}\n`);
       } else if ("answer" in watch) {
         this.registers[watch.register] = BigInt(watch.answer);
+      } else if ("looks_for_key" in watch) {
+        if (!this.#findsKey()) this.registers[watch.looks_for_key] = 0n;
       } else if (this.registers[watch.register] < watch.least || this.registers[watch.register] > watch.most) {
         throw new Stop("fault", watch.cause);
       }
     }
+  }
+
+  /**
+   * A game that does not wait for keys is played in turns: it finds none once before each line, and then waits for
+   * that line. This depends only on what has been read, so a replay finds the same.
+   */
+  #findsKey() {
+    const isBetweenLines = this.read === 0 || this.input.values[this.read - 1] === NEWLINE;
+    if (!isBetweenLines || this.readAtLastLull === this.read) return true;
+    this.readAtLastLull = this.read;
+    return false;
   }
 
   /**

@@ -5,7 +5,8 @@ import { INSTRUCTIONS, LAND_COUNT } from "./instructions.js";
 /**
  * @typedef {{ register: number, least: string, most: string | null, cause: string }} CheckData
  * @typedef {{ register: number, answer: number }} Answer
- * @typedef {CheckData | Answer | { abort: string } | { error_output: true }} WatchData
+ * @typedef {{ looks_for_key: number }} Look Its register is cleared if no key is ready.
+ * @typedef {CheckData | Answer | Look | { abort: string } | { error_output: true }} WatchData
  * @typedef {{ name: string, text: string | null }} SourceFile
  *
  * @typedef {object} ProgramData What `data.rs` writes. Each list of pairs is sorted by instruction.
@@ -23,7 +24,7 @@ import { INSTRUCTIONS, LAND_COUNT } from "./instructions.js";
  *
  * @typedef {{ functionName: string, file: SourceFile | null, line: number }} Origin
  * @typedef {{ register: number, least: bigint, most: bigint | number, cause: string }} Check
- * @typedef {{ inOrder: (Check | Answer | { abort: string })[], isError: boolean }} Watches
+ * @typedef {{ inOrder: (Check | Answer | Look | { abort: string })[], isError: boolean }} Watches
  */
 
 /** The compiler's name for the code that builds a program's data before `main`. */
@@ -51,7 +52,7 @@ export class Program {
     for (const [address, watch] of data.watches) {
       const watches = (this.watches[address] ??= { inOrder: [], isError: false });
       if ("error_output" in watch) watches.isError = true;
-      else if ("abort" in watch || "answer" in watch) watches.inOrder.push(watch);
+      else if ("abort" in watch || "answer" in watch || "looks_for_key" in watch) watches.inOrder.push(watch);
       else watches.inOrder.push({ ...watch, least: BigInt(watch.least), most: watch.most ? BigInt(watch.most) : Infinity });
     }
   }

@@ -64,10 +64,11 @@ fn watches(program: &Program) -> Vec<Value> {
         Watch::Bounds { register, bounds } => {
             Some(check(register, bounds.least, bounds.most, Cause::Trap(bounds.trap)))
         }
-        // The table is a terminal, and answers no other question.
+        // The table is a terminal, where the players type a line at a time. It answers no other question.
         Watch::Ask { register, question: Question::StreamKind } => {
             Some(json!({ "register": register.index(), "answer": StreamKind::Terminal as u8 }))
         }
+        Watch::Ask { register, question: Question::AwaitInput } => Some(json!({ "looks_for_key": register.index() })),
         Watch::Ask { .. } => None,
         Watch::Abort(ref reason) => Some(json!({ "abort": reason })),
         Watch::ErrorOutput => Some(json!({ "error_output": true })),

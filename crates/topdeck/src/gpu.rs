@@ -4,12 +4,25 @@ use crate::error::Result;
 use crate::host::Run;
 use crate::options::Options;
 use crate::outcome::{Ending, Outcome, Stop};
-use std::io;
+use std::time::Duration;
+use std::{io, thread};
 use topdeck_gpu::{Counts, Gpu, Running};
 use topdeck_shader::{Graph, Picture, Purpose, Report, Sizing, State};
 
 /// Twice the font's size, which is where its smoothing shows.
 const SCREENSHOT_SCALE: u32 = 2;
+
+/// How long to rest after a frame in which a program that keeps real time has taken no step.
+const REST: Duration = Duration::from_millis(4);
+
+/// How a program wants its computer driven.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pace {
+    /// It sleeps, or reads a clock.
+    pub keeps_time: bool,
+    /// It looks for input, so the computer must not stand still until some comes.
+    pub polls: bool,
+}
 
 /// The engine that runs programs in fragment shaders.
 pub struct Shader {
@@ -43,12 +56,35 @@ impl Shader {
         frames_a_look: u32,
         run: &mut Run,
     ) -> Result<(Outcome, Report, Running)> {
+        self.drive_at(Pace::default(), graph, cartridge, frames_a_look, run)
+    }
+
+    pub(crate) fn drive_at(
+        &self,
+        pace: Pace,
+        graph: Graph,
+        cartridge: &Picture,
+        frames_a_look: u32,
+        run: &mut Run,
+    ) -> Result<(Outcome, Report, Running)> {
         let mut computer = Running::new(&self.gpu, graph)?;
         computer.insert(cartridge);
         computer.link.limit_steps(run.options.limits.steps);
+        if pace.keeps_time {
+            computer.keep_real_time();
+        }
+        let told = &mut computer.link.surroundings;
+        [told.input_window, told.output_window, told.errors_window] = [0, 1, 2].map(|stream| run.window_size(stream));
+        // Until the input has been looked at, the program must not find that there is none.
+        told.input_coming = pace.polls.into();
+        let mut steps_before = 0;
         let (ending, report) = loop {
             let report = computer.advance(frames_a_look)?;
-            let ending = match (serve(&mut computer, &report, run), report.state) {
+            let served = serve(&mut computer, &report, pace, run);
+            if std::mem::replace(&mut steps_before, report.steps) == report.steps && pace.keeps_time {
+                thread::sleep(REST);
+            }
+            let ending = match (served, report.state) {
                 (Err(cause), _) => Ending::Stopped(Stop::Io(cause)),
                 (_, State::Halted) => Ending::Halted,
                 (_, State::Limit) => Ending::Stopped(Stop::Steps),
@@ -72,11 +108,14 @@ impl Shader {
 }
 
 /// Passes the computer's output on, and gives it input if it asks.
-fn serve(computer: &mut Running, report: &Report, Run { input, host, .. }: &mut Run) -> io::Result<()> {
+fn serve(computer: &mut Running, report: &Report, pace: Pace, Run { input, host, .. }: &mut Run) -> io::Result<()> {
+    host.set_terminal_mode(report.terminal_mode);
     host.write_all(&report.output)?;
     host.write_errors(&report.errors);
+    let may_read = !pace.polls || input.wait(Duration::ZERO)?;
+    computer.link.surroundings.input_coming = (pace.polls && (may_read || !computer.link.is_drained())).into();
     // Reading only now leaves alone the input of a program that wants none.
-    if report.state != State::WantsInput || !computer.link.is_drained() {
+    if report.state != State::WantsInput || !computer.link.is_drained() || !may_read {
         return host.progress(report.steps, Some(computer.counts().frames));
     }
     host.flush()?;

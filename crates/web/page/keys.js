@@ -18,6 +18,12 @@ const NAMED = {
 };
 
 /**
+ * For a program that takes each key at once.
+ * @type {Record<string, string | undefined>}
+ */
+const NAMED_IN_A_GAME = { Escape: "ESCAPE", Delete: "DELETE" };
+
+/**
  * Drops the control codes that would work the console's buttons.
  * @param {string} text
  */
@@ -28,20 +34,22 @@ function typed(text) {
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Panel} panel
- * @param {(keys: Iterable<number>) => void} press
+ * @param {import("#link").Link} link
  */
-export function listenToKeyboard(canvas, panel, press) {
+export function listenToKeyboard(canvas, panel, link) {
   canvas.addEventListener("keydown", (event) => {
     // AltGr, which many layouts need for brackets, can look like Ctrl with Alt.
     const isShortcut = (event.ctrlKey && !event.altKey) || event.metaKey;
     const name = NAMED[(isShortcut ? "Ctrl+" : "") + event.key];
+    const gameKey = link.takesKeys && !isShortcut ? NAMED_IN_A_GAME[event.key] : undefined;
     const text = event.key === "Enter" ? "\n" : event.key;
-    if (name && panel.keys.some((key) => key.code === panel.codes[name])) press([panel.codes[name]]);
-    else if (!isShortcut && [...text].length === 1) press(typed(text));
+    if (gameKey) link.press([panel.codes[gameKey]]);
+    else if (name && panel.keys.some((key) => key.code === panel.codes[name])) link.press([panel.codes[name]]);
+    else if (!isShortcut && [...text].length === 1) link.press(typed(text));
     else return;
     event.preventDefault();
   });
   document.addEventListener("paste", (event) => {
-    if (document.activeElement === canvas) press(typed(event.clipboardData?.getData("text") ?? ""));
+    if (document.activeElement === canvas) link.press(typed(event.clipboardData?.getData("text") ?? ""));
   });
 }

@@ -12,6 +12,8 @@ export class Link {
   #session = 0;
   #outputTaken = 0;
   #keysTaken = 0;
+  /** Whether the program takes each key at once, as a game does. */
+  takesKeys = false;
   /** @type {number[]} */
   #keys = [];
 
@@ -40,6 +42,12 @@ export class Link {
     const fields = { connected, session: this.#session, output_taken: this.#outputTaken, keys_sent: sent };
     const words = new Uint32Array(width * height);
     words.set(header.map((name) => fields[name] ?? 0));
+    // The computer's clock is that of the page's frames.
+    const date = Math.round(Date.now() - performance.now());
+    /** @type {Record<string, number | undefined>} */
+    const told = { date: Math.floor(date / 1000), date_milliseconds: date % 1000 };
+    const surroundings = this.#protocol.surroundings.map((name) => told[name] ?? 0);
+    words.set(surroundings, this.#protocol.surroundings_word);
     const rgba = new Uint8Array(words.buffer);
     for (const [index, key] of keys.entries()) rgba[keysAt * 4 + ((this.#keysTaken + index) % ringBytes)] = key;
     return { width, height, rgba };
@@ -55,6 +63,9 @@ export class Link {
     if (restarted) [this.#session, this.#outputTaken] = [record.session, 0];
     this.#keys.splice(0, (record.keys_taken - this.#keysTaken) >>> 0);
     this.#keysTaken = record.keys_taken;
+    const name = this.#protocol.states[record.state];
+    const isPlaying = name === "Running" || name === "WantsInput";
+    this.takesKeys = isPlaying && (record.terminal_mode & this.#protocol.takes_keys) !== 0;
 
     const ring = new Uint8Array(rest.buffer, rest.byteOffset, record.output_bytes);
     const fresh = new Uint8Array((record.written - this.#outputTaken) >>> 0);
@@ -63,7 +74,6 @@ export class Link {
 
     const message = this.#messages[record.message]?.replace(/\{(\w+)\}/g, (_, field) => String(record[field]));
     // The machine's own words for its state start with a symbol.
-    const name = this.#protocol.states[record.state];
     const state = this.#messages[record.state_text]?.replace(/^\P{L}+/u, "") ?? STATE_LABELS[name] ?? name;
     return { restarted, output, status: state + (message ? `: ${message}` : "") };
   }

@@ -141,7 +141,7 @@ async function start() {
   }
   const slot = new Slot(await decodePicture(new Blob([bytesOf(data.cartridge)]), "The built-in program", ""));
   const link = new Link(data);
-  listenToKeyboard(canvas, data.graph.panel, (keys) => link.press(keys));
+  listenToKeyboard(canvas, data.graph.panel, link);
   acceptCartridges(slot, data.takes_plain_pictures ? PICTURE_ADVICE : CARTRIDGE_ADVICE);
   canvas.focus({ preventScroll: true });
   await runForever(gl, data, { link, slot, finger: new Finger(canvas, data.graph) });

@@ -32,6 +32,9 @@ type Protocol = {
   reads_output: number;
   keys_word: number;
   ring_bytes: number;
+  surroundings: string[];
+  surroundings_word: number;
+  takes_keys: number;
   states: string[];
   regions: { name: string }[];
 };

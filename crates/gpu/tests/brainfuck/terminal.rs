@@ -49,6 +49,7 @@ fn text_wraps_scrolls_and_obeys_ansi_codes() {
         ("gone\n\x1b[2J\x1b[Habcdef\x1b[3G\x1b[K".into(), "ab".into()),
         ("abc\ndef\nghi\x1b[2;2H\x1b[J\x1b[1K".into(), "abc↵".into()),
         ("a\x1b[sb\n\x1b[uc\x1b[?25l\x1b]0;title\x07\x1b(Bd".into(), "acd".into()),
+        ("gone\x1b[?1049h\x1b[Habcde\x1b[?2004h\x1b[2G\x1b[2X".into(), "a  de".into()),
         ("\x1b[999;999Hx\x1b[999A\x1b[999Dy".into(), format!("y{}{}x", "|".repeat(23), " ".repeat(79))),
     ] {
         assert_eq!(text(&mut rig, printed.as_bytes()), shown, "{printed:?}");
@@ -58,5 +59,7 @@ fn text_wraps_scrolls_and_obeys_ansi_codes() {
     let coloured = cells(&mut rig, b"a\x1b[31mb\x1b[1;44mc\x1b[7md\x1b[0;92me\x1b[38;5;31mf\x1b[mg");
     let colours: Vec<_> = coloured[..7].iter().map(|cell| (cell >> 21 & 31, cell >> 26 & 31)).collect();
     let (ink, paper) = colours[0];
-    assert_eq!(colours[1..], [(1, paper), (9, 4), (4, 9), (10, paper), (10, paper), (ink, paper)]);
+    assert_eq!(colours[1..], [(1, paper), (9, 4), (4, 9), (10, paper), (6, paper), (ink, paper)]);
+    let many = cells(&mut rig, b"\x1b[38;2;250;10;0;48;2;0;0;130ma\x1b[38;5;244;48;5;226mb");
+    assert_eq!(Vec::from_iter(many[..2].iter().map(|cell| (cell >> 21 & 31, cell >> 26 & 31))), [(9, 4), (8, 11)]);
 }

@@ -4,5 +4,6 @@ mod arithmetic;
 mod decks;
 mod many_cores;
 mod one_core;
+mod questions;
 mod support;
 mod watches;

@@ -9,6 +9,7 @@ use topdeck_machine::{Condition, Program, Question, StreamKind};
 use super::fuse::Fuser;
 use super::mode::number_of_trap;
 use super::op::{self, Op};
+use super::questions;
 use crate::cartridge::word_of;
 
 shader_constants! {
@@ -47,7 +48,9 @@ impl Code {
     /// Gives the chain's first operation, if there is anything to watch.
     fn add_chain(&mut self, fuser: &Fuser, address: usize, watches: &[Watch], is_usual_way: bool) -> Option<Op> {
         let start = self.chains.len();
-        for op in watches.iter().flat_map(watching) {
+        // A tick that ends forgets the stream, and the next goes on after the last question that was answered.
+        let (streams, others): (Vec<_>, Vec<_>) = watches.iter().partition(|&watch| *watch == Watch::ErrorOutput);
+        for op in others.into_iter().chain(streams).flat_map(watching) {
             let next = self.chains.len() as u32 + 1;
             self.chains.push(Op { jump: Some((Condition::Always, next)), ..op });
         }
@@ -80,8 +83,8 @@ impl Code {
     }
 }
 
-/// The console is a terminal. Other questions get no answer here.
-fn watching(watch: &Watch) -> Vec<Op> {
+/// None if the shader does nothing about it.
+pub fn watching(watch: &Watch) -> Vec<Op> {
     let at_most = |register, most, fault| (most < u64::MAX).then(|| Op::check(register, most, true, fault));
     match *watch {
         Watch::StackLimit { register, limit } => at_most(register, limit, 0).into_iter().collect(),
@@ -96,7 +99,9 @@ fn watching(watch: &Watch) -> Vec<Op> {
         Watch::Ask { question: Question::StreamKind, register } => {
             vec![Op::answer(register, StreamKind::Terminal as u32)]
         }
-        Watch::Ask { .. } => Vec::new(),
+        Watch::Ask { question, register } => {
+            questions::number_of(question).map(|number| Op::question(register, number)).into_iter().collect()
+        }
     }
 }
 

@@ -7,14 +7,12 @@
 //! A watch ends an operation, unless a [`Guard`] can stand for it.
 
 use topdeck_machine::assembly::{Bounds, Watch};
-use topdeck_machine::{Direction, Instruction, Program, Question, Reg};
+use topdeck_machine::{Direction, Instruction, Program, Reg};
 
+use super::code::watching;
 use super::op::{Guard, Kind, Op, ZERO, fits_op, most_steps, slot};
 use super::op::{OP_COMPARES, OP_COPIES_B, OP_ENDS_ON_DIGIT, OP_LEAVES_DISTANCE, OP_SETS_R0, OP_STARTS_ON_DIGIT};
 use crate::Packed;
-
-/// The questions that the shader does anything about.
-const HANDLED_QUESTIONS: [Question; 2] = [Question::HeapRefusal, Question::StreamKind];
 
 pub struct Fuser<'a> {
     program: &'a Program,
@@ -50,7 +48,7 @@ impl<'a> Fuser<'a> {
         let watched = self.program.watches.range(start..start + run.len());
         let watches = (watched.filter(|&(&at, _)| at > start || !is_start_watched))
             .flat_map(|(at, watches)| watches.iter().map(move |watch| (at - start, watch)))
-            .filter(|(_, watch)| !matches!(watch, Watch::Ask { question, .. } if !HANDLED_QUESTIONS.contains(question)))
+            .filter(|(_, watch)| !matches!(watch, Watch::Ask { .. }) || !watching(watch).is_empty())
             .collect();
         Fusion { run: &run, watches, start, fuser: self }.longest()
     }

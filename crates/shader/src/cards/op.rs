@@ -145,6 +145,11 @@ impl Op {
         Op { steps: 0, constant: number.into(), ..Op::new(Kind::Watch, slot(register), ZERO, ZERO, 0) }
     }
 
+    /// Asks the console the question of this number. To a computer that knows none, it is a watch that does nothing.
+    pub fn question(register: Reg, number: u32) -> Op {
+        Op { compared: [slot(register), number], ..Op::watch(0) }
+    }
+
     /// Stops the core if the register is past the bound. `fault` is 0 for the stack, or one more than a trap's number.
     pub fn check(register: Reg, bound: u64, is_most: bool, fault: u32) -> Op {
         let op = Op::new(Kind::Check, SINK, slot(register), ZERO, u32::from(is_most) * CHECK_MOST);

@@ -15,27 +15,36 @@ layouts! {
 
     /// The start of each core's block.
     pub struct Core in "core" {
-        session, mode, counter,
+        session, counter,
         /// Entries on the return stack.
         depth,
-        flag, combining, chaining,
+        flag: u1, combining: u1, chaining: u1,
         /// The session began in this round, so the memories are to be cleared.
-        fresh,
+        fresh: u1,
+        /// Whose input is awaited: 0 for Alice, 1 for Bob.
+        player: u1,
+        /// It sleeps, or waits a while for input.
+        pausing: u1,
+        marks: u2,
+        /// Of the latest output.
+        stream: u2,
+        /// The terminal's mode as the program last set it, and as it is.
+        asked_mode: u7, terminal_mode: u7,
+        mode: u8,
         bytes_read, bytes_written, spent,
         /// Words taken from the dice.
         rolled,
         steps_low, steps_high,
         /// Ticks cut short by the cache, or by too many shared writes.
         stalls,
-        /// Whose input is awaited: 0 for Alice, 1 for Bob.
-        player,
-        marks,
         /// One more than the instruction at which the program began to abort, or 0.
         abort_at,
-        /// Of the latest output.
-        stream,
         /// The byte of the annex at which the closing notice goes on, or 0 before it starts.
         notice_at,
+        /// The operation after the last question that was answered at this instruction, or 0.
+        resume_at,
+        /// The deck's own clock, how much of that it has waited, and the end of its latest pause.
+        time_low, time_high, idle_low, idle_high, pause_end_low, pause_end_high,
     }
 
     /// What many cores have come to after a tick.

@@ -18,6 +18,8 @@ shader_constants! {
     pub const DOWN: u8 = 25;
     /// Goes to the next program on the shelf.
     pub const NEXT: u8 = 26;
+    /// Only a program that takes single keys gets it.
+    pub const ESCAPE: u8 = 27;
     /// Takes the picture in the cartridge slot again.
     pub const RELOAD: u8 = 28;
     pub const DELETE: u8 = 127;

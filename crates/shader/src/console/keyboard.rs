@@ -59,16 +59,21 @@ fn layout(has_editor: bool, has_shelf: bool) -> Vec<Keys> {
     keys
 }
 
-const TYPING_ROWS: [Keys; 9] = [
+const TYPING_ROWS: [Keys; 14] = [
     Characters("`1234567890-=+", "~!@#$%^&*()_=+", Plain),
     Named("BACK", BACKSPACE, 4, ControlKey),
     Named("TAB", b'\t', 2, ControlKey),
     Characters("qwertyuiop[]\\*()", "QWERTYUIOP{}|*()", Plain),
-    Characters("?!asdfghjkl;'<>", "?!ASDFGHJKL:\"<>", Plain),
+    Characters("?!asdfghjkl;'", "?!ASDFGHJKL:\"", Plain),
     Named("ENTER", b'\n', 3, ControlKey),
-    Named("SHIFT", SHIFT, 3, ControlKey),
+    Named("↑", UP, 1, ControlKey),
+    Named("ESC", ESCAPE, 1, ControlKey),
+    Named("SHIFT", SHIFT, 2, ControlKey),
     Characters("zxcvbnm,./", "ZXCVBNM<>?", Plain),
-    Named("SPACE", b' ', 5, Plain),
+    Named("SPACE", b' ', 3, Plain),
+    Named("←", LEFT, 1, ControlKey),
+    Named("↓", DOWN, 1, ControlKey),
+    Named("→", RIGHT, 1, ControlKey),
 ];
 
 const EDITING_ROWS: [Keys; 15] = [

@@ -17,6 +17,11 @@ pub(crate) trait Machine: std::fmt::Debug + Send + Sync {
     /// Adds the machine's own buffers. One of them runs `route_output` on `output`.
     fn add_buffers(&self, builder: &mut Builder, output: Area);
 
+    /// How many times a frame the terminal draws its strokes.
+    fn terminal_rounds(&self) -> u32 {
+        1
+    }
+
     /// Includes the shaders and texts of the machine's panes, and adds any passes that they need.
     fn view(&self, builder: &mut Builder, screen: &mut Plan);
 }

@@ -10,6 +10,7 @@ pub mod records;
 pub(crate) use loading::Loading;
 pub(crate) use machine::{Interface, Machine, Panes};
 use records::{Output, Port, Stroke, Terminal, Touch};
+use topdeck_machine::TerminalMode;
 
 use crate::builder::{Builder, Plan, Texts, list, record};
 use crate::validate::require;
@@ -33,7 +34,7 @@ shader_constants! {
     /// In font pixels.
     const CONSOLE_WIDTH: u32 = SCREEN_COLUMNS * 8;
     const CONSOLE_HEIGHT: u32 = keyboard::KEYBOARD_TOP + keyboard::KEYBOARD_HEIGHT + 12;
-    /// How many characters the terminal draws in a frame. With its record, that is about 128 quads.
+    /// How many characters the terminal draws at a time. With its record, that is about 128 quads.
     const STROKES: u32 = 124;
 }
 
@@ -68,6 +69,7 @@ const LABELS: Texts = &[
     ("SLOW_SPEED", "speed: {detail} steps/s"),
     ("SHELF_SLOT", "from the cartridge slot"),
     ("EMPTY_HINT", "Waiting for a program."),
+    ("KEYS_HINT", "Each key goes to the program at once."),
     ("EDIT_HINT", "Keys go to the source. RUN starts the program."),
 ];
 
@@ -145,6 +147,9 @@ pub(crate) fn add(
         ("TAKES_PICTURES", (loading == Loading::Picture).into()),
         ("TAKES_LINES", devices.takes_lines.into()),
         ("TEXT_BLANK", rom::TEXT_BLANK),
+        ("TERMINAL_KEYS", TerminalMode::KEYS.into()),
+        ("TERMINAL_NO_ECHO", TerminalMode::NO_ECHO.into()),
+        ("TERMINAL_RAW_ENTER", TerminalMode::RAW_ENTER.into()),
     ]);
     // The palette is first in the ROM, where the self-test looks for it. So no text is at 0, which stands for none.
     palette::declare(builder);
@@ -172,8 +177,10 @@ fn add_buffers(builder: &mut Builder, machine: &(impl Machine + ?Sized), face: I
     builder.buffer("port", Plan::default().device("report", record::<Port>()));
 
     let mut terminal = Plan::default();
-    terminal.device("read_output", Terminal::REGION.list(STROKES));
-    terminal.device("draw_strokes", TERMINAL_CELLS.list(TERMINAL_COLUMNS * TERMINAL_ROWS / 4));
+    for _ in 0..machine.terminal_rounds() {
+        terminal.device("read_output", Terminal::REGION.list(STROKES));
+        terminal.device("draw_strokes", TERMINAL_CELLS.list(TERMINAL_COLUMNS * TERMINAL_ROWS / 4));
+    }
     builder.buffer("terminal", terminal.runs_if(devices.visible));
 
     let mut screen = Plan::default();

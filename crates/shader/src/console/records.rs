@@ -29,7 +29,7 @@ layouts! {
         /// Counts the machine's fresh starts.
         session,
         running, editing, action,
-        /// The byte typed or inserted, or the number deleted.
+        /// The bytes of the key typed, the byte inserted, or the number deleted.
         argument,
         source_bytes, cursor, speed,
         /// The steps granted in this session while not at full speed, and when the clock last granted some.
@@ -42,6 +42,8 @@ layouts! {
         /// When the program started, or was last seen unfinished.
         busy_at,
         pads_taken,
+        /// When the session, this frame and the one before it began.
+        started_at, frame_at, last_frame_at,
     }
 
     /// The counts of the input ring.
@@ -50,7 +52,7 @@ layouts! {
         /// Bytes that the machine may read in this session, and whether they are all.
         received, ended,
         streamed,
-        /// What arrived in this frame: first bytes of the stream, then perhaps a typed one.
+        /// What arrived in this frame: first bytes of the stream, then perhaps those of a key.
         fresh_streamed, fresh,
         /// After the received bytes come lines to be echoed, up to `entered`, and the line being typed, up to `typed`.
         entered, typed,
@@ -72,6 +74,8 @@ layouts! {
         state_text,
         /// Of all the output that a host which tells streams apart has yet to take.
         stream,
+        /// The bits of a `TerminalMode`.
+        terminal_mode,
     }
 
     /// The touch panel. A quad that queues the last 16 keys follows it.
@@ -90,8 +94,8 @@ layouts! {
         row, column,
         saved_cursor, cursor_hidden, ink, paper, style, reading,
         /// A character's bits so far and the bytes still to come, or a sequence's parameters and the index of the last.
-        /// Parameters are a byte each, eight at most.
-        pending, pending_more, pending_count,
+        /// Parameters are a byte each, twelve at most.
+        pending, pending_more, pending_last, pending_count,
         /// Typed input from `echoed` to `echo_end` is shown when the output has been, up to `echo_after`.
         echoed, echo_end, echo_after,
     }

@@ -54,6 +54,7 @@ fn has_failed(mode: u32) -> bool {
 fn status_of(first: Core, state: Core, number: u32) -> Status {
     var status = running_status(first);
     status.stream = first.stream;
+    status.terminal_mode = first.terminal_mode;
     status.numbers = vec2u(state.counter, number);
     if state.mode == MODE_WANTS_INPUT || state.mode == MODE_READING_NUMBER {
         status.state = STATE_WANTS_INPUT;

@@ -92,6 +92,7 @@ fn serve_streams(index: u32) -> vec4u {
         held = vec4u();
         me.marks &= ~MARK_DIGITS;
         me.chaining = 0u;
+        me.resume_at = 0u;
         me.mode = MODE_RUNNING;
         me.counter = skipping(me.counter, 0u, load_deck_record().instructions);
         me.steps_low++;

@@ -9,7 +9,7 @@ const STOP_NONE = MODE_RUNNING;
 const STOP_BUSY = 64u;
 const STOP_UNFUSE = 65u;
 const STOP_STALL = 66u;
-// The outbox is full, the host has yet to take another stream, or the dice are used up.
+// The outbox is full, the host has yet to take another stream, the dice are used up, or the deck sleeps.
 const STOP_YIELD = 67u;
 
 // What an operation does, if `stop` is STOP_NONE.
@@ -66,6 +66,7 @@ fn play_input(op: Op, devices: DeviceState, e: ptr<function, Effect>) {
     me.player = op.variant;
     e.value = wide(select(END_OF_INPUT, input_byte(me.bytes_read), has_input));
     e.stop = select(MODE_WANTS_INPUT, STOP_NONE, has_input | devices.input_ended);
+    wait_in_asked_mode(!has_input);
     e.stop = select(select(e.stop, MODE_READING_NUMBER, devices.numbers), MODE_NOT_FIRST_CORE, thread.core != 0u);
     me.bytes_read += u32(has_input & (e.stop == STOP_NONE));
 }
@@ -93,6 +94,8 @@ fn play_rare(op: Op, a: vec4u, b: vec4u, devices: DeviceState, e: ptr<function, 
         play_output(a, devices, e);
     } else if op.kind == KIND_INPUT {
         play_input(op, devices, e);
+    } else if question_of(op) != 0u {
+        play_question(op, a, devices, e);
     } else if op.kind == KIND_WATCH {
         play_watch(op, a, b, e);
     } else if op.kind == KIND_CHECK {
@@ -120,6 +123,7 @@ fn complete(op: Op, e: Effect) {
     me.combining = select(me.combining, 0u, op.condition != 0u);
     me.chaining = u32(has(op, OP_ENDS_ON_DIGIT));
     me.mode = e.mode;
+    me.resume_at = 0u;
     let last = me.counter + op.steps - 1u;
     let jumps = ((op.condition >> me.flag) & 1u) != 0u;
     me.counter = select(select(skipping(last, e.forward, deck.instructions), op.jump_to, jumps), last, has_halted(e.mode));
@@ -128,7 +132,7 @@ fn complete(op: Op, e: Effect) {
 // One trip. Returns why `op` is not complete, or STOP_NONE.
 fn play(op: Op, steps_left: u32, devices: DeviceState) -> u32 {
     let zeroth = select(r0, raised(wide(op.constant), op.constant_limb).value, has(op, OP_SETS_R0));
-    let a = operand(op.a, zeroth);
+    let a = operand(select(op.a, op.compared_a, question_of(op) != 0u), zeroth);
     let b = operand(op.b, zeroth);
     var e = Effect(STOP_NONE, op.destination, a, false, false, false, 0u, MODE_RUNNING, false);
     if (op.steps > steps_left) | (has(op, OP_STARTS_ON_DIGIT) & (me.chaining != 0u)) | !guard_holds(op, a, b) {
@@ -202,6 +206,7 @@ fn tick(index: u32) -> vec4u {
     let input = load_input_record();
     thread = thread_of(index);
     load_state(control);
+    look_outside(control);
     let devices = DeviceState(
         unpack_settings_word(control.settings).numbers != 0u,
         input.received,
@@ -216,7 +221,7 @@ fn tick(index: u32) -> vec4u {
     me.mode = select(me.mode, MODE_RUNNING, allowed > 0u);
 
     var done = 0u;
-    var trying = me.counter * 2u;
+    var trying = select(me.counter * 2u, me.resume_at, me.resume_at != 0u);
     var stop = STOP_NONE;
     var goes_on = allowed > 0u;
     var dispatches = 0u;

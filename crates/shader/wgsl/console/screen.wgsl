@@ -44,10 +44,14 @@ fn output_cell(at: vec2u, port: Port) -> Cell {
     let state = load_terminal_record();
     let word = terminal_cell(at.y, at.x);
     var cell = character_cell(word & CODE_MASK, word >> 31u, (word >> 21u) & 31u, (word >> 26u) & 31u);
+    // The marks of newlines would litter a game's screen.
+    if (word & CODE_MASK) == NEWLINE && (port.terminal_mode != 0u || state.cursor_hidden != 0u) {
+        cell = character_cell(0u, 0u, COLOUR_INK, COLOUR_PAPER);
+    }
     // The line being typed lies over the cells from the cursor on.
     let input = load_input_record();
     let past_cursor = (at.y - state.row) * TERMINAL_COLUMNS + at.x - state.column;
-    let line_length = input.typed - input.entered;
+    let line_length = select(input.typed - input.entered, 0u, (port.terminal_mode & TERMINAL_NO_ECHO) != 0u);
     if past_cursor < line_length {
         cell = character_cell(shown_byte(input_byte(input.entered + past_cursor)), 0u, COLOUR_INK, COLOUR_PAPER);
     }
@@ -98,7 +102,8 @@ fn message_content(column: u32, control: Control, port: Port) -> Content {
     if port.message != 0u {
         return text_content(port.message, column, vec3u(port.line, port.column, port.detail), COLOUR_ALARM);
     }
-    let hint = select(TEXT_RUN_HINT, TEXT_EDIT_HINT, control.editing != 0u);
+    let run_hint = select(TEXT_RUN_HINT, TEXT_KEYS_HINT, (port.terminal_mode & TERMINAL_KEYS) != 0u);
+    let hint = select(run_hint, TEXT_EDIT_HINT, control.editing != 0u);
     return text_content(select(hint, TEXT_EMPTY_HINT, control.loaded == 0u), column, vec3u(), COLOUR_DIM);
 }
 

@@ -35,6 +35,7 @@ fn restart(c: ptr<function, Control>) {
     c.session++;
     c.granted = 0u;
     c.busy_at = now_milliseconds();
+    c.started_at = now_milliseconds();
     c.editing = 0u;
 }
 
@@ -89,17 +90,32 @@ fn press_key(c: ptr<function, Control>, key: u32, status: Status) {
     } else if key == KEY_RELOAD {
         c.reloads++;
     } else if !editor_takes_key(c, key) {
-        type_key(c, key);
+        type_key(c, key, status.terminal_mode);
     }
 }
 
-fn type_key(c: ptr<function, Control>, key: u32) {
+fn type_key(c: ptr<function, Control>, key: u32, mode: u32) {
+    var bytes = select(0u, key, is_character(key) || key == KEY_BACKSPACE);
+    if (mode & TERMINAL_KEYS) != 0u {
+        bytes = terminal_bytes(key, bytes, mode);
+    }
     if key == KEY_END_OF_INPUT {
         c.action = ACTION_END_INPUT;
-    } else if is_character(key) || key == KEY_BACKSPACE {
+    } else if bytes != 0u {
         c.action = ACTION_TYPE;
-        c.argument = key;
+        c.argument = bytes;
     }
+}
+
+// What a terminal sends for a key, with the first byte lowest.
+fn terminal_bytes(key: u32, usual: u32, mode: u32) -> u32 {
+    let sequence = ESCAPE | (0x5Bu << 8u); // [
+    let arrow = lane(vec4u(0x44u, 0x43u, 0x41u, 0x42u), key - KEY_LEFT); // D, C, A, B
+    var bytes = select(usual, sequence | (arrow << 16u), key - KEY_LEFT <= KEY_DOWN - KEY_LEFT);
+    bytes = select(bytes, sequence | (0x7E33u << 16u), key == KEY_DELETE); // 3~
+    bytes = select(bytes, ESCAPE, key == KEY_ESCAPE);
+    bytes = select(bytes, 127u, key == KEY_BACKSPACE);
+    return select(bytes, 13u, key == NEWLINE && (mode & TERMINAL_RAW_ENTER) != 0u);
 }
 
 fn is_character(key: u32) -> bool {
@@ -138,6 +154,8 @@ fn run_control(index: u32) -> vec4u {
         restart(&c);
         boot_editor(&c);
     }
+    c.last_frame_at = select(c.frame_at, c.last_frame_at, c.frame_at == now_milliseconds());
+    c.frame_at = now_milliseconds();
     watch_program(&c);
     if c.action == ACTION_NONE {
         let key = take_key(&c);

@@ -2,6 +2,7 @@
 //
 // With TAKES_LINES, keys gather in a line that BACK can shorten. ENTER hands it to the terminal, and the machine gets
 // it once it is echoed there, so that no answer can show before it. A host's stream is neither gathered nor echoed.
+// A program may turn off the gathering, the echo or both.
 
 fn input_byte(index: u32) -> u32 {
     return byte_of(load_input_ring(index % INPUT_BYTES / 16u), index);
@@ -30,14 +31,15 @@ fn take_stream(input: ptr<function, Input>, room: u32) {
     input.closed |= u32(linked && link_word(LINK_INPUT_ENDED) != 0u && waiting == count);
 }
 
-fn take_typed(input: ptr<function, Input>, key: u32, room: u32) {
-    let stays_in_line = TAKES_LINES != 0u && key != NEWLINE;
+fn take_typed(input: ptr<function, Input>, key: u32, room: u32, takes_lines: bool) {
+    let stays_in_line = takes_lines && key != NEWLINE;
+    let count = 1u + u32(key >> 8u != 0u) + u32(key >> 16u != 0u) + u32(key >> 24u != 0u);
     if stays_in_line && key == KEY_BACKSPACE {
         input.typed -= last_typed_bytes(*input);
-    } else if room > u32(stays_in_line) {
+    } else if room >= count + u32(stays_in_line) {
         // A line leaves room for its newline.
-        input.fresh++;
-        input.typed++;
+        input.fresh += count;
+        input.typed += count;
         input.entered = select(input.typed, input.entered, stays_in_line);
     }
 }
@@ -49,14 +51,17 @@ fn count_input(index: u32) -> vec4u {
         input = Input();
         input.session = control.session;
     }
-    let room = select(INPUT_BYTES - (input.typed - current_status().bytes_read), 0u, input.closed != 0u);
+    let status = current_status();
+    let takes_keys = (status.terminal_mode & TERMINAL_KEYS) != 0u;
+    let echoes = TAKES_LINES != 0u && HAS_CONSOLE != 0u && (status.terminal_mode & TERMINAL_NO_ECHO) == 0u;
+    let room = select(INPUT_BYTES - (input.typed - status.bytes_read), 0u, input.closed != 0u);
     take_stream(&input, room);
     if control.action == ACTION_TYPE {
-        take_typed(&input, control.argument, room - input.fresh);
+        take_typed(&input, control.argument, room - input.fresh, TAKES_LINES != 0u && !takes_keys);
     }
     input.closed |= u32(control.action == ACTION_END_INPUT);
-    input.entered = select(input.entered, input.typed, input.closed != 0u);
-    input.received = select(input.entered, echoed_input(input), TAKES_LINES != 0u && HAS_CONSOLE != 0u);
+    input.entered = select(input.entered, input.typed, input.closed != 0u || takes_keys);
+    input.received = select(input.entered, echoed_input(input), echoes);
     input.ended = u32(input.closed != 0u && input.received == input.typed);
     return pack_input(input, index);
 }
@@ -76,7 +81,8 @@ fn fill_input(index: u32) -> vec4u {
         let order = (at - (input.typed - input.fresh)) % INPUT_BYTES;
         let streamed = link_byte(LINK_INPUT, (input.streamed - input.fresh_streamed + order) % LINK_RING_BYTES);
         if order < input.fresh {
-            quad = with_byte(quad, at, select(typed, streamed, order < input.fresh_streamed));
+            let key = byte_of(vec4u(typed), order - input.fresh_streamed);
+            quad = with_byte(quad, at, select(key, streamed, order < input.fresh_streamed));
         }
     }
     return quad;

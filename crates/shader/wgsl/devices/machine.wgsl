@@ -29,6 +29,8 @@ struct Status {
     bytes_written: u32,
     // Of the latest output.
     stream: u32,
+    // The TERMINAL_ bits that the program has asked for.
+    terminal_mode: u32,
     steps: vec2u,
     // How many of the control's granted steps are used up.
     spent: u32,

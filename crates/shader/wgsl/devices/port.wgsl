@@ -47,6 +47,7 @@ fn report(index: u32) -> vec4u {
     port.state_text = select(0u, status.state_text, is_machines);
     port.written = output_stored(control.session);
     port.stream = status.stream;
+    port.terminal_mode = status.terminal_mode;
     port.steps_low = status.steps.x;
     port.steps_high = status.steps.y;
     port.input_taken = select(0u, load_input_record().streamed, control.magic == MAGIC);

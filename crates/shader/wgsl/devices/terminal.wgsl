@@ -9,6 +9,7 @@ const CODE_MASK = 0x1FFFFFu;
 const RIGHT_HALF = 0x80000000u;
 const REPLACEMENT = 0xFFFDu;
 const ESCAPE = 27u;
+const MOST_PARAMETERS = 12u;
 
 const READING_TEXT = 0u;
 const READING_CHARACTER = 1u;
@@ -96,12 +97,32 @@ fn save_or_restore_cursor(save: bool) {
     }
 }
 
+fn parameters() -> vec4u {
+    return vec4u(terminal.pending, terminal.pending_more, terminal.pending_last, 0u);
+}
+
 fn parameter(index: u32) -> u32 {
-    return byte_of(vec4u(terminal.pending, terminal.pending_more, 0u, 0u), index);
+    return byte_of(parameters(), index);
+}
+
+// The one of the sixteen that stands for a colour.
+fn nearest_colour(rgb: vec3u) -> u32 {
+    let most = max(rgb.x, max(rgb.y, rgb.z));
+    let least = min(rgb.x, min(rgb.y, rgb.z));
+    let is_lit = vec3u(rgb * 2u > vec3u(most + least));
+    let hue = is_lit.x + 2u * is_lit.y + 4u * is_lit.z + 8u * u32(most >= 224u);
+    return select(hue, lane(vec4u(0u, 8u, 7u, 15u), (most + 16u) / 80u), most - least < 48u);
+}
+
+// Of the 256: the sixteen, a cube of six levels, and greys.
+fn numbered_colour(number: u32) -> u32 {
+    let levels = vec3u(number - 16u) / vec3u(36u, 6u, 1u) % 6u;
+    let rgb = select(levels * 40u + 55u * min(levels, vec3u(1u)), vec3u((number - 232u) * 10u + 8u), number >= 232u);
+    return select(nearest_colour(rgb), number, number < 16u);
 }
 
 fn set_colours() {
-    for (var index = 0u; index <= min(terminal.pending_count, 7u); index++) {
+    for (var index = 0u; index <= min(terminal.pending_count, MOST_PARAMETERS - 1u); index++) {
         let code = parameter(index);
         let colour = select(code % 10u, code % 10u + 8u, code >= 90u);
         if code == 0u {
@@ -111,8 +132,12 @@ fn set_colours() {
         } else if code == 22u || code == 27u {
             terminal.style &= ~select(REVERSE, BOLD, code == 22u);
         } else if code == 38u || code == 48u {
-            // Colours beyond the sixteen are passed over with their arguments.
-            index += select(4u, 2u, parameter(index + 1u) == 5u);
+            let is_numbered = parameter(index + 1u) == 5u;
+            let rgb = vec3u(parameter(index + 2u), parameter(index + 3u), parameter(index + 4u));
+            let nearest = select(nearest_colour(rgb), numbered_colour(rgb.x), is_numbered);
+            terminal.ink = select(terminal.ink, nearest, code == 38u);
+            terminal.paper = select(terminal.paper, nearest, code == 48u);
+            index += select(4u, 2u, is_numbered);
         } else if code - 30u < 10u || code - 90u < 8u {
             terminal.ink = select(colour, COLOUR_INK, code == 39u);
         } else if code - 40u < 10u || code - 100u < 8u {
@@ -144,6 +169,7 @@ fn finish_sequence(letter: u32) {
         case 0x47u: { move_cursor(row, count - 1); } // G
         case 0x48u, 0x66u: { move_cursor(count - 1, i32(parameter(1u)) - 1); } // H, f
         case 0x4Au, 0x4Bu: { erase(letter == 0x4Au, parameter(0u)); } // J, K
+        case 0x58u: { blank(terminal.row, terminal.column, min(u32(count), TERMINAL_COLUMNS - terminal.column)); } // X
         case 0x64u: { move_cursor(count - 1, column); } // d
         case 0x6Du: { set_colours(); } // m
         case 0x73u, 0x75u: { save_or_restore_cursor(letter == 0x73u); } // s, u
@@ -151,22 +177,33 @@ fn finish_sequence(letter: u32) {
     }
 }
 
+// The alternate screen is this one, cleared.
+fn set_private_mode(mode: u32, is_on: bool) {
+    if mode == 25u {
+        terminal.cursor_hidden = u32(!is_on);
+    } else if is_on && (mode == 47u || mode == 1047u || mode == 1049u) {
+        blank(0u, 0u, TERMINAL_CELLS);
+    }
+}
+
 fn read_sequence(byte: u32) {
-    if byte - 0x30u < 10u {
+    if byte - 0x30u < 10u && terminal.reading == READING_PRIVATE_SEQUENCE {
+        terminal.pending = min(terminal.pending * 10u + byte - 0x30u, 0xFFFFu);
+    } else if byte - 0x30u < 10u {
         let value = min(parameter(terminal.pending_count) * 10u + byte - 0x30u, 255u);
-        let old = vec4u(terminal.pending, terminal.pending_more, 0u, 0u);
-        let parameters = with_byte(old, terminal.pending_count, value);
-        terminal.pending = parameters.x;
-        terminal.pending_more = parameters.y;
+        let words = with_byte(parameters(), terminal.pending_count, value);
+        terminal.pending = words.x;
+        terminal.pending_more = words.y;
+        terminal.pending_last = words.z;
     } else if byte == 0x3Bu { // ;
-        terminal.pending_count = min(terminal.pending_count + 1u, 8u);
+        terminal.pending_count = min(terminal.pending_count + 1u, MOST_PARAMETERS);
     } else if byte < 0x40u {
         terminal.reading = READING_PRIVATE_SEQUENCE;
     } else {
         if terminal.reading == READING_SEQUENCE {
             finish_sequence(byte);
-        } else if parameter(0u) == 25u {
-            terminal.cursor_hidden = u32(byte == 0x6Cu); // l
+        } else if byte == 0x68u || byte == 0x6Cu { // h, l
+            set_private_mode(terminal.pending, byte == 0x68u);
         }
         terminal.reading = READING_TEXT;
     }
@@ -178,6 +215,7 @@ fn read_escape(byte: u32) {
         terminal.reading = READING_SEQUENCE;
         terminal.pending = 0u;
         terminal.pending_more = 0u;
+        terminal.pending_last = 0u;
         terminal.pending_count = 0u;
     } else if byte == 0x5Du { // ]
         terminal.reading = READING_STRING;

@@ -36,6 +36,7 @@ impl Deck {
 
 #[cfg(feature = "gpu")]
 pub fn play(deck: &Deck, shader: &crate::gpu::Shader, run: &mut crate::host::Run) -> Result<crate::outcome::Outcome> {
+    use crate::gpu::Pace;
     use crate::host::Notice;
     use crate::outcome::{Ending, Game, Outcome, Stop, Trace};
     use topdeck_machine::assembly::Watch;
@@ -43,15 +44,26 @@ pub fn play(deck: &Deck, shader: &crate::gpu::Shader, run: &mut crate::host::Run
     use topdeck_shader::Design;
     use topdeck_shader::cards::{self, Mode};
 
+    let asked = |watch: &Watch| if let Watch::Ask { question, .. } = *watch { Some(question) } else { None };
+    let asks = |questions: &[Question]| {
+        deck.program.watches.values().flatten().filter_map(asked).any(|question| questions.contains(&question))
+    };
+    let clocks = [Question::StartTime, Question::ElapsedTime, Question::BusyTime, Question::TimeLeft];
+    let polls = asks(&[Question::AwaitInput]);
+    let pace = Pace { keeps_time: polls || asks(&[Question::Sleep]) || asks(&clocks), polls };
+    let is_typed = run.input.kind() == StreamKind::Terminal;
+    let is_withheld = |question| match question {
+        // The console would answer that it is a terminal, and `read` would then stop short in a file.
+        Question::StreamKind => !is_typed,
+        Question::InputReady => !is_typed && !polls,
+        // A run that must repeat makes its clocks up.
+        _ => run.options.seed.is_some() && clocks.contains(&question),
+    };
     let mut program = deck.program.clone();
-    // The console would answer that it is a terminal, and `read` would then stop at each line of a file.
-    if run.input.kind() != StreamKind::Terminal {
-        let asks_kind = |watch: &Watch| matches!(watch, Watch::Ask { question: Question::StreamKind, .. });
-        program.watches.values_mut().for_each(|watches| watches.retain(|watch| !asks_kind(watch)));
-    }
+    program.watches.values_mut().for_each(|watches| watches.retain(|watch| !asked(watch).is_some_and(is_withheld)));
     let packed = [deck.pack(&program, Some(run.options.seed.unwrap_or_else(rand::random)))?];
     let design = deck.design(&packed, shader.sizing(&deck.options)?)?;
-    let (mut outcome, _, computer) = shader.drive(design.graph()?, &deck.picture_of(&packed[0])?, 1, run)?;
+    let (mut outcome, _, computer) = shader.drive_at(pace, design.graph()?, &deck.picture_of(&packed[0])?, 1, run)?;
     let cards::Game { cores, named } = design.snapshot(&computer.host)?;
     outcome.counts.push(("stalls", cores.iter().map(|core| u64::from(core.stalls)).sum()));
 
