@@ -191,6 +191,20 @@ test("compiled programs and their watches act as on the command line", () => {
   assert.match(said.join(""), /division by zero in main.*n != 1.*stack exhausted in dive.*null pointer.*free, called from main/s);
 });
 
+test("a game that does not wait for keys is played a line at a time", () => {
+  const game = start(dataOf(example("snake.c")), "w\n\nq\n");
+  game.input.hasEnded = false;
+  const shown = () => Buffer.from(seek(game, Infinity).transcript.bytes("output")).toString();
+  const played = shown();
+  assert.match(played, /Game over: 0 apples in 5 moves/);
+  seek(game, 0);
+  assert.equal(shown(), played);
+
+  const idle = start(dataOf(example("snake.c")), "");
+  idle.input.hasEnded = false;
+  assert.equal(seek(idle, Infinity).waitsFor, "Alice");
+});
+
 test("memory lists its cells in order from any place, and copies stay apart", () => {
   const random = randomNumbers();
   const [memory, model] = [new Memory(), new Map()];

@@ -5,15 +5,13 @@
 
 __BEGIN_DECLS
 
-#include <sys/types.h>
+#include <bits/timespec.h>
+
+typedef long time_t;
+typedef long clock_t;
 
 #define CLOCKS_PER_SEC 1000000L
 #define TIME_UTC 1
-
-struct timespec {
-  time_t tv_sec;
-  long tv_nsec;
-};
 
 struct tm {
   int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;
@@ -24,6 +22,7 @@ struct tm {
 time_t time(time_t *);
 clock_t clock(void);
 int timespec_get(struct timespec *, int);
+int timespec_getres(struct timespec *, int);
 
 double difftime(time_t, time_t);
 time_t mktime(struct tm *);
@@ -34,6 +33,8 @@ char *ctime(const time_t *);
 size_t strftime(char *__restrict, size_t, const char *__restrict, const struct tm *__restrict);
 
 #ifdef __TOPDECK_POSIX
+#include <sys/types.h>
+
 typedef int clockid_t;
 
 #define CLOCK_REALTIME 0
@@ -44,11 +45,31 @@ typedef int clockid_t;
 #define CLOCK_REALTIME_COARSE 5
 #define CLOCK_MONOTONIC_COARSE 6
 #define CLOCK_BOOTTIME 7
+#define TIMER_ABSTIME 1
+
+extern char *tzname[2];
+extern long timezone;
+extern int daylight;
+void tzset(void);
 
 int clock_gettime(clockid_t, struct timespec *);
+int clock_getres(clockid_t, struct timespec *);
+int clock_settime(clockid_t, const struct timespec *);
+int clock_nanosleep(clockid_t, int, const struct timespec *, struct timespec *);
 int nanosleep(const struct timespec *, struct timespec *);
 struct tm *gmtime_r(const time_t *__restrict, struct tm *__restrict);
 struct tm *localtime_r(const time_t *__restrict, struct tm *__restrict);
+char *asctime_r(const struct tm *__restrict, char *__restrict);
+char *ctime_r(const time_t *__restrict, char *__restrict);
+#endif
+
+#ifdef __TOPDECK_XOPEN
+char *strptime(const char *__restrict, const char *__restrict, struct tm *__restrict);
+#endif
+
+#ifdef __TOPDECK_MISC
+time_t timegm(struct tm *);
+time_t timelocal(struct tm *);
 #endif
 
 __END_DECLS

@@ -1,6 +1,8 @@
 //! The C library against the host's, on seeded random values and edge values.
 
 mod host;
+#[cfg(unix)]
+mod terminal;
 
 use crate::c::fixture;
 use crate::c::native::{assert_lines_agree, native_output};
@@ -110,6 +112,17 @@ fn strftime_prints_what_the_host_prints() {
 fn handlers_of_signals_run_as_on_the_host() {
     compare("signals", &[], same);
     compare("signals", &["-O0", "-D_POSIX_C_SOURCE=200809L"], same);
+}
+
+#[test]
+fn signals_are_blocked_timed_and_cut_waits_short_as_on_the_host() {
+    compare("posix_signals", &[], same);
+    compare("posix_signals", &["-O0", "--seed=1"], same);
+}
+
+#[test]
+fn strptime_reads_what_the_host_reads() {
+    compare("strptime", &[], same);
 }
 
 #[test]

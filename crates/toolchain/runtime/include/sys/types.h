@@ -24,6 +24,8 @@ typedef __off64_t off64_t;
 #endif
 
 #ifdef __TOPDECK_MISC
+#include <sys/select.h>
+
 typedef unsigned char u_char;
 typedef unsigned short ushort, u_short;
 typedef unsigned int uint, u_int;

@@ -12,6 +12,7 @@
 #include "files/host.h"
 #include "files/memory.h"
 #include "stdio/streams.h"
+#include "terminal/input.h"
 
 static struct open_file *descriptor_table[MOST_DESCRIPTORS];
 static bool descriptor_closes_on_exec[MOST_DESCRIPTORS];
@@ -135,13 +136,16 @@ static int control_file(int descriptor, int command, va_list arguments) {
     case F_DUPFD_CLOEXEC: return duplicate_descriptor(descriptor, va_arg(arguments, int), command == F_DUPFD_CLOEXEC);
     case F_GETFD: return descriptor_closes_on_exec[descriptor];
     case F_SETFD: descriptor_closes_on_exec[descriptor] = va_arg(arguments, int) & FD_CLOEXEC; return 0;
-    case F_GETFL: return flags_of(file);
+    case F_GETFL:
+      if (standard_stream_of(descriptor) == STDIN_FILENO) file->never_waits = input_is_nonblocking();
+      return flags_of(file);
     case F_SETFL: {
       int flags = va_arg(arguments, int);
       /* The host chose when it opened the file. */
       if (file->kind == HOST_FILE && file->appends != !!(flags & O_APPEND)) return conclude(EPERM);
       file->appends = flags & O_APPEND;
       file->never_waits = flags & O_NONBLOCK;
+      if (standard_stream_of(descriptor) == STDIN_FILENO) set_input_nonblocking(file->never_waits);
       return 0;
     }
     case F_GETLK: va_arg(arguments, struct flock *)->l_type = F_UNLCK; return 0;

@@ -10,6 +10,7 @@
 #include "files/descriptors.h"
 #include "files/host.h"
 #include "files/memory.h"
+#include "terminal/input.h"
 
 static mode_t creation_mask = 022;
 
@@ -110,7 +111,9 @@ static int open_and_explain(int folder, const char *path, int flags, mode_t mode
 }
 
 static int open_with_mode(int folder, const char *path, int flags, va_list rest) {
-  return open_and_explain(folder, path, flags, flags & O_CREAT ? va_arg(rest, mode_t) : 0);
+  int descriptor = open_and_explain(folder, path, flags, flags & O_CREAT ? va_arg(rest, mode_t) : 0);
+  if (flags & O_NONBLOCK && standard_stream_of(descriptor) == STDIN_FILENO) set_input_nonblocking(true);
+  return descriptor;
 }
 
 int open(const char *path, int flags, ...) { RETURN_WITH_REST(flags, open_with_mode, AT_FDCWD, path, flags); }

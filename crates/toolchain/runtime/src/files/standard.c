@@ -7,10 +7,12 @@
 #include "files/descriptors.h"
 #include "files/host.h"
 #include "stdio/streams.h"
+#include "terminal/input.h"
 
 /* Waits for one byte, and then takes all that are ready. With no host to say how many those are, it fills the block,
  * but a terminal still gives a line. */
 static ssize_t read_standard(unsigned char *bytes, size_t size) {
+  if (input_has_modes() && !unread_count()) return read_with_modes(bytes, size);
   size_t length = 0;
   for (size_t ready = size != 0; ready;) {
     int c = read_host_input();

@@ -14,6 +14,7 @@
 #include "files/mapping.h"
 #include "files/memory.h"
 #include "stdio/streams.h"
+#include "terminal/input.h"
 
 static unsigned read_byte(struct open_file *file) {
   if (has_opened_files) {
@@ -23,6 +24,8 @@ static unsigned read_byte(struct open_file *file) {
     if (file->kind >= NULL_DEVICE) return file->kind == NULL_DEVICE ? NO_BYTE : 0;
   }
   if (has_buffer_files && file->kind == BUFFER_FILE) return read_buffer(file);
+  int wait = input_has_modes() && !unread_count() ? await_input_byte() : 1;
+  if (wait <= 0) return NO_BYTE + (wait < 0 ? (unsigned)errno : 0);
   int c = read_host_input();
   return c == EOF ? NO_BYTE : (unsigned)c;
 }

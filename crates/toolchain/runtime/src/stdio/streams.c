@@ -5,6 +5,7 @@
  * instruction. Any other stream is in opened.c, and so is a standard one once it has moved. */
 
 #include "stdio/streams.h"
+#include "terminal/input.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -75,6 +76,8 @@ static int read_host_input(void) {
     if (--pushed_back_count == 0) has_pushed_back = false;
     return pushed_back[pushed_back_count];
   }
+  int wait = input_has_modes() ? await_input_byte() : 1;
+  if (wait <= 0) return wait < 0 ? fail_stream(&input_stream, errno) : EOF;
   int c = __topdeck_input_a();
   if (c == EOF) input_has_ended = true;
   return c;

@@ -11,6 +11,7 @@
 
 #include "files/descriptors.h"
 #include "files/host.h"
+#include "terminal/commands.h"
 
 enum {
   PROCESS_NUMBER = 2,
@@ -77,7 +78,7 @@ long fpathconf(int, int name) {
 long pathconf(const char *, int name) { return fpathconf(0, name); }
 
 /* With no command, it says that there is no shell. */
-int system(const char *command) { return command ? conclude(ENOSYS) : 0; }
+int system(const char *command) { return !command || run_terminal_command(command) ? 0 : conclude(ENOSYS); }
 FILE *popen(const char *, const char *) { return conclude(ENOSYS), NULL; }
 int pclose(FILE *) { return conclude(ECHILD); }
 

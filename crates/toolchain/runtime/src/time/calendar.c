@@ -54,12 +54,26 @@ static long long seconds_of(const struct tm *time) {
   return day * DAY + ((long long)time->tm_hour - (time->tm_isdst > 0)) * HOUR + time->tm_min * 60LL + time->tm_sec;
 }
 
-time_t mktime(struct tm *time) {
-  long long seconds = seconds_of(time);
-  if (seconds == (time_t)seconds && break_down(seconds, "UTC", time)) return (time_t)seconds;
+static time_t normalise_time(long long seconds, const char *zone, struct tm *time) {
+  if (seconds == (time_t)seconds && break_down(seconds, zone, time)) return (time_t)seconds;
   errno = EOVERFLOW;
   return -1;
 }
+
+time_t mktime(struct tm *time) { return normalise_time(seconds_of(time), "UTC", time); }
+time_t timelocal(struct tm *time) { return normalise_time(seconds_of(time), "UTC", time); }
+
+time_t timegm(struct tm *time) {
+  time->tm_isdst = 0;
+  return normalise_time(seconds_of(time), "GMT", time);
+}
+
+char *tzname[2] = {"UTC", "UTC"};
+long timezone;
+int daylight;
+
+/* The variables above already describe the only zone. */
+void tzset(void) {}
 
 static struct tm thursday_of_week(const struct tm *time) {
   struct tm thursday = {0};

@@ -1,6 +1,8 @@
 /* Dates as text, with glibc's flags and widths. As there, a conversion that does not exist is copied as it stands. */
 
+#include <errno.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "stdio/format.h"
 #include "stdio/print.h"
@@ -13,10 +15,6 @@ struct time_field {
   int width;
   bool is_upper, is_lower, changes_case;
 };
-
-static const char weekday_names[] = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday";
-static const char month_names[] =
-    "January February March April May June July August September October November December";
 
 /* A field is printed first, and then padded and given its case in place. */
 static char *time_text;
@@ -180,8 +178,7 @@ size_t strftime(char *restrict buffer, size_t size, const char *restrict format,
   return length < size ? length : 0;
 }
 
-char *asctime(const struct tm *time) {
-  static char text[sizeof "Sun Jan" + 5 * sizeof "-2147483648"];
+static char *print_asctime(const struct tm *time, char *text) {
   if (!time) return NULL;
   __topdeck_print_to_string(text);
   print_name(weekday_names, time->tm_wday, false, "???");
@@ -200,4 +197,21 @@ char *asctime(const struct tm *time) {
   return text;
 }
 
+char *asctime(const struct tm *time) {
+  static char text[sizeof "Sun Jan" + 5 * sizeof "-2147483648"];
+  return print_asctime(time, text);
+}
+
+char *asctime_r(const struct tm *restrict time, char *restrict text) {
+  enum { PROMISED_SIZE = 26 };
+  char whole[sizeof "Sun Jan" + 5 * sizeof "-2147483648"];
+  if (!print_asctime(time, whole)) return NULL;
+  return strlen(whole) < PROMISED_SIZE ? strcpy(text, whole) : (errno = EOVERFLOW, NULL);
+}
+
 char *ctime(const time_t *time) { return asctime(localtime(time)); }
+
+char *ctime_r(const time_t *restrict time, char *restrict text) {
+  struct tm parts;
+  return asctime_r(localtime_r(time, &parts), text);
+}
