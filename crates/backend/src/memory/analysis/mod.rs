@@ -2,6 +2,7 @@
 
 mod choices;
 mod classes;
+mod differences;
 mod multiples;
 mod new_objects;
 mod points_to;
@@ -11,6 +12,8 @@ mod scan;
 mod strays;
 
 pub use classes::{Classes, Node, Traits};
+use differences::Differences;
+use multiples::Multiples;
 pub use new_objects::{NewObjects, Stored};
 pub use points_to::{Fact, PointsTo};
 pub use provenance::Provenance;
@@ -20,6 +23,9 @@ pub use strays::Strays;
 use crate::Level;
 use crate::analysis::CallGraph;
 use crate::ir::*;
+
+/// How often the analysis is repeated with weaker guesses about differences of pointers, before it drops them all.
+const MOST_ATTEMPTS: usize = 5;
 
 pub struct Analysis {
     pub calls: CallGraph,
@@ -41,7 +47,18 @@ pub fn analyse(program: &Program, level: Level) -> Analysis {
 }
 
 fn points_to(program: &Program, calls: &CallGraph) -> PointsTo {
-    let mut points_to = PointsTo::new(program, calls);
+    let (plain, mut differences) = (Multiples::new(program, calls), Differences::new(program));
+    for _ in 0..MOST_ATTEMPTS {
+        let points_to = solve(program, calls, plain.refined(program, calls, &differences));
+        if differences.hold_in(&points_to) {
+            return points_to;
+        }
+    }
+    solve(program, calls, plain)
+}
+
+fn solve(program: &Program, calls: &CallGraph, multiples: Multiples) -> PointsTo {
+    let mut points_to = PointsTo::new(program, calls, multiples);
     calls.callees_first().for_each(|id| scan::Scan::new(&mut points_to, program, calls, id).run());
     points_to.solve();
     points_to

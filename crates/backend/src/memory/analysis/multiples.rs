@@ -5,12 +5,16 @@
 
 use num_integer::gcd;
 
+use super::differences::Differences;
 use crate::analysis::{CallGraph, Cfg};
 use crate::int::*;
 use crate::ir::*;
 
 /// No larger factor is tracked, so the product of two fits.
 const LARGEST: u64 = 1 << 30;
+
+/// Gives the factor of a result that is not to be worked out from its operands.
+type Given<'a> = &'a dyn Fn(FuncId, &Inst) -> Option<u64>;
 
 pub struct Multiples(PrimaryMap<FuncId, PrimaryMap<Value, u64>>);
 
@@ -25,13 +29,28 @@ fn bounded(factor: u64) -> u64 {
 
 impl Multiples {
     pub fn new(program: &Program, calls: &CallGraph) -> Multiples {
+        Multiples::solve(program, calls, &|_, _| None)
+    }
+
+    /// Adds what follows from the factors of differences of pointers. Between two objects, such a factor holds only
+    /// modulo their distance. That cancels in any sum that leads back into an object, but not in a mask or a remainder.
+    pub fn refined(&self, program: &Program, calls: &CallGraph, differences: &Differences) -> Multiples {
+        use BinaryOp::*;
+        Multiples::solve(program, calls, &|id, inst| match inst.op {
+            Op::Binary(Sub, _) => differences.factor(id, inst.results[0]).map(bounded),
+            Op::Binary(Add | Mul | Shl, _) | Op::Select | Op::SExt => None,
+            _ => inst.results.first().map(|&result| self.of(id, result)),
+        })
+    }
+
+    fn solve(program: &Program, calls: &CallGraph, given: Given) -> Multiples {
         let mut multiples = Multiples(program.functions.values().map(factors_of_constants).collect());
         program[program.entry].params().iter().for_each(|param| multiples.0[program.entry][*param] = 1);
         for group in calls.groups.iter().rev() {
             let cfgs: Vec<Cfg> = group.iter().map(|&id| Cfg::new(&program[id])).collect();
             let mut changed = true;
             while std::mem::take(&mut changed) {
-                group.iter().zip(&cfgs).for_each(|(&id, cfg)| changed |= multiples.sweep(program, id, cfg));
+                group.iter().zip(&cfgs).for_each(|(&id, cfg)| changed |= multiples.sweep(program, id, cfg, given));
             }
         }
         multiples
@@ -48,12 +67,12 @@ impl Multiples {
     }
 
     /// Says whether any parameter changed.
-    fn sweep(&mut self, program: &Program, id: FuncId, cfg: &Cfg) -> bool {
+    fn sweep(&mut self, program: &Program, id: FuncId, cfg: &Cfg, given: Given) -> bool {
         let function = &program[id];
         let mut changed = false;
         for &block in &cfg.order {
             for inst in &function[block].insts {
-                let factor = self.of_result(id, function, inst);
+                let factor = given(id, inst).unwrap_or_else(|| self.of_result(id, function, inst));
                 for &result in &inst.results {
                     self.lower(id, result, factor);
                 }

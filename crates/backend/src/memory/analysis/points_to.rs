@@ -67,7 +67,7 @@ pub struct PointsTo {
 
 impl PointsTo {
     /// With nothing recorded yet.
-    pub fn new(program: &Program, calls: &CallGraph) -> PointsTo {
+    pub fn new(program: &Program, calls: &CallGraph, multiples: Multiples) -> PointsTo {
         let mut classes = Classes::default();
         classes.add(program.objects.len());
         PointsTo {
@@ -91,7 +91,7 @@ impl PointsTo {
             slots: Vec::new(),
             spans: Vec::new(),
             facts: Vec::new(),
-            multiples: Multiples::new(program, calls),
+            multiples,
             subtracted: Vec::new(),
             compared: Vec::new(),
             sums: Vec::new(),
