@@ -22,7 +22,7 @@ const UNROLL: &str =
 /// Functions that differ in these are not inlined into each other.
 const PROCESSOR_ATTRIBUTES: [&str; 4] = ["target-cpu", "target-features", "tune-cpu", "probe-stack"];
 
-/// Moves the user's variables from memory into SSA values.
+/// Moves the user's variables from memory into SSA values, and splits C++'s coroutines into plain functions.
 pub fn promote_variables(Linked { module, .. }: &mut Linked, level: Level) -> Result<(), Error> {
     for function in definitions(module) {
         if function.has_attribute("optnone") {
@@ -35,7 +35,11 @@ pub fn promote_variables(Linked { module, .. }: &mut Linked, level: Level) -> Re
             leave_alone(function);
         }
     }
-    run(module, "function(lower-expect,sroa)")
+    run(module, "function(lower-expect,sroa)")?;
+    if symbols(module).into_iter().any(|symbol| symbol.name().starts_with("llvm.coro.")) {
+        run(module, "coro-early,cgscc(coro-split),coro-cleanup,function(sroa)")?;
+    }
+    Ok(())
 }
 
 /// Folds calls of the C library, such as `strlen` of a literal. That can make calls of other functions of the
