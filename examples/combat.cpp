@@ -1,18 +1,20 @@
-// Creatures fight to the last one standing: classes, templates, virtual calls, new and delete, and a static object.
+// Creatures fight to the last one standing: classes, virtual calls, containers, smart pointers and streams.
 
-#include <cstdio>
-#include <initializer_list>
+#include <deque>
+#include <iostream>
+#include <memory>
+#include <string>
 
 class Creature {
 public:
-  Creature(const char *name, int power, int toughness) : name(name), power(power), toughness(toughness) {}
-  virtual ~Creature() { std::printf("%s goes to the graveyard\n", name); }
+  Creature(std::string name, int power, int toughness) : name(std::move(name)), power(power), toughness(toughness) {}
+  virtual ~Creature() { std::cout << name << " goes to the graveyard\n"; }
 
   virtual void strike(Creature &other) { other.suffer(power); }
   virtual void suffer(int damage) { toughness -= damage; }
   bool is_alive() const { return toughness > 0; }
 
-  const char *const name;
+  const std::string name;
 
 protected:
   int power, toughness;
@@ -31,53 +33,20 @@ struct Vampire : Creature {
   }
 };
 
-// A queue that owns what it holds.
-template <class T> class Queue {
-  struct Node {
-    T *item;
-    Node *next;
-  } *first = nullptr, **end = &first;
-
-public:
-  Queue(std::initializer_list<T *> items) {
-    for (T *item : items) push(item);
-  }
-  Queue(const Queue &) = delete;
-  ~Queue() {
-    while (first) delete pop();
-  }
-
-  bool has_two() const { return first && first->next; }
-  T &front() { return *first->item; }
-
-  void push(T *item) {
-    *end = new Node{item, nullptr};
-    end = &(*end)->next;
-  }
-
-  T *pop() {
-    Node *node = first;
-    T *item = node->item;
-    if (!(first = node->next)) end = &first;
-    delete node;
-    return item;
-  }
-};
-
-static Queue<Creature> arena = {
-    new Creature("Bear", 2, 2),
-    new Armoured("Tortoise", 1, 4),
-    new Vampire("Vampire", 2, 3),
-    new Creature("Giant", 3, 3),
-};
-
 int main() {
-  while (arena.has_two()) {
-    Creature *attacker = arena.pop();
-    std::printf("%s strikes %s\n", attacker->name, arena.front().name);
-    attacker->strike(arena.front());
-    if (!arena.front().is_alive()) delete arena.pop();
-    arena.push(attacker);
+  std::deque<std::unique_ptr<Creature>> arena;
+  arena.push_back(std::make_unique<Creature>("Bear", 2, 2));
+  arena.push_back(std::make_unique<Armoured>("Tortoise", 1, 4));
+  arena.push_back(std::make_unique<Vampire>("Vampire", 2, 3));
+  arena.push_back(std::make_unique<Creature>("Giant", 3, 3));
+
+  while (arena.size() > 1) {
+    auto attacker = std::move(arena.front());
+    arena.pop_front();
+    std::cout << attacker->name << " strikes " << arena.front()->name << '\n';
+    attacker->strike(*arena.front());
+    if (!arena.front()->is_alive()) arena.pop_front();
+    arena.push_back(std::move(attacker));
   }
-  std::printf("%s wins\n", arena.front().name);
+  std::cout << arena.front()->name << " wins" << std::endl;
 }

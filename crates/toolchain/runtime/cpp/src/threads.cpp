@@ -1,4 +1,4 @@
-// Mutexes and the like, for a program that has one thread. To start another is an error when the program is compiled.
+// Mutexes and the like, for a program that has one thread. To start another throws a system_error.
 
 #include <condition_variable>
 #include <memory>
@@ -99,7 +99,7 @@ void thread::join() { __throw_system_error(EINVAL, "thread::join"); }
 void thread::detach() { __throw_system_error(EINVAL, "thread::detach"); }
 unsigned thread::hardware_concurrency() noexcept { return 1; }
 
-// Its constructor makes one of these before it calls pthread_create, which is what the error should name.
+// Its constructor makes one of these before it finds that pthread_create fails.
 __thread_struct::__thread_struct() : __p_(nullptr) {}
 __thread_struct::~__thread_struct() {}
 
