@@ -22,7 +22,7 @@ use topdeck_machine::assembly::Assembly;
 use pipeline::Unit;
 
 pub use error::Error;
-pub use llvm::archive::undefined_symbols;
+pub use llvm::object::{Symbols, level_marker, undefined_symbols};
 pub use llvm::rust::{link_rust, link_rust_library};
 pub use llvm::{LLVM_VERSION, UNOPTIMISED, target};
 pub use options::{Dump, Input, Level, Options, Target};
@@ -33,6 +33,8 @@ pub struct Compiled {
     /// The whole program after LLVM's optimiser, if [`Options::keep_llvm`] asked for it.
     pub llvm: Option<String>,
     pub footprint: Footprint,
+    /// The stretches of text in the data that the program starts with, as `strings` finds them in an executable.
+    pub strings: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -46,12 +48,22 @@ pub fn compile(inputs: &[Input], archives: &[Input], runtime: &Input, options: &
     let linked = Unit::Llvm(linked);
     let optimised = pipeline::run(pipeline::span("entry-points", "optimise"), linked, options)?;
     let llvm = options.keep_llvm.then(|| optimised.to_string());
-    match pipeline::run(pipeline::span("lower-exceptions", "write"), optimised, options)? {
+    let imported = pipeline::run(pipeline::span("lower-exceptions", "translate"), optimised, options)?;
+    let Unit::Ir(program) = &imported else { unreachable!("the module has been translated") };
+    let strings = program.objects.values().flat_map(|object| strings_in(&object.bytes)).collect();
+    match pipeline::run(pipeline::span("size-memory", "write"), imported, options)? {
         Unit::Assembly(assembly, footprint) => {
-            Ok(Compiled { assembly, llvm, footprint, warnings: context.take_warnings() })
+            Ok(Compiled { assembly, llvm, footprint, strings, warnings: context.take_warnings() })
         }
         _ => unreachable!("the last pass writes assembly"),
     }
+}
+
+fn strings_in(bytes: &[u8]) -> impl Iterator<Item = String> {
+    /// Shorter stretches are common in tables of numbers.
+    const SHORTEST: usize = 8;
+    let stretches = bytes.split(|byte| !matches!(byte, b' '..=b'~')).filter(|stretch| stretch.len() >= SHORTEST);
+    stretches.map(|stretch| String::from_utf8_lossy(stretch).into())
 }
 
 /// The names that [`Dump::after`] takes, in the order in which they run. Some run more than once.

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use topdeck_backend::{Level, UNOPTIMISED};
@@ -34,6 +34,8 @@ const MACHINE: &[&str] = &[
     "-fno-pic",
     "-fforce-enable-int128",
     "-D__topdeck__=1",
+    // As sbite0138's back end defines it.
+    "-D__mtg__=1",
 ];
 
 /// Seeing the whole program, LLVM would punish casts and null pointers that separate compilation lets pass.
@@ -118,6 +120,13 @@ impl Clang {
             Some(_) => Err(Error::ClangVersion { program: name, version }),
             None => Err(Error::ClangVersion { program: name, version: "unknown".into() }),
         }
+    }
+
+    /// clang's answer to flags such as `-dumpmachine`.
+    pub fn ask(&self, queries: &[String], has_64_bit_pointers: bool) -> Result<Vec<u8>, Error> {
+        let mut command = Command::new(&self.program);
+        command.arg(format!("--target={}", Flags { has_64_bit_pointers, ..Flags::default() }.triple())).args(queries);
+        crate::tool::finish("clang", command, Path::new(&queries.join(" ")), &mut Vec::new())
     }
 
     /// The part of the command that programs and the C library share.

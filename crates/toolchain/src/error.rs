@@ -41,6 +41,12 @@ pub enum Error {
     Run { program: String, cause: io::Error },
     #[error("{program} could not compile {}\n{diagnostics}", file.display())]
     Rejected { program: &'static str, file: PathBuf, diagnostics: String },
+    #[error("{} needs the header {header}, which was not found\n{diagnostics}", file.display())]
+    MissingHeader { file: PathBuf, header: String, diagnostics: String },
+    #[error("{}", Vec::from_iter(.0.iter().map(Error::to_string)).join("\n"))]
+    Several(Vec<Error>),
+    #[error("{} holds code for this computer's processor, and not for cards", file.display())]
+    NativeObject { file: PathBuf },
     #[error("cannot write to {}: {cause}. Name another folder for the cache in TOPDECK_CACHE", folder.display())]
     Cache { folder: PathBuf, cause: io::Error },
     #[error("cannot make a temporary folder: {0}")]

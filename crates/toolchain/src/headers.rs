@@ -11,7 +11,7 @@ use std::process::Command;
 
 use topdeck_text::{Text, UTF_8};
 
-use crate::{Error, Source, Warning, tool};
+use crate::{Error, Source, Translation, Warning, tool};
 
 /// `command` gives clang with its flags. The headers in the folders of `library` are known to be clean.
 pub fn compile(
@@ -19,7 +19,7 @@ pub fn compile(
     source: &Source,
     library: &[PathBuf],
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<u8>, Error> {
+) -> Result<Translation, Error> {
     let folder = tempfile::tempdir().map_err(Error::Temporary)?;
     let mut copies = Copies { folder: folder.path(), seen: BTreeSet::new(), arguments: Vec::new() };
     let text = source.text(warnings)?;
@@ -49,7 +49,16 @@ pub fn compile(
         }
         if copies.arguments.len() == known {
             warnings.append(&mut said);
-            return result;
+            let headers = copies.seen.into_iter().filter(|path| *path != source.path).collect();
+            return match result {
+                Err(Error::Rejected { program, file, diagnostics }) => {
+                    Err(match missing(command(), source, piped.as_deref()) {
+                        Some(header) => Error::MissingHeader { file, header, diagnostics },
+                        None => Error::Rejected { program, file, diagnostics },
+                    })
+                }
+                result => Ok(Translation { bytes: result?, headers }),
+            };
         }
     }
 }
@@ -84,4 +93,17 @@ fn refused(result: &Result<Vec<u8>, Error>) -> Option<PathBuf> {
     let Err(Error::Rejected { diagnostics, .. }) = result else { return None };
     let (_, rest) = diagnostics.split_once("byte order mark detected in '")?;
     Some(rest.split_once("', but")?.0.into())
+}
+
+/// The first header that is not found. With `-MG`, clang lists those among the others, by the names that were written.
+fn missing(mut clang: Command, source: &Source, piped: Option<&[u8]>) -> Option<String> {
+    clang.args(["-M", "-MG", "-MV", "-w"]);
+    let rule = tool::run("clang", clang, &source.path, piped, &mut Vec::new()).ok()?;
+    let rule = String::from_utf8_lossy(&rule);
+    // `-MV` quotes a name that has a space in it, and escapes nothing.
+    let parts = rule.split('"').zip([false, true].into_iter().cycle());
+    let names =
+        parts.flat_map(|(part, is_quoted)| if is_quoted { vec![part] } else { part.split_whitespace().collect() });
+    let mut names = names.skip_while(|name| !name.ends_with(':')).skip(1);
+    names.find(|name| *name != "\\" && !Path::new(name).exists()).map(String::from)
 }

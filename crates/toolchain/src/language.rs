@@ -16,11 +16,12 @@ pub enum Language {
     C,
     Cpp,
     Rust,
-    /// As text or as bitcode.
+    /// As text or as bitcode, or an archive or a shared library of that.
     Llvm,
 }
 
 /// A file that has been read already, since a pipe can be read only once.
+#[derive(Clone)]
 pub struct Source {
     /// Any name will do for what is not on the disk.
     pub path: PathBuf,
@@ -46,9 +47,13 @@ impl Source {
         Ok(text)
     }
 
+    pub(crate) fn is_bitcode(&self) -> bool {
+        [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"].iter().any(|magic| self.bytes.starts_with(*magic))
+    }
+
     /// LLVM IR as the back end takes it.
     pub(crate) fn module(&self, warnings: &mut Vec<Warning>) -> Result<Vec<u8>, Error> {
-        if [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"].iter().any(|magic| self.bytes.starts_with(*magic)) {
+        if self.is_bitcode() {
             return Ok(self.bytes.clone());
         }
         let text = self.text(warnings)?.bytes;

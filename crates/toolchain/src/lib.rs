@@ -1,6 +1,7 @@
 //! Turns C, C++ and Rust into LLVM bitcode with stock compilers, and hands it to the
 //! back end together with the C library.
 
+mod archive;
 mod cache;
 mod clang;
 mod error;
@@ -10,17 +11,22 @@ mod libcxx;
 mod runtime;
 mod rustc;
 mod tool;
+mod translate;
+mod wrapper;
 
 use std::path::PathBuf;
 
 use topdeck_backend::{Compiled, Input, Options};
 
+use crate::archive::Objects;
+pub use crate::archive::{level_of, members, shared_library};
 pub use crate::clang::Clang;
 pub use crate::error::{Error, Warning};
 pub use crate::language::{Language, Source};
 pub use crate::libcxx::Libcxx;
 use crate::runtime::Runtime;
 pub use crate::rustc::PackageError;
+pub use crate::translate::{Form, Translation, translate};
 
 /// What the user asks of clang.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +43,12 @@ pub struct Flags {
     pub others: Vec<String>,
 }
 
+impl Flags {
+    fn triple(&self) -> &'static str {
+        if self.has_64_bit_pointers { clang::WIDE_TRIPLE } else { clang::TRIPLE }
+    }
+}
+
 /// Compiles and links the sources into one program.
 pub fn build(
     sources: &[Source],
@@ -44,70 +56,64 @@ pub fn build(
     options: &Options,
     warnings: &mut Vec<Warning>,
 ) -> Result<Compiled, Error> {
-    attempt(sources, flags, options, warnings).map_err(|error| match error {
-        Error::Rejected { ref file, .. }
-            if sources.iter().any(|it| it.path == *file && it.language == Language::Cpp) =>
-        {
-            refusal_with_exceptions(sources, flags, options).unwrap_or(error)
-        }
-        error => error,
-    })
-}
-
-/// clang refuses a `throw` without naming its function. Once it is let through, the back end's refusal does name it.
-fn refusal_with_exceptions(sources: &[Source], flags: &Flags, options: &Options) -> Option<Error> {
-    let mut flags = flags.clone();
-    flags.others.push("-fexceptions".into());
-    let refusal = attempt(sources, &flags, options, &mut Vec::new()).err();
-    refusal.filter(|error| matches!(error, Error::Backend(topdeck_backend::Error::Unsupported { .. })))
-}
-
-fn attempt(
-    sources: &[Source],
-    flags: &Flags,
-    options: &Options,
-    warnings: &mut Vec<Warning>,
-) -> Result<Compiled, Error> {
-    let clang = Clang::find()?;
-    let runtime = Runtime::unpack()?;
-    let mut inputs = Vec::new();
+    let (clang, runtime) = (Clang::find()?, Runtime::unpack()?);
+    let (mut objects, mut rejections) = (Objects::default(), Vec::new());
 
     // Rust and ready-made IR come with a target, which the C beside them must share.
     for source in sources {
         match source.language {
-            Language::Llvm => inputs.push(input(source, source.module(warnings)?)),
-            Language::Rust => inputs.push(input(source, rustc::compile(source, options.level, warnings)?)),
+            Language::Llvm => objects.add(source, warnings)?,
+            Language::Rust => {
+                let module = set_aside(rustc::compile(source, options.level, warnings), &mut rejections)?;
+                objects.taken.extend(module.map(|module| input(source, module)));
+            }
             Language::C | Language::Cpp => {}
         }
     }
-    let triple = match (&inputs[..], flags.has_64_bit_pointers) {
-        ([], false) => clang::TRIPLE.into(),
-        ([], true) => clang::WIDE_TRIPLE.into(),
-        (inputs, _) => topdeck_backend::target(inputs)?.triple,
-    };
+    let has_objects = objects.iter().next().is_some();
+    let triple = if has_objects { topdeck_backend::target(objects.iter())?.triple } else { flags.triple().into() };
 
-    let compile_c = |math_errno, warnings: &mut Vec<Warning>| {
-        let compile = |source: &Source| {
-            let folders = runtime.headers(&clang, source.language)?;
-            let command = || {
-                let mut command = clang.command(&triple, &folders);
-                command.args(clang::program_arguments(source.language, flags, options.level, math_errno));
-                command
-            };
-            Ok(input(source, headers::compile(command, source, &folders, warnings)?))
+    let compile = |source: &Source, math_errno, warnings: &mut Vec<Warning>| {
+        let folders = runtime.headers(&clang, source.language)?;
+        let command = || {
+            let mut command = clang.command(&triple, &folders);
+            command.args(clang::program_arguments(source.language, flags, options.level, math_errno));
+            command
         };
-        let sources = sources.iter().filter(|source| matches!(source.language, Language::C | Language::Cpp));
-        sources.map(compile).collect::<Result<Vec<_>, Error>>()
+        Ok(input(source, headers::compile(command, source, &folders, warnings)?.bytes))
     };
-    let mut modules = compile_c(false, warnings)?;
-    if inputs.iter().chain(&modules).any(|module| clang::may_read_errno(&module.bytes)) {
-        modules = compile_c(true, &mut Vec::new())?;
+    // The files up to the first that reads `errno` are compiled as if none did, and then again.
+    let (mut modules, mut reads_errno) = (Vec::new(), objects.iter().any(|it| clang::may_read_errno(&it.bytes)));
+    for source in sources.iter().filter(|source| matches!(source.language, Language::C | Language::Cpp)) {
+        if let Some(module) = set_aside(compile(source, reads_errno, warnings), &mut rejections)? {
+            let had_math_errno = reads_errno;
+            reads_errno |= clang::may_read_errno(&module.bytes);
+            modules.push((source, had_math_errno, module));
+        }
     }
-    inputs.append(&mut modules);
+    if !rejections.is_empty() {
+        return Err(if rejections.len() == 1 { rejections.remove(0) } else { Error::Several(rejections) });
+    }
+    for (source, had_math_errno, module) in modules {
+        objects.taken.push(if had_math_errno == reads_errno {
+            module
+        } else {
+            compile(source, true, &mut Vec::new())?
+        });
+    }
 
-    let library = runtime.bitcode(&clang, &triple)?;
+    let (inputs, library) = (objects.resolve()?, runtime.bitcode(&clang, &triple)?);
     let archives = Vec::from_iter(runtime.cpp_bitcode(&clang, &triple, &inputs, &library)?);
     Ok(topdeck_backend::compile(&inputs, &archives, &library, options)?)
+}
+
+/// Keeps the mistakes of one file for later, so that those of the others are found too.
+fn set_aside<T>(result: Result<T, Error>, rejections: &mut Vec<Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(error @ (Error::Rejected { .. } | Error::MissingHeader { .. })) => rejections.push(error),
+        other => return other.map(Some),
+    }
+    Ok(None)
 }
 
 fn input(source: &Source, bytes: Vec<u8>) -> Input {

@@ -12,7 +12,7 @@ pub enum Kind {
     C,
     Cpp,
     Rust,
-    /// As text or as bitcode.
+    /// As text or as bitcode, or an archive or a shared library of that.
     Llvm,
     Assembly,
     Cards,
@@ -27,9 +27,9 @@ impl Kind {
         (Kind::C, &["c"], &["c"]),
         (Kind::Cpp, &["cpp", "c++"], &["cpp", "cc", "cxx", "c++"]),
         (Kind::Rust, &["rust", "rs"], &["rs"]),
-        (Kind::Llvm, &["llvm", "ll", "bc"], &["ll", "bc"]),
+        (Kind::Llvm, &["llvm", "ll", "bc"], &["ll", "bc", "o", "a", "so"]),
         (Kind::Assembly, &["asm", "s", "assembly"], &["s", "asm"]),
-        (Kind::Cards, &["cards"], &["cards"]),
+        (Kind::Cards, &["cards"], &["cards", "out"]),
         (Kind::Brainfuck, &["brainfuck", "b", "bf"], &["b", "bf"]),
         (Kind::Picture, &["picture", "piet", "cartridge", "png", "gif", "ppm"], &["png", "gif", "ppm"]),
     ];

@@ -12,6 +12,8 @@ mod gpu;
 mod host;
 mod kind;
 mod machines;
+#[cfg(feature = "compiler")]
+pub mod objects;
 mod options;
 mod outcome;
 mod program;

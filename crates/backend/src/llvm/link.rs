@@ -180,8 +180,11 @@ fn close(module: &Module, roots: &[&str]) {
 
 /// Defines what the library's start code calls.
 pub fn define_entry_points(module: &Module) -> Result<(), Error> {
-    let main = symbols(module).into_iter().find(|symbol| symbol.name() == "main" && !symbol.is_declaration());
-    let main = main.filter(|main| main.content_type().kind() == ffi::TypeKind::LLVMFunctionTypeKind);
+    let is_function = |symbol: Node| symbol.content_type().kind() == ffi::TypeKind::LLVMFunctionTypeKind;
+    let defined =
+        |name| symbols(module).into_iter().find(|&it| it.name() == name && !it.is_declaration() && is_function(it));
+    // A program that brings its own start code calls `main` itself, if it has one.
+    let main = defined("_start").filter(|&start| is_exported(start)).or_else(|| defined("main"));
     let mut destructors = listed_functions(module, "llvm.global_dtors");
     destructors.reverse();
     define_main(module, main.ok_or(Error::NoMain)?)?;
@@ -240,7 +243,7 @@ fn define_main(module: &Module, main: Node) -> Result<(), BuilderError> {
     builder.position_at_end(context.append_basic_block(adapter, ""));
     let given = adapter.get_params();
 
-    let signature = module.get_function("main").map_or(signature, |main| main.get_type());
+    let signature = module.get_function(&main.name()).map_or(signature, |main| main.get_type());
     let mut arguments: Vec<BasicMetadataValueEnum> = Vec::new();
     for (index, wanted) in signature.get_param_types().into_iter().flat_map(BasicTypeEnum::try_from).enumerate() {
         arguments.push(match (index, wanted) {

@@ -9,6 +9,7 @@ mod ffi;
 pub mod formats;
 mod import;
 pub mod link;
+pub mod object;
 mod odds;
 pub mod optimise;
 pub mod pointers;
@@ -31,7 +32,7 @@ pub use link::Linked;
 pub use undefined::UNOPTIMISED;
 
 /// The processor of the first module that names one.
-pub fn target(inputs: &[Input]) -> Result<Target, Error> {
+pub fn target<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Result<Target, Error> {
     let llvm = Llvm::new();
     let mut pointer_bits = 32;
     for input in inputs {

@@ -2,6 +2,8 @@
 
 mod builds;
 mod cores;
+#[cfg(unix)]
+mod driver;
 mod everyday;
 mod exceptions;
 mod failures;

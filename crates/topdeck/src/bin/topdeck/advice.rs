@@ -12,6 +12,10 @@ use topdeck_unity::ExportError;
 
 pub const ON_ENCODING: &str = "name the encoding with --encoding, as in `--encoding shift_jis` or `--encoding utf-8`";
 
+#[cfg(feature = "compiler")]
+const ON_HEADER: &str = "if it is the program's own or a library's, name its folder with -I, and build that library \
+    along with the program. topdeck has the headers of C, C++ and everyday POSIX, and none of this computer's";
+
 /// The error's own text, and the flags that may mend it.
 pub fn explain(error: &Error) -> String {
     #[cfg(feature = "compiler")]
@@ -49,6 +53,14 @@ pub fn explain(error: &Error) -> String {
         #[cfg(feature = "compiler")]
         Error::Compile(cause) => match cause {
             Toolchain::Read { cause, .. } if cause.kind() == io::ErrorKind::InvalidData => ON_ENCODING,
+            Toolchain::MissingHeader { .. } => ON_HEADER,
+            Toolchain::Several(errors) if errors.iter().any(|it| matches!(it, Toolchain::MissingHeader { .. })) => {
+                ON_HEADER
+            }
+            Toolchain::NativeObject { .. } => "compile its source with `topdeck cc`, after removing the old objects",
+            Toolchain::Backend(Backend::Undefined { .. }) => {
+                "define it, or name the source, object or archive that does. topdeck's own libraries do not have it"
+            }
             Toolchain::Backend(Backend::Memory { .. }) => "raise --memory or lower --stack",
             Toolchain::Backend(Backend::TooMuchData { .. }) => {
                 "read the data from a file, which `topdeck run --dir` grants. -Oz or --embed fits up to 14 MB in a deck"

@@ -51,6 +51,20 @@ pub enum Command {
     /// Write a page that plays a deck as a game on the table
     #[command(after_help = examples::TABLE)]
     Table(TableArguments),
+    /// Compile and link C for make, CMake or configure, with a C compiler's flags
+    #[command(after_help = examples::CC)]
+    Cc(Verbatim),
+    /// The same for C++
+    #[command(name = "c++", after_help = examples::CC)]
+    Cxx(Verbatim),
+    /// Play a deck with the current folder granted, as the shell does with one that `cc` has linked
+    #[command(after_help = examples::EXEC)]
+    Exec {
+        /// A .cards file, under any name
+        deck: PathBuf,
+        #[command(flatten)]
+        line: Verbatim,
+    },
     /// Try LLVM, clang, rustc and the GPU, and say how to mend each
     #[command(after_help = examples::DOCTOR)]
     Doctor,
@@ -59,11 +73,21 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+#[derive(Args)]
+pub struct Verbatim {
+    /// Passed on as they are
+    #[arg(value_name = "ARGS")]
+    pub arguments: Vec<OsString>,
+}
+
+/// The commands that take [`Verbatim`] arguments.
+pub const VERBATIM: [&str; 3] = ["cc", "c++", "exec"];
+
 /// All commands. `table` shares its flags with the others, but its help lists only those that it has a use for.
 pub fn command() -> clap::Command {
     let for_table = |flag: Arg| {
         match flag.get_id().as_str() {
-        "files" => flag.help("The program: sources to link (.c .cpp .rs .ll .bc), assembly (.s), a deck (.cards or its cartridge), or `-`"),
+        "files" => flag.help("The program: sources to link (.c .cpp .rs .ll .bc .o .a), assembly (.s), a deck (.cards or its cartridge), or `-`"),
         "kind" => flag.hide_possible_values(true).help("What FILE holds: c, cpp, rust, llvm, asm, cards or cartridge"),
         "memory" => flag.help("The cells that a compiled program's globals, stack and heap share"),
         _ if flag.get_help_heading().is_some_and(|heading| ![COMPILING, world::HEADING].contains(&heading)) => flag.hide(true),
@@ -123,7 +147,7 @@ const COMPILING: &str = "Compiling";
 /// What every command takes: the program, and the flags that describe it.
 #[derive(Args)]
 pub struct ProgramArguments {
-    /// The program: sources to link (.c .cpp .rs .ll .bc), assembly (.s), a deck (.cards), Brainfuck (.b .bf), Piet
+    /// The program: sources to link (.c .cpp .rs .ll .bc .o .a), assembly (.s), a deck (.cards), Brainfuck (.b .bf), Piet
     /// (.png .gif .ppm), a cartridge (.png), or `-` for standard input
     #[arg(required_unless_present = "arguments", value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -284,6 +308,10 @@ pub struct RunArguments {
     /// Write a deck's assembly with the steps spent on each line (`-` for standard error)
     #[arg(long, value_name = "OUT.s")]
     pub annotate: Option<PathBuf>,
+
+    /// The shell is executing the deck, so nothing is said of the game.
+    #[arg(skip)]
+    pub is_command: bool,
 
     #[command(flatten)]
     pub program: ProgramArguments,

@@ -40,6 +40,21 @@ Examples:
   topdeck table duel.c -o duel.html            # then open it in a browser
   topdeck table factorial.s --numbers -o factorial.html";
 
+pub const CC: &str = "\
+Examples:
+  topdeck cc -O2 -c main.c tokens.c            # also -E, -S, -MD, -shared, -l and -L
+  topdeck cc main.o tokens.o -o calculator     # a deck that the shell executes: ./calculator
+  topdeck c++ -std=c++20 combat.cpp -o combat
+
+Name it to a build system as in `make CC=\"topdeck cc\"`. The flags of `topdeck build` hold too.";
+
+pub const EXEC: &str = "\
+Examples:
+  topdeck exec lua script.lua                  # what ./lua script.lua does
+  TOPDECK_FLAGS='--dir /tmp --stats' topdeck exec lua script.lua
+
+TOPDECK_FLAGS holds any further flags of `topdeck run`.";
+
 pub const DOCTOR: &str = "\
 Examples:
   topdeck doctor

@@ -54,7 +54,7 @@ pub fn another(file: &Path, arguments: &ProgramArguments) -> Result<Program> {
     with_warnings(|warnings| Program::load(&[read(file, None, &options)?], &options, warnings))
 }
 
-fn read(file: &Path, kind: Option<Kind>, options: &Options) -> topdeck::Result<Source> {
+pub fn read(file: &Path, kind: Option<Kind>, options: &Options) -> topdeck::Result<Source> {
     let source = if files::is_stream(file) {
         let name = Path::new(STANDARD_INPUT);
         Source::new(name, topdeck_text::read_stream(io::stdin()).map_err(Error::cannot("read", name))?)

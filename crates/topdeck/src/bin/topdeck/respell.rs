@@ -1,9 +1,37 @@
 //! The flags of a C compiler that topdeck takes.
 
+use crate::arguments::VERBATIM;
 use std::ffi::OsString;
 
 /// clang's flags whose value is either joined to them or the next argument.
-const WITH_VALUE: &[&str] = &["-U", "-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
+pub const WITH_VALUE: &[&str] = &["-U", "-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
+
+/// Those about this computer's processor, linker or debugger, by how they start.
+const IDLE: &[&str] = &["-l", "-L", "-Wl,", "-g", "-m", "-flto", "-fpic", "-fPIC", "-fpie", "-fPIE", "-fcf-protection"];
+/// The same, in full. Only what a program uses of the C library becomes cards, so none needs to do without it.
+const IDLE_FLAGS: &[&str] = &[
+    "-s",
+    "-pipe",
+    "-static",
+    "-pthread",
+    "-pie",
+    "-no-pie",
+    "-nostdlib",
+    "-nostartfiles",
+    "-nodefaultlibs",
+    "--target=mtg",
+];
+
+/// A whole command line, from the program's name on.
+pub fn command_line(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments = Vec::from_iter(arguments);
+    match &arguments[..] {
+        [_, _, flag] if flag == "--help" || flag == "-h" => {}
+        [_, command, ..] if VERBATIM.iter().any(|name| command == name) => arguments.insert(2, "--".into()),
+        _ => return respell(arguments),
+    }
+    arguments
+}
 
 /// Respells the flags that Makefiles give a C compiler, whose single dashes clap cannot read, and drops those that
 /// are about linking, debugging or the host's processor.
@@ -25,9 +53,10 @@ pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
             "-Ofast" => respelt.push("-O2".into()),
             "-ansi" => respelt.push("--std=c89".into()),
             "-m32" | "-m64" => respelt.push(format!("--pointer-bits={}", &flag[2..]).into()),
-            "-s" | "-pipe" | "-static" | "-pthread" | "-pie" | "-no-pie" | "-MD" | "-MMD" | "-MP" => {}
+            "-MD" | "-MMD" | "-MP" => {}
+            "-mms-bitfields" | "-malign-double" => respelt.extend(["--clang".into(), argument]),
             _ if starts(&["-std="]) => respelt.push(format!("-{flag}").into()),
-            _ if starts(&["-l", "-L", "-Wl,", "-g", "-march=", "-mtune=", "-mcpu=", "-flto"]) => {}
+            _ if starts(IDLE) || IDLE_FLAGS.contains(&flag) => {}
             _ if starts(&["-W", "-f", "-pedantic"]) || starts(WITH_VALUE) || flag == "-w" => {
                 respelt.extend(["--clang".into(), argument])
             }

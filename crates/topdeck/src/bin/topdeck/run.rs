@@ -20,7 +20,12 @@ pub fn run(arguments: &RunArguments) -> Result<ExitCode> {
     }
     let program = load::program(&arguments.program, Task::Run(arguments))?;
     let (engine, heap_help) = engine(arguments)?;
-    let outcome = engine.run(&program, &arguments.options(), &mut Stdin::new(), &mut Terminal::new(heap_help))?;
+    let outcome = engine.run(
+        &program,
+        &arguments.options(),
+        &mut Stdin::new(),
+        &mut Terminal::new(heap_help, !arguments.is_command),
+    )?;
 
     let deck = if let Program::Deck(deck) = &program { Some(deck) } else { None };
     let report = Report { outcome: &outcome, game: deck.zip(outcome.game.as_ref()) };
@@ -29,7 +34,10 @@ pub fn run(arguments: &RunArguments) -> Result<ExitCode> {
     }
     if arguments.stats {
         tell(report.stats());
-    } else if matches!(outcome.ending, Ending::Alice | Ending::Bob) && io::stderr().is_terminal() {
+    } else if matches!(outcome.ending, Ending::Alice | Ending::Bob)
+        && !arguments.is_command
+        && io::stderr().is_terminal()
+    {
         tell(report.headline());
     }
     if let Some((deck, game)) = report.game {

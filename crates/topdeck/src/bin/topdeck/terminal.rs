@@ -18,6 +18,7 @@ pub struct Terminal {
     output: BufWriter<Output>,
     /// What gives `malloc` more.
     heap_help: &'static str,
+    prompts: bool,
     someone_watches: bool,
     shares_terminal: bool,
     /// The line would overwrite the program's unfinished one.
@@ -31,9 +32,10 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(heap_help: &'static str) -> Self {
+    pub fn new(heap_help: &'static str, prompts: bool) -> Self {
         Self {
             heap_help,
+            prompts,
             output: BufWriter::new(Output),
             someone_watches: io::stderr().is_terminal(),
             shares_terminal: io::stdout().is_terminal(),
@@ -76,7 +78,7 @@ impl Host for Terminal {
 
     fn notice(&mut self, notice: Notice) {
         match notice {
-            Notice::Prompt(_) if self.program_has_screen() => {}
+            Notice::Prompt(_) if !self.prompts || self.program_has_screen() => {}
             // The player must hear at once of what was mistyped.
             _ if self.program_has_screen() && !matches!(notice, Notice::BadInput(_)) => self.held_notices.push(notice),
             Notice::Prompt(player) => drop(write!(io::stderr(), "{player:?}> ")),

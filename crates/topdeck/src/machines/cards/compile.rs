@@ -22,44 +22,25 @@ impl Deck {
         options: &Options,
         warnings: &mut Vec<Warning>,
     ) -> Result<Deck> {
+        use crate::objects::{for_toolchain, toolchain_flags, with_toolchain};
         use topdeck_machine::notes::{Heading, Settings};
         use topdeck_toolchain::{self as toolchain, Language};
 
-        let inputs = sources.iter().zip(kinds).map(|(Source { name, bytes, .. }, kind)| {
-            let language = match kind {
-                Kind::Cpp => Language::Cpp,
-                Kind::Rust => Language::Rust,
-                Kind::Llvm => Language::Llvm,
-                _ => Language::C,
-            };
-            toolchain::Source { path: name.clone(), language, bytes: bytes.clone(), encoding: options.encoding }
-        });
+        let inputs = sources.iter().zip(kinds).map(|(source, &kind)| for_toolchain(source, kind, options));
         let built_in = super::built_in::module(&options.compiler, &sources[0].name)?.map(|text| toolchain::Source {
             path: "<built in>".into(),
             language: Language::Llvm,
             bytes: text.into(),
             encoding: None,
         });
-        let compiler = options.compiler.clone();
-        let flags = toolchain::Flags {
-            include_folders: compiler.include_folders,
-            defines: compiler.defines,
-            standard: compiler.standard,
-            has_64_bit_pointers: compiler.has_64_bit_pointers == Some(true),
-            others: compiler.clang_flags,
-        };
-        let mut said = Vec::new();
-        let built =
-            toolchain::build(&Vec::from_iter(inputs.chain(built_in)), &flags, &for_back_end(options)?, &mut said);
-        warnings.extend(said.into_iter().map(|warning| match warning {
-            toolchain::Warning::Diagnostics { program, file, text } => Warning::Diagnostics { program, file, text },
-            toolchain::Warning::DoubtfulEncoding { file, read_as } => Warning::DoubtfulEncoding { file, read_as },
-        }));
-        let compiled = built?;
+        let inputs = Vec::from_iter(inputs.chain(built_in));
+        let level = options.compiler.level.or_else(|| toolchain::level_of(&inputs)).unwrap_or_default();
+        let (flags, back_end) = (toolchain_flags(options), for_back_end(options, level)?);
+        let compiled = with_toolchain(warnings, |said| toolchain::build(&inputs, &flags, &back_end, said))?;
         warnings.extend(compiled.warnings.into_iter().map(Warning::Llvm));
 
         let program = topdeck_machine::assembly::assemble(&compiled.assembly)?;
-        let settings = Settings { stack: compiler.stack, ..Settings::default() };
+        let settings = Settings { stack: options.compiler.stack, ..Settings::default() };
         let deck = Deck::new(
             &sources[0].name,
             program,
@@ -67,12 +48,19 @@ impl Deck {
             options,
         );
         let (assembly, provenance) = (Some(compiled.assembly), super::deck::Provenance::Compiled);
-        Ok(Deck { assembly, llvm: compiled.llvm, provenance, sources: sources.into(), ..deck })
+        Ok(Deck {
+            assembly,
+            llvm: compiled.llvm,
+            strings: compiled.strings,
+            provenance,
+            sources: sources.into(),
+            ..deck
+        })
     }
 }
 
 #[cfg(feature = "compiler")]
-fn for_back_end(Options { compiler, memory, .. }: &Options) -> Result<topdeck_backend::Options> {
+fn for_back_end(Options { compiler, memory, .. }: &Options, level: crate::Level) -> Result<topdeck_backend::Options> {
     use topdeck_backend::Options;
 
     if let Some((stack, memory)) = compiler.stack.zip(*memory).filter(|(stack, memory)| stack > memory) {
@@ -80,7 +68,7 @@ fn for_back_end(Options { compiler, memory, .. }: &Options) -> Result<topdeck_ba
     }
     let heap = compiler.simulator_bytes.map_or(Options::default().heap, Options::heap_within);
     Ok(Options {
-        level: compiler.level.unwrap_or_default(),
+        level,
         memory: *memory,
         heap,
         stack: compiler.stack,

@@ -21,6 +21,8 @@ pub struct Deck {
     pub assembly: Option<Assembly>,
     /// The optimised module, if it was asked for.
     pub llvm: Option<String>,
+    /// The texts in the data of a deck that was compiled just now.
+    pub strings: Vec<String>,
     /// Known for a compiled deck, whether it was compiled just now or was stored.
     pub footprint: Option<Footprint>,
     /// The settings of the cartridge that it was read from.
@@ -58,8 +60,9 @@ impl Deck {
             // The stack's size is in the cards.
             stack: built.stack,
         };
-        let (file, options, (assembly, llvm, made_for, sources)) = (file.into(), options.clone(), Default::default());
-        Deck { program, assembly, llvm, footprint, made_for, settings, provenance, file, sources, options }
+        let (file, options, (assembly, llvm, strings, made_for, sources)) =
+            (file.into(), options.clone(), Default::default());
+        Deck { program, assembly, llvm, strings, footprint, made_for, settings, provenance, file, sources, options }
     }
 
     pub(crate) fn read_cards(source: &Source, options: &Options, warnings: &mut Vec<Warning>) -> Result<Deck> {

@@ -1,0 +1,57 @@
+//! What a linker needs to know of an object: a module that was compiled on its own.
+
+use std::collections::BTreeSet;
+
+use super::ffi::{Linkage, Llvm, symbols};
+use super::link;
+use crate::{Error, Input, Level};
+
+/// The attribute with which an object's functions record the level that was asked for.
+pub fn level_marker(level: Level) -> String {
+    format!("topdeck-{level:?}")
+}
+
+/// An object's symbol table.
+#[derive(Default)]
+pub struct Symbols {
+    /// Those that other objects can use.
+    pub defined: BTreeSet<String>,
+    /// Those that another object must define. Weak ones may stay undefined, and are left out.
+    pub undefined: BTreeSet<String>,
+    /// That of its [`level_marker`].
+    pub level: Option<Level>,
+}
+
+impl Symbols {
+    /// Reads no function's body, unless the module is text.
+    pub fn of(input: &Input) -> Result<Symbols, Error> {
+        let llvm = Llvm::new();
+        let module = llvm.parse_lazily(&input.bytes).map_or_else(|| link::parse(&llvm, input), Ok)?;
+        let mut table = Symbols::default();
+        for symbol in symbols(&module) {
+            match symbol.linkage() {
+                _ if link::is_exported(symbol) => table.defined.insert(symbol.name()),
+                Linkage::LLVMExternalLinkage | Linkage::LLVMAvailableExternallyLinkage => {
+                    table.undefined.insert(symbol.name())
+                }
+                _ => false,
+            };
+            if table.level.is_none() && symbol.is_function() {
+                let mut levels = [Level::O0, Level::O1, Level::O2, Level::Os, Level::Oz].into_iter();
+                table.level = levels.find(|&level| symbol.has_marker(&level_marker(level)));
+            }
+        }
+        Ok(table)
+    }
+}
+
+/// The symbols that some of the modules use, and none defines.
+pub fn undefined_symbols<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Result<BTreeSet<String>, Error> {
+    let mut all = Symbols::default();
+    for input in inputs {
+        let Symbols { defined, undefined, .. } = Symbols::of(input)?;
+        all.defined.extend(defined);
+        all.undefined.extend(undefined);
+    }
+    Ok(&all.undefined - &all.defined)
+}

@@ -1,0 +1,222 @@
+//! Sorts a C compiler's command line into what to make, of what, and how.
+
+use crate::arguments::ProgramArguments;
+use crate::failure::{Failure, Result};
+use crate::respell::{self, respell};
+use clap::{CommandFactory, Parser};
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use topdeck::{Error, Kind};
+
+/// The driver's own flags whose value is either joined to them or the next argument.
+const WITH_VALUE: &[&str] = &["-o", "-x", "-l", "-L", "-MF", "-MT", "-MQ"];
+/// clang's flags whose value is the next argument.
+const FOR_CLANG: &[&str] = &["-Xclang", "-Xpreprocessor", "-iprefix", "-iwithprefix", "-mllvm"];
+/// Flags about this computer's linker or assembler whose value is the next argument.
+const IDLE_WITH_VALUE: &[&str] = &["-Xassembler", "-z", "-rpath", "-isysroot", "-arch", "-install_name", "--param"];
+/// Flags about this computer's linker.
+const IDLE: &[&str] = &["-rdynamic", "-static-", "-shared-", "-Wa,", "-fuse-ld=", "--param=", "-pipe", "-Winvalid-pch"];
+/// The linker's flags that would change what the program does, so that they cannot be passed over.
+const REFUSED: &[&str] = &["--wrap", "--defsym", "--entry", "--undefined", "--script", "-e", "-u", "-T"];
+/// Questions about the compiler, which clang answers.
+const QUERIES: &[&str] = &["-dumpversion", "-dumpmachine", "-print-", "--print-"];
+
+/// Response files may name each other in a circle.
+const MAX_RESPONSE_FILES: usize = 1000;
+
+/// Where to stop. Of several, the earliest counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    /// `-M`
+    Dependencies,
+    /// `-E`
+    Preprocessed,
+    /// `-fsyntax-only`
+    Nothing,
+    /// `-S`
+    Assembly,
+    /// `-c`
+    Object,
+    /// `-shared` or `-r`
+    SharedLibrary,
+    #[default]
+    Executable,
+}
+
+pub enum Name {
+    File(PathBuf),
+    /// `-l`
+    Library(String),
+}
+
+pub struct Input {
+    pub name: Name,
+    /// `-x`
+    pub kind: Option<Kind>,
+    /// `--whole-archive`
+    pub is_whole: bool,
+}
+
+/// How to write a Makefile's rule for the headers that a file reads.
+#[derive(Default)]
+pub struct Rule {
+    /// `-MD`
+    pub is_wanted: bool,
+    /// `-MF`
+    pub file: Option<PathBuf>,
+    /// `-MT` and `-MQ`
+    pub targets: Vec<String>,
+    /// `-MP`
+    pub has_empty_rules: bool,
+}
+
+#[derive(Default)]
+pub struct Flags {
+    pub goal: Goal,
+    pub inputs: Vec<Input>,
+    pub output: Option<PathBuf>,
+    pub library_folders: Vec<PathBuf>,
+    pub rule: Rule,
+    pub emits_llvm: bool,
+    pub shows_version: bool,
+    pub is_verbose: bool,
+    pub queries: Vec<String>,
+    /// Those that `topdeck build` takes too.
+    common: Vec<OsString>,
+    kind: Option<Kind>,
+    is_whole: bool,
+}
+
+#[derive(Parser)]
+#[command(name = "topdeck cc")]
+struct Common {
+    #[command(flatten)]
+    program: ProgramArguments,
+}
+
+impl Flags {
+    pub fn parse(arguments: &[OsString]) -> Result<Flags> {
+        let (mut flags, mut rest) = (Flags::default(), VecDeque::from(arguments.to_vec()));
+        let mut response_files = 0..MAX_RESPONSE_FILES;
+        while let Some(argument) = rest.pop_front() {
+            let flag = argument.to_string_lossy();
+            if let Some(file) = flag.strip_prefix('@') {
+                response_files.next().ok_or_else(|| Failure::usage(format!("{file} leads back to itself")))?;
+                words_in(Path::new(file))?.into_iter().rev().for_each(|word| rest.push_front(word.into()));
+            } else if flag.starts_with('-') && flag != "-" {
+                flags
+                    .take(&flag, || rest.pop_front().ok_or_else(|| Failure::usage(format!("{flag} needs a value"))))?;
+            } else {
+                flags.add_input(Name::File(argument.into()));
+            }
+        }
+        Ok(flags)
+    }
+
+    /// The flags that describe the program, as `topdeck build` would have them.
+    pub fn program(&self) -> ProgramArguments {
+        let command = ["topdeck cc", "-"].map(OsString::from);
+        Common::parse_from(respell(command.into_iter().chain(self.common.iter().cloned()))).program
+    }
+
+    fn add_input(&mut self, name: Name) {
+        self.inputs.push(Input { name, kind: self.kind, is_whole: self.is_whole });
+    }
+
+    fn take(&mut self, flag: &str, mut next: impl FnMut() -> Result<OsString>) -> Result<()> {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| flag.starts_with(prefix));
+        if let Some(name) = WITH_VALUE.iter().find(|name| flag.starts_with(*name)) {
+            let value = if flag == *name { next()? } else { flag[name.len()..].into() };
+            return self.take_with_value(name, value);
+        }
+        match flag {
+            "-M" | "-MM" => self.goal = Goal::Dependencies,
+            "-E" => self.goal = self.goal.min(Goal::Preprocessed),
+            "-fsyntax-only" => self.goal = self.goal.min(Goal::Nothing),
+            "-S" => self.goal = self.goal.min(Goal::Assembly),
+            "-c" => self.goal = self.goal.min(Goal::Object),
+            "-shared" | "-r" | "-dynamiclib" => self.goal = self.goal.min(Goal::SharedLibrary),
+            "-MD" | "-MMD" => self.rule.is_wanted = true,
+            "-MP" => self.rule.has_empty_rules = true,
+            "-emit-llvm" => self.emits_llvm = true,
+            "--version" => self.shows_version = true,
+            "-v" | "--verbose" => self.is_verbose = true,
+            "-Xlinker" => self.take_for_linker(&next()?.to_string_lossy())?,
+            _ if starts(&["-Wl,"]) => flag.split(',').skip(1).try_for_each(|flag| self.take_for_linker(flag))?,
+            _ if starts(&["-Wp,-MD,", "-Wp,-MMD,"]) => {
+                (self.rule.is_wanted, self.rule.file) = (true, flag.splitn(3, ',').nth(2).map(PathBuf::from));
+            }
+            _ if REFUSED.contains(&flag) => self.take_for_linker(flag)?,
+            _ if starts(QUERIES) => self.queries.push(flag.into()),
+            _ if IDLE_WITH_VALUE.contains(&flag) => drop(next()?),
+            _ if starts(IDLE) => {}
+            _ if FOR_CLANG.contains(&flag) => {
+                self.common.extend(["--clang".into(), flag.into(), "--clang".into(), next()?]);
+            }
+            _ if takes_value(flag) => self.common.extend([flag.into(), next()?]),
+            _ if is_common(flag) => self.common.push(flag.into()),
+            // clang knows which of the rest exist, and a `configure` script may be asking just that.
+            _ => self.common.extend(["--clang".into(), flag.into()]),
+        }
+        Ok(())
+    }
+
+    fn take_with_value(&mut self, flag: &str, value: OsString) -> Result<()> {
+        let text = value.to_string_lossy();
+        match flag {
+            "-o" => self.output = Some(value.into()),
+            "-l" => self.add_input(Name::Library(text.into())),
+            "-L" => self.library_folders.push(value.into()),
+            "-MF" => self.rule.file = Some(value.into()),
+            "-MT" => self.rule.targets.push(text.into()),
+            "-MQ" => self.rule.targets.push(super::rule::escaped(Path::new(&value))),
+            _ => {
+                self.kind = match &*text {
+                    "c" | "cpp-output" => Some(Kind::C),
+                    "c++" | "c++-cpp-output" => Some(Kind::Cpp),
+                    "ir" => Some(Kind::Llvm),
+                    "none" => None,
+                    _ => return Err(Failure::usage(format!("-x takes c, c++, ir or none, and not {text}"))),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn take_for_linker(&mut self, flag: &str) -> Result<()> {
+        match flag {
+            "--whole-archive" | "--no-whole-archive" => self.is_whole = flag == "--whole-archive",
+            _ if REFUSED.contains(&flag.split('=').next().unwrap_or(flag)) => {
+                return Err(Failure::usage(format!("the linker's {flag} is not supported")));
+            }
+            _ if flag.len() > 2 && (flag.starts_with("-l") || flag.starts_with("-L")) => {
+                self.take_with_value(&flag[..2], flag[2..].into())?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// topdeck's own flag of this name.
+fn own(flag: &str) -> Option<clap::Arg> {
+    let name = flag.strip_prefix("--")?.split('=').next();
+    Common::command().get_arguments().find(|known| known.get_long() == name).cloned()
+}
+
+fn takes_value(flag: &str) -> bool {
+    let is_own = !flag.contains('=') && own(flag).is_some_and(|known| known.get_action().takes_values());
+    is_own || ["-I", "-D"].contains(&flag) || respell::WITH_VALUE.contains(&flag)
+}
+
+fn is_common(flag: &str) -> bool {
+    let is_respelt = respell([OsString::from(flag)]) != [flag];
+    is_respelt || own(flag).is_some() || ["-I", "-D", "-O"].iter().any(|start| flag.starts_with(start))
+}
+
+fn words_in(response_file: &Path) -> Result<Vec<String>> {
+    let bytes = topdeck_text::read(response_file).map_err(Error::cannot("read", response_file))?;
+    let unclosed = || Failure::usage(format!("{} has a quotation that is never closed", response_file.display()));
+    shlex::split(&String::from_utf8_lossy(&bytes)).ok_or_else(unclosed)
+}
