@@ -148,43 +148,11 @@ void sincosf(float, float *, float *);
 void sincosl(long double, long double *, long double *);
 #endif
 
-#if defined __cplusplus && !defined _LIBCPP_VERSION
-int abs(int);
-
-extern "C++" {
-template <class T> constexpr bool isfinite(T x) { return __builtin_isfinite(x + 0.0f); }
-template <class T> constexpr bool isinf(T x) { return __builtin_isinf(x + 0.0f); }
-template <class T> constexpr bool isnan(T x) { return __builtin_isnan(x + 0.0f); }
-template <class T> constexpr bool isnormal(T x) { return __builtin_isnormal(x + 0.0f); }
-template <class T> inline bool signbit(T x) { return __builtin_signbit(x * 1.0f); }
-
-/* Overloads for float. As templates, they leave calls with integers to the double forms. */
-template <class T> struct __only_float {};
-template <> struct __only_float<float> { typedef float type; };
-#define __MATH_FLOAT_UNARY(name) template <class T> typename __only_float<T>::type name(T x) { return name##f(x); }
-#define __MATH_FLOAT_BINARY(name) \
-  template <class T> typename __only_float<T>::type name(T x, T y) { return name##f(x, y); }
-#define __MATH_FLOAT_WITH(name, other) \
-  template <class T> typename __only_float<T>::type name(T x, other y) { return name##f(x, y); }
-#define __MATH_NOTHING(name, type)
-__MATH_FUNCTIONS(__MATH_FLOAT_UNARY, __MATH_FLOAT_BINARY, __MATH_FLOAT_WITH, __MATH_NOTHING)
-__MATH_FLOAT_BINARY(nextafter)
-__MATH_FLOAT_WITH(modf, float *)
-template <class T> typename __only_float<T>::type fma(T x, T y, T z) { return fmaf(x, y, z); }
-template <class T> typename __only_float<T>::type remquo(T x, T y, int *quotient) { return remquof(x, y, quotient); }
-
-inline float abs(float x) { return __builtin_fabsf(x); }
-inline double abs(double x) { return __builtin_fabs(x); }
-inline long double abs(long double x) { return __builtin_fabsl(x); }
-}
-#else
 #define isfinite(x) __builtin_isfinite(x)
 #define isinf(x) __builtin_isinf_sign(x)
 #define isnan(x) __builtin_isnan(x)
 #define isnormal(x) __builtin_isnormal(x)
 #define signbit(x) __builtin_signbit(x)
-#endif
-
 #define fpclassify(x) __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x)
 #define isgreater(x, y) __builtin_isgreater(x, y)
 #define isgreaterequal(x, y) __builtin_isgreaterequal(x, y)

@@ -46,14 +46,6 @@ long labs(long);
 div_t div(int, int);
 ldiv_t ldiv(long, long);
 
-#if defined __cplusplus && !defined _LIBCPP_VERSION
-extern "C++" {
-inline long abs(long n) { return __builtin_labs(n); }
-inline long long abs(long long n) { return __builtin_llabs(n); }
-}
-#include <math.h>
-#endif
-
 int rand(void);
 void srand(unsigned);
 
