@@ -7,7 +7,7 @@ use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicMetadataValueEnum, BasicValueEnum};
 use rustc_hash::FxHashSet;
 
-use super::ffi::{self, Layout, Linkage, Llvm, Node, symbols};
+use super::ffi::{self, Layout, Linkage, Llvm, Node, definitions, symbols};
 use super::{sharing, undefined};
 use crate::error::Error;
 use crate::ir::Allocator;
@@ -25,6 +25,18 @@ const ALLOCATORS: [(&str, Allocator); 5] = [
     ("realloc", Allocator::Reallocate),
     ("free", Allocator::Free),
 ];
+
+/// Variables of the library, each with the function that sets it. Only a program that names one runs that at its start.
+const FETCHED_VARIABLES: [(&str, &str); 4] = [
+    ("environ", "__topdeck_fetch_environment"),
+    ("program_invocation_name", "__topdeck_fetch_program_name"),
+    ("program_invocation_short_name", "__topdeck_fetch_program_name"),
+    ("__progname", "__topdeck_fetch_program_name"),
+];
+
+pub fn is_allocator(name: &str) -> bool {
+    ALLOCATORS.iter().any(|allocator| allocator.0 == name)
+}
 
 pub fn parse<'c>(llvm: &'c Llvm, input: &Input) -> Result<Module<'c>, Error> {
     llvm.parse(&input.bytes).map_err(|message| {
@@ -60,11 +72,19 @@ impl<'c> Linked<'c> {
         Ok(Linked { module, allocators: Vec::new(), llvm, runtime, library: Some(library) })
     }
 
-    /// A copy of the library that exports only these functions.
+    /// These functions of the library, with what they use.
     pub fn helpers(&self, names: &[String]) -> Result<Module<'c>, Error> {
         let library = load_library(self.llvm, self.runtime)?;
-        close(&library, &names.iter().map(String::as_str).collect::<Vec<_>>());
-        Ok(library)
+        let context = self.module.get_context();
+        let mut helpers = context.create_module("");
+        helpers.set_data_layout(&library.get_data_layout());
+        helpers.set_triple(&library.get_triple());
+        for name in names.iter().filter(|name| library.get_function(name).is_some()) {
+            helpers.add_function(name, context.void_type().fn_type(&[], false), None);
+        }
+        take_from_library(self.llvm, &mut helpers, library, self.runtime, |_| false)?;
+        close(&helpers, &names.iter().map(String::as_str).collect::<Vec<_>>());
+        Ok(helpers)
     }
 }
 
@@ -72,16 +92,11 @@ pub fn link_library(Linked { module, allocators, llvm, runtime, library }: &mut 
     let library = library.take().expect("the library is linked once");
     let defined: FxHashSet<_> =
         symbols(module).into_iter().filter(|&symbol| is_exported(symbol)).map(Node::name).collect();
-    for symbol in symbols(&library).into_iter().filter(|&symbol| is_exported(symbol)) {
-        // As in other C libraries, a program that has its own `round` or `index` does not change what the library does.
-        let name = symbol.name();
-        let is_shadowed = defined.contains(&name) && !is_replaceable(&name);
-        // Either way, the linker takes it only if something uses it.
-        symbol.set_linkage(if is_shadowed { Linkage::LLVMInternalLinkage } else { Linkage::LLVMLinkOnceAnyLinkage });
-    }
+    // Or the general `printf` would be linked though no call of it is left.
+    ffi::run_passes(module, "strip-dead-prototypes").map_err(Error::Internal)?;
     module.add_function(START, module.get_context().void_type().fn_type(&[], false), None);
-    library.set_data_layout(&module.get_data_layout());
-    llvm.link(module, library).map_err(|cause| Error::Link { file: runtime.name.clone(), cause })?;
+    // As in other C libraries, a program that has its own `round` or `index` does not change what the library does.
+    take_from_library(llvm, module, library, runtime, |name| defined.contains(name) && !is_replaceable(name))?;
 
     *allocators = ALLOCATORS.into_iter().filter(|(name, _)| !defined.contains(*name)).collect();
     let roots: Vec<_> = allocators.iter().map(|&(name, _)| name).chain([START]).collect();
@@ -89,22 +104,45 @@ pub fn link_library(Linked { module, allocators, llvm, runtime, library }: &mut 
     Ok(())
 }
 
+/// Reads no function's body yet, so that a build takes no time over the part of the library that it does not use.
 fn load_library<'c>(llvm: &'c Llvm, runtime: &Input) -> Result<Module<'c>, Error> {
-    let library = parse(llvm, runtime)?;
+    let library = llvm.parse_lazily(&runtime.bytes).map_or_else(|| parse(llvm, runtime), Ok)?;
     // What is inlined from the library then counts as the caller's line.
     library.strip_debug_info();
-    undefined::define(&library)?;
-    for function in symbols(&library).into_iter().filter(|symbol| symbol.is_function()) {
+    Ok(library)
+}
+
+/// Links in what the module uses.
+fn take_from_library<'c>(
+    llvm: &'c Llvm,
+    module: &mut Module<'c>,
+    library: Module<'c>,
+    runtime: &Input,
+    is_shadowed: impl Fn(&str) -> bool,
+) -> Result<(), Error> {
+    const FROM_LIBRARY: &str = "topdeck-library";
+    for symbol in symbols(&library).into_iter().filter(|&symbol| is_exported(symbol)) {
+        // Either way, the linker takes it only if something uses it.
+        let is_private = is_shadowed(&symbol.name());
+        symbol.set_linkage(if is_private { Linkage::LLVMInternalLinkage } else { Linkage::LLVMLinkOnceAnyLinkage });
+    }
+    definitions(&library).for_each(|function| function.add_attribute(FROM_LIBRARY));
+    library.set_data_layout(&module.get_data_layout());
+    llvm.link(module, library).map_err(|cause| Error::Link { file: runtime.name.clone(), cause })?;
+
+    for function in definitions(module).filter(|function| function.has_marker(FROM_LIBRARY)) {
+        function.remove_attribute(FROM_LIBRARY);
+        undefined::define_in(module, function)?;
         match &*function.name() {
             // Their bodies are the intrinsics, which are expanded to suit the objects of each call.
             "memcpy" | "memmove" | "memset" => function.add_attribute("alwaysinline"),
             // The back end chooses the second argument at each call.
             "malloc" => function.add_attribute("alwaysinline"),
-            name if ALLOCATORS.iter().any(|allocator| allocator.0 == name) => function.add_attribute("noinline"),
+            name if is_allocator(name) => function.add_attribute("noinline"),
             _ => {}
         }
     }
-    Ok(library)
+    Ok(())
 }
 
 fn link_inputs<'c>(llvm: &'c Llvm, inputs: &[Input], library: &Module) -> Result<Module<'c>, Error> {
@@ -158,10 +196,13 @@ pub fn is_exported(symbol: Node) -> bool {
         && !matches!(symbol.linkage(), LLVMInternalLinkage | LLVMPrivateLinkage | LLVMAvailableExternallyLinkage)
 }
 
-/// Whether the library must call the program's own definition: of the heap, of `new` and `delete`, or of a hook.
+/// Whether the library must use the program's own definition: of the heap, of `new` and `delete`, of a hook, or of a
+/// variable through which the two talk.
 fn is_replaceable(name: &str) -> bool {
+    const VARIABLES: [&str; 6] = ["optarg", "optind", "opterr", "optopt", "signgam", "error_print_progname"];
     name == "malloc"
-        || ALLOCATORS.iter().any(|allocator| allocator.0 == name)
+        || VARIABLES.contains(&name)
+        || is_allocator(name)
         || ["_Zn", "_Zd", "__topdeck_"].iter().any(|prefix| name.starts_with(prefix))
 }
 
@@ -198,9 +239,9 @@ fn constructors<'m>(module: &'m Module) -> Vec<Node<'m>> {
     if !constructors.is_empty() && sharing::has_shared(module) {
         constructors.push(procedure(module, sharing::BARRIER));
     }
-    // Any other program fetches its environment only when it asks for a variable.
-    if symbols(module).into_iter().any(|symbol| symbol.is_declaration() && symbol.name() == "environ") {
-        constructors.insert(0, procedure(module, "__topdeck_fetch_environment"));
+    let used: Vec<_> = symbols(module).into_iter().filter(|symbol| symbol.is_declaration()).map(Node::name).collect();
+    for (_, fetch) in FETCHED_VARIABLES.iter().filter(|(variable, _)| used.iter().any(|name| name == variable)) {
+        constructors.insert(0, procedure(module, fetch));
     }
     constructors
 }

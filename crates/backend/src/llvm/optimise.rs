@@ -6,8 +6,8 @@
 
 use inkwell::module::Module;
 
-use super::ffi::{Node, definitions, run_passes, symbols};
-use super::link::{Linked, START};
+use super::ffi::{Linkage, Node, definitions, run_passes, symbols};
+use super::link::{Linked, START, is_allocator};
 use super::{odds, sharing};
 use crate::error::Error;
 use crate::options::Level;
@@ -73,10 +73,24 @@ pub fn whole_program(module: &mut Module, level: Level) -> Result<(), Error> {
     abort.inspect(|abort| abort.add_attribute("nomerge"));
     mark_size(module, level);
     odds::settle_in_large_switches(module);
+    run(module, &format!("globaldce,function(lower-expect,{SIMPLIFY},sroa,early-cse),{}", across_functions()))?;
+    drop_unused_allocators(module)?;
     run(module, &pipeline(level))?;
     mark_start_code(module);
     let finish = if level.for_size() { SHARE_CODE } else { SIMPLIFY };
     run(module, &format!("always-inline,globalopt,function({COMBINE},{finish}),globaldce,constmerge"))
+}
+
+/// The start code and the streams name the heap, but most small programs never reach it. The heap's functions are roots,
+/// and would take longer to optimise than all the rest of such a program.
+fn drop_unused_allocators(module: &mut Module) -> Result<(), Error> {
+    run(module, "function(dce),globaldce")?;
+    for function in definitions(module).filter(|function| is_allocator(&function.name())) {
+        if function.users().next().is_none() {
+            function.set_linkage(Linkage::LLVMInternalLinkage);
+        }
+    }
+    run(module, "globaldce")
 }
 
 /// LLVM inlines nothing on a path that ends the program, not even a function's only call. That is all the start code.
@@ -86,6 +100,10 @@ fn mark_start_code(module: &Module) {
             callee.add_attribute("alwaysinline");
         }
     }
+}
+
+fn across_functions() -> String {
+    format!("ipsccp<no-func-spec>,globalopt,function(mem2reg,{COMBINE},{SIMPLIFY}),deadargelim")
 }
 
 fn pipeline(level: Level) -> String {
@@ -99,10 +117,9 @@ fn pipeline(level: Level) -> String {
          loop(loop-deletion),{unroll}sroa,gvn,sccp,bdce,{COMBINE},jump-threading,correlated-propagation,adce,dse,\
          loop-mssa({HOIST}),{SIMPLIFY},{COMBINE}"
     );
-    let across_functions = format!("ipsccp<no-func-spec>,globalopt,function(mem2reg,{COMBINE},{SIMPLIFY}),deadargelim");
+    let across_functions = across_functions();
     format!(
-        "globaldce,function(lower-expect,{SIMPLIFY},sroa,early-cse),{across_functions},always-inline,\
-         require<globals-aa>,function(invalidate<aa>),\
+        "always-inline,require<globals-aa>,function(invalidate<aa>),\
          cgscc(devirt<4>(inline,function-attrs,function({simplify_function}),function-attrs)),\
          rpo-function-attrs,globalopt,globaldce,function(lower-constant-intrinsics),{across_functions},globaldce,\
          recompute-globalsaa,cgscc(inline,function-attrs,{promote}\

@@ -29,40 +29,42 @@ pub const FOLDED: &str = "__topdeck_folded_to_poison";
 const POISONING_INTRINSICS: [&str; 3] = ["llvm.abs.", "llvm.ctlz.", "llvm.cttz."];
 
 pub fn define(module: &Module) -> Result<()> {
-    let builder = module.get_context().create_builder();
     for function in symbols(module).into_iter().filter(|symbol| symbol.is_function() && symbol.is_declaration()) {
         // LLVM would take an unused block to have been granted, and a power to be a product, which sets no `errno`.
         if HEAP_FUNCTIONS.iter().chain(&["pow", "powf"]).any(|&name| function.name() == name) {
             function.add_attribute("nobuiltin");
         }
     }
-    for function in definitions(module) {
-        // Or LLVM would remove an access through a null pointer, and the tests that follow one.
-        function.add_attribute("null_pointer_is_valid");
-        for inst in function.body() {
-            replace_poison(module, &builder, function, inst)?;
-            // What is replaced stays behind, with no user.
-            match inst.opcode() {
-                Some(LLVMAdd | LLVMSub | LLVMMul) => let_wrap(inst),
-                Some(LLVMShl | LLVMLShr | LLVMAShr) => {
-                    let_wrap(inst);
-                    reduce_count(&builder, inst)?;
-                }
-                Some(LLVMSDiv | LLVMSRem) if is_minus_one(inst.operand(1)) => {
-                    inst.replace_uses(negate(&builder, inst)?);
-                    inst.as_instruction().set_operand(0, inst.operand(1).as_value());
-                }
-                // Pointers leave their objects, null has members, and an unsigned index may wrap to lead back.
-                Some(LLVMGetElementPtr) => {
-                    inst.clear_address_flag(AddressFlag::InBounds);
-                    inst.clear_address_flag(AddressFlag::NoUnsignedWrap);
-                }
-                Some(LLVMFPToSI | LLVMFPToUI) => inst.replace_uses(hide_conversion(module, &builder, inst)?),
-                Some(LLVMCall) if POISONING_INTRINSICS.iter().any(|name| inst.callee().name().starts_with(name)) => {
-                    inst.as_instruction().set_operand(1, module.get_context().bool_type().const_zero());
-                }
-                _ => {}
+    definitions(module).try_for_each(|function| define_in(module, function))
+}
+
+pub fn define_in(module: &Module, function: Node) -> Result<()> {
+    let builder = module.get_context().create_builder();
+    // Or LLVM would remove an access through a null pointer, and the tests that follow one.
+    function.add_attribute("null_pointer_is_valid");
+    for inst in function.body() {
+        replace_poison(module, &builder, function, inst)?;
+        // What is replaced stays behind, with no user.
+        match inst.opcode() {
+            Some(LLVMAdd | LLVMSub | LLVMMul) => let_wrap(inst),
+            Some(LLVMShl | LLVMLShr | LLVMAShr) => {
+                let_wrap(inst);
+                reduce_count(&builder, inst)?;
             }
+            Some(LLVMSDiv | LLVMSRem) if is_minus_one(inst.operand(1)) => {
+                inst.replace_uses(negate(&builder, inst)?);
+                inst.as_instruction().set_operand(0, inst.operand(1).as_value());
+            }
+            // Pointers leave their objects, null has members, and an unsigned index may wrap to lead back.
+            Some(LLVMGetElementPtr) => {
+                inst.clear_address_flag(AddressFlag::InBounds);
+                inst.clear_address_flag(AddressFlag::NoUnsignedWrap);
+            }
+            Some(LLVMFPToSI | LLVMFPToUI) => inst.replace_uses(hide_conversion(module, &builder, inst)?),
+            Some(LLVMCall) if POISONING_INTRINSICS.iter().any(|name| inst.callee().name().starts_with(name)) => {
+                inst.as_instruction().set_operand(1, module.get_context().bool_type().const_zero());
+            }
+            _ => {}
         }
     }
     Ok(())
