@@ -5,6 +5,7 @@
 //! just the pieces that its format names. Whatever is unusual, in the format or in the arguments, is left to the
 //! general function.
 
+mod features;
 mod plan;
 mod print;
 mod scan;
@@ -64,10 +65,7 @@ pub fn rewrite(module: &Module) -> Result<(), crate::Error> {
     }
     sites.into_iter().try_for_each(|(call, pieces)| writer.replace(call, &pieces))?;
     writer.keep_common_pieces_whole();
-    if !passes_floats {
-        writer.leave_out_floats()?;
-    }
-    Ok(())
+    Ok(writer.choose_features(features::needed(module) | if passes_floats { features::FLOATS } else { 0 })?)
 }
 
 /// A program may also assign to `stdout`.
@@ -206,19 +204,11 @@ impl<'ctx> Writer<'_, 'ctx> {
         }
     }
 
-    /// Overrides the general `printf`'s conversion of floats, in a program that passes none to a variadic function.
-    fn leave_out_floats(&mut self) -> Result<(), BuilderError> {
-        let parameters = [64, 32, 32, 32, 32].map(|bits| self.integer(bits).into());
-        let function =
-            self.module.add_function("__topdeck_print_float_argument", self.signature(&parameters, None), None);
+    /// Overrides the library's choice, which is every feature.
+    fn choose_features(&mut self, features: u32) -> Result<(), BuilderError> {
+        let function = self.module.add_function("__topdeck_format_features", self.signature(&[], Some(32)), None);
         self.builder.position_at_end(self.module.get_context().append_basic_block(function, ""));
         self.builder.unset_current_debug_location();
-        self.call(
-            "__topdeck_abort",
-            &[self.text(b"printf's format asks for a float, and none was given").into()],
-            None,
-        )?;
-        self.builder.build_unreachable()?;
-        Ok(())
+        self.builder.build_return(Some(&self.integer(32).const_int(features.into(), false))).map(drop)
     }
 }

@@ -43,18 +43,13 @@ size_t fread(void *__restrict, size_t, size_t, FILE *__restrict);
 int printf(const char *__restrict, ...);
 int fprintf(FILE *__restrict, const char *__restrict, ...);
 int sprintf(char *__restrict, const char *__restrict, ...);
-int snprintf(char *__restrict, size_t, const char *__restrict, ...);
 int vprintf(const char *__restrict, __builtin_va_list);
 int vfprintf(FILE *__restrict, const char *__restrict, __builtin_va_list);
 int vsprintf(char *__restrict, const char *__restrict, __builtin_va_list);
-int vsnprintf(char *__restrict, size_t, const char *__restrict, __builtin_va_list);
 
 int scanf(const char *__restrict, ...);
 int fscanf(FILE *__restrict, const char *__restrict, ...);
 int sscanf(const char *__restrict, const char *__restrict, ...);
-int vscanf(const char *__restrict, __builtin_va_list);
-int vfscanf(FILE *__restrict, const char *__restrict, __builtin_va_list);
-int vsscanf(const char *__restrict, const char *__restrict, __builtin_va_list);
 
 int feof(FILE *);
 int ferror(FILE *);
@@ -76,6 +71,17 @@ long ftell(FILE *);
 void rewind(FILE *);
 int fgetpos(FILE *__restrict, fpos_t *__restrict);
 int fsetpos(FILE *, const fpos_t *);
+
+#if defined __TOPDECK_C99 || __TOPDECK_XOPEN >= 500
+int snprintf(char *__restrict, size_t, const char *__restrict, ...);
+int vsnprintf(char *__restrict, size_t, const char *__restrict, __builtin_va_list);
+#endif
+
+#ifdef __TOPDECK_C99
+int vscanf(const char *__restrict, __builtin_va_list);
+int vfscanf(FILE *__restrict, const char *__restrict, __builtin_va_list);
+int vsscanf(const char *__restrict, const char *__restrict, __builtin_va_list);
+#endif
 
 #ifdef __TOPDECK_POSIX
 FILE *fdopen(int, const char *);
@@ -152,7 +158,7 @@ int fseeko64(FILE *, off64_t, int);
 off64_t ftello64(FILE *);
 #endif
 
-#ifdef __TOPDECK_MISC
+#ifdef __TOPDECK_GNU
 int asprintf(char **__restrict, const char *__restrict, ...);
 int vasprintf(char **__restrict, const char *__restrict, __builtin_va_list);
 #endif

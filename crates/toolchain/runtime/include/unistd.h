@@ -1,8 +1,10 @@
 #ifndef _UNISTD_H
 #define _UNISTD_H
 
-#include <bits/getopt.h>
 #include <sys/types.h>
+#if __TOPDECK_POSIX >= 2
+#include <bits/getopt.h>
+#endif
 
 __BEGIN_DECLS
 
@@ -97,20 +99,8 @@ long fpathconf(int, int);
 #define F_TLOCK 2
 #define F_TEST 3
 
-ssize_t pread(int, void *, size_t, off_t) __WITH_OFFSET(pread);
-ssize_t pwrite(int, const void *, size_t, off_t) __WITH_OFFSET(pwrite);
 int ftruncate(int, off_t) __WITH_OFFSET(ftruncate);
-int truncate(const char *, off_t) __WITH_OFFSET(truncate);
-int lockf(int, int, off_t) __WITH_OFFSET(lockf);
 int fdatasync(int);
-int symlink(const char *, const char *);
-ssize_t readlink(const char *__restrict, char *__restrict, size_t);
-int fchdir(int);
-int fchown(int, uid_t, gid_t);
-int lchown(const char *, uid_t, gid_t);
-int gethostname(char *, size_t);
-int seteuid(uid_t);
-int setegid(gid_t);
 #endif
 
 #if __TOPDECK_POSIX >= 200809L
@@ -124,14 +114,47 @@ int fchownat(int, const char *, uid_t, gid_t, int);
 
 #if defined __TOPDECK_MISC || defined __TOPDECK_XOPEN
 void sync(void);
-pid_t vfork(void);
-int getpagesize(void);
-int getdtablesize(void);
 int setreuid(uid_t, uid_t);
 int setregid(gid_t, gid_t);
 int nice(int);
+#endif
+
+#if __TOPDECK_POSIX >= 200112L || __TOPDECK_XOPEN >= 500
+int symlink(const char *, const char *);
+ssize_t readlink(const char *__restrict, char *__restrict, size_t);
+int gethostname(char *, size_t);
+#endif
+
+#if __TOPDECK_POSIX >= 200112L
+int seteuid(uid_t);
+int setegid(gid_t);
+#endif
+
+#if __TOPDECK_POSIX >= 200809L || __TOPDECK_XOPEN >= 500
+ssize_t pread(int, void *, size_t, off_t) __WITH_OFFSET(pread);
+ssize_t pwrite(int, const void *, size_t, off_t) __WITH_OFFSET(pwrite);
+int truncate(const char *, off_t) __WITH_OFFSET(truncate);
+int fchdir(int);
+int fchown(int, uid_t, gid_t);
+int lchown(const char *, uid_t, gid_t);
+#endif
+
+#if defined __TOPDECK_MISC || __TOPDECK_XOPEN == 500
+int getpagesize(void);
+int getdtablesize(void);
 void *sbrk(intptr_t);
+#endif
+
+#if defined __TOPDECK_MISC || __TOPDECK_XOPEN == 500 || __TOPDECK_XOPEN == 600
+pid_t vfork(void);
 useconds_t ualarm(useconds_t, useconds_t);
+#endif
+
+#if defined __TOPDECK_MISC || __TOPDECK_XOPEN >= 500
+int lockf(int, int, off_t) __WITH_OFFSET(lockf);
+#endif
+
+#ifdef __TOPDECK_MISC
 int getentropy(void *, size_t);
 #endif
 

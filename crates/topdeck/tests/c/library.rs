@@ -1,6 +1,9 @@
 //! The C library against the host's, on seeded random values and edge values.
 
+mod costs;
+mod headers;
 mod host;
+mod messages;
 #[cfg(unix)]
 mod terminal;
 
@@ -86,6 +89,11 @@ fn regular_expressions_match_what_the_host_matches() {
 #[test]
 fn printf_prints_what_the_host_prints() {
     compare("printf", &[], same);
+}
+
+#[test]
+fn wide_and_positional_formats_match_the_host() {
+    compare("wide_formats", &[], same);
 }
 
 #[test]

@@ -60,8 +60,9 @@ static int parse_mixed_name(const char *name) {
   return unicode;
 }
 
-/* The categories that a name makes Unicode. */
-static int parse_locale_name(const char *name) {
+/* The categories that a name makes Unicode. Many programs set a locale and never depend on it. LLVM drops their calls
+ * because this claims to be pure, which it is but for the first fetch of the environment. */
+__attribute__((pure, noinline)) static int parse_locale_name(const char *name) {
   if (!*name) name = environment_locale();
   if (has_mixed_locale && strchr(name, '=')) return parse_mixed_name(name);
   if (!strcmp(name, "C") || !strcmp(name, "POSIX")) return 0;
@@ -85,7 +86,8 @@ static char *mixed_name(unsigned unicode) {
 static bool choose_locale(locale_t locale, unsigned categories, const char *name) {
   int unicode = parse_locale_name(name);
   if (unicode == NO_SUCH_LOCALE) return errno = ENOENT, false;
-  locale->unicode = (locale->unicode & ~categories) | ((unsigned)unicode & categories);
+  unsigned kept = categories == LC_ALL_MASK ? 0 : locale->unicode & ~categories;
+  locale->unicode = kept | ((unsigned)unicode & categories);
   follow_locale();
   return true;
 }

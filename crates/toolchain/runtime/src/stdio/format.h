@@ -9,6 +9,22 @@
 #include "primitives.h"
 #include "string/characters.h"
 
+/* What only some programs need of the general functions. The back end (llvm/formats/features.rs) has the same bits,
+ * and replaces this function with one that gives those which the program's formats can use. */
+enum {
+  FORMAT_FLOATS = 1,
+  FORMAT_POSITIONS = 2,
+  FORMAT_WIDE = 4,
+  FORMAT_ERROR_TEXT = 8,
+  FORMAT_ALLOCATION = 16,
+  FORMAT_STRAY_PERCENT = 32,
+};
+unsigned __topdeck_format_features(void);
+#define FORMATS_HAVE(feature) (__topdeck_format_features() & FORMAT_##feature)
+
+/* A program pays for these in cards even if it never runs them, so they are kept small. */
+#define RARELY_USED __attribute__((cold, noinline, minsize))
+
 /* The body of a variadic function whose last named parameter is `format`. */
 #define RETURN_WITH_ARGUMENTS(function, ...)        \
   va_list arguments;                                \
@@ -24,6 +40,22 @@ static inline int read_format_number(const unsigned char **format) {
     number = number * 10 + (*(*format)++ - '0');
   }
   return number;
+}
+
+RARELY_USED static int format_position_at(const unsigned char *format) { return read_format_number(&format); }
+
+/* Reads the 2$ of %2$d, or gives 0. */
+static inline int read_format_position(const unsigned char **format) {
+  if (!FORMATS_HAVE(POSITIONS)) return 0;
+  const unsigned char *start = *format, *end = start;
+  while (is_digit(*end)) end++;
+  return *end == '$' ? (*format = end + 1, format_position_at(start)) : 0;
+}
+
+/* A wide format is parsed through a narrow copy, which keeps only its ASCII. */
+static inline const char *narrow_format(char *copy, const wchar_t *format) {
+  for (char *next = copy; (*next++ = is_between(*format, 0, 127) ? (char)*format : '?');) format++;
+  return copy;
 }
 
 /* Reads a length such as `hh` or `z`, and gives the size of the integer that it names. */

@@ -2,10 +2,12 @@
 
 #include "stdio/print.h"
 
+#include <errno.h>
 #include <stdbool.h>
 
 #include "primitives.h"
 #include "stdio/streams.h"
+#include "wide/print.h"
 
 /* Never set in a program that only prints to standard output, where the optimiser then drops all of this state. */
 static bool print_is_redirected;
@@ -37,17 +39,25 @@ void __topdeck_print_to_buffer(char *buffer, size_t size) {
 void __topdeck_print_to_output(void) { __topdeck_print_to_stream(stdout); }
 void __topdeck_print_to_string(char *buffer) { __topdeck_print_to_buffer(buffer, SIZE_MAX); }
 
+static void abandon_printing(int error) {
+  print_is_abandoned = true;
+  errno = error;
+}
+
 int __topdeck_print_end(void) {
   print_is_redirected = false;
   if (!print_stream && print_buffer_size)
     print_buffer[print_count < print_buffer_size ? print_count : print_buffer_size - 1] = '\0';
+  if (print_is_abandoned) return print_is_abandoned = false, EOF;
   return (has_opened_streams ? print_has_failed : print_stream == stdin) ? EOF : (int)print_count;
 }
 
 static size_t printed_so_far(void) { return print_count; }
 
 __attribute__((noinline)) static void print_redirected(int c) {
-  if (print_stream) {
+  if (print_is_wide) {
+    print_wide((wint_t)c, print_stream, print_count);
+  } else if (print_stream) {
     if (write_stream(c, print_stream) == EOF) print_has_failed = true;
   } else if (print_count < print_buffer_size) {
     print_buffer[print_count] = (char)c;

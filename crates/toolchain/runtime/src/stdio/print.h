@@ -32,6 +32,10 @@ void __topdeck_print_unsigned_field(uint64_t value, int conversion, unsigned fla
 void __topdeck_print_pointer_field(const void *pointer, unsigned flags, int width);
 void __topdeck_print_float_field(uint64_t bits, int conversion, unsigned flags, int width, int precision);
 
+/* Makes printf stop, and fail with this errno. */
+static void abandon_printing(int error);
+static _Bool print_is_abandoned;
+
 static void print_repeated(int c, int count);
 static int sign_character(_Bool negative, unsigned flags);
 static int open_field(unsigned flags, int width, int length, int sign, int radix_letter);

@@ -4,9 +4,11 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <wctype.h>
 
 #include "stdio/streams.h"
 #include "string/characters.h"
+#include "wide/scan.h"
 
 /* Both are null when scanning standard input. */
 static const unsigned char *scan_text;
@@ -47,7 +49,8 @@ void __topdeck_scan_from_string(const char *text) {
 }
 
 int __topdeck_scan_end(void) {
-  if (scan_has_lookahead && !scan_text)
+  if (scan_has_lookahead && scan_is_wide) unread_wide_source(scan_lookahead);
+  else if (scan_has_lookahead && !scan_text)
     scans_stream() ? unread_stream(scan_lookahead, scan_stream) : unread_input(scan_lookahead);
   return scan_state == INPUT_ENDED && scan_assigned == 0 ? EOF : scan_assigned;
 }
@@ -57,7 +60,8 @@ __attribute__((noinline)) static int scan_peek(void) {
   if (scan_limit && scan_count == scan_limit) return EOF;
   if (!scan_has_lookahead) {
     scan_has_lookahead = true;
-    if (!scan_text) scan_lookahead = scans_stream() ? read_stream(scan_stream) : read_input();
+    if (scan_is_wide) scan_lookahead = read_wide_source();
+    else if (!scan_text) scan_lookahead = scans_stream() ? read_stream(scan_stream) : read_input();
     else scan_lookahead = *scan_text ? *scan_text++ : EOF;
   }
   return scan_lookahead;
@@ -106,9 +110,11 @@ static bool scan_assigns(void) {
   return true;
 }
 
+static bool is_scanned_space(int c) { return scan_is_wide ? iswspace((wint_t)c) : is_space(c); }
+
 void __topdeck_scan_space(void) {
   if (scan_has_failed()) return;
-  while (is_space(scan_peek())) scan_advance();
+  while (is_scanned_space(scan_peek())) scan_advance();
 }
 
 void __topdeck_scan_literal(int c) {

@@ -42,6 +42,11 @@ static bool scan_accept(int lower);
 /* Passes a sign if there is one, and tells whether it was a minus. */
 static bool scan_sign(void);
 static unsigned scanned_so_far(void);
+static bool is_scanned_space(int c);
+/* `set` is the text after the `[`. */
+static bool is_in_set(int c, const unsigned char *set);
+/* False when scanning has failed. */
+static bool scan_open_field(unsigned width);
 /* Skips white space and starts a field. False when scanning has failed. */
 static bool scan_open_word(unsigned width);
 static void scan_close_field(bool matched);

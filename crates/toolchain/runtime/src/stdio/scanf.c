@@ -5,6 +5,7 @@
 #include "primitives.h"
 #include "stdio/format.h"
 #include "stdio/scan.h"
+#include "wide/scan.h"
 
 static void assign_number(void *target, unsigned size, uint64_t bits) {
   if (target && scan_assigns()) store_integer(target, size, bits);
@@ -23,17 +24,40 @@ static const unsigned char *end_of_set(const unsigned char *set) {
   return set;
 }
 
+/* The start of the arguments and of the format, for %2$d and for a wide set. */
+static va_list *first_target;
+static const unsigned char *scan_format_start;
+static const wchar_t *wide_scan_format;
+
+static void seek_target(va_list *arguments, int position) {
+  if (!position) return;
+  va_end(*arguments);
+  va_copy(*arguments, *first_target);
+  while (--position) (void)va_arg(*arguments, void *);
+}
+
 /* Scans the conversion that follows a `%`, and returns the rest of the format. */
 static const unsigned char *scan_conversion(const unsigned char *format, va_list *arguments) {
   void *target = NULL;
+  seek_target(arguments, read_format_position(&format));
   if (*format == '*') format++;
   else if (*format != '%') target = va_arg(*arguments, void *);
   unsigned width = (unsigned)read_format_number(&format);
+  bool allocates = FORMATS_HAVE(ALLOCATION) && *format == 'm';
+  format += allocates;
   bool is_long = lower_case(*format) == 'l';
   unsigned size = read_format_length(&format);
   int conversion = conversion_family(*format);
-  if (is_long && (conversion == 'c' || conversion == 's' || conversion == '['))
-    __topdeck_abort("scanf has no wide characters");
+  if (FORMATS_HAVE(WIDE) && (conversion == 'C' || conversion == 'S')) is_long = true, conversion = lower_case(conversion);
+
+  bool is_wide = FORMATS_HAVE(WIDE) && is_long;
+  if ((is_wide || allocates || scan_is_wide) && (conversion == 'c' || conversion == 's' || conversion == '[')) {
+    const unsigned char *set = format + 1;
+    const wchar_t *wide_set = scan_is_wide ? wide_scan_format + (set - scan_format_start) : NULL;
+    if (conversion == '[') format = end_of_set(set);
+    scan_text_conversion(target, width, (struct text_conversion){conversion, is_wide, allocates, (char *)set, wide_set});
+    return format + 1;
+  }
 
   switch (conversion) {
     case '%':
@@ -66,18 +90,25 @@ static const unsigned char *scan_conversion(const unsigned char *format, va_list
   return format + 1;
 }
 
-static int scan_format(const char *text, va_list given) {
-  va_list arguments;
+static int scan_any_format(const char *text, const wchar_t *wide, va_list given) {
+  const unsigned char *start = (const unsigned char *)text;
+  va_list first, arguments;
+  va_copy(first, given);
   va_copy(arguments, given);
-  for (const unsigned char *format = (const unsigned char *)text; *format && !scan_has_failed();) {
-    int c = *format++;
+  if (FORMATS_HAVE(POSITIONS)) first_target = &first;
+  if (scan_is_wide) scan_format_start = start, wide_scan_format = wide;
+  for (const unsigned char *format = start; *format && !scan_has_failed();) {
+    int c = scan_is_wide ? wide[format++ - start] : *format++;
     if (c == '%') format = scan_conversion(format, &arguments);
-    else if (is_space(c)) __topdeck_scan_space();
+    else if (is_scanned_space(c)) __topdeck_scan_space();
     else __topdeck_scan_literal(c);
   }
   va_end(arguments);
+  va_end(first);
   return __topdeck_scan_end();
 }
+
+static int scan_format(const char *format, va_list arguments) { return scan_any_format(format, NULL, arguments); }
 
 static int scan_format_from_stream(FILE *stream, const char *format, va_list arguments) {
   __topdeck_scan_from_stream(stream);
