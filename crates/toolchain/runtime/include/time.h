@@ -21,8 +21,13 @@ struct tm {
 
 time_t time(time_t *);
 clock_t clock(void);
+
+#if __STDC_VERSION__ >= 201112L || defined __TOPDECK_GNU || defined _ISOC11_SOURCE
 int timespec_get(struct timespec *, int);
+#endif
+#ifdef __TOPDECK_C23
 int timespec_getres(struct timespec *, int);
+#endif
 
 double difftime(time_t, time_t);
 time_t mktime(struct tm *);
@@ -48,8 +53,10 @@ typedef int clockid_t;
 #define TIMER_ABSTIME 1
 
 extern char *tzname[2];
+#if defined __TOPDECK_MISC || defined __TOPDECK_XOPEN
 extern long timezone;
 extern int daylight;
+#endif
 void tzset(void);
 
 int clock_gettime(clockid_t, struct timespec *);

@@ -82,7 +82,9 @@ int execvp(const char *, char *const[]);
 #define _SC_PAGE_SIZE _SC_PAGESIZE
 #define _SC_LINE_MAX 43
 #define _SC_IOV_MAX 60
+#define _SC_GETGR_R_SIZE_MAX 69
 #define _SC_GETPW_R_SIZE_MAX 70
+#define _SC_LOGIN_NAME_MAX 71
 #define _SC_NPROCESSORS_CONF 83
 #define _SC_NPROCESSORS_ONLN 84
 #define _SC_HOST_NAME_MAX 180

@@ -24,6 +24,8 @@ typedef __off64_t off64_t;
 #endif
 
 #ifdef __TOPDECK_MISC
+#include <bits/pthread.h>
+#include <endian.h>
 #include <sys/select.h>
 
 typedef unsigned char u_char;

@@ -66,7 +66,8 @@ void errx(int status, const char *format, ...) { CALL_WITH_ARGUMENTS(verrx, stat
 unsigned error_message_count;
 void (*error_print_progname)(void);
 
-static void report_error(int status, int cause, const char *file, unsigned line, const char *format, va_list arguments) {
+static void report_error(int status, int cause, const char *file, unsigned line, const char *format,
+                         va_list arguments) {
   fflush(stdout);
   if (error_print_progname) error_print_progname();
   else print_program_name(&program_invocation_name, file ? ":" : ": ");

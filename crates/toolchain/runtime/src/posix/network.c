@@ -37,7 +37,7 @@ int *__h_errno_location(void) {
 }
 
 struct hostent *gethostbyname(const char *name) { return h_errno = HOST_NOT_FOUND, NULL; }
-struct hostent *gethostbyaddr(const void *address, socklen_t size, int family) { return h_errno = HOST_NOT_FOUND, NULL; }
+struct hostent *gethostbyaddr(const void *it, socklen_t size, int family) { return h_errno = HOST_NOT_FOUND, NULL; }
 struct servent *getservbyname(const char *name, const char *protocol) { return NULL; }
 void freeaddrinfo(struct addrinfo *list) {}
 

@@ -200,7 +200,8 @@ static void parse_alternatives(struct regex_parser *parser) {
 
 int regcomp(regex_t *restrict result, const char *restrict pattern, int flags) {
   size_t most_sets = 1;
-  for (const char *next = pattern; *next; next++) most_sets += *next == '[' || (*next == '\\' && is_one_of(next[1], "wWsS"));
+  for (const char *next = pattern; *next; next++)
+    most_sets += *next == '[' || (*next == '\\' && is_one_of(next[1], "wWsS"));
   struct __regex *regex = result->__compiled = calloc(1, sizeof *regex);
   if (!regex) return REG_ESPACE;
   regex->flags = flags;

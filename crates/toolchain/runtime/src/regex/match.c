@@ -62,7 +62,9 @@ static bool is_new_choice(struct regex_matcher *m, int choice, int position) {
   return !*tried && (*tried = true);
 }
 
-static bool is_text_end(const struct regex_matcher *m, int at) { return m->end == INT_MAX ? !m->text[at] : at >= m->end; }
+static bool is_text_end(const struct regex_matcher *m, int at) {
+  return m->end == INT_MAX ? !m->text[at] : at >= m->end;
+}
 
 static wint_t read_character(const struct regex_matcher *m, int *position) {
   const char *next = m->text + *position;
@@ -172,7 +174,8 @@ int regexec(const regex_t *restrict compiled, const char *restrict text, size_t 
             int flags) {
   struct __regex *regex = compiled->__compiled;
   int group_marks = 2 * (int)compiled->re_nsub + 2, start = flags & REG_STARTEND ? groups->rm_so : 0;
-  int mark_count = group_marks + (regex->has_back_references ? regex->choices : 0), marks[mark_count], best[group_marks];
+  int mark_count = group_marks + (regex->has_back_references ? regex->choices : 0);
+  int marks[mark_count], best[group_marks];
   for (int i = 0; i < mark_count; i++) marks[i] = -1;
   best[1] = -1;
   if (regex->flags & REG_NOSUB) count = 0;

@@ -186,3 +186,5 @@ void **__topdeck_restore_signals(sigjmp_buf buffer) {
   if (saved && (has_signal_handlers || blocked_signals)) block_signals(saved - 1);
   return buffer;
 }
+
+void(siglongjmp)(sigjmp_buf buffer, int result) { siglongjmp(buffer, result); }

@@ -132,7 +132,8 @@ static const unsigned char *print_conversion(const unsigned char *format, va_lis
   unsigned size = read_format_length(&format);
   int conversion = *format;
   if (position) seek_argument(arguments, position);
-  if (FORMATS_HAVE(WIDE) && (conversion == 'C' || conversion == 'S')) is_wide = true, conversion = lower_case(conversion);
+  if (FORMATS_HAVE(WIDE) && (conversion == 'C' || conversion == 'S'))
+    is_wide = true, conversion = lower_case(conversion);
   if (FORMATS_HAVE(ERROR_TEXT) && conversion == 'm') {
     __topdeck_print_string_field(error_text(errno), flags, width, precision);
     return format + 1;

@@ -48,14 +48,16 @@ static const unsigned char *scan_conversion(const unsigned char *format, va_list
   bool is_long = lower_case(*format) == 'l';
   unsigned size = read_format_length(&format);
   int conversion = conversion_family(*format);
-  if (FORMATS_HAVE(WIDE) && (conversion == 'C' || conversion == 'S')) is_long = true, conversion = lower_case(conversion);
+  if (FORMATS_HAVE(WIDE) && (conversion == 'C' || conversion == 'S'))
+    is_long = true, conversion = lower_case(conversion);
 
   bool is_wide = FORMATS_HAVE(WIDE) && is_long;
   if ((is_wide || allocates || scan_is_wide) && (conversion == 'c' || conversion == 's' || conversion == '[')) {
     const unsigned char *set = format + 1;
     const wchar_t *wide_set = scan_is_wide ? wide_scan_format + (set - scan_format_start) : NULL;
     if (conversion == '[') format = end_of_set(set);
-    scan_text_conversion(target, width, (struct text_conversion){conversion, is_wide, allocates, (char *)set, wide_set});
+    struct text_conversion text = {conversion, is_wide, allocates, (const char *)set, wide_set};
+    scan_text_conversion(target, width, text);
     return format + 1;
   }
 

@@ -1,6 +1,7 @@
 /* The functions of <string.h> that take a length. */
 
 #include <string.h>
+#include <unistd.h>
 
 #include "string/characters.h"
 
@@ -48,6 +49,15 @@ void *memccpy(void *restrict to, const void *restrict from, int last, size_t siz
   for (size_t i = 0; i < size; i++)
     if ((target[i] = source[i]) == (unsigned char)last) return target + i + 1;
   return NULL;
+}
+
+void swab(const void *restrict from, void *restrict to, ssize_t size) {
+  const char *source = from;
+  char *target = to;
+  for (ssize_t i = 0; i + 1 < size; i += 2) {
+    char first = source[i];
+    target[i] = source[i + 1], target[i + 1] = first;
+  }
 }
 
 void *memmem(const void *haystack, size_t size, const void *needle, size_t needle_size) {

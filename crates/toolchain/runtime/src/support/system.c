@@ -67,6 +67,8 @@ long sysconf(int name) {
     case _SC_NPROCESSORS_ONLN: return 1;
     case _SC_HOST_NAME_MAX: return LONGEST_HOST_NAME;
     /* There is no limit, which is no error. */
+    case _SC_GETGR_R_SIZE_MAX:
+    case _SC_LOGIN_NAME_MAX:
     case _SC_GETPW_R_SIZE_MAX: return -1;
     default: return conclude(EINVAL);
   }

@@ -23,7 +23,8 @@ static int printed_length(wint_t c) { return print_is_wide ? 1 : (int)encode_cha
 static void print_character(wint_t c) {
   if (print_is_wide) return __topdeck_print_char((int)c);
   char bytes[MB_LEN_MAX];
-  for (unsigned i = 0, length = encode_character(bytes, c); i < length; i++) __topdeck_print_char((unsigned char)bytes[i]);
+  unsigned length = encode_character(bytes, c);
+  for (unsigned i = 0; i < length; i++) __topdeck_print_char((unsigned char)bytes[i]);
 }
 
 RARELY_USED static void print_wide_char_field(wint_t c, unsigned flags, int width) {

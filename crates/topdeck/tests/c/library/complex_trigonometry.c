@@ -20,7 +20,8 @@ static void show(double x, double y) {
     double complex result = functions[i].function(__builtin_complex(x, y));
     double real = creal(result), imaginary = cimag(result);
     /* With an infinite or unknown angle, C leaves the signs open. */
-    if (isnan(real) || isnan(imaginary) || (!isfinite(x) && !isfinite(y))) real = fabs(real), imaginary = fabs(imaginary);
+    if (isnan(real) || isnan(imaginary) || (!isfinite(x) && !isfinite(y)))
+      real = fabs(real), imaginary = fabs(imaginary);
     printf("%s(%a, %a) = %.12g, %.12g\n", functions[i].name, x, y, real, imaginary);
   }
 }

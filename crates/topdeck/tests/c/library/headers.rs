@@ -81,9 +81,11 @@ fn a_program_keeps_every_name_that_glibc_leaves_to_it() {
 fn all_that_is_declared_is_defined() {
     let mut source = including(shared_headers());
     let names = declared(with_our_headers(), "-D_GNU_SOURCE", &source);
-    source += &format!("void *const all[] = {{{}}};", Vec::from_iter(names.iter().map(|it| format!("&{it}"))).join(","));
+    source +=
+        &format!("void *const all[] = {{{}}};", Vec::from_iter(names.iter().map(|it| format!("&{it}"))).join(","));
     let files = tree(&runtime().join("src")).into_keys().map(|path| path.display().to_string());
-    let unity: String = files.filter(|path| path.ends_with(".c")).map(|path| format!("#include \"{path}\"\n")).collect();
+    let unity: String =
+        files.filter(|path| path.ends_with(".c")).map(|path| format!("#include \"{path}\"\n")).collect();
 
     let symbols = |source: &str, wanted: fn(&str) -> bool| -> BTreeSet<String> {
         let mut compiler = with_our_headers();
@@ -93,7 +95,8 @@ fn all_that_is_declared_is_defined() {
         names.filter_map(|(_, rest)| rest.split(['(', ' ']).next()).map(String::from).collect()
     };
     let used = symbols(&source, |line| line.starts_with("declare") || line.contains("= external"));
-    let defined = symbols(&unity, |line| line.starts_with("define") || line.starts_with('@') && !line.contains("external"));
+    let defined =
+        symbols(&unity, |line| line.starts_with("define") || line.starts_with('@') && !line.contains("external"));
     assert!(used.len() > 1000, "{}", used.len());
     // The back end lowers these.
     assert_eq!(Vec::from_iter(used.difference(&defined)), ["longjmp", "setjmp"]);
@@ -108,9 +111,10 @@ fn constants_have_the_values_that_they_have_on_linux() {
         let digits = value.trim_matches(['(', '-', ')']);
         digits.starts_with("0x") || digits.parse::<u64>().is_ok()
     };
-    // Limits are each library's own.
-    let is_limit = |name: &str| name.ends_with("_MAX") || name.ends_with("_MIN");
-    let constants = constants.filter(|&(name, value)| !name.starts_with("__") && !is_limit(name) && is_whole(value));
+    // Limits are each library's own, and O_LARGEFILE is that of a 64-bit system.
+    let is_own = |name: &str| ["_MAX", "_MIN", "SIGSTKSZ", "O_LARGEFILE"].iter().any(|end| name.ends_with(end));
+    let is_reserved = |name: &str| name.starts_with('_') && !name.starts_with("_SC_") && !name.starts_with("_PC_");
+    let constants = constants.filter(|&(name, value)| !is_reserved(name) && !is_own(name) && is_whole(value));
     let checks: Vec<_> = constants.map(|(name, value)| format!("_Static_assert({name} == {value}, \"\");\n")).collect();
     assert!(checks.len() > 700, "{}", checks.len());
     with_glibc().args(["-D_GNU_SOURCE", "-fsyntax-only", "-xc", "-"]).run(source + &checks.concat()).output();

@@ -23,7 +23,8 @@ fn messages_and_globs_match_the_host() {
 
 #[test]
 fn the_default_locale_is_utf8_unless_the_environment_says_otherwise() {
-    let source = "#include <locale.h>\n#include <wchar.h>\nint main(void) { setlocale(LC_ALL, \"\"); wprintf(L\"é%lc\", L'♠'); }";
+    let source = "#include <locale.h>\n#include <wchar.h>\n\
+                  int main(void) { setlocale(LC_ALL, \"\"); wprintf(L\"é%lc\", L'♠'); }";
     run_source("a.c", source, &[]).prints("é♠");
     run_source("a.c", source, &["--env", "LANG=C"]).prints("??");
 }

@@ -45,7 +45,10 @@ static void check_texts(void) {
 }
 
 static int compare_keys(const void *a, const void *b) { return (int)((intptr_t)a - (intptr_t)b); }
-static int compare_modulo(const void *a, const void *b, void *n) { return *(int *)a % *(int *)n - *(int *)b % *(int *)n; }
+
+static int compare_modulo(const void *a, const void *b, void *n) {
+  return *(int *)a % *(int *)n - *(int *)b % *(int *)n;
+}
 
 static void show_key(const void *node, VISIT visit, int depth) {
   if (visit == postorder || visit == leaf) printf("%d%s ", (int)*(intptr_t *)node, depth > 10 ? " too deep" : "");

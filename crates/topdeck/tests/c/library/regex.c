@@ -58,11 +58,13 @@ int main(void) {
   }
 
   static const char *const patterns[] = {
-      "", "*a", "^*", "a$b", "a^", "%(", "%)", "[a", "[b-a]", "[[:no:]]", "[[.ab.]]", "a%{1", "a%{2,1%}", "a%{%}", "%{1%}",
+      "", "*a", "^*", "a$b", "a^", "%(", "%)", "[a", "[b-a]", "[[:no:]]", "[[.ab.]]", "a%{1", "a%{2,1%}",
+      "a%{%}", "%{1%}",
       "a%{,2%}", "a%{99999%}", "a\\", "\\1", "%(a*%)*", "%(a*%)%+b", "%(a%|ab%)%(c%|bcd%)", "%(.%)\\1", "%(a*%)\\1b",
       "^%(%w*%) %(.*%)$", "%(a%)%|%(b%)", "%(%(a%)b%)*", "%(%|a%)%{0%}b", "[]a]%+", "%(a*%)*c", "[éö].", "É\\>",
   };
-  static const char *const texts[] = {"abcd", "aabaab", "*a a$b a^", "", "aéü é", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab"};
+  static const char *const texts[] = {"abcd", "aabaab", "*a a$b a^", "", "aéü é",
+                                      "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab"};
   for (unsigned i = 0; i < 2 * LENGTH(patterns); i++) {
     char pattern[40] = "";
     if (i == 2 * LENGTH(patterns) - 4) setlocale(LC_CTYPE, "C.UTF-8");

@@ -63,7 +63,8 @@ static void check_positions(void) {
 }
 
 static void check_scanning(const char *text) {
-  static const char *const formats[] = {"%2ls%s%n", "%2lc %3c%n", "%l[a-z]%[^0-9]%n", "%*ls %ls %s%n", "%3$n%2$s %1$ls"};
+  static const char *const formats[] = {"%2ls%s%n", "%2lc %3c%n", "%l[a-z]%[^0-9]%n", "%*ls %ls %s%n",
+                                        "%3$n%2$s %1$ls"};
   wchar_t wide_text[30] = {0};
   mbstowcs(wide_text, text, LENGTH(wide_text));
   for (unsigned i = 0; i < 2 * LENGTH(formats); i++) {
