@@ -13,6 +13,9 @@ typedef double double_t;
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
 #define HUGE_VALL __builtin_huge_vall()
+/* <float.h> may have these too. */
+#undef INFINITY
+#undef NAN
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
 
