@@ -1,7 +1,7 @@
 //! Archives and shared libraries of objects, and which of their members a program takes.
 //!
-//! An archive is what `ar` makes. A deck cannot load code, so a shared library is a tar file of objects, which all join
-//! the program when it is linked.
+//! An archive is what `ar` makes. A deck cannot load code, so a shared library is a wrapped tar file of objects,
+//! which all join the program when it is linked.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Read};
@@ -101,12 +101,13 @@ pub fn members(source: &Source) -> Result<Vec<Source>, Error> {
     };
     let mut objects = Vec::new();
     // What `-r` makes goes into archives like any object.
-    for file in files {
+    for mut file in files {
+        file.bytes = wrapper::unwrap(&file.bytes).unwrap_or(file.bytes);
         if file.bytes.get(TAR_MAGIC.0..).is_some_and(|rest| rest.starts_with(TAR_MAGIC.1)) {
             let found = library_members(&file.bytes).map_err(Error::reading(&file.path))?;
             objects.extend(found.into_iter().map(|it| member(&file.path, it)));
         } else {
-            objects.push(Source { bytes: wrapper::unwrap(&file.bytes).unwrap_or(file.bytes), ..file });
+            objects.push(file);
         }
     }
     Ok(objects)
@@ -146,7 +147,7 @@ pub fn shared_library(sources: &[Source], warnings: &mut Vec<Warning>) -> Result
         let name = Path::new(&name).file_name().unwrap_or("object".as_ref());
         library.append_data(&mut header, name, &*bytes).map_err(Error::Temporary)?;
     }
-    library.into_inner().map_err(Error::Temporary)
+    library.into_inner().map(wrapper::wrap).map_err(Error::Temporary)
 }
 
 /// The level that the objects were compiled for, if those that say agree. Makefiles often give it only there.

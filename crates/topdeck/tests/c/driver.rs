@@ -66,7 +66,7 @@ fn an_archive_gives_only_the_members_that_are_needed() {
 fn a_shared_library_joins_the_program_whole_and_once() {
     let script =
         "cc -shared -fPIC add.c loud.c -o libadd.so; cc -shared twice.c -L. -ladd -Wl,-soname,x -o libtwice.so.1
-        cc main.c libtwice.so.1 -L. -ladd; ./a.out
+        cc main.c libtwice.so.1 -L. -ladd; cp libadd.so libc.so.6; LD_LIBRARY_PATH=. ./a.out
         cc -r twice.c add.c -o both.o; ar rcs both.a both.o; cc main.c both.a; ./a.out";
     shell(&project(), script).prints("hi\n2\n2\n");
 }
