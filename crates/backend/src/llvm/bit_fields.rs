@@ -91,6 +91,8 @@ struct Words<'ctx> {
 impl<'ctx> Words<'ctx> {
     fn replace(&self, end: InstructionValue<'ctx>) -> Result<()> {
         let wide = operand(end, 0).into_int_value();
+        // Even a constant, which needs no instruction, is split by a builder that has a place.
+        self.builder.position_before(&end);
         let words = self.words(wide)?;
         self.builder.position_before(&end);
         if end.get_opcode() == Trunc {
