@@ -125,10 +125,7 @@ replace! { "start":
     }
 
     inlines "std::rt::lang_start_internal" => fn(main: &dyn Fn() -> i32, _: isize, _: *const *const u8, _: u8) -> isize {
-        let status = panic::catch_unwind(panic::AssertUnwindSafe(main)).unwrap_or_else(|payload| {
-            mem::forget(payload);
-            PANICKED
-        });
+        let status = panic::catch_unwind(panic::AssertUnwindSafe(main)).unwrap_or(PANICKED);
         status as isize
     }
     replaces "std::process::exit" => fn(status: i32) -> ! {

@@ -12,6 +12,8 @@ mod piet;
 mod released;
 #[cfg_attr(not(feature = "compiler"), expect(dead_code, reason = "only the tests of C need all of it"))]
 mod rig;
+#[cfg(all(feature = "compiler", target_os = "linux", target_arch = "x86_64"))]
+mod rust;
 #[cfg(feature = "compiler")]
 mod table;
 mod unity;

@@ -1,19 +1,15 @@
 //! Does for Rust what the system's linker would: makes one module of a program's crates and the standard library.
 
 mod classes;
+mod constructors;
 mod processor;
 mod replace;
 
-use inkwell::AddressSpace;
 use inkwell::module::Module;
-use inkwell::values::BasicMetadataValueEnum;
 
 use super::ffi::{Linkage, Llvm, Node, run_passes, symbols};
 use super::link::parse;
 use crate::{Error, Input, Level};
-
-/// The C library's function that calls an entry of `.init_array` with the arguments and the environment.
-const INITIALISE: &str = "__topdeck_initialise_with_arguments";
 
 /// Enough to show whether anything reads the arguments that `main` and `.init_array` are given.
 const TIDY: &str = "globaldce,always-inline,globalopt,function(sroa,instsimplify,simplifycfg<no-speculate-blocks>),\
@@ -46,8 +42,7 @@ pub fn link_rust(crates: &[Input], library: &Input, level: Level) -> Result<Vec<
     hide_names(&module);
     processor::replace_instructions(&module)?;
     run_passes(&mut module, TIDY).map_err(Error::Internal)?;
-    run_init_array(&module)?;
-    run_passes(&mut module, "globaldce").map_err(Error::Internal)?;
+    constructors::list(&module)?;
     Ok(bitcode(&module))
 }
 
@@ -86,43 +81,4 @@ fn hide_names(module: &Module) {
         }
         path.inspect(|path| symbol.set_name(path));
     }
-}
-
-/// Makes a constructor of each variable that glibc would call before `main`. That is how `std` learns the arguments.
-fn run_init_array(module: &Module) -> Result<(), Error> {
-    const DEFAULT_PRIORITY: u64 = 65535;
-    let context = module.get_context();
-    let (builder, pointer) = (context.create_builder(), context.ptr_type(AddressSpace::default()));
-    let mut constructors = Vec::new();
-    for variable in symbols(module).into_iter().filter(|symbol| symbol.is_variable()) {
-        let section = variable.section();
-        let Some(suffix) = section.strip_prefix(".init_array") else { continue };
-        let Some(function) = variable.initialiser().filter(|entry| entry.is_function()) else { continue };
-        let signature = context.void_type().fn_type(&[], false);
-        let constructor = module.add_function("init_array", signature, Some(inkwell::module::Linkage::Internal));
-        builder.position_at_end(context.append_basic_block(constructor, ""));
-        let callee = module.get_function(&function.name()).expect("it is a function of the module");
-        if callee.get_param_iter().any(|parameter| inkwell::values::BasicValue::get_first_use(&parameter).is_some()) {
-            let signature = context.void_type().fn_type(&[pointer.into()], false);
-            let caller =
-                module.get_function(INITIALISE).unwrap_or_else(|| module.add_function(INITIALISE, signature, None));
-            builder.build_call(caller, &[function.as_pointer().into()], "")?;
-        } else {
-            let zeros = callee.get_param_iter().map(|parameter| parameter.get_type().const_zero().into());
-            builder.build_call(callee, &zeros.collect::<Vec<BasicMetadataValueEnum>>(), "")?;
-        }
-        builder.build_return(None)?;
-        let priority =
-            context.i32_type().const_int(suffix.trim_start_matches('.').parse().unwrap_or(DEFAULT_PRIORITY), false);
-        let entry =
-            [priority.into(), constructor.as_global_value().as_pointer_value().into(), pointer.const_null().into()];
-        constructors.push(context.const_struct(&entry, false));
-    }
-    if let Some(first) = constructors.first() {
-        let entries = first.get_type().const_array(&constructors);
-        let list = module.add_global(entries.get_type(), None, "llvm.global_ctors");
-        list.set_initializer(&entries);
-        list.set_linkage(inkwell::module::Linkage::Appending);
-    }
-    Ok(())
 }

@@ -37,12 +37,8 @@ static long futex(va_list list) {
   const struct timespec *time = va_arg(list, const struct timespec *);
   if (!time) __topdeck_abort("the only thread waits for another, and so would wait for ever");
   clockid_t clock = operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-  struct timespec now = {0}, left = *time;
-  if (command == FUTEX_WAIT_BITSET) clock_gettime(clock, &now);
-  left.tv_sec -= now.tv_sec, left.tv_nsec -= now.tv_nsec;
-  if (left.tv_nsec < 0) left.tv_sec--, left.tv_nsec += 1000000000;
-  if (left.tv_sec >= 0) nanosleep(&left, NULL);
-  return errno = ETIMEDOUT, -1;
+  int failure = clock_nanosleep(clock, command == FUTEX_WAIT ? 0 : TIMER_ABSTIME, time, NULL);
+  return errno = failure ? failure : ETIMEDOUT, -1;
 }
 
 long syscall(long number, ...) {
