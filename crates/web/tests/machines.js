@@ -19,6 +19,19 @@ int main(void) {
   topdeck_halt_alice();
 }`;
 
+/** Says whether it is told the true date, and prints each key's bytes without ever waiting for them. */
+const KEYS = `#include <stdio.h>
+#include <termios.h>
+#include <time.h>
+#include <unistd.h>
+int main(void) {
+  struct termios mode = {0};
+  tcsetattr(0, TCSANOW, &mode);
+  printf((unsigned)(time(0) - TODAY + 5) < 600 ? "today" : "some day");
+  for (char key;; usleep(20000))
+    while (read(0, &key, 1)) printf(" %d", key);
+}`;
+
 /** @param {string[]} program */
 async function open(...program) {
   topdeck("export", "web", ...program, "-o", "site");
@@ -74,6 +87,16 @@ test("the card machine takes both players' input, and another cartridge", async 
   await drop(page, readFileSync(join(folder, "hello.png")));
   await shows(page, "output", topdeck("run", inExamples("hello.c")));
   await paints(page, "cards", [0x0b0f14]);
+
+  writeFileSync(join(folder, "keys.c"), KEYS);
+  topdeck("build", "keys.c", `-DTODAY=${Math.floor(Date.now() / 1000)}`, "-o", "keys.png");
+  await drop(page, readFileSync(join(folder, "keys.png")));
+  await shows(page, "output", "today");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("Escape");
+  await touch(page, "↑");
+  await shows(page, "output", "today 27 91 68 27 27 91 65");
+
   await drop(page, readFileSync(inExamples("piet/hello.png")));
   await shows(page, "status", "Error: the picture is not a topdeck cartridge");
   await page.close();

@@ -135,12 +135,14 @@ fn play_question(op: Op, a: vec4u, devices: DeviceState, e: ptr<function, Effect
         answer *= u32(is_ready | !awaits);
         wait_in_asked_mode(awaits & !is_over);
     } else if (question == ASK_ELAPSED_TIME) | (question == ASK_BUSY_TIME) {
-        pass_time(earlier(later(add_pairs(own_time(), vec2u(LOOK_AT_CLOCK, 0u)), outside.last_frame), outside.now), false);
+        let after_look = add_pairs(own_time(), vec2u(LOOK_AT_CLOCK, 0u));
+        pass_time(earlier(later(after_look, outside.last_frame), outside.now), false);
         answer = subtract_pairs(own_time(), vec2u(me.idle_low, me.idle_high) * u32(question == ASK_BUSY_TIME));
     } else if question == ASK_TERMINAL_MODE {
         stop = select(STOP_YIELD, stop, set_terminal_mode(a.x, devices));
     }
-    answer = select(answer, time_between(own_time(), vec2u(me.pause_end_low, me.pause_end_high)), question == ASK_TIME_LEFT);
+    let time_left = time_between(own_time(), vec2u(me.pause_end_low, me.pause_end_high));
+    answer = select(answer, time_left, question == ASK_TIME_LEFT);
     answer = select(answer, earlier(a.xy, vec2u(unread, 0u)), (question == ASK_INPUT_READY) & !devices.numbers);
     answer = select(answer, vec2u(lane(vec4u(outside.windows, NO_TERMINAL), a.x), 0u), question == ASK_WINDOW_SIZE);
     answer = select(answer, outside.start_time, (question == ASK_START_TIME) & (outside.start_time.y != 0u));

@@ -53,7 +53,7 @@ const UNTIDY: &str = r#"#include <assert.h>
       assert(key != 'a');
       if (key == 'h' || key == 'b') signal(SIGINT, leave);
       if (key == 't') alarm(1);
-      printf("%d.", 1 / (key - '0'));
+      printf("%d.", 7 / (key - '0'));
       if (key == 'w' || key == 'h') getchar();
       while (key == 'b' || key == 't') {}
     }"#;
