@@ -94,6 +94,7 @@ test("the card machine takes both players' input, and another cartridge", async 
   await shows(page, "output", "today");
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("Escape");
+  await shows(page, "output", "today 27 91 68 27");
   await touch(page, "↑");
   await shows(page, "output", "today 27 91 68 27 27 91 65");
 
