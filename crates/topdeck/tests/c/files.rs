@@ -6,6 +6,7 @@ mod confinement;
 use crate::c::native::{assert_lines_agree, clang};
 use crate::c::{fixture, without_notes};
 use crate::rig::{Folder, Run};
+use rand::prelude::*;
 use std::fs;
 use std::process::Command;
 
@@ -185,6 +186,24 @@ fn embedded_files_are_the_same_with_a_host_or_without() {
     folder.run("run tool.cards -- read data/empty read note", "").says(0, &["`note`", "no granted folder"]);
     folder.write("data/deep/bytes", "the host's");
     folder.run("run tool.cards --dir . -- read data/deep/bytes read data/empty", "").prints("the host'sok\nok\n");
+}
+
+#[test]
+fn an_embedded_byte_takes_about_four_cards() {
+    let source = r#"#include <stdio.h>
+        int main(void) {
+          char block[50];
+          FILE *file = fopen("data", "r+");
+          fwrite(block, 1, fread(block, 1, getc(file) % 50, file), file);
+          return getc(file);
+        }"#;
+    let cards = |length: usize| {
+        let folder = Folder::with("data", Vec::<u8>::from_iter(StdRng::seed_from_u64(1).random_iter().take(length)));
+        folder.write("a.c", source);
+        folder.run("run a.c --embed data --report out.json", "");
+        folder.json("out.json")["cards"].as_u64().unwrap()
+    };
+    assert!((39_000..43_000).contains(&(cards(10_100) - cards(100))));
 }
 
 #[test]

@@ -90,6 +90,17 @@ static int flush_file(struct open_file *file);
   __builtin_va_end(rest);                     \
   return result
 
+/* A word holds eight bytes, the first lowest. */
+static inline void unpack_word(unsigned char *bytes, uint64_t word) {
+  for (int i = 0; i < 8; i++, word /= 256) bytes[i] = (unsigned char)word;
+}
+
+static inline uint64_t pack_word(const unsigned char *bytes, size_t size) {
+  uint64_t word = 0;
+  while (size--) word = word * 256 + bytes[size];
+  return word;
+}
+
 static inline size_t at_most(size_t size, size_t most) { return size < most ? size : most; }
 /* For the functions whose off_t is a long. */
 static long as_long_position(int64_t position);

@@ -56,5 +56,8 @@ static size_t path_of_node(const struct node *node, char *path, size_t room);
 
 static unsigned read_node(struct open_file *file);
 static int write_node(struct open_file *file, unsigned char byte);
+/* These move as many whole words as can be, if the position is at the start of one, and give the number of bytes. */
+static size_t read_node_words(struct open_file *file, unsigned char *bytes, size_t size);
+static size_t write_node_words(struct open_file *file, const unsigned char *bytes, size_t size);
 static void flush_node(struct open_file *file);
 static int resize_node(struct node *node, size_t size);

@@ -41,25 +41,15 @@ static int write_byte(struct open_file *file, unsigned char byte) {
   return 0;
 }
 
-/* A question takes the simulator far longer than a step does, so each carries eight bytes. */
+/* A question takes the simulator longer than a step does, so each carries eight bytes. */
 static void receive_data(unsigned char *bytes, size_t size) {
-  for (; size >= 8; size -= 8) {
-    uint64_t word = receive_number();
-#pragma unroll
-    for (int i = 0; i < 8; i++, word /= 256) *bytes++ = (unsigned char)word;
-  }
+  for (; size >= 8; size -= 8, bytes += 8) unpack_word(bytes, receive_number());
   for (uint64_t word = receive_number(); size; size--, word /= 256) *bytes++ = (unsigned char)word;
 }
 
-static uint64_t as_word(const unsigned char *bytes, size_t size) {
-  uint64_t word = 0;
-  while (size--) word = word * 256 + bytes[size];
-  return word;
-}
-
 static void send_data(const unsigned char *bytes, size_t size) {
-  for (; size >= 8; size -= 8, bytes += 8) send_number(as_word(bytes, 8));
-  send_number(as_word(bytes, size));
+  for (; size >= 8; size -= 8, bytes += 8) send_number(pack_word(bytes, 8));
+  send_number(pack_word(bytes, size));
 }
 
 /* A failure after some bytes is left for the next call to meet. */
@@ -97,6 +87,8 @@ static ssize_t read_unmapped(struct open_file *file, unsigned char *bytes, size_
   if (file->kind == STANDARD_FILE) return read_standard(bytes, size);
   if (has_opened_files && file->kind == HOST_FILE) return read_host_file(file->handle, bytes, size, reads_ahead);
   for (size_t length = 0; length < size; length++) {
+    if (has_opened_files && file->node && (length += read_node_words(file, bytes + length, size - length)) == size)
+      break;
     unsigned byte = read_byte(file);
     if (byte >= NO_BYTE) return length_or_failure(length, (int)(byte - NO_BYTE));
     bytes[length] = (unsigned char)byte;
@@ -107,6 +99,8 @@ static ssize_t read_unmapped(struct open_file *file, unsigned char *bytes, size_
 static ssize_t write_unmapped(struct open_file *file, const unsigned char *bytes, size_t size) {
   if (has_opened_files && file->kind == HOST_FILE) return write_host_file(file->handle, bytes, size);
   for (size_t length = 0; length < size; length++) {
+    if (has_opened_files && file->node && (length += write_node_words(file, bytes + length, size - length)) == size)
+      break;
     int status = write_byte(file, bytes[length]);
     if (status) return length_or_failure(length, status);
   }
@@ -142,7 +136,7 @@ static int flush_file(struct open_file *file) {
 }
 
 static int64_t seek_within(struct open_file *file, int64_t offset, int origin, size_t size, size_t most) {
-  uint64_t position = (uint64_t)offset + (origin == SEEK_SET ? 0 : origin == SEEK_CUR ? file->position : size);
+  uint64_t position = (uint64_t)offset + (origin == SEEK_CUR) * file->position + (origin == SEEK_END) * size;
   if (position > most) return conclude(EINVAL);
   return (int64_t)(file->position = (size_t)position);
 }

@@ -76,6 +76,9 @@ static int read_opened(FILE *stream) {
 
 static int unread_opened(int c, struct opened_stream *stream) {
   if (c == EOF) return EOF;
+  if (!stream->pushed_back) stream->pushed_back = calloc(MOST_PUSHED_BACK, 1);
+  if (!stream->pushed_back || stream->pushed_back_count == MOST_PUSHED_BACK)
+    __topdeck_abort("ungetc has no room for another character");
   has_unread_opened = true;
   stream->head.reader = stream->head.writer = 0;
   stream->has_ended = false;
@@ -189,6 +192,7 @@ static int close_opened(struct opened_stream *stream, bool frees) {
     struct opened_stream **link = &opened_streams;
     while (*link != stream) link = &(*link)->next;
     *link = stream->next;
+    if (has_unread_opened) free(stream->pushed_back);
     free(stream);
   }
   return conclude(status);

@@ -19,7 +19,8 @@ struct opened_stream {
   /* As setvbuf takes it. */
   int buffering;
   unsigned pushed_back_count;
-  unsigned char pushed_back[MOST_PUSHED_BACK];
+  /* Made when first needed. An array in its place would give each byte of the structure a cell. */
+  unsigned char *pushed_back;
 };
 
 /* The flags of open for a mode of fopen. If there are none, it gives -1 and sets errno. */

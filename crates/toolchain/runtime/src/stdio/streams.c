@@ -154,9 +154,7 @@ static void restart_input(void) {
 }
 
 int ungetc(int c, FILE *stream) {
-  struct opened_stream *opened = as_opened(stream);
-  if ((opened ? opened->pushed_back_count : pushed_back_count) == MOST_PUSHED_BACK)
-    __topdeck_abort("ungetc has no room for another character");
+  if (pushed_back_count == MOST_PUSHED_BACK) __topdeck_abort("ungetc has no room for another character");
   return unread_stream(c, stream);
 }
 
@@ -194,7 +192,8 @@ int fclose(FILE *stream) {
   unsigned number = number_of_stream(stream);
   if (stream == &input_stream) restart_input();
   /* The host's stream stays open while another descriptor may name it. */
-  if (has_descriptors && file_in_table((int)number)->references > 2) return flush_file(file_in_table((int)number));
+  struct open_file *file = has_descriptors ? file_in_table((int)number) : NULL;
+  if (file && file->references > 2) return flush_file(file);
   __topdeck_tell_close(number);
   return 0;
 }

@@ -1,23 +1,33 @@
+#define _GNU_SOURCE
 #include <dirent.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 #include <utime.h>
 
 #include "check.h"
 
 static void make(const char *path) {
-  FILE *file = fopen(path, "w");
-  SHOW_FOUND(file && fputs(path, file) >= 0 && !fclose(file));
+  FILE *file;
+  SHOW_FOUND((file = fopen(path, "w")) && fputs(path, file) >= 0 && !fclose(file));
 }
 
 static void list(const char *path) {
   struct dirent **entries;
-  int count = scandir(path, &entries, NULL, alphasort);
+  int count;
+  SHOW(count = scandir(path, &entries, NULL, alphasort));
   for (int i = 0; i < count; i++) printf("%s%s ", entries[i]->d_name, entries[i]->d_type == DT_DIR ? "/" : "");
-  SHOW(count);
+}
+
+/* The order of a walk is the file system's. */
+static unsigned walked;
+static int visit(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  walked += strlen(path) * 1000 + path[place->base] * place->level + kind + S_ISDIR(status->st_mode);
+  return 0;
 }
 
 int main(void) {
@@ -38,6 +48,9 @@ int main(void) {
   list("d");
   list("d/one");
   list(".");
+  SHOW(nftw("d/", visit, 9, 0) ?: nftw(".", visit, 9, FTW_DEPTH | FTW_PHYS) ?: walked);
+  SHOW(nftw("none", visit, 9, 0));
+  SHOW(makedev(0x12345, 0x6789a) + major(0x123456789abcdefULL) + minor(0x123456789abcdefULL));
 
   SHOW(stat("d/one", &status) ?: status.st_size + S_ISREG(status.st_mode));
   SHOW(stat("d/e/.", &status) ?: status.st_mode);
