@@ -44,8 +44,8 @@ pub struct Target {
 #[derive(Clone, Debug, Default)]
 pub struct IndirectCalls {
     pub targets: BTreeMap<FuncId, Target>,
-    /// Each takes the pointer last, so that the arguments can stay where they are.
-    pub dispatchers: BTreeMap<CallShape, FuncId>,
+    /// One for each call. It takes the pointer last, so that the arguments can stay where they are.
+    pub dispatchers: BTreeMap<FuncId, CallShape>,
 }
 
 impl Builder<'_> {

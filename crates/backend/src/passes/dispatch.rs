@@ -1,10 +1,13 @@
 //! Calls through pointers.
 //!
 //! The machine calls only fixed addresses. So a function's address is a number above all data, and a call through a
-//! pointer calls a *dispatcher*, which switches on that number among the functions that have the call's signature.
+//! pointer calls a *dispatcher*, which switches on that number among the functions that the pointer may hold.
 //!
-//! Where a function of another type may arrive, as the points-to analysis finds, the call goes on to the *loose*
-//! dispatcher. That takes the arguments as the words of a processor's stack, and gives each callee what lies there.
+//! Each call starts with no callee, and gains those that the points-to analysis finds, until it finds no more. So a
+//! virtual function that is never called is dropped, and the objects of unrelated classes keep layouts of their own.
+//!
+//! Where a function of another type may arrive, the call goes on to the *loose* dispatcher. That takes the arguments as
+//! the words of a processor's stack, and gives each callee what lies there.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,21 +22,22 @@ const LEAST_ALIGNMENT: u32 = 16;
 const LOWEST_ADDRESS: u64 = 1 << 27;
 /// Up to this many callees are compared one by one. More have their addresses divided down to a table's.
 const FEW_CALLEES: usize = 4;
+/// Each search analyses the whole program. After this many, a call takes every function of its type.
+const MOST_EXACT_SEARCHES: usize = 12;
 const NAME: &str = "call through a pointer";
 
 pub fn define_dispatchers(program: &mut Program, _: &Options) -> Result<(), Error> {
     let IndirectCalls { targets, dispatchers } = std::mem::take(&mut program.indirect);
     let alignments = targets.values().map(|target| program.objects[target.object].align);
     let pitch = u64::from(alignments.fold(LEAST_ALIGNMENT, u32::max));
-    let first =
-        program.map.size.max(LOWEST_ADDRESS.min(1 << (program.pointer_width.min(64) - 2))).next_multiple_of(pitch);
-    let addresses = targets.keys().copied().zip((first..).step_by(pitch as usize)).collect();
-    let mut dispatch = Dispatch { targets, addresses, pitch, loose: Loose::default() };
-    loop {
-        dispatch.define(program, &dispatchers);
-        if !dispatch.find_loose_calls(program, &dispatchers) {
+    let dispatchers = dispatchers.into_iter().map(|(id, call)| (id, Dispatcher { call, ..Dispatcher::default() }));
+    let mut dispatch = Dispatch { targets, dispatchers: dispatchers.collect(), pitch, ..Dispatch::default() };
+    for search in 0.. {
+        dispatch.define(program);
+        if dispatch.dispatchers.is_empty() || !dispatch.find_callees(program, search >= MOST_EXACT_SEARCHES) {
             break;
         }
+        dispatch.share(program);
     }
     let numbers: BTreeMap<_, _> = dispatch.targets.iter().map(|(id, it)| (it.object, dispatch.addresses[id])).collect();
     let width = program.pointer_width;
@@ -52,62 +56,95 @@ fn suits(call: &Signature, callee: &Signature) -> bool {
         && (call.results.is_empty() || call.results == callee.results)
 }
 
-#[derive(Default)]
-struct Loose {
-    id: Option<FuncId>,
-    callers: BTreeSet<FuncId>,
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Dispatcher {
+    call: CallShape,
+    /// Those of the call's own type.
     callees: BTreeSet<FuncId>,
+    is_loose: bool,
 }
 
+#[derive(Default)]
 struct Dispatch {
     targets: BTreeMap<FuncId, Target>,
+    dispatchers: BTreeMap<FuncId, Dispatcher>,
     addresses: BTreeMap<FuncId, u64>,
     pitch: u64,
-    loose: Loose,
+    loose: Option<FuncId>,
+    loose_callees: BTreeSet<FuncId>,
 }
 
 impl Dispatch {
     /// Says whether it found any more. Each may let further functions reach further calls.
-    fn find_loose_calls(&mut self, program: &Program, dispatchers: &BTreeMap<CallShape, FuncId>) -> bool {
-        let is_mismatched = |call: &CallShape| self.targets.values().any(|it| !suits(&call.signature, &it.signature));
-        if !dispatchers.keys().any(is_mismatched) {
-            return false;
-        }
+    fn find_callees(&mut self, program: &Program, takes_all_that_suit: bool) -> bool {
         let reach = memory::FunctionReach::new(program);
         let mut is_news = false;
-        for (call, &id) in dispatchers {
+        for (&id, Dispatcher { call, callees, is_loose }) in &mut self.dispatchers {
             let pointer = *program[id].params().last().expect("a dispatcher takes the pointer");
             for (&callee, target) in &self.targets {
-                if !suits(&call.signature, &target.signature) && reach.may_hold(id, pointer, target.object) {
-                    is_news |= self.loose.callers.insert(id) | self.loose.callees.insert(callee);
+                let may_hold = reach.may_hold(id, pointer, target.object);
+                if (may_hold || takes_all_that_suit) && suits(&call.signature, &target.signature) {
+                    is_news |= callees.insert(callee);
+                } else if may_hold {
+                    is_news |= !std::mem::replace(is_loose, true) | self.loose_callees.insert(callee);
                 }
             }
         }
         is_news
     }
 
-    fn define(&mut self, program: &mut Program, dispatchers: &BTreeMap<CallShape, FuncId>) {
+    /// Keeps one of each set of equal dispatchers. That joins the classes of their arguments, so it waits for a callee
+    /// that would do so anyway.
+    fn share(&mut self, program: &mut Program) {
+        let mut firsts = BTreeMap::new();
+        let shared = self.dispatchers.iter().filter(|(_, it)| it.is_loose || !it.callees.is_empty());
+        let mut kept: BTreeMap<_, _> = shared.map(|(&id, it)| (id, *firsts.entry(it).or_insert(id))).collect();
+        kept.retain(|id, first| id != first);
+        for block in program.functions.values_mut().flat_map(|function| function.blocks.values_mut()) {
+            for inst in &mut block.insts {
+                if let Op::Call(callee) = &mut inst.op {
+                    *callee = kept.get(callee).copied().unwrap_or(*callee);
+                }
+            }
+        }
+        for id in kept.into_keys() {
+            self.dispatchers.remove(&id);
+            program[id] = Function::new(NAME, &[], &[]);
+        }
+    }
+
+    /// The callees of one dispatcher lie together, which keeps its table short.
+    fn assign_addresses(&mut self, program: &Program) {
+        let lowest = program.map.size.max(LOWEST_ADDRESS.min(1 << (program.pointer_width.min(64) - 2)));
+        self.addresses.clear();
+        for &id in self.dispatchers.values().flat_map(|dispatcher| &dispatcher.callees).chain(self.targets.keys()) {
+            let next = lowest.next_multiple_of(self.pitch) + self.pitch * self.addresses.len() as u64;
+            self.addresses.entry(id).or_insert(next);
+        }
+    }
+
+    fn define(&mut self, program: &mut Program) {
+        self.assign_addresses(program);
         let word = program.pointer_width;
         let count = |widths: &[u32]| widths.iter().map(|width| width.div_ceil(word) as usize).sum::<usize>();
-        let loose_calls = || dispatchers.iter().filter(|(_, id)| self.loose.callers.contains(id)).map(|(call, _)| call);
+        let loose_calls = || self.dispatchers.values().filter(|it| it.is_loose).map(|it| &it.call);
         let arguments = loose_calls().map(|call| call.signature.word_count(word) + call.variable_words as usize).max();
         let results = vec![word; loose_calls().map(|call| count(&call.signature.results)).max().unwrap_or(0)];
         if let Some(arguments) = arguments {
-            let id = *self.loose.id.get_or_insert_with(|| program.functions.push(Function::default()));
+            let id = *self.loose.get_or_insert_with(|| program.functions.push(Function::default()));
             program[id] = self.loose_dispatcher(program, id, arguments, &results);
         }
-        for (call, &id) in dispatchers {
+        for (&id, Dispatcher { call, callees, is_loose }) in &self.dispatchers {
             let mut parameters = call.signature.parameters.clone();
             parameters.resize(parameters.len() + usize::from(call.signature.is_variadic) + 1, word);
             let mut function = Function::new(NAME, &parameters, &call.signature.results);
             let b = &mut Builder::new(&mut function, Block::ENTRY);
-            let suited = self.targets.iter().filter(|(_, target)| suits(&call.signature, &target.signature));
-            self.switch(b, suited.map(|(&callee, _)| callee).collect(), |b, callee, given| {
+            self.switch(b, callees, |b, callee, given| {
                 let mut results = b.emit(Op::Call(callee), given, &self.targets[&callee].signature.results);
                 results.truncate(call.signature.results.len());
                 results
             });
-            match self.loose.id.filter(|_| self.loose.callers.contains(&id)) {
+            match self.loose.filter(|_| *is_loose) {
                 Some(loose) => call_loosely(b, call, (loose, &program[loose]), word),
                 None => refuse(b),
             }
@@ -119,7 +156,7 @@ impl Dispatch {
         let (word, bytes) = (program.pointer_width, program.pointer_width / 8);
         let mut function = Function::new(NAME, &vec![word; arguments + 1], results);
         let b = &mut Builder::new(&mut function, Block::ENTRY);
-        self.switch(b, self.loose.callees.iter().copied().collect(), |b, callee, given| {
+        self.switch(b, &self.loose_callees, |b, callee, given| {
             let (signature, mut words) = (&self.targets[&callee].signature, given.iter().copied());
             let mut temporary = |b: &mut Builder, words: u64| {
                 let (name, size) = (format!("{NAME}.arguments"), words * u64::from(bytes));
@@ -149,7 +186,7 @@ impl Dispatch {
     fn switch(
         &self,
         b: &mut Builder,
-        callees: Vec<FuncId>,
+        callees: &BTreeSet<FuncId>,
         mut call: impl FnMut(&mut Builder, FuncId, &[Value]) -> Values,
     ) {
         let params = b.function.params().to_vec();
@@ -168,7 +205,7 @@ impl Dispatch {
         let blocks: Vec<_> = (0..=callees.len()).map(|_| b.function.add_block(&[])).collect();
         let cases = callees.iter().zip(1..).map(|(callee, index)| ((self.addresses[callee] / unit).into(), index));
         b.terminate(TerminatorKind::Switch(cases.collect()), &[number], &blocks);
-        for (&block, callee) in blocks[1..].iter().zip(callees) {
+        for (&block, &callee) in blocks[1..].iter().zip(callees) {
             b.block = block;
             let results = call(b, callee, given);
             b.terminate(TerminatorKind::Return, &results, &[]);

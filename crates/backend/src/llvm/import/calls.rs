@@ -93,9 +93,8 @@ impl<'m> Body<'_, '_, 'm> {
         let (mut arguments, shape) = self.arguments(call, call.called_type(), &signature)?;
         arguments.push(self.scalar(callee)?);
         let program = &mut self.unit.importer.program;
-        let known = program.indirect.dispatchers.get(&shape).copied();
-        let dispatcher = known.unwrap_or_else(|| program.functions.push(Function::default()));
-        program.indirect.dispatchers.insert(shape, dispatcher);
+        let dispatcher = program.functions.push(Function::default());
+        program.indirect.dispatchers.insert(dispatcher, shape);
         Ok(self.b.emit(Op::Call(dispatcher), &arguments, &signature.results))
     }
 
