@@ -10,6 +10,7 @@ pub mod formats;
 mod import;
 pub mod link;
 pub mod object;
+mod names;
 mod odds;
 pub mod optimise;
 pub mod pointers;

@@ -66,9 +66,7 @@ impl<'m> TypeInfo<'m> {
 
     /// The name as source code has it.
     pub fn demangled(self) -> String {
-        let mangled = self.name().and_then(Node::string_literal).unwrap_or_default();
-        let readable = cpp_demangle::Symbol::new(&mangled).ok().and_then(|symbol| symbol.demangle().ok());
-        readable.unwrap_or_else(|| String::from_utf8_lossy(&mangled).into())
+        super::names::type_name(&self.name().and_then(Node::string_literal).unwrap_or_default())
     }
 }
 

@@ -49,7 +49,8 @@ pub fn protect(Linked { module, .. }: &mut Linked, _: Level) -> Result<(), Error
     for (function, inst) in flow.instructions() {
         if (inst.is(LLVMAtomicRMW) || inst.is(LLVMAtomicCmpXchg)) && flow.may_be_shared(inst.operand(0)) {
             let construct = "an atomic operation of C's on what may be shared memory (use topdeck_atomic_fetch_add)";
-            let (file, line) = inst.location().map(|(scope, line)| (scope.file(), line)).unwrap_or_default();
+            let (file, line) =
+                super::names::location(inst).map(|(scope, line)| (scope.file(), line)).unwrap_or_default();
             let origin = Origin { function: function.name(), file, line };
             return Err(Error::Unsupported { construct: construct.into(), origin });
         }

@@ -141,9 +141,9 @@ fn each_core_has_its_own_exceptions() {
     let body = "#include <topdeck.h>
         TOPDECK_SHARED int total;
         struct Waits { ~Waits() { topdeck_barrier(); } };
-        void fail() { Waits waits; if (topdeck_core() % 2) throw &total; throw topdeck_core(); }
+        void fail() { Waits waits; if (topdeck_core() % 2) throw 'd'; throw topdeck_core(); }
         int main() {
-          try { fail(); } catch (int core) { topdeck_atomic_add(&total, core); } catch (int *p) { topdeck_atomic_add(p, 100); }
+          try { fail(); } catch (int core) { topdeck_atomic_add(&total, core); } catch (char odd) { topdeck_atomic_add(&total, odd); }
           topdeck_barrier();
           if (topdeck_core() == 0) std::printf(\"%d\\n\", total);
         }";

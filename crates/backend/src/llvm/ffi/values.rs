@@ -225,14 +225,11 @@ impl<'m> Node<'m> {
         /// The constant for each successor but the first, which is the default.
         fn case_values(self) -> Vec<Node<'m>>, if self.is(Opcode::LLVMSwitch) =>
             (1..LLVMGetNumSuccessors(self.0)).map(|index| present(versions::case_value(self.0, index))).collect();
-        /// What is inlined from Rust's library counts as the caller's line, as what is from ours does.
-        fn location(self) -> Option<(Scope<'m>, u32)>, if self.is_instruction() => {
+        /// Its own line, and then that of each call that it has been inlined into.
+        fn locations(self) -> Vec<(Scope<'m>, u32)>, if self.is_instruction() => {
             let live = |location: LLVMMetadataRef| (!location.is_null()).then_some(location);
-            let frames = || {
-                successors(live(LLVMInstructionGetDebugLoc(self.0)), |&inner| live(LLVMDILocationGetInlinedAt(inner)))
-                    .map(|location| (Scope(LLVMDILocationGetScope(location), self), LLVMDILocationGetLine(location)))
-            };
-            frames().find(|(scope, _)| !scope.folder().starts_with("/rustc/")).or_else(|| frames().last())
+            let all = successors(live(LLVMInstructionGetDebugLoc(self.0)), |&at| live(LLVMDILocationGetInlinedAt(at)));
+            all.map(|at| (Scope(LLVMDILocationGetScope(at), self), LLVMDILocationGetLine(at))).collect()
         };
     }
 
@@ -430,7 +427,7 @@ impl Scope<'_> {
         }
     }
 
-    fn folder(self) -> String {
+    pub fn folder(self) -> String {
         // SAFETY: as for `file`.
         unsafe {
             let file = LLVMDIScopeGetFile(self.0);

@@ -7,8 +7,8 @@ use topdeck_machine::assembly::{Bounds, Trap};
 
 use super::*;
 use crate::int::*;
-use crate::llvm::exceptions;
 use crate::llvm::ffi::{Opcode, Type, TypeKind};
+use crate::llvm::{exceptions, names};
 
 pub struct Body<'a, 'i, 'm> {
     pub unit: &'a mut Unit<'i, 'm>,
@@ -49,7 +49,8 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
 
     pub fn import_function(&mut self, source: Node<'m>) -> Result<()> {
         // Without line information, all that was inlined into the start code counts as `main`.
-        let name = Some(source.name()).filter(|name| name != START).unwrap_or_else(|| "main".into());
+        let name =
+            Some(names::function_name(&source.name())).filter(|name| name != START).unwrap_or_else(|| "main".into());
         let home = match source.subprogram() {
             Some(location) => self.unit.loc(location, &name),
             None => self.unit.importer.loc(Origin { function: name, file: String::new(), line: 0 }),
@@ -79,7 +80,7 @@ impl<'a, 'i, 'm> Body<'a, 'i, 'm> {
     fn import_block(&mut self, block: Node<'m>) -> Result<()> {
         self.b.block = self.blocks[&block];
         for inst in block.instructions().skip_while(|inst| inst.is(Opcode::LLVMPHI)) {
-            if let Some(location) = inst.location() {
+            if let Some(location) = names::location(inst) {
                 self.b.loc = self.unit.loc(location, &self.b.function.name);
             }
             if inst.is_call() {

@@ -6,7 +6,7 @@ use topdeck_machine::Question;
 use super::calls::fit;
 use super::*;
 use crate::int::*;
-use crate::llvm::exceptions;
+use crate::llvm::{exceptions, names};
 
 pub enum Primitive {
     Output { error: bool },
@@ -102,7 +102,7 @@ impl Body<'_, '_, '_> {
     pub fn undefined(&self, name: &str) -> Error {
         match name {
             services::OTHER_ADD => self.unsupported("an atomic add to anything but an integer of 32 or 64 bits"),
-            _ => Error::Undefined { name: name.into(), origin: self.origin() },
+            _ => Error::Undefined { name: names::declaration(name), origin: self.origin() },
         }
     }
 }
