@@ -6,6 +6,7 @@
 use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
+use super::classes::Traits;
 use super::points_to::PointsTo;
 use crate::ir::*;
 
@@ -46,7 +47,9 @@ impl Differences {
             let ((a_class, a_offset), (b_class, b_offset)) = (classes.find(a), classes.find(b));
             let displacements = [a, b].into_iter().flat_map(|end| points_to.choices.displacements(end).iter().copied());
             let steps = displacements.chain([a_offset - b_offset]).map(i64::unsigned_abs);
-            let found = if a_class == b_class { steps.fold(classes.stride(a), gcd) } else { 1 };
+            // A pointer that was a number has no known offset.
+            let is_known = a_class == b_class && !classes.traits(a).intersects(Traits::MADE_FROM_INTEGER);
+            let found = if is_known { steps.fold(classes.stride(a), gcd) } else { 1 };
             all_hold &= gcd(*factor, found) == *factor;
             *factor = gcd(*factor, found);
         }

@@ -74,7 +74,8 @@ impl FunctionReach {
     pub fn new(program: &Program) -> FunctionReach {
         let calls = CallGraph::new(program);
         FunctionReach {
-            points_to: points_to(program, &calls),
+            // This is asked many times, so it makes no guesses.
+            points_to: solve(program, &calls, Multiples::new(program, &calls)),
             is_reached: calls.reached_from(|id| id == program.entry),
         }
     }
