@@ -111,7 +111,8 @@ wrap!("<std::io::stdio::StdinLock as std::io::BufRead>::read_line", (line: &mut 
     if IS_BUFFERED.load(Relaxed) { own(line) } else { read_line(line) }
 });
 
-wrap!("<std::io::stdio::StdinLock as std::io::BufRead>::read_until", (last: u8, bytes: &mut Vec<u8>) -> io::Result<usize>, |own| {
+wrap!("<std::io::stdio::StdinLock as std::io::BufRead>::read_until",
+      (last: u8, bytes: &mut Vec<u8>) -> io::Result<usize>, |own| {
     if IS_BUFFERED.load(Relaxed) {
         return own(last, bytes);
     }

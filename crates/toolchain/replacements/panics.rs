@@ -55,7 +55,8 @@ fn default_hook(info: &PanicHookInfo) {
 
 // SAFETY, of each call below: it is the library's own function, given what the library would give it.
 replace! { "panics":
-    replaces "std::panicking::panic_with_hook" => fn(payload: Payload, location: &Location, can_unwind: bool, has_no_backtrace: bool) -> ! {
+    replaces "std::panicking::panic_with_hook"
+    => fn(payload: Payload, location: &Location, can_unwind: bool, has_no_backtrace: bool) -> ! {
         if HAS_HOOK.load(Relaxed) {
             unsafe { panic_with_hook(payload, location, can_unwind, has_no_backtrace) }
         }

@@ -60,7 +60,9 @@ impl<const DESCRIPTOR: i32> fmt::Write for Output<DESCRIPTOR> {
 }
 
 macro_rules! replace_writers {
-    ($($output:ident: $($handle:literal)*,)*) => {$($(replace_writer!($output, concat!("<", $handle, " as std::io::Write>::"));)*)*};
+    ($($output:ident: $($handle:literal)*,)*) => {$($(
+        replace_writer!($output, concat!("<", $handle, " as std::io::Write>::"));
+    )*)*};
 }
 
 macro_rules! replace_writer {
@@ -98,7 +100,8 @@ macro_rules! replace_writer {
 /// The locks have no `write_fmt` of their own.
 macro_rules! replace_formatters {
     ($($output:ident: $($handle:literal)*,)*) => {replace! { "start": $($(
-        inlines concat!("<", $handle, " as std::io::Write>::write_fmt") => fn(_: &mut u8, arguments: Arguments) -> io::Result<()> {
+        inlines concat!("<", $handle, " as std::io::Write>::write_fmt")
+        => fn(_: &mut u8, arguments: Arguments) -> io::Result<()> {
             $output::print(arguments);
             Ok(())
         }
@@ -124,7 +127,8 @@ replace! { "start":
         let _ = fmt::write(&mut Stderr {}, arguments);
     }
 
-    inlines "std::rt::lang_start_internal" => fn(main: &dyn Fn() -> i32, _: isize, _: *const *const u8, _: u8) -> isize {
+    inlines "std::rt::lang_start_internal"
+    => fn(main: &dyn Fn() -> i32, _: isize, _: *const *const u8, _: u8) -> isize {
         let status = panic::catch_unwind(panic::AssertUnwindSafe(main)).unwrap_or(PANICKED);
         status as isize
     }
@@ -135,7 +139,8 @@ replace! { "start":
 
     // The library's own start would have named the thread.
     replaces "<std::thread::thread::Thread>::name" => fn(_: &Thread) -> Option<&'static str> { Some("main") }
-    replaces "<std::thread::thread::Thread as core::fmt::Debug>::fmt" => fn(thread: &Thread, f: &mut Formatter) -> fmt::Result {
+    replaces "<std::thread::thread::Thread as core::fmt::Debug>::fmt"
+    => fn(thread: &Thread, f: &mut Formatter) -> fmt::Result {
         f.debug_struct("Thread").field("id", &thread.id()).field("name", &Some("main")).finish_non_exhaustive()
     }
 }

@@ -10,16 +10,19 @@ extern "C" {
 replace! { "backtraces":
     replaces "<std::backtrace::Backtrace>::capture" => fn() -> Backtrace { Backtrace::disabled() }
     replaces "<std::backtrace::Backtrace>::force_capture" => fn() -> Backtrace { Backtrace::disabled() }
-    replaces "<std::backtrace::Backtrace as core::fmt::Display>::fmt" => fn(_: &Backtrace, f: &mut Formatter) -> fmt::Result {
+    replaces "<std::backtrace::Backtrace as core::fmt::Display>::fmt"
+    => fn(_: &Backtrace, f: &mut Formatter) -> fmt::Result {
         f.write_str("disabled backtrace")
     }
-    replaces "<std::backtrace::Backtrace as core::fmt::Debug>::fmt" => fn(_: &Backtrace, f: &mut Formatter) -> fmt::Result {
+    replaces "<std::backtrace::Backtrace as core::fmt::Debug>::fmt"
+    => fn(_: &Backtrace, f: &mut Formatter) -> fmt::Result {
         f.write_str("<disabled>")
     }
 }
 
 replace! { "traces":
-    replaces "<<std::sys::backtrace::BacktraceLock>::print::DisplayBacktrace as core::fmt::Display>::fmt" => fn(_: &u8, f: &mut Formatter) -> fmt::Result {
+    replaces "<<std::sys::backtrace::BacktraceLock>::print::DisplayBacktrace as core::fmt::Display>::fmt"
+    => fn(_: &u8, f: &mut Formatter) -> fmt::Result {
         f.write_str("the card machine gives no backtrace\n")
     }
 }

@@ -34,19 +34,17 @@ fn decimal(magnitude: u64, is_negative: bool, f: &mut Formatter) -> fmt::Result 
     let is_plain = f.width().is_none() && !f.sign_plus();
     let mut room = MaybeUninit::uninit();
     let text = digits(magnitude, is_negative && is_plain, &mut room);
-    if is_plain {
-        f.write_str(text)
-    } else {
-        f.pad_integral(!is_negative, "", text)
-    }
+    if is_plain { f.write_str(text) } else { f.pad_integral(!is_negative, "", text) }
 }
 
 macro_rules! replace_numbers {
     ($($unsigned:ident $signed:ident,)*) => {replace! { "numbers": $(
-        replaces concat!("<", stringify!($unsigned), " as core::fmt::Display>::fmt") => fn(number: &$unsigned, f: &mut Formatter) -> fmt::Result {
+        replaces concat!("<", stringify!($unsigned), " as core::fmt::Display>::fmt")
+        => fn(number: &$unsigned, f: &mut Formatter) -> fmt::Result {
             decimal(*number as u64, false, f)
         }
-        replaces concat!("<", stringify!($signed), " as core::fmt::Display>::fmt") => fn(number: &$signed, f: &mut Formatter) -> fmt::Result {
+        replaces concat!("<", stringify!($signed), " as core::fmt::Display>::fmt")
+        => fn(number: &$signed, f: &mut Formatter) -> fmt::Result {
             decimal(number.unsigned_abs() as u64, *number < 0, f)
         }
     )*}};

@@ -110,7 +110,8 @@ fn printing_an_element_leaves_its_vector_in_whole_cells() {
     /// With a cell for each byte, it takes over 200.
     const MOST_STEPS_FOR_AN_ITERATION: u64 = 50;
     let source = "fn main() { let n = std::hint::black_box(100); let mut table = vec![vec![1_u64; n]; n];\n\
-                  for _ in 0..10 { for i in 1..n { for j in 1..n { table[i][j] = (table[i - 1][j] + table[i][j - 1]) % 1009; } } }\n\
+                  for _ in 0..10 { for i in 1..n { for j in 1..n {\n\
+                  table[i][j] = (table[i - 1][j] + table[i][j - 1]) % 1009; } } }\n\
                   println!(\"{}\", table[3][4]); }";
     let folder = Folder::with("paths.rs", source);
     folder.run("run paths.rs --report report.json", "").prints("35\n");
@@ -136,7 +137,9 @@ fn a_thread_cannot_be_spawned() {
 /// As if a later rustc had renamed every function that we replace.
 #[test]
 fn the_library_s_own_functions_serve_where_ours_do_not_fit() {
-    let script = "#!/bin/bash\nif [[ $* == *=replacements* ]]; then exec rustc \"${@:1:$#-1}\" - < /dev/null; fi\nexec rustc \"$@\"";
+    let script = "#!/bin/bash\n\
+                  if [[ $* == *=replacements* ]]; then exec rustc \"${@:1:$#-1}\" - < /dev/null; fi\n\
+                  exec rustc \"$@\"";
     let source = "fn main() { println!(\"{}\", std::env::args().count()); print!(\"unflushed\"); panic!(\"at last\") }";
     let folder = Folder::with_files(&[("rustc", script), ("plain.rs", source)]);
     let run = "chmod +x rustc; RUSTC=$PWD/rustc TOPDECK_CACHE=$PWD/cache $TOPDECK run -Oz plain.rs";
@@ -185,14 +188,16 @@ fn package() -> Folder {
         ("build.rs", "fn main() { println!(\"cargo::rustc-env=BUILT=by a script\"); }"),
         (
             "src/main.rs",
-            "fn main() { println!(\"{} {} {}\", env!(\"CARGO_PKG_VERSION\"), env!(\"BUILT\"), sums::up_to(answer::it!())); }",
+            "fn main() { println!(\"{} {} {}\", env!(\"CARGO_PKG_VERSION\"), env!(\"BUILT\"),\n\
+             sums::up_to(answer::it!())); }",
         ),
         ("sums/Cargo.toml", &manifest("sums", "")),
         ("sums/src/lib.rs", "#[inline(never)] pub fn up_to(n: u32) -> String { (1..=n).sum::<u32>().to_string() }"),
         ("answer/Cargo.toml", &manifest("answer", "[lib]\nproc-macro = true")),
         (
             "answer/src/lib.rs",
-            "use proc_macro::TokenStream;\n#[proc_macro] pub fn it(_: TokenStream) -> TokenStream { \"42\".parse().unwrap() }",
+            "use proc_macro::TokenStream;\n\
+             #[proc_macro] pub fn it(_: TokenStream) -> TokenStream { \"42\".parse().unwrap() }",
         ),
     ];
     Folder::with_files(

@@ -42,6 +42,9 @@ fn main() {
         println!("{carries:?} {sum} {difference} {:?}", divide(a / 2, b, a));
     }
     for is_quick in [is_x86_feature_detected!("sse4.2"), black_box(__cpuid(1).ecx) >> 20 & 1 == 1] {
-        println!("{:x}", if is_quick { unsafe { quick_checksum(7, black_box(42)) } } else { plain_checksum(7, black_box(42)) });
+        println!(
+            "{:x}",
+            if is_quick { unsafe { quick_checksum(7, black_box(42)) } } else { plain_checksum(7, black_box(42)) }
+        );
     }
 }

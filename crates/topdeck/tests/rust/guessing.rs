@@ -6,7 +6,11 @@ use std::io::{self, Read, Write};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut name = String::new();
-    println!("{:?} {:?} {name}", io::stdin().read_line(&mut name), io::stdin().read_line(&mut name).map_err(|it| it.kind()));
+    println!(
+        "{:?} {:?} {name}",
+        io::stdin().read_line(&mut name),
+        io::stdin().read_line(&mut name).map_err(|it| it.kind())
+    );
     for tries in 1.. {
         print!("guess {tries}: ");
         io::stdout().flush()?;

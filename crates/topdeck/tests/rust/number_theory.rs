@@ -5,9 +5,9 @@ use std::hint::black_box;
 const MODULUS: u64 = 1_000_000_007;
 
 fn power(base: u64, exponent: u64) -> u64 {
-    (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |result, bit| {
-        result * result % MODULUS * if exponent >> bit & 1 == 1 { base } else { 1 } % MODULUS
-    })
+    (0..u64::BITS - exponent.leading_zeros())
+        .rev()
+        .fold(1, |result, bit| result * result % MODULUS * if exponent >> bit & 1 == 1 { base } else { 1 } % MODULUS)
 }
 
 fn main() {
