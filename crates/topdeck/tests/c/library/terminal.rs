@@ -6,9 +6,9 @@ use crate::c::native::clang;
 use crate::c::{fixture, without_notes};
 use crate::rig::{Folder, PATIENCE, Run, example};
 
-/// A script with job control, as a user's shell has.
+/// A script that outlives the keys which end its commands.
 fn terminal(folder: &Folder, script: &str) -> PtySession {
-    let shell = folder.shell(&format!("stty rows 30 columns 100 echo; ulimit -c 0; set -m; trap : INT; {script}"));
+    let shell = folder.shell(&format!("stty rows 30 columns 100 echo; ulimit -c 0; trap : INT QUIT; {script}"));
     spawn_command(shell, Some(PATIENCE.as_millis() as u64)).unwrap()
 }
 
@@ -104,7 +104,8 @@ fn the_terminal_is_put_back_however_a_run_ends() {
 #[test]
 fn a_suspended_game_lends_the_terminal_and_takes_it_back() {
     let folder = untidy_folder();
-    let mut terminal = terminal(&folder, "stty -g > before; $TOPDECK run untidy.cards; stty -g > after; fg; echo end");
+    let script = "set -m; stty -g > before; $TOPDECK run untidy.cards; stty -g > after; fg; echo end";
+    let mut terminal = terminal(&folder, script);
     terminal.exp_string("ready").unwrap();
     press(&mut terminal, "\x1a");
     terminal.exp_string(UNDOING).unwrap();
