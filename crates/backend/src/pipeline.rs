@@ -23,6 +23,7 @@ pub const PIPELINE: &[Pass] = &[
     ("fill-variables", All, OnModule(llvm::unset::fill_variables)),
     ("promote-variables", All, OnLinked(llvm::optimise::promote_variables)),
     ("keep-wrap-tests", All, OnModule(llvm::undefined::keep_tests_for_wrapping)),
+    ("keep-pointers", All, OnModule(llvm::pointers::keep_in_copies)),
     ("simplify-rtti", All, OnModule(llvm::rtti::simplify)),
     ("prepare-exceptions", All, OnModule(llvm::exceptions::prepare)),
     ("specialise-formats", All, OnModule(llvm::formats::rewrite)),

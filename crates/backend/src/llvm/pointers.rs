@@ -1,17 +1,67 @@
-//! Keeps as pointers those that LLVM has carried through phis as integers, as it does for a union or one of Rust's
-//! enums. A pointer that is made from an integer would join the class of every address that has become one.
+//! Keeps as pointers those that LLVM would carry as integers: through phis, as it does for a union or one of Rust's
+//! enums, and in copies of a small structure, such as a C++ iterator.
+//!
+//! A pointer that is made from an integer would join the class of every address that has become one.
 
 use inkwell::AddressSpace;
 use inkwell::module::Module;
+use inkwell::types::BasicTypeEnum;
 use inkwell::values::{BasicValue, BasicValueEnum};
 use rustc_hash::FxHashMap;
 
-use super::ffi::{Layout, Node, Opcode::*, definitions, run_passes};
+use super::ffi::{Layout, Node, Opcode::*, Type, TypeKind, definitions, run_passes};
 use super::link::Linked;
+use crate::int::*;
 use crate::{Error, Level};
 
 /// This keeps the search linear.
 const MOST_PHIS: usize = 32;
+
+/// LLVM turns a copy of up to this many bytes into a load and a store of an integer.
+const LONGEST_COPY_AS_INTEGER: u64 = 8;
+
+/// Copies small variables that hold pointers a word at a time, each word with its own type.
+pub fn keep_in_copies(module: &Module) -> Result<(), Error> {
+    let (context, layout) = (module.get_context(), Layout::of(module));
+    let (builder, word) = (context.create_builder(), u64::from(layout.pointer_width() / 8));
+    let integer: BasicTypeEnum = if word == 8 { context.i64_type() } else { context.i32_type() }.into();
+    let pointer = context.ptr_type(AddressSpace::default()).into();
+    let is_copy = |inst: &Node| inst.is(LLVMCall) && inst.callee().name().starts_with("llvm.memcpy.p0.p0");
+    for copy in definitions(module).flat_map(Node::body).filter(is_copy).collect::<Vec<_>>() {
+        let [to, from, length, is_volatile] = copy.arguments()[..] else { continue };
+        let length = length.number().and_then(|length| length.to_u64()).unwrap_or(u64::MAX);
+        if length > LONGEST_COPY_AS_INTEGER || !length.is_multiple_of(word) || !is_volatile.is_blank() {
+            continue;
+        }
+        let mut types = [to, from].into_iter().filter(|end| end.is(LLVMAlloca)).map(Node::allocated_type);
+        let Some(of) = types.find(|&of| layout.size(of) == length) else { continue };
+        let type_at = |index| if has_pointer_at(layout, of, index * word) { pointer } else { integer };
+        let words: Vec<_> = (0..length / word).map(type_at).collect();
+        if !words.contains(&pointer) {
+            continue;
+        }
+        builder.position_before(&copy.as_instruction());
+        let structure = context.struct_type(&words, false);
+        for (index, &of) in (0..).zip(&words) {
+            let place = |end| builder.build_struct_gep(structure, end, index, "");
+            let value = builder.build_load(of, place(from.as_pointer())?, "")?;
+            let store = builder.build_store(place(to.as_pointer())?, value)?;
+            for access in value.as_instruction_value().into_iter().chain([store]) {
+                access.set_alignment(1).expect("a load and a store have alignments");
+            }
+        }
+        copy.as_instruction().erase_from_basic_block();
+    }
+    Ok(())
+}
+
+fn has_pointer_at(layout: Layout, of: Type, offset: u64) -> bool {
+    let part = (0..of.part_count().unwrap_or(0)).rev().find(|&index| layout.offset(of, index) <= offset);
+    match part {
+        Some(index) => has_pointer_at(layout, of.part(index), offset - layout.offset(of, index)),
+        None => offset == 0 && of.kind() == TypeKind::LLVMPointerTypeKind,
+    }
+}
 
 pub fn restore(Linked { module, .. }: &mut Linked, _: Level) -> Result<(), Error> {
     let width = Some(Layout::of(module).pointer_width());
