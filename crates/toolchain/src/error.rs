@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use topdeck_text::Encoding;
 
 use crate::clang::{NEWEST_VERSION, OLDEST_VERSION};
+use crate::libcxx::OLDEST_LIBCXX;
 
 /// Why a build failed.
 #[derive(Debug, thiserror::Error)]
@@ -27,7 +28,12 @@ pub enum Error {
          or Ubuntu: apt install libc++-{version}-dev)",
         folder.display()
     )]
-    NoLibcxx { program: String, version: String, folder: PathBuf },
+    NoLibcxx { program: String, version: u32, folder: PathBuf },
+    #[error(
+        "{program} is version {version}, and C++ needs a clang from {OLDEST_LIBCXX} to {NEWEST_VERSION} with its libc++ \
+         (on Debian or Ubuntu: apt install clang-{NEWEST_VERSION} libc++-{NEWEST_VERSION}-dev)"
+    )]
+    ClangTooOldForCpp { program: String, version: u32 },
     #[error("rustc was not found, and {} needs it. Install Rust, or name rustc in RUSTC", file.display())]
     NoRustc { file: PathBuf },
     #[error(

@@ -1,9 +1,12 @@
 //! Compiles C whose files are not in UTF-8, which clang cannot read or misreads.
 //!
 //! Only clang knows which headers a file includes. So it compiles once and lists them, and if any needs converting,
-//! it compiles again with a converted copy standing in for it under the same name.
+//! it compiles again with a converted copy standing in for it under the same name. A copy also stands
+//! in for a file in GCC's [dialect] of C++.
 
-use std::collections::BTreeSet;
+mod dialect;
+
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +14,7 @@ use std::process::Command;
 
 use topdeck_text::{Text, UTF_8};
 
-use crate::{Error, Source, Translation, Warning, tool};
+use crate::{Error, Language, Source, Translation, Warning, tool};
 
 /// `command` gives clang with its flags. The headers in the folders of `library` are known to be clean.
 pub fn compile(
@@ -21,14 +24,15 @@ pub fn compile(
     warnings: &mut Vec<Warning>,
 ) -> Result<Translation, Error> {
     let folder = tempfile::tempdir().map_err(Error::Temporary)?;
-    let mut copies = Copies { folder: folder.path(), seen: BTreeSet::new(), arguments: Vec::new() };
+    let mut copies = Copies { folder: folder.path(), texts: BTreeMap::new(), arguments: Vec::new() };
     let text = source.text(warnings)?;
-    let piped = if source.is_on_disk() {
+    let mut piped = if source.is_on_disk() {
         copies.add(&source.path, &text)?;
         None
     } else {
-        Some([format!("#line 1 {:?}\n", source.path.to_string_lossy()).into_bytes(), text.bytes].concat())
+        Some(text.bytes)
     };
+    let name = format!("#line 1 {:?}\n", source.path.to_string_lossy()).into_bytes();
     loop {
         let known = copies.arguments.len();
         let list = folder.path().join(format!("headers-{known}"));
@@ -38,21 +42,39 @@ pub fn compile(
             clang.arg("-Xclang").arg(argument);
         }
         let mut said = Vec::new();
-        let result = tool::run("clang", clang, &source.path, piped.as_deref(), &mut said);
+        let named = piped.as_ref().map(|text| [&name[..], text].concat());
+        let result = tool::run("clang", clang, &source.path, named.as_deref(), &mut said);
         for path in listed(&list).into_iter().chain(refused(&result)) {
-            if !library.iter().any(|folder| path.starts_with(folder)) && path.is_file() && !copies.seen.contains(&path)
+            if !library.iter().any(|folder| path.starts_with(folder))
+                && path.is_file()
+                && !copies.texts.contains_key(&path)
             {
                 let bytes = topdeck_text::read(&path).map_err(Error::reading(&path))?;
                 let header = Source { path, bytes, ..*source };
                 copies.add(&header.path, &header.text(warnings)?)?;
             }
         }
-        if copies.arguments.len() == known {
+        let mut has_changed = copies.arguments.len() != known;
+        if let (Err(Error::Rejected { diagnostics, .. }), Language::Cpp, false) =
+            (&result, source.language, has_changed)
+        {
+            for (file, places) in dialect::refused(diagnostics) {
+                let piped = piped.as_mut().filter(|_| file == source.path);
+                let text = piped.as_deref().or(copies.texts.get(&file));
+                let Some(text) = text.and_then(|text| dialect::rewrite(text, &places)) else { continue };
+                match piped {
+                    Some(piped) => *piped = text,
+                    None => copies.replace(&file, text)?,
+                }
+                has_changed = true;
+            }
+        }
+        if !has_changed {
             warnings.append(&mut said);
-            let headers = copies.seen.into_iter().filter(|path| *path != source.path).collect();
+            let headers = copies.texts.into_keys().filter(|path| *path != source.path).collect();
             return match result {
                 Err(Error::Rejected { program, file, diagnostics }) => {
-                    Err(match missing(command(), source, piped.as_deref()) {
+                    Err(match missing(command(), source, named.as_deref()) {
                         Some(header) => Error::MissingHeader { file, header, diagnostics },
                         None => Error::Rejected { program, file, diagnostics },
                     })
@@ -65,19 +87,27 @@ pub fn compile(
 
 struct Copies<'a> {
     folder: &'a Path,
-    seen: BTreeSet<PathBuf>,
+    /// Each file as clang reads it.
+    texts: BTreeMap<PathBuf, Vec<u8>>,
     /// What tells clang to read the copies.
     arguments: Vec<OsString>,
 }
 
 impl Copies<'_> {
     fn add(&mut self, file: &Path, text: &Text) -> Result<(), Error> {
-        self.seen.insert(file.into());
         if text.encoding != UTF_8 {
-            let copy = self.folder.join(self.seen.len().to_string());
-            fs::write(&copy, &text.bytes).map_err(Error::Temporary)?;
-            self.arguments.extend(["-remap-file".into(), [file.as_os_str(), copy.as_os_str()].join(";".as_ref())]);
+            return self.replace(file, text.bytes.clone());
         }
+        self.texts.insert(file.into(), text.bytes.clone());
+        Ok(())
+    }
+
+    /// Of two copies of a file, clang reads the later.
+    fn replace(&mut self, file: &Path, text: Vec<u8>) -> Result<(), Error> {
+        let copy = self.folder.join(self.arguments.len().to_string());
+        fs::write(&copy, &text).map_err(Error::Temporary)?;
+        self.arguments.extend(["-remap-file".into(), [file.as_os_str(), copy.as_os_str()].join(";".as_ref())]);
+        self.texts.insert(file.into(), text);
         Ok(())
     }
 }

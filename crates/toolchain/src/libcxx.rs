@@ -9,6 +9,9 @@ use crate::{Clang, Error};
 const LEVELS_ABOVE_RESOURCES: usize = 3;
 const HEADERS: &str = "include/c++/v1";
 
+/// The first libc++ whose headers go with our part of the library.
+pub const OLDEST_LIBCXX: u32 = 19;
+
 /// How the Itanium ABI's names begin.
 const SYMBOL_PREFIXES: [&str; 4] = ["_Z", "__cxa_", "__gxx_", "__dynamic_cast"];
 
@@ -22,6 +25,10 @@ impl Libcxx {
     /// Looks beside clang's own headers, since each version of libc++ needs a clang of about its own age.
     pub fn find(clang: &Clang) -> Result<Libcxx, Error> {
         let program = clang.program.display().to_string();
+        let version = clang.version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or_default();
+        if version < OLDEST_LIBCXX {
+            return Err(Error::ClangTooOldForCpp { program, version });
+        }
         let output = Command::new(&clang.program).arg("-print-resource-dir").output();
         let output = output.map_err(|cause| Error::Run { program: format!("clang as `{program}`"), cause })?;
         let resources = String::from_utf8_lossy(&output.stdout);
@@ -30,7 +37,6 @@ impl Libcxx {
         if headers.join("__config").is_file() {
             return Ok(Libcxx { headers });
         }
-        let version = clang.version.split('.').next().unwrap_or_default().into();
         Err(Error::NoLibcxx { program, version, folder: headers })
     }
 }
