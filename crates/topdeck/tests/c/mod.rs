@@ -2,6 +2,7 @@
 
 mod builds;
 mod cores;
+mod cpp;
 #[cfg(unix)]
 mod driver;
 mod everyday;

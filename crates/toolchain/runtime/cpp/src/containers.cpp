@@ -8,7 +8,7 @@
 
 _LIBCPP_BEGIN_NAMESPACE_STD
 
-// With a comparison that libc++ does not recognise, it sorts by branches. Its other way is by bit masks, which are slow.
+// With a comparison that it knew, std::sort would come back here.
 template <class Less, class Pointer> void __sort(Pointer first, Pointer last, Less) {
   std::sort(first, last, [](auto a, auto b) { return a < b; });
 }

@@ -82,7 +82,8 @@ void promise<void>::set_value() { existing(__state_).set_value(); }
 void promise<void>::set_exception(exception_ptr thrown) { existing(__state_).set_exception(thrown); }
 
 promise<void>::~promise() {
-  if (__state_ && !__state_->__has_value()) set_exception(make_exception_ptr(future_error(future_errc::broken_promise)));
+  if (__state_ && !__state_->__has_value())
+    set_exception(make_exception_ptr(future_error(future_errc::broken_promise)));
   let_go(__state_);
 }
 

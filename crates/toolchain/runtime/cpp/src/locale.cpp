@@ -109,7 +109,8 @@ unsigned __decode(const char *&next, const char *end) {
 int __encode(unsigned code, char *bytes) {
   int more = 3;
   while (code < LEAST_CODE[more]) more--;
-  for (int index = more; index; index--, code /= SIX_BITS) bytes[index] = static_cast<char>(CONTINUATION + code % SIX_BITS);
+  for (int index = more; index; index--, code /= SIX_BITS)
+    bytes[index] = static_cast<char>(CONTINUATION + code % SIX_BITS);
   bytes[0] = static_cast<char>(LEAST_FIRST[more] + code);
   return more + 1;
 }

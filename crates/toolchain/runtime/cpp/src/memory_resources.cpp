@@ -15,7 +15,9 @@ namespace {
 
 struct Heap : memory_resource {
   void *do_allocate(size_t size, size_t alignment) override { return ::operator new(size, align_val_t(alignment)); }
-  void do_deallocate(void *block, size_t, size_t alignment) override { ::operator delete(block, align_val_t(alignment)); }
+  void do_deallocate(void *block, size_t, size_t alignment) override {
+    ::operator delete(block, align_val_t(alignment));
+  }
   bool do_is_equal(const memory_resource &other) const noexcept override { return this == &other; }
 };
 
@@ -32,7 +34,9 @@ memory_resource *usual = &heap;
 memory_resource *new_delete_resource() noexcept { return &heap; }
 memory_resource *null_memory_resource() noexcept { return &nothing; }
 memory_resource *get_default_resource() noexcept { return usual; }
-memory_resource *set_default_resource(memory_resource *chosen) noexcept { return exchange(usual, chosen ? chosen : &heap); }
+memory_resource *set_default_resource(memory_resource *chosen) noexcept {
+  return exchange(usual, chosen ? chosen : &heap);
+}
 
 // Each block is handed out from its end downward.
 void *monotonic_buffer_resource::do_allocate(size_t size, size_t alignment) {
@@ -46,7 +50,8 @@ void *monotonic_buffer_resource::do_allocate(size_t size, size_t alignment) {
   if (size > numeric_limits<size_t>::max() / 2) __throw_bad_alloc();
   size_t first = __initial_.__start_ ? __initial_.__end_ - __initial_.__start_ : __initial_.__size_;
   size_t chunk_alignment = max(alignment, alignof(__chunk_footer));
-  size_t room = (max(size, __chunks_ ? 2 * __chunks_->__allocation_size() : first) / chunk_alignment + 1) * chunk_alignment;
+  size_t room =
+      (max(size, __chunks_ ? 2 * __chunks_->__allocation_size() : first) / chunk_alignment + 1) * chunk_alignment;
   char *start = static_cast<char *>(__res_->allocate(room + sizeof(__chunk_footer), chunk_alignment));
   __chunks_ = new (start + room) __chunk_footer{__chunks_, start, start + room, chunk_alignment};
   return take(start, __chunks_->__cur_);

@@ -55,6 +55,8 @@ template <class Char> static void match_any_but_newline(__state<Char> &state, co
 }
 
 template <> void __match_any_but_newline<char>::__exec(__state &state) const { match_any_but_newline(state, first()); }
-template <> void __match_any_but_newline<wchar_t>::__exec(__state &state) const { match_any_but_newline(state, first()); }
+template <> void __match_any_but_newline<wchar_t>::__exec(__state &state) const {
+  match_any_but_newline(state, first());
+}
 
 _LIBCPP_END_NAMESPACE_STD

@@ -23,7 +23,8 @@ public:
     return do_put(__out, __stream, __fill, __time, __letter, __modifier);
   }
 
-  _Out put(_Out __out, ios_base &__stream, _Char __fill, const tm *__time, const _Char *__next, const _Char *__end) const {
+  _Out put(_Out __out, ios_base &__stream, _Char __fill, const tm *__time, const _Char *__next,
+           const _Char *__end) const {
     while (__next != __end) {
       if (*__next != '%' || __next + 1 == __end) {
         *__out++ = *__next++;

@@ -132,11 +132,13 @@ protected:
 };
 
 // A null string makes the stream bad, as in GCC's library.
-#define _TOPDECK_STRING_INSERTER(_Char, _Given, _Read)                                                               \
-  _TOPDECK_INLINE basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os, const _Given *__text) { \
-    if (__text) __io::__printer<_Char, _Traits>::__c_string(*__os.__output_state_, reinterpret_cast<const _Read *>(__text)); \
-    else __io::__raise(*__os.__output_state_, ios_base::badbit);                                                     \
-    return __os;                                                                                                     \
+#define _TOPDECK_STRING_INSERTER(_Char, _Given, _Read)                                                             \
+  _TOPDECK_INLINE basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os,                   \
+                                                            const _Given *__text) {                                \
+    if (__text)                                                                                                    \
+      __io::__printer<_Char, _Traits>::__c_string(*__os.__output_state_, reinterpret_cast<const _Read *>(__text)); \
+    else __io::__raise(*__os.__output_state_, ios_base::badbit);                                                   \
+    return __os;                                                                                                   \
   }
 #define _TOPDECK_CHARACTER_INSERTER(_Char, _Given)                                                           \
   _TOPDECK_INLINE basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os, _Given __c) { \
@@ -178,7 +180,8 @@ basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os, c
 }
 
 template <class _Char, class _Traits, class _Tp>
-inline basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os, const shared_ptr<_Tp> &__pointer) {
+inline basic_ostream<_Char, _Traits> &operator<<(basic_ostream<_Char, _Traits> &__os,
+                                                 const shared_ptr<_Tp> &__pointer) {
   return __os << __pointer.get();
 }
 

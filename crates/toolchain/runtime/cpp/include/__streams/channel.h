@@ -105,8 +105,8 @@ template <class _Result, class _Call> _Result __guarded(__state &__s, _Result __
   return __call();
 }
 
-// Input looks at a character, and then takes it or leaves it. From the C library, to look is to read, and to leave is to
-// push back. So a character that is taken is handled only once.
+// Input looks at a character, and then takes it or leaves it. From the C library, to look is to read, and to leave is
+// to push back. So a character that is taken is handled only once.
 template <class _Char, class _Traits> struct __channel {
   typedef basic_streambuf<_Char, _Traits> __buffer_type;
   typedef typename _Traits::int_type int_type;

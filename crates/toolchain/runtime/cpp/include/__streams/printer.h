@@ -73,7 +73,8 @@ template <class _Char, class _Traits> struct __printer : __channel<_Char, _Trait
   // In octal and hexadecimal, a negative number shows the bits of its type, whose greatest unsigned value is `__bits`.
   static void __signed_integer(__state &__s, long long __value, unsigned long long __bits) {
     unsigned long long __magnitude = __value;
-    if (__uses_integer_flags && !__is_decimal(__s)) __integer(__s, __value < 0 ? __magnitude - ~__bits : __magnitude, 0);
+    if (__uses_integer_flags && !__is_decimal(__s))
+      __integer(__s, __value < 0 ? __magnitude - ~__bits : __magnitude, 0);
     else if (__value < 0) __integer(__s, -__magnitude, '-');
     else __integer(__s, __magnitude, __uses_integer_flags && __s.__flags & ios_base::showpos ? '+' : 0);
   }
@@ -144,9 +145,11 @@ private:
     __field(__s, __spelt.data(), __spelt.size(), __prefix);
   }
 
-  static void __punctuate(basic_string<_Char> &__spelt, size_t __prefix, bool __is_integer, const numpunct<_Char> &__marks) {
+  static void __punctuate(basic_string<_Char> &__spelt, size_t __prefix, bool __is_integer,
+                          const numpunct<_Char> &__marks) {
     size_t __place = __prefix;
-    while (__place < __spelt.size() && (__is_integer || (__spelt[__place] >= '0' && __spelt[__place] <= '9'))) ++__place;
+    while (__place < __spelt.size() && (__is_integer || (__spelt[__place] >= '0' && __spelt[__place] <= '9')))
+      ++__place;
     size_t __point = __spelt.find('.');
     if (__point != __spelt.npos) __spelt[__point] = __marks.decimal_point();
     // The sizes of the groups from the right. The last repeats.

@@ -115,7 +115,8 @@ template <class _Char, class _Traits> struct __scanner : __channel<_Char, _Trait
     if (__is_end(__c)) return;
     if (__has_width(__s) && __s.__width > 0 && __s.__width < __room) __room = __s.__width;
     _Given *__next = __text;
-    for (; --__room > 0 && __is_in_word(__s, __c); __c = __take_and_look(__s, __c)) *__next++ = _Traits::to_char_type(__c);
+    for (; --__room > 0 && __is_in_word(__s, __c); __c = __take_and_look(__s, __c))
+      *__next++ = _Traits::to_char_type(__c);
     *__next = _Given();
     __s.__width = 0;
     if (__room > 0 || !__is_end(__c)) __leave(__s, __c);
@@ -143,7 +144,8 @@ template <class _Char, class _Traits> struct __scanner : __channel<_Char, _Trait
     if (!__begin(__s)) return;
     __text.clear();
     int_type __c = __look(__s), __stop = _Traits::to_int_type(__delimiter);
-    for (; !__is_end(__c) && __c != __stop; __c = __take_and_look(__s, __c)) __text.push_back(_Traits::to_char_type(__c));
+    for (; !__is_end(__c) && __c != __stop; __c = __take_and_look(__s, __c))
+      __text.push_back(_Traits::to_char_type(__c));
     if (__is_end(__c)) __leave(__s, __c), __end(__s, !__text.empty());
     else __take(__s, __c);
   }
@@ -225,7 +227,8 @@ template <class _Char, class _Traits> struct __scanner : __channel<_Char, _Trait
       __last_taken = WEOF;
     } else {
       __succeeded = !__is_end(__io::__guarded(__s, _Traits::eof(), [&] {
-        return __is_end(__c) ? __base::__buffer(__s)->sungetc() : __base::__buffer(__s)->sputbackc(_Traits::to_char_type(__c));
+        return __is_end(__c) ? __base::__buffer(__s)->sungetc()
+                             : __base::__buffer(__s)->sputbackc(_Traits::to_char_type(__c));
       }));
     }
     if (!__succeeded) __io::__raise(__s, ios_base::badbit);
@@ -314,7 +317,8 @@ private:
   static const char *__gather_float(__state &__s, int_type __c) {
     const long __huge_exponent = 100000000;
     int_type __point = '.';
-    if (__has_locale(__s)) __point = _Traits::to_int_type(std::use_facet<numpunct<_Char> >(__s.__locale).decimal_point());
+    if (__has_locale(__s))
+      __point = _Traits::to_int_type(std::use_facet<numpunct<_Char> >(__s.__locale).decimal_point());
     __float_text::__start(__take_sign(__s, __c));
     bool __has_digits = false;
     for (bool __is_fraction = false;; __c = __take_and_look(__s, __c)) {

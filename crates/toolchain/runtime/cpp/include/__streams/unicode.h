@@ -24,7 +24,8 @@ template <class _Char> unsigned __decode(const _Char *&__next, const _Char *__en
 int __encode(unsigned __code, char *__bytes);
 
 // Both tell whether all the text was valid.
-template <class _Out, class _Char> bool __to_utf8(_Out &__out, const _Char *__next, const _Char *__end, bool __is_utf16) {
+template <class _Out, class _Char>
+bool __to_utf8(_Out &__out, const _Char *__next, const _Char *__end, bool __is_utf16) {
   while (__next != __end) {
     unsigned __code = __unicode_text::__decode(__next, __end, __is_utf16);
     if (__code == __invalid) return false;

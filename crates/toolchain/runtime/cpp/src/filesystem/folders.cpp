@@ -28,7 +28,8 @@ public:
     made->folder = folder;
     made->stream.reset(opendir(folder.c_str()));
     if (made->stream) return made->advance(error) ? made : nullptr;
-    if (errno != EACCES || (options & directory_options::skip_permission_denied) == directory_options::none) outcome.fail();
+    if (errno != EACCES || (options & directory_options::skip_permission_denied) == directory_options::none)
+      outcome.fail();
     return nullptr;
   }
 
@@ -59,7 +60,8 @@ struct recursive_directory_iterator::__shared_imp {
   directory_options options;
 };
 
-recursive_directory_iterator::recursive_directory_iterator(const path &folder, directory_options options, error_code *error)
+recursive_directory_iterator::recursive_directory_iterator(const path &folder, directory_options options,
+                                                           error_code *error)
     : __rec_(true) {
   if (auto top = __dir_stream::open(folder, options, error)) __imp_ = make_shared<__shared_imp>(vector{top}, options);
 }

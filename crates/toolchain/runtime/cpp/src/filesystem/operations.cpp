@@ -91,8 +91,9 @@ file_time_type __last_write_time(const path &file, error_code *error) {
 
 void __last_write_time(const path &file, file_time_type time, error_code *error) {
   auto whole = chrono::floor<chrono::seconds>(time.time_since_epoch());
-  timespec times[] = {{0, UTIME_OMIT},
-                      {static_cast<time_t>(whole.count()), static_cast<long>((time.time_since_epoch() - whole).count())}};
+  timespec times[] = {
+      {0, UTIME_OMIT},
+      {static_cast<time_t>(whole.count()), static_cast<long>((time.time_since_epoch() - whole).count())}};
   Outcome("cannot set file time", error, file).check(utimensat(AT_FDCWD, file.c_str(), times, 0));
 }
 
@@ -240,20 +241,23 @@ bool __copy_file(const path &from, const path &to, copy_options options, error_c
     if (__equivalent(from, to, error)) return outcome.fail(EEXIST);
     if (has(copy_options::skip_existing)) return false;
     if (!has(copy_options::update_existing) && !has(copy_options::overwrite_existing)) return outcome.fail(EEXIST);
-    if (has(copy_options::update_existing) && __last_write_time(from, error) <= __last_write_time(to, error)) return false;
+    if (has(copy_options::update_existing) && __last_write_time(from, error) <= __last_write_time(to, error))
+      return false;
   }
   filebuf source{__io::__own_buffer()}, target{__io::__own_buffer()};
   if (!source.open(from, ios_base::in) || !target.open(to, ios_base::out)) return outcome.fail();
   char block[BUFSIZ];
   for (streamsize count; (count = source.sgetn(block, sizeof block));)
     if (target.sputn(block, count) != count) return outcome.fail();
-  return target.close() ? outcome.check(chmod(to.c_str(), facts.st_mode & static_cast<mode_t>(perms::mask))) : outcome.fail();
+  return target.close() ? outcome.check(chmod(to.c_str(), facts.st_mode & static_cast<mode_t>(perms::mask)))
+                        : outcome.fail();
 }
 
 void __copy(const path &from, const path &to, copy_options options, error_code *error) {
   Outcome outcome("cannot copy", error, from, &to);
   auto has = [options](copy_options option) { return (options & option) == option; };
-  bool sees_links = has(copy_options::copy_symlinks) || has(copy_options::skip_symlinks) || has(copy_options::create_symlinks);
+  bool sees_links =
+      has(copy_options::copy_symlinks) || has(copy_options::skip_symlinks) || has(copy_options::create_symlinks);
   switch (type_of(from, !sees_links)) {
     case file_type::symlink:
       if (has(copy_options::copy_symlinks)) __copy_symlink(from, to, error);

@@ -37,7 +37,8 @@ path &path::replace_extension(const path &replacement) {
   return *this += replacement;
 }
 
-// An iterator's entry is the root's slash, a name, or the last of the slashes at the end, which stands for an empty name.
+// An iterator's entry is the root's slash, a name, or the last of the slashes at the end, which stands for an empty
+// name.
 path::iterator path::end() const {
   iterator place;
   place.__path_ptr_ = this;
@@ -112,7 +113,8 @@ path path::lexically_relative(const path &base) const {
   iterator mine = begin(), theirs = base.begin();
   while (mine != end() && theirs != base.end() && mine->native() == theirs->native()) ++mine, ++theirs;
   int depth = 0;
-  for (; theirs != base.end(); ++theirs) depth += theirs->native() == ".." ? -1 : !theirs->empty() && theirs->native() != ".";
+  for (; theirs != base.end(); ++theirs)
+    depth += theirs->native() == ".." ? -1 : !theirs->empty() && theirs->native() != ".";
   if (depth < 0) return {};
   if (depth == 0 && (mine == end() || mine->empty())) return ".";
   path result;

@@ -22,8 +22,9 @@ template <class, class, class, class> struct null_node_update {};
 template <class, class, class, class> struct tree_order_statistics_node_update {};
 
 template <class _Key, class _Mapped, class _Hash = std::hash<_Key>, class _Equal = std::equal_to<_Key>, class...>
-using gp_hash_table = std::conditional_t<std::is_same<_Mapped, null_type>::value, std::unordered_set<_Key, _Hash, _Equal>,
-                                         std::unordered_map<_Key, _Mapped, _Hash, _Equal>>;
+using gp_hash_table =
+    std::conditional_t<std::is_same<_Mapped, null_type>::value, std::unordered_set<_Key, _Hash, _Equal>,
+                       std::unordered_map<_Key, _Mapped, _Hash, _Equal>>;
 template <class _Key, class _Mapped, class _Hash = std::hash<_Key>, class _Equal = std::equal_to<_Key>, class...>
 using cc_hash_table = gp_hash_table<_Key, _Mapped, _Hash, _Equal>;
 
@@ -32,15 +33,17 @@ using cc_hash_table = gp_hash_table<_Key, _Mapped, _Hash, _Equal>;
 template <class _Key, class _Mapped, class _Less = std::less<_Key>, class _Tag = rb_tree_tag,
           template <class, class, class, class> class _Update = null_node_update>
 class tree {
-  static_assert(std::is_same<_Update<int, int, int, int>, null_node_update<int, int, int, int>>::value ||
-                    std::is_same<_Update<int, int, int, int>, tree_order_statistics_node_update<int, int, int, int>>::value,
-                "topdeck's __gnu_pbds::tree takes no node update but tree_order_statistics_node_update");
+  static_assert(
+      std::is_same<_Update<int, int, int, int>, null_node_update<int, int, int, int>>::value ||
+          std::is_same<_Update<int, int, int, int>, tree_order_statistics_node_update<int, int, int, int>>::value,
+      "topdeck's __gnu_pbds::tree takes no node update but tree_order_statistics_node_update");
 
 public:
   using key_type = _Key;
   using mapped_type = _Mapped;
   using size_type = std::size_t;
-  using value_type = std::conditional_t<std::is_same<_Mapped, null_type>::value, const _Key, std::pair<const _Key, _Mapped>>;
+  using value_type =
+      std::conditional_t<std::is_same<_Mapped, null_type>::value, const _Key, std::pair<const _Key, _Mapped>>;
 
 private:
   // A subtree may outweigh its sibling by the first factor. The second chooses between one rotation and two.
@@ -217,7 +220,9 @@ private:
     if (__child) __child->__parent = __parent;
   }
 
-  static void __replace(__link *__old, __link *__new) { __attach(__old->__parent, __old->__parent->__child[1] == __old, __new); }
+  static void __replace(__link *__old, __link *__new) {
+    __attach(__old->__parent, __old->__parent->__child[1] == __old, __new);
+  }
 
   // Puts the child on that side in its parent's place.
   static void __rotate(__link *__at, bool __side) {
