@@ -52,7 +52,7 @@ fn no_path_leads_out() {
     let following = "read @secret,stat @secret,real @secret,write @secret x,append @secret x,write @new x,\
                      truncate @secret,chmod @secret,touch @secret";
     let naming = "list @,cd @,chmod @,mkdir @new,remove @secret,rename @secret got,rename inner/own @new,\
-                  link @secret got,link inner/own @new,symlink own @new";
+                  link @secret got,link inner/own @new,symlink own @new,touch-link @secret,touch-link @";
     let both = format!("{following},{naming}");
     for (way, commands) in ways.iter().map(|way| (format!("{way}/"), &*both)).chain([(String::new(), following)]) {
         let ran = run(&commands.replace('@', &way).replace(',', " "));
@@ -64,6 +64,7 @@ fn no_path_leads_out() {
         run("list .. rename . inner/x remove . chmod .. cd .. list . write new x").out.matches("errno").count(),
         6
     );
+    run("touch-link secret").prints("ok\n");
     assert!(outside(&folder) == before);
 
     // Links that stay inside work, and no other can be made.
@@ -83,7 +84,7 @@ fn embedding_follows_no_link_out() {
 
 #[test]
 fn a_deck_s_notes_have_only_sources_quoted() {
-    let folder = Folder::with("a.c", "int main(void) { return 3; }");
+    let folder = Folder::with("a.c", "int main(void) { int putchar(int); putchar(51); return 3; }");
     folder.write("key", SECRET);
     symlink("key", folder.path("b.c")).unwrap();
     let cards = folder.run("build a.c --emit cards -o -", "").output();

@@ -55,6 +55,8 @@ int main(void) {
   SHOW(stat("d/one", &status) ?: status.st_size + S_ISREG(status.st_mode));
   SHOW(stat("d/e/.", &status) ?: status.st_mode);
   SHOW(stat("d/one/", &status));
+  SHOW(lstat("d/one/", &status));
+  SHOW(unlink("d/one/"));
   SHOW(chmod("d/one", 0640) ?: stat("d/one", &status) ?: status.st_mode);
   SHOW(utime("d/one", &(struct utimbuf){5, 1000000000}) ?: stat("d/one", &status) ?: status.st_mtime);
   SHOW(access("d/one", R_OK | W_OK));

@@ -47,6 +47,7 @@ int main(int argc, char **argv) {
     else if (IS("remove", 1)) result = remove(*word);
     else if (IS("chmod", 1)) result = chmod(*word, 06700);
     else if (IS("touch", 1)) result = utime(*word, &(struct utimbuf){1, 1});
+    else if (IS("touch-link", 1)) result = utimensat(AT_FDCWD, *word, NULL, AT_SYMLINK_NOFOLLOW);
     else if (IS("truncate", 1)) result = truncate(*word, 0);
     else if (IS("rename", 2)) result = rename(word[-1], *word);
     else if (IS("link", 2)) result = link(word[-1], *word);

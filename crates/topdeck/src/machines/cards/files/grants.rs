@@ -56,7 +56,7 @@ pub struct Place {
     /// From the deck's root, with no `..`.
     pub path: PathBuf,
     /// What followed its last name, where that makes it a folder's.
-    ending: Option<&'static str>,
+    pub ending: Option<&'static str>,
 }
 
 impl Grants {
@@ -123,6 +123,12 @@ impl Grants {
             return Err(self.refuse(&place.path));
         }
         let (folder, mut name) = self.within(&place.path).expect("it has just been found");
+        // Such an ending follows a link, and asks for a folder, also where cap-std would pass over it.
+        match place.ending.map(|_| folder.metadata(&name)) {
+            Some(Ok(status)) if !status.is_dir() => return Err(Errno::NOTDIR.into()),
+            Some(Err(cause)) if cause.kind() != io::ErrorKind::NotFound => return Err(cause.into()),
+            _ => {}
+        }
         name.extend(place.ending);
         Ok((folder, name))
     }

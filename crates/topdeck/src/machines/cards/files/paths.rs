@@ -6,6 +6,7 @@ use super::grants::{Grants, Place};
 use super::handles::{Handle, Handles, Kind};
 use super::request::{OnPath, Reply, Request};
 use super::status::{numbers_of, numbers_on_the_way, with_mode};
+use cap_fs_ext::{DirExt, SystemTimeSpec};
 use cap_std::fs::{Dir, DirBuilder, File, Metadata, OpenOptions};
 #[cfg(unix)]
 use cap_std::fs::{DirBuilderExt, OpenOptionsExt};
@@ -174,6 +175,7 @@ impl Paths<'_> {
         {
             return Ok(numbers_on_the_way(&place.path));
         }
+        let follows_link = follows_link || matches!(&target, Target::Place(place) if place.ending.is_some());
         let status = match self.subject_of(target)? {
             Subject::File(file) => file.metadata()?,
             Subject::Named(folder, name) if follows_link => folder.metadata(name)?,
@@ -209,16 +211,16 @@ impl Paths<'_> {
 
     fn set_times(&mut self) -> Result<()> {
         let (follows_link, accessed, modified) = (self.request.flag()?, self.time()?, self.time()?);
-        let file = match self.subject()? {
-            Subject::File(file) => file.try_clone()?,
-            Subject::Named(folder, name) => {
-                // It must be opened, which would wait for a pipe's writer.
-                let status = if follows_link { folder.metadata(&name)? } else { folder.symlink_metadata(&name)? };
-                if status.is_file() || status.is_dir() { folder.open(name)? } else { Err(Errno::NOTSUP)? }
+        let [accessed_spec, modified_spec] = [accessed, modified]
+            .map(|time| time.map(|it| SystemTimeSpec::Absolute(cap_std::time::SystemTime::from_std(it))));
+        Ok(match self.subject()? {
+            Subject::Named(folder, name) if follows_link => folder.set_times(name, accessed_spec, modified_spec),
+            Subject::Named(folder, name) => folder.set_symlink_times(name, accessed_spec, modified_spec),
+            Subject::File(file) => {
+                let times = accessed.into_iter().fold(FileTimes::new(), FileTimes::set_accessed);
+                file.try_clone()?.into_std().set_times(modified.into_iter().fold(times, FileTimes::set_modified))
             }
-        };
-        let times = accessed.into_iter().fold(FileTimes::new(), FileTimes::set_accessed);
-        Ok(file.into_std().set_times(modified.into_iter().fold(times, FileTimes::set_modified))?)
+        }?)
     }
 
     fn make_folder(&mut self) -> Result<()> {
