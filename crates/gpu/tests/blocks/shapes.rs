@@ -46,7 +46,7 @@ fn rectangles(width: u32, height: u32, rng: &mut ChaCha8Rng) -> Codels {
     let shapes: Vec<_> = (0..60).map(|_| (span(width), span(height))).collect();
     Codels::from_fn(width, height, |x, y| {
         let topmost = shapes.iter().position(|(columns, rows)| columns.contains(&x) && rows.contains(&y));
-        topmost.map_or(Colour::ALL[4], |index| Colour::ALL[16 + index as usize % 4])
+        topmost.map_or(Colour::ALL[4], |index| Colour::ALL[16 + index % 4])
     })
 }
 
