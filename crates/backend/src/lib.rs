@@ -22,7 +22,7 @@ use topdeck_machine::assembly::Assembly;
 use pipeline::Unit;
 
 pub use error::Error;
-pub use llvm::object::{Symbols, level_marker, undefined_symbols};
+pub use llvm::object::{Symbols, join, level_marker, undefined_symbols};
 pub use llvm::rust::{link_rust, link_rust_library};
 pub use llvm::{LLVM_VERSION, UNOPTIMISED, target};
 pub use options::{Dump, Input, Level, Options, Target};

@@ -1,9 +1,9 @@
 //! Archives and shared libraries of objects, and which of their members a program takes.
 //!
-//! An archive is what `ar` makes. A deck cannot load code, so a shared library is a wrapped tar file of objects,
-//! which all join the program when it is linked.
+//! An archive is what `ar` makes. A deck cannot load code, so a shared library joins the program when that is linked. It
+//! is a wrapped tar file with one object for each library that it uses, and then one for itself.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -24,62 +24,72 @@ const ENTRY_POINTS: [&str; 2] = ["main", "_start"];
 pub struct Objects {
     /// Those that it takes in any case.
     pub taken: Vec<Input>,
-    /// The members of archives, which it takes only for a symbol that it lacks.
-    offered: Vec<Input>,
+    /// The members of archives and of shared libraries, in order, each with whether it is shared.
+    offered: Vec<(Input, bool)>,
 }
 
 impl Objects {
     /// Adds an object, an archive or a shared library.
     pub fn add(&mut self, source: &Source, warnings: &mut Vec<Warning>) -> Result<(), Error> {
-        let list = if is_archive(&source.bytes) { &mut self.offered } else { &mut self.taken };
+        let is_shared = wrapper::unwrap(&source.bytes).is_some_and(|contents| is_tar(&contents));
         for member in members(source)? {
             if FileKind::parse(&*member.bytes).is_ok() {
                 return Err(Error::NativeObject { file: member.path });
             }
-            list.push(Input { name: member.path.display().to_string(), bytes: member.module(warnings)? });
+            let object = Input { name: member.path.display().to_string(), bytes: member.module(warnings)? };
+            if !is_shared && !is_archive(&source.bytes) {
+                self.taken.push(object);
+            } else if !is_shared
+                || !self.offered.iter().any(|(known, was_shared)| *was_shared && known.bytes == object.bytes)
+            {
+                self.offered.push((object, is_shared));
+            }
         }
         Ok(())
     }
 
     /// All of them, to find their target by.
     pub fn iter(&self) -> impl Iterator<Item = &Input> {
-        self.taken.iter().chain(&self.offered)
+        self.taken.iter().chain(self.offered.iter().map(|(object, _)| object))
     }
 
-    /// The objects to link. As with lld, the order of the archives matters only where two define one symbol.
-    pub fn resolve(mut self) -> Result<Vec<Input>, Error> {
-        // Shared libraries hold the objects of those that they use, which the program may name again.
-        let mut seen = HashSet::new();
-        let is_new = Vec::from_iter(self.taken.iter().map(|object| seen.insert(&object.bytes)));
-        self.taken =
-            self.taken.into_iter().zip(is_new).filter_map(|(object, is_new)| is_new.then_some(object)).collect();
+    /// The shared libraries, whose constructors must run first, and the program's own objects. It takes a member of an
+    /// archive only for a symbol that it lacks. As with lld, their order matters only where two define one symbol.
+    pub fn resolve(mut self) -> Result<(Vec<Input>, Vec<Input>), Error> {
         if self.offered.is_empty() {
-            return Ok(self.taken);
+            return Ok((Vec::new(), self.taken));
         }
-
         let (mut defined, mut wanted) = (BTreeSet::new(), ENTRY_POINTS.map(String::from).to_vec());
         for object in &self.taken {
             let symbols = Symbols::of(object)?;
             defined.extend(symbols.defined);
             wanted.extend(symbols.undefined);
         }
-        let tables = self.offered.iter().map(Symbols::of).collect::<Result<Vec<_>, _>>()?;
+        let tables = self.offered.iter().map(|(object, _)| Symbols::of(object)).collect::<Result<Vec<_>, _>>()?;
+        let mut is_taken = Vec::from_iter(self.offered.iter().map(|&(_, is_shared)| is_shared));
         let mut first_definitions = BTreeMap::new();
         for (index, table) in tables.iter().enumerate().rev() {
             first_definitions.extend(table.defined.iter().map(|name| (name, index)));
+            wanted.extend(table.undefined.iter().filter(|_| is_taken[index]).cloned());
         }
-        let mut is_taken = vec![false; tables.len()];
         while let Some(name) = wanted.pop() {
-            if let Some(&index) = first_definitions.get(&name).filter(|_| !defined.contains(&name)) {
+            if let Some(&index) = first_definitions.get(&name).filter(|&&it| !is_taken[it] && !defined.contains(&name))
+            {
                 is_taken[index] = true;
                 defined.extend(tables[index].defined.iter().cloned());
                 wanted.extend(tables[index].undefined.iter().cloned());
             }
         }
-        self.taken
-            .extend(self.offered.into_iter().zip(is_taken).filter_map(|(object, is_taken)| is_taken.then_some(object)));
-        Ok(self.taken)
+        let mut libraries = Vec::new();
+        for ((object, is_shared), _) in self.offered.into_iter().zip(is_taken).filter(|&(_, is_taken)| is_taken) {
+            (if is_shared { &mut libraries } else { &mut self.taken }).push(object);
+        }
+        Ok((libraries, self.taken))
     }
+}
+
+fn is_tar(bytes: &[u8]) -> bool {
+    bytes.get(TAR_MAGIC.0..).is_some_and(|rest| rest.starts_with(TAR_MAGIC.1))
 }
 
 fn is_archive(bytes: &[u8]) -> bool {
@@ -100,10 +110,9 @@ pub fn members(source: &Source) -> Result<Vec<Source>, Error> {
         false => vec![source.clone()],
     };
     let mut objects = Vec::new();
-    // What `-r` makes goes into archives like any object.
     for mut file in files {
         file.bytes = wrapper::unwrap(&file.bytes).unwrap_or(file.bytes);
-        if file.bytes.get(TAR_MAGIC.0..).is_some_and(|rest| rest.starts_with(TAR_MAGIC.1)) {
+        if is_tar(&file.bytes) {
             let found = library_members(&file.bytes).map_err(Error::reading(&file.path))?;
             objects.extend(found.into_iter().map(|it| member(&file.path, it)));
         } else {
@@ -136,11 +145,18 @@ fn library_members(bytes: &[u8]) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
     tar::Archive::new(bytes).entries()?.map(read).collect()
 }
 
-/// A shared library of these objects, and of what they need from these archives.
-pub fn shared_library(sources: &[Source], warnings: &mut Vec<Warning>) -> Result<Vec<u8>, Error> {
+/// One object or one shared library, of these objects and of what they need from these archives.
+pub fn join(sources: &[Source], is_shared: bool, warnings: &mut Vec<Warning>) -> Result<Vec<u8>, Error> {
     let (mut objects, mut library) = (Objects::default(), tar::Builder::new(Vec::new()));
     sources.iter().try_for_each(|source| objects.add(source, warnings))?;
-    for Input { name, bytes } in objects.resolve()? {
+    let (mut libraries, own) = objects.resolve()?;
+    if !is_shared {
+        return Ok(wrapper::wrap(topdeck_backend::join(&own, false)?));
+    }
+    if let Some(Input { name, .. }) = own.first() {
+        libraries.push(Input { name: name.clone(), bytes: topdeck_backend::join(&own, true)? });
+    }
+    for Input { name, bytes } in libraries {
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
         header.set_mode(0o644);

@@ -1,7 +1,7 @@
 //! Finds clang, and knows the arguments that make it describe the card machine.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -129,10 +129,10 @@ impl Clang {
         crate::tool::finish("clang", command, Path::new(&queries.join(" ")), &mut Vec::new())
     }
 
-    /// The part of the command that programs and the C library share.
-    pub(crate) fn command(&self, triple: &str, headers: &[PathBuf]) -> Command {
+    /// The standard `headers` are searched after any folder that the `arguments` name.
+    pub(crate) fn command(&self, triple: &str, arguments: &[impl AsRef<OsStr>], headers: &[PathBuf]) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(target_arguments(triple));
+        command.args(target_arguments(triple)).args(arguments);
         for folder in headers {
             command.arg("-isystem").arg(folder);
         }
@@ -158,7 +158,8 @@ pub fn target_arguments(triple: &str) -> Vec<String> {
 pub fn program_arguments(language: Language, flags: &Flags, level: Level, math_errno: bool) -> Vec<OsString> {
     let is_cpp = language == Language::Cpp;
     let mut arguments: Vec<OsString> = vec!["-x".into(), if is_cpp { "c++" } else { "c" }.into()];
-    arguments.extend(if is_cpp { CPP } else { OLD_STYLE_C }.iter().map(OsString::from));
+    let is_kept = |flag: &&&str| !flag.starts_with("-Wno-error=") || !flags.others.iter().any(|own| own == "-Werror");
+    arguments.extend(if is_cpp { CPP } else { OLD_STYLE_C }.iter().filter(is_kept).map(OsString::from));
     arguments.extend(FORGIVING_CONTROL.iter().map(OsString::from));
     arguments.extend(NOT_BUILT_IN.iter().map(|name| format!("-fno-builtin-{name}").into()));
     arguments.extend(math_errno.then(|| "-fmath-errno".into()));
@@ -171,13 +172,26 @@ pub fn program_arguments(language: Language, flags: &Flags, level: Level, math_e
         arguments.push(format!("-std={standard}").into());
     }
     for folder in &flags.include_folders {
-        arguments.extend(["-I".into(), folder.into()]);
+        arguments.extend([search_flag("-I", folder).into(), folder.into()]);
     }
     for define in &flags.defines {
         arguments.extend(["-D".into(), define.into()]);
     }
-    arguments.extend(flags.others.iter().map(OsString::from));
+    let mut others = flags.others.iter();
+    while let Some(flag) = others.next() {
+        let folder = flag.strip_prefix("-isystem").filter(|rest| !rest.starts_with('-'));
+        match folder.and_then(|joined| if joined.is_empty() { others.next().map(|it| &**it) } else { Some(joined) }) {
+            Some(folder) => arguments.extend([search_flag("-isystem", folder.as_ref()).into(), folder.into()]),
+            None => arguments.push(flag.into()),
+        }
+    }
     arguments
+}
+
+/// This computer's C library has other layouts than ours, so a folder of it, such as `/usr/include`, is searched last.
+fn search_flag<'a>(usual: &'a str, folder: &Path) -> &'a str {
+    let is_hosts = ["gnu-versions.h", "gnu/stubs.h", "bits/alltypes.h", "AvailabilityInternal.h"];
+    if is_hosts.iter().any(|header| folder.join(header).is_file()) { "-idirafter" } else { usual }
 }
 
 /// Whether a module may look at `errno`. If none does, math functions can be moved and merged like arithmetic.

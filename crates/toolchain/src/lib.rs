@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use topdeck_backend::{Compiled, Input, Options};
 
 use crate::archive::Objects;
-pub use crate::archive::{level_of, members, shared_library};
+pub use crate::archive::{join, level_of, members};
 pub use crate::clang::Clang;
 pub use crate::error::{Error, Warning};
 pub use crate::language::{Language, Source};
@@ -75,11 +75,8 @@ pub fn build(
 
     let compile = |source: &Source, math_errno, warnings: &mut Vec<Warning>| {
         let folders = runtime.headers(&clang, source.language)?;
-        let command = || {
-            let mut command = clang.command(&triple, &folders);
-            command.args(clang::program_arguments(source.language, flags, options.level, math_errno));
-            command
-        };
+        let arguments = clang::program_arguments(source.language, flags, options.level, math_errno);
+        let command = || clang.command(&triple, &arguments, &folders);
         Ok(input(source, headers::compile(command, source, &folders, warnings)?.bytes))
     };
     // The files up to the first that reads `errno` are compiled as if none did, and then again.
@@ -102,7 +99,9 @@ pub fn build(
         });
     }
 
-    let (inputs, library) = (objects.resolve()?, runtime.bitcode(&clang, &triple)?);
+    let (mut inputs, own) = objects.resolve()?;
+    inputs.extend(own);
+    let library = runtime.bitcode(&clang, &triple)?;
     let archives = Vec::from_iter(runtime.cpp_bitcode(&clang, &triple, &inputs, &library)?);
     Ok(topdeck_backend::compile(&inputs, &archives, &library, options)?)
 }

@@ -123,8 +123,8 @@ impl Runtime {
         let bytes = match cache::load(&self.folder, &name) {
             Some(bytes) => bytes,
             None => {
-                let mut command = clang.command(triple, &headers);
-                command.args(library.arguments).current_dir(&self.folder);
+                let mut command = clang.command(triple, library.arguments, &headers);
+                command.current_dir(&self.folder);
                 let bytes = tool::run("clang", command, Path::new(library.unity_file), None, &mut Vec::new())?;
                 // A cache that cannot be written only makes the next build slower.
                 let _ = cache::store(&self.folder, &name, &bytes);

@@ -38,10 +38,10 @@ pub fn translate(
 ) -> Result<Translation, Error> {
     let (clang, runtime) = (Clang::find()?, Runtime::unpack()?);
     let folders = runtime.headers(&clang, source.language)?;
+    // Another file of the program may read `errno`.
+    let arguments = clang::program_arguments(source.language, flags, level.unwrap_or_default(), true);
     let command = || {
-        let mut command = clang.command(flags.triple(), &folders);
-        // Another file of the program may read `errno`.
-        command.args(clang::program_arguments(source.language, flags, level.unwrap_or_default(), true));
+        let mut command = clang.command(flags.triple(), &arguments, &folders);
         if let Some(level) = level {
             command.args(["-Xclang", "-default-function-attr", "-Xclang", &level_marker(level)]);
         }

@@ -13,10 +13,10 @@ pub fn translate(source: &Source, form: Form, options: &Options, warnings: &mut 
     with_toolchain(warnings, |said| toolchain::translate(&source, &flags, options.compiler.level, form, said))
 }
 
-/// One file that holds these objects, and what they need from these archives. A program takes all of it.
-pub fn shared_library(objects: &[Source], options: &Options, warnings: &mut Vec<Warning>) -> Result<Vec<u8>> {
+/// One object or one shared library, of these objects and of what they need from these archives.
+pub fn join(objects: &[Source], is_shared: bool, options: &Options, warnings: &mut Vec<Warning>) -> Result<Vec<u8>> {
     let objects = Vec::from_iter(objects.iter().map(|object| for_toolchain(object, Kind::Llvm, options)));
-    with_toolchain(warnings, |said| toolchain::shared_library(&objects, said))
+    with_toolchain(warnings, |said| toolchain::join(&objects, is_shared, said))
 }
 
 /// The objects in an archive or a shared library, or else the file itself.

@@ -55,3 +55,24 @@ pub fn undefined_symbols<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Res
     }
     Ok(&all.undefined - &all.defined)
 }
+
+/// Joins objects into one. That of a shared library keeps its hidden names to itself, and gives way on the others to a
+/// definition in the program or in an earlier library.
+pub fn join(objects: &[Input], is_shared: bool) -> Result<Vec<u8>, Error> {
+    let llvm = Llvm::new();
+    let mut whole = link::parse(&llvm, objects.first().ok_or(Error::NoMain)?)?;
+    for object in &objects[1..] {
+        let module = link::parse(&llvm, object)?;
+        llvm.link(&mut whole, module).map_err(|cause| Error::Link { file: object.name.clone(), cause })?;
+    }
+    for symbol in symbols(&whole).into_iter().filter(|&symbol| is_shared && link::is_exported(symbol)) {
+        if symbol.linkage() == Linkage::LLVMExternalLinkage {
+            symbol.set_linkage(if symbol.is_hidden() {
+                Linkage::LLVMInternalLinkage
+            } else {
+                Linkage::LLVMWeakAnyLinkage
+            });
+        }
+    }
+    Ok(whole.write_bitcode_to_memory().as_slice().to_vec())
+}

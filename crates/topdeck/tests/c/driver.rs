@@ -47,7 +47,7 @@ fn only_executing_a_deck_grants_it_the_current_folder() {
     let folder = Folder::with_files(&[("inner/look.c", source), ("inner/here", ""), ("outer", "")]);
     let script = r#"cd inner; cc look.c -o look; ./look here; ./look ../outer; "$TOPDECK" run look -- here
         TOPDECK_FLAGS='--dir ..' ./look "$(dirname "$PWD")/outer""#;
-    assert_eq!(shell(&folder, script).output(), "found\nrefused\nrefused\nfound\n");
+    assert_eq!(shell(&folder, script).says(0, &["TOPDECK_FLAGS=\"--dir"]).out, "found\nrefused\nrefused\nfound\n");
 }
 
 #[test]
@@ -69,6 +69,57 @@ fn a_shared_library_joins_the_program_whole_and_once() {
         cc main.c libtwice.so.1 -L. -ladd; cp libadd.so libc.so.6; LD_LIBRARY_PATH=. ./a.out
         cc -r twice.c add.c -o both.o; ar rcs both.a both.o; cc main.c both.a; ./a.out";
     shell(&project(), script).prints("hi\n2\n2\n");
+}
+
+#[test]
+fn libraries_give_the_definitions_that_gcc_s_linker_chooses() {
+    let folder = Folder::with_files(&[
+        (
+            "one.c",
+            "int helper(void) { return 1; }\n__attribute__((visibility(\"default\"))) int f(void) { return helper(); }",
+        ),
+        (
+            "two.c",
+            "int helper(void) { return 2; }\n__attribute__((visibility(\"default\"))) int f(void) { return helper(); }",
+        ),
+        ("state.c", "int state;\n__attribute__((constructor)) static void set(void) { state = 5; }"),
+        ("loud.c", "int puts(const char *);\n__attribute__((constructor)) static void greet(void) { puts(\"hi\"); }"),
+        (
+            "main.c",
+            r#"#include <stdio.h>
+            extern int state, f(void);
+            static int seen;
+            __attribute__((constructor)) static void look(void) { seen = state; }
+            int main(void) { printf("%d %d\n", f(), seen); }"#,
+        ),
+    ]);
+    let script = r#"$C -fPIC -fvisibility=hidden -c one.c two.c loud.c; rm -f *.a; ar rc libone.a one.o; ar rc libloud.a loud.o
+        cp libone.a libtwo.a; $C -shared two.o -o libtwo.so; $C -shared one.o -o libfirst.so; $C -shared -fPIC state.c -o libstate.so
+        for line in "-lone -ltwo" "-ltwo -lone" "one.o -ltwo" "-lfirst -ltwo" "-Wl,-Bstatic -ltwo -Wl,-Bdynamic" \
+            "-lone -Wl,-whole-archive,libloud.a,-no-whole-archive" "-Wl,--push-state,--whole-archive -lone -Wl,--pop-state -lloud"
+        do $C main.c -L. $line -lstate; LD_LIBRARY_PATH=. ./a.out; done"#;
+    shell(&folder, &format!("C=cc; {script}")).prints(shell(&folder, &format!("C=gcc; {script}")).output());
+}
+
+#[test]
+fn flags_for_the_preprocessor_and_for_warnings_act_as_in_gcc() {
+    let folder = Folder::with_files(&[
+        ("own/regex.h", "#define OWN 3"),
+        ("old.c", "int main(void) { return undeclared(); }"),
+        (
+            "size.c",
+            "#include <sys/stat.h>\nint main(void) { struct stat it; stat(\"own/regex.h\", &it); return it.st_size; }",
+        ),
+    ]);
+    shell(&folder, "echo A B C | cc -E -P -UA -DA=1 -DB=2 -UB -U C -D C=3 -").prints("1 B 3\n");
+    shell(&folder, "printf '#include <regex.h>\\nOWN' | cc -E -P -isystem own -").prints("3\n");
+    shell(&folder, "cc -I/usr/include -isystem /usr/include size.c own/regex.h; ./a.out").says(13, &[]);
+    folder.run("cc -Werror -c old.c", "").fails(1, &["undeclared"]);
+    folder.run("cc -c old.c -MD -MF old.c", "").fails(1, &["is an input"]);
+    folder.run("build size.c --embed old.c --emit cards -o old.c", "").fails(2, &["is an input"]);
+    for flag in ["-Wl,-wrap,f", "-Wl,-Tscript", "-Wl,-uf", "-Wl,--require-defined=f"] {
+        folder.run(&format!("cc size.c {flag}"), "").fails(1, &["not supported"]);
+    }
 }
 
 #[test]

@@ -295,6 +295,7 @@ impl<'m> Node<'m> {
     // Symbols and what they contain.
     queries! {
         fn is_declaration(self) -> bool, if self.is_symbol() => LLVMIsDeclaration(self.0) != 0;
+        fn is_hidden(self) -> bool, if self.is_symbol() => LLVMGetVisibility(self.0) == LLVMVisibility::LLVMHiddenVisibility;
         fn linkage(self) -> Linkage, if self.is_symbol() => LLVMGetLinkage(self.0);
         fn content_type(self) -> Type<'m>, if self.is_symbol() => Type(LLVMGlobalGetValueType(self.0), PhantomData);
         fn is_read_only(self) -> bool, if self.is_variable() => LLVMIsGlobalConstant(self.0) != 0;

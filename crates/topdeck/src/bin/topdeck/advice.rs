@@ -24,7 +24,9 @@ pub fn explain(error: &Error) -> String {
         Error::UnknownKind(file) if file.as_os_str() == STANDARD_INPUT => "say it with --kind, as in `--kind c`",
         Error::UnknownKind(_) => {
             let extensions = Vec::from_iter(Kind::ALL.iter().flat_map(|it| it.2).copied()).join(" .");
-            &format!("say it with --kind, as in `--kind c`, or end a file's name in one of .{extensions}")
+            &format!(
+                "say it with --kind, as in `--kind c`, or end a file's name in one of .{extensions}. A program's own arguments go after `--`"
+            )
         }
         Error::Io { cause, .. } if cause.kind() == io::ErrorKind::InvalidData => ON_ENCODING,
         Error::NotAPainting { .. } => "with --codel-size, it runs as Piet all the same",

@@ -243,6 +243,11 @@ fn one_to(most: u32) -> impl TypedValueParser<Value = u32> {
 }
 
 impl ProgramArguments {
+    /// The files that it is made of, which no output may replace.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.files.iter().chain(self.embedded.iter().map(|mount| &mount.host)).cloned().collect()
+    }
+
     pub fn invocation(&self) -> Invocation {
         let environment = self.environment.iter().cloned().filter_map(|(name, value)| Some((name, value?))).collect();
         Invocation { arguments: self.arguments.clone(), environment }

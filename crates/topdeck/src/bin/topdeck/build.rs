@@ -10,7 +10,7 @@ use topdeck::{Deck, Program};
 use topdeck_machine::MAX_CARDS;
 
 pub fn build(&BuildArguments { ref output, emit, stats, program: ref flags }: &BuildArguments) -> Result<()> {
-    files::check_output(output, &flags.files)?;
+    files::check_output(output, &flags.inputs())?;
     let emit = emit.map_or_else(|| emit_for(output), Ok)?;
     let contents = match (emit, load::program(flags, Task::Build { emit, stats })?) {
         (Emit::Cartridge, program) => cartridge(&program, stats)?,

@@ -46,7 +46,7 @@ fn unity(ExportArguments { output, program, unity: flags, .. }: &ExportArguments
     let is_archive = files::is_stream(output) || file_name(output).to_lowercase().ends_with(".unitypackage");
     let folder = (!is_archive).then(|| PackageFolder::claim(output)).transpose()?;
     if is_archive {
-        files::check_output(output, &[&program.files[..], &flags.shelf].concat())?;
+        files::check_output(output, &[&program.inputs()[..], &flags.shelf].concat())?;
     }
 
     let first = load::program(program, Task::Export)?;
@@ -92,7 +92,7 @@ fn describe_work(computer: &Computer, is_chosen: bool) -> String {
 }
 
 pub fn table(TableArguments { output, seed, program }: &TableArguments) -> Result<()> {
-    files::check_output(output, &program.files)?;
+    files::check_output(output, &program.inputs())?;
     // `table -o main.c tokens.c` must not cost a source file.
     if Kind::of_name(output).is_some() {
         let output = output.display();

@@ -37,12 +37,18 @@ pub fn command_line(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsStri
 /// are about linking, debugging or the host's processor.
 pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments = arguments.into_iter();
-    let mut respelt = Vec::new();
+    let (mut respelt, mut has_undefined) = (Vec::new(), false);
     while let Some(argument) = arguments.next() {
         let flag = argument.to_str().unwrap_or_default();
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| flag.starts_with(prefix));
+        has_undefined |= flag.starts_with("-U");
         match flag {
             "--" => respelt.extend([argument].into_iter().chain(&mut arguments)),
+            // clang's own flags come after topdeck's, so a definition that must undo a `-U` joins them.
+            "-D" if has_undefined => {
+                respelt.extend(["--clang".into(), argument, "--clang".into()].into_iter().chain(arguments.next()));
+            }
+            _ if has_undefined && flag.starts_with("-D") => respelt.extend(["--clang".into(), argument]),
             // The next argument is a value, whatever it looks like.
             "-o" | "-I" | "-D" | "--clang" => respelt.extend([argument].into_iter().chain(arguments.next())),
             _ if WITH_VALUE.contains(&flag) => {
@@ -50,7 +56,7 @@ pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
             }
             "-l" | "-L" => drop(arguments.next()),
             "-O" | "-Og" => respelt.push("-O1".into()),
-            "-Ofast" => respelt.push("-O2".into()),
+            "-Ofast" | "-O4" => respelt.push("-O2".into()),
             "-ansi" => respelt.push("--std=c89".into()),
             "-m32" | "-m64" => respelt.push(format!("--pointer-bits={}", &flag[2..]).into()),
             "-MD" | "-MMD" | "-MP" => {}

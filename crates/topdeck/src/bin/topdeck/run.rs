@@ -16,7 +16,7 @@ pub fn run(arguments: &RunArguments) -> Result<ExitCode> {
         return Err(Failure::usage("--screenshot shows the shader computer, so it needs --on shader"));
     }
     for output in [&arguments.report, &arguments.annotate, &arguments.screenshot].into_iter().flatten() {
-        files::check_output(output, &arguments.program.files)?;
+        files::check_output(output, &arguments.program.inputs())?;
     }
     let program = load::program(&arguments.program, Task::Run(arguments))?;
     let (engine, heap_help) = engine(arguments)?;
@@ -24,7 +24,7 @@ pub fn run(arguments: &RunArguments) -> Result<ExitCode> {
         &program,
         &arguments.options(),
         &mut Stdin::new(),
-        &mut Terminal::new(heap_help, !arguments.is_command),
+        &mut Terminal::new(heap_help, arguments.is_command),
     )?;
 
     let deck = if let Program::Deck(deck) = &program { Some(deck) } else { None };

@@ -18,7 +18,8 @@ pub struct Terminal {
     output: BufWriter<Output>,
     /// What gives `malloc` more.
     heap_help: &'static str,
-    prompts: bool,
+    /// The shell is executing the deck.
+    is_command: bool,
     someone_watches: bool,
     shares_terminal: bool,
     /// The line would overwrite the program's unfinished one.
@@ -32,10 +33,10 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(heap_help: &'static str, prompts: bool) -> Self {
+    pub fn new(heap_help: &'static str, is_command: bool) -> Self {
         Self {
             heap_help,
-            prompts,
+            is_command,
             output: BufWriter::new(Output),
             someone_watches: io::stderr().is_terminal(),
             shares_terminal: io::stdout().is_terminal(),
@@ -78,13 +79,13 @@ impl Host for Terminal {
 
     fn notice(&mut self, notice: Notice) {
         match notice {
-            Notice::Prompt(_) if !self.prompts || self.program_has_screen() => {}
+            Notice::Prompt(_) if self.is_command || self.program_has_screen() => {}
             // The player must hear at once of what was mistyped.
             _ if self.program_has_screen() && !matches!(notice, Notice::BadInput(_)) => self.held_notices.push(notice),
             Notice::Prompt(player) => drop(write!(io::stderr(), "{player:?}> ")),
             Notice::BadInput(complaint) => tell(complaint),
             Notice::Abort { reason, trace } => tell(format!("error: {reason}{trace}")),
-            Notice::File(notice) => tell(crate::world::note(&notice)),
+            Notice::File(notice) => tell(crate::world::note(&notice, self.is_command)),
             Notice::HeapRefusal => tell(format!("note: malloc refused a block. {}", self.heap_help)),
         }
     }

@@ -32,16 +32,21 @@ pub fn variable() -> impl TypedValueParser<Value = (OsString, Option<OsString>)>
     })
 }
 
-pub fn note(notice: &FileNotice) -> String {
+/// A deck that the shell is executing takes its flags from the environment.
+pub fn note(notice: &FileNotice, is_command: bool) -> String {
     // The program chose these, so they must not drive the terminal.
     let shown = |path: &Path| {
         String::from_iter(path.to_string_lossy().chars().map(|it| if it.is_control() { '?' } else { it }))
     };
+    let grant = |folder| match is_command {
+        true => format!("TOPDECK_FLAGS=\"--dir {}\"", shown(folder)),
+        false => format!("--dir {}", shown(folder)),
+    };
     match notice {
         FileNotice::NotGranted { path, folder } => format!(
-            "note: the program wanted `{}`, which is in no granted folder. `--dir {}` grants it",
+            "note: the program wanted `{}`, which is in no granted folder. `{}` grants it",
             shown(path),
-            shown(folder)
+            grant(folder)
         ),
         FileNotice::LinkLeadsOut(path) => format!(
             "note: the program wanted `{}`, but a link on the way is absolute or leads out of its granted folder, and \
@@ -49,10 +54,10 @@ pub fn note(notice: &FileNotice) -> String {
             shown(path)
         ),
         FileNotice::KeptInMemory { path, folder } => format!(
-            "note: the program writes `{}` in its own memory, which is lost when it ends. `--dir {}` lets it write \
+            "note: the program writes `{}` in its own memory, which is lost when it ends. `{}` lets it write \
              real files",
             shown(path),
-            shown(folder)
+            grant(folder)
         ),
     }
 }

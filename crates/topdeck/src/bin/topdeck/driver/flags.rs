@@ -17,8 +17,11 @@ const FOR_CLANG: &[&str] = &["-Xclang", "-Xpreprocessor", "-iprefix", "-iwithpre
 const IDLE_WITH_VALUE: &[&str] = &["-Xassembler", "-z", "-rpath", "-isysroot", "-arch", "-install_name", "--param"];
 /// Flags about this computer's linker.
 const IDLE: &[&str] = &["-rdynamic", "-static-", "-shared-", "-Wa,", "-fuse-ld=", "--param=", "-pipe", "-Winvalid-pch"];
-/// The linker's flags that would change what the program does, so that they cannot be passed over.
-const REFUSED: &[&str] = &["--wrap", "--defsym", "--entry", "--undefined", "--script", "-e", "-u", "-T"];
+/// The linker's flags that would change what the program does, so that they cannot be passed over. Each takes one dash
+/// or two.
+const REFUSED: &[&str] = &["wrap", "defsym", "entry", "undefined", "require-defined", "script", "e", "u"];
+/// The linker's flags that start as `-e` and `-u` do with their values joined.
+const NOT_JOINED: &[&str] = &["-ex", "-enable", "-end", "-eh", "-error", "-emit", "-un"];
 /// Questions about the compiler, which clang answers.
 const QUERIES: &[&str] = &["-dumpversion", "-dumpmachine", "-print-", "--print-"];
 
@@ -38,7 +41,9 @@ pub enum Goal {
     Assembly,
     /// `-c`
     Object,
-    /// `-shared` or `-r`
+    /// `-r`
+    JoinedObject,
+    /// `-shared`
     SharedLibrary,
     #[default]
     Executable,
@@ -54,8 +59,16 @@ pub struct Input {
     pub name: Name,
     /// `-x`
     pub kind: Option<Kind>,
+    pub mode: Mode,
+}
+
+/// How the linker takes the libraries from here on.
+#[derive(Clone, Copy, Default)]
+pub struct Mode {
     /// `--whole-archive`
     pub is_whole: bool,
+    /// `-Bstatic`
+    pub is_static: bool,
 }
 
 /// How to write a Makefile's rule for the headers that a file reads.
@@ -78,6 +91,8 @@ pub struct Flags {
     pub output: Option<PathBuf>,
     pub library_folders: Vec<PathBuf>,
     pub rule: Rule,
+    /// `-static`
+    pub is_static: bool,
     pub emits_llvm: bool,
     pub shows_version: bool,
     pub is_verbose: bool,
@@ -85,7 +100,11 @@ pub struct Flags {
     /// Those that `topdeck build` takes too.
     common: Vec<OsString>,
     kind: Option<Kind>,
-    is_whole: bool,
+    mode: Mode,
+    /// `--push-state`
+    earlier_modes: Vec<Mode>,
+    /// The linker's last word.
+    for_linker: String,
 }
 
 #[derive(Parser)]
@@ -121,7 +140,7 @@ impl Flags {
     }
 
     fn add_input(&mut self, name: Name) {
-        self.inputs.push(Input { name, kind: self.kind, is_whole: self.is_whole });
+        self.inputs.push(Input { name, kind: self.kind, mode: self.mode });
     }
 
     fn take(&mut self, flag: &str, mut next: impl FnMut() -> Result<OsString>) -> Result<()> {
@@ -136,7 +155,15 @@ impl Flags {
             "-fsyntax-only" => self.goal = self.goal.min(Goal::Nothing),
             "-S" => self.goal = self.goal.min(Goal::Assembly),
             "-c" => self.goal = self.goal.min(Goal::Object),
-            "-shared" | "-r" | "-dynamiclib" => self.goal = self.goal.min(Goal::SharedLibrary),
+            "-r" => self.goal = self.goal.min(Goal::JoinedObject),
+            "-static" => self.is_static = true,
+            "-target" => {
+                let target = format!("--target={}", next()?.to_string_lossy());
+                if target != "--target=mtg" {
+                    return Err(Failure::usage(format!("{target} is not the card machine")));
+                }
+            }
+            "-shared" | "-dynamiclib" => self.goal = self.goal.min(Goal::SharedLibrary),
             "-MD" | "-MMD" => self.rule.is_wanted = true,
             "-MP" => self.rule.has_empty_rules = true,
             "-emit-llvm" => self.emits_llvm = true,
@@ -145,9 +172,10 @@ impl Flags {
             "-Xlinker" => self.take_for_linker(&next()?.to_string_lossy())?,
             _ if starts(&["-Wl,"]) => flag.split(',').skip(1).try_for_each(|flag| self.take_for_linker(flag))?,
             _ if starts(&["-Wp,-MD,", "-Wp,-MMD,"]) => {
-                (self.rule.is_wanted, self.rule.file) = (true, flag.splitn(3, ',').nth(2).map(PathBuf::from));
+                (self.rule.is_wanted, self.rule.file) = (true, flag.split(',').nth(2).map(PathBuf::from));
+                self.rule.has_empty_rules |= flag.split(',').any(|word| word == "-MP");
             }
-            _ if REFUSED.contains(&flag) => self.take_for_linker(flag)?,
+            _ if ["-e", "-u"].contains(&flag) || flag.starts_with("-T") => self.take_for_linker(flag)?,
             _ if starts(QUERIES) => self.queries.push(flag.into()),
             _ if IDLE_WITH_VALUE.contains(&flag) => drop(next()?),
             _ if starts(IDLE) => {}
@@ -184,15 +212,26 @@ impl Flags {
         Ok(())
     }
 
-    fn take_for_linker(&mut self, flag: &str) -> Result<()> {
-        match flag {
-            "--whole-archive" | "--no-whole-archive" => self.is_whole = flag == "--whole-archive",
-            _ if REFUSED.contains(&flag.split('=').next().unwrap_or(flag)) => {
-                return Err(Failure::usage(format!("the linker's {flag} is not supported")));
+    fn take_for_linker(&mut self, word: &str) -> Result<()> {
+        let previous = std::mem::replace(&mut self.for_linker, word.into());
+        let Some(flag) = word.strip_prefix("--").or(word.strip_prefix('-')) else {
+            let is_value = previous.ends_with("-out-implib") || previous.ends_with("-exclude-libs");
+            if !is_value && (word.ends_with(".a") || word.ends_with(".o")) {
+                self.add_input(Name::File(word.into()));
             }
-            _ if flag.len() > 2 && (flag.starts_with("-l") || flag.starts_with("-L")) => {
-                self.take_with_value(&flag[..2], flag[2..].into())?;
+            return Ok(());
+        };
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| word.starts_with(prefix));
+        match flag.split('=').next().unwrap_or(flag) {
+            "whole-archive" | "no-whole-archive" => self.mode.is_whole = flag == "whole-archive",
+            "Bstatic" | "static" | "dn" | "non_shared" => self.mode.is_static = true,
+            "Bdynamic" | "dy" | "call_shared" => self.mode.is_static = false,
+            "push-state" => self.earlier_modes.push(self.mode),
+            "pop-state" => self.mode = self.earlier_modes.pop().unwrap_or_default(),
+            name if REFUSED.contains(&name) || starts(&["-T", "-e", "-u"]) && !starts(NOT_JOINED) => {
+                return Err(Failure::usage(format!("the linker's {word} is not supported")));
             }
+            _ if word.len() > 2 && starts(&["-l", "-L"]) => self.take_with_value(&word[..2], word[2..].into())?,
             _ => {}
         }
         Ok(())

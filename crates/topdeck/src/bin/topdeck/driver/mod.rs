@@ -49,27 +49,28 @@ impl Driver {
         }
         let named = |input: &flags::Input| if let Name::File(file) = &input.name { Some(file.clone()) } else { None };
         let named = Vec::from_iter(inputs.iter().filter_map(named));
-        let links = *goal >= Goal::SharedLibrary;
+        let links = *goal >= Goal::JoinedObject;
         if named.is_empty() && (inputs.is_empty() || !links) {
             return Err(Failure::usage("no input files"));
         }
-        if let Some(output) = output {
-            files::check_output(output, &named)?;
-            if named.len() > 1 && !links {
-                return Err(Failure::usage("-o names one file, and each of the inputs would make its own"));
-            }
+        let embedded = self.options.compiler.embedded.iter().map(|mount| mount.host.clone());
+        let read = Vec::from_iter(named.iter().cloned().chain(embedded));
+        output.iter().chain(&self.flags.rule.file).try_for_each(|output| files::check_output(output, &read))?;
+        if output.is_some() && named.len() > 1 && !links {
+            return Err(Failure::usage("-o names one file, and each of the inputs would make its own"));
         }
 
         let (mut objects, mut is_in_order) = (Vec::new(), true);
         for input in inputs.iter().filter(|input| links || matches!(input.name, Name::File(_))) {
-            let made =
-                inputs::read(input, self.language, &self.flags.library_folders, &self.options).and_then(|source| {
-                    match source.map(|source| self.compile(source)).transpose()?.flatten() {
-                        Some(archive) if input.is_whole => objects.extend(objects::members(&archive)?),
-                        object => objects.extend(object),
+            let made = inputs::read(input, self.language, &self.flags, &self.options).and_then(|source| {
+                match source.map(|source| self.compile(source)).transpose()?.flatten() {
+                    Some(archive) if input.mode.is_whole && archive.bytes.starts_with(b"!<") => {
+                        objects.extend(objects::members(&archive)?)
                     }
-                    Ok(())
-                });
+                    object => objects.extend(object),
+                }
+                Ok(())
+            });
             is_in_order &= made.map_err(Failure::report).is_ok();
         }
         if is_in_order && links {
@@ -78,9 +79,10 @@ impl Driver {
                 Goal::Executable => {
                     executable::write(output, &with_warnings(|warnings| self.link(&objects, warnings))?)?
                 }
-                _ => {
-                    files::write(output, with_warnings(|said| objects::shared_library(&objects, &self.options, said))?)?
-                }
+                _ => files::write(
+                    output,
+                    with_warnings(|said| objects::join(&objects, *goal == Goal::SharedLibrary, &self.options, said))?,
+                )?,
             }
         }
         Ok(is_in_order)
@@ -134,7 +136,7 @@ impl Driver {
                 }
                 translation.bytes
             }
-            _ if *goal >= Goal::SharedLibrary => return Ok(Some(source)),
+            _ if *goal >= Goal::JoinedObject => return Ok(Some(source)),
             Some(Kind::Llvm) if *goal == Goal::Object => source.bytes.clone(),
             _ => {
                 return Err(Failure::usage(format!(
@@ -149,7 +151,7 @@ impl Driver {
             Goal::Preprocessed => files::write(&output_or(STANDARD_OUTPUT.into()), object.bytes)?,
             Goal::Assembly if !emits_llvm => files::write(&target, self.assembly(object)?)?,
             Goal::Assembly | Goal::Object => files::write(&target, object.bytes)?,
-            Goal::SharedLibrary | Goal::Executable => return Ok(Some(object)),
+            Goal::JoinedObject | Goal::SharedLibrary | Goal::Executable => return Ok(Some(object)),
         }
         Ok(None)
     }
