@@ -139,7 +139,8 @@ fn it_stops_after_each_stage() {
     shell(&folder, "cc -fsyntax-only main.c; test ! -e main.o").prints("");
     shell(&folder, "cc -S hello.c; grep -q Output hello.s; cc hello.s; ./a.out").prints("hello\n");
     shell(&folder, "cc -S main.c twice.c add.c; cc -c add.s; cc main.s twice.s add.o; ./a.out").prints("2\n");
-    shell(&folder, "echo \"-c 'add.c' -o 'a b.o'\" > flags; cc @flags; cmp 'a b.o' <(cc -c add.c -o -)").prints("");
+    folder.write("flags", "\u{feff}-c 'add.c'\r\n-o 'a b.o'\r\n");
+    shell(&folder, "cc @flags; cmp 'a b.o' <(cc -c add.c -o -)").prints("");
 }
 
 #[test]

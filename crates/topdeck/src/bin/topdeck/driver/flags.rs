@@ -255,7 +255,8 @@ fn is_common(flag: &str) -> bool {
 }
 
 fn words_in(response_file: &Path) -> Result<Vec<String>> {
-    let bytes = topdeck_text::read(response_file).map_err(Error::cannot("read", response_file))?;
+    let text = topdeck_text::read(response_file).and_then(|bytes| topdeck_text::decode(&bytes, None));
+    let text = text.map_err(Error::cannot("read", response_file))?;
     let unclosed = || Failure::usage(format!("{} has a quotation that is never closed", response_file.display()));
-    shlex::split(&String::from_utf8_lossy(&bytes)).ok_or_else(unclosed)
+    shlex::split(&String::from_utf8_lossy(&text.bytes)).ok_or_else(unclosed)
 }
