@@ -148,6 +148,7 @@ int ferror_unlocked(FILE *);
 #ifdef __TOPDECK_GNU
 char *fgets_unlocked(char *__restrict, int, FILE *__restrict);
 int fputs_unlocked(const char *__restrict, FILE *__restrict);
+int fcloseall(void);
 #endif
 
 #ifdef _LARGEFILE64_SOURCE

@@ -163,6 +163,7 @@ fn what_was_written_outlasts_any_ending() {
         let ran = folder.run(&format!("run tool.cards --dir . --max-steps 1000000 -- write out {code} {ending}"), "");
         assert_eq!((ran.code, folder.read("out")), (code, code.to_string()), "{ending}");
     }
+    folder.run("run tool.cards --dir . -- write out X close-all read out", "").prints("ok\nok\nXok\n");
     #[cfg(target_os = "linux")]
     folder.run("run tool.cards --dir /dev::d -- write d/full lost", "").fails(125, &["/d/full", "No space"]);
 }
@@ -186,6 +187,52 @@ fn embedded_files_are_the_same_with_a_host_or_without() {
     folder.run("run tool.cards -- read data/empty read note", "").says(0, &["`note`", "no granted folder"]);
     folder.write("data/deep/bytes", "the host's");
     folder.run("run tool.cards --dir . -- read data/deep/bytes read data/empty", "").prints("the host'sok\nok\n");
+}
+
+#[test]
+fn writing_an_embedded_file_makes_it_in_a_granted_folder() {
+    let folder = with_deck("tool", "");
+    let old = String::from_iter((0..15_001).map(|number| format!("{number} ")));
+    folder.write("db", &old);
+    folder.run("build tool.c -o tool.cards --embed db", "").output();
+    for (command, expected) in [
+        ("append db N", format!("{old}N")),
+        ("update db N", format!("N{}", &old[1..])),
+        ("write db N", "N".into()),
+        ("truncate db", String::new()),
+    ] {
+        fs::remove_file(folder.path("db")).unwrap();
+        folder.run(&format!("run tool.cards --dir . -- {command}"), "").prints("ok\n");
+        assert!(folder.read("db") == expected, "{command}");
+    }
+    fs::remove_file(folder.path("db")).unwrap();
+    folder.run("run tool.cards --dir . -- create db N", "").prints("errno 17\n");
+    assert!(!folder.path("db").exists());
+    // What is found in memory needs no grant, whatever else is wrong.
+    let ran = folder.run("run tool.cards -- list db mkdir db", "");
+    assert_eq!((&*ran.out, &*ran.err), ("errno 20\nerrno 17\n", ""));
+}
+
+#[test]
+fn stores_to_a_mapping_outlast_an_assertion_or_a_signal() {
+    let source = r#"#include <assert.h>
+        #include <fcntl.h>
+        #include <signal.h>
+        #include <stdlib.h>
+        #include <sys/mman.h>
+        int main(int argc, char **argv) {
+          char *first = mmap(0, 1, PROT_READ | PROT_WRITE, MAP_SHARED, open("db", O_RDWR), 0);
+          *first = *argv[1];
+          assert(*first != 'a');
+          if (*first == 'b') abort();
+          raise(SIGTERM);
+        }"#;
+    let folder = Folder::with_files(&[("a.c", source), ("db", "-")]);
+    folder.run("build a.c -o a.cards", "").output();
+    for (ending, code) in [("a", 134), ("b", 134), ("c", 143)] {
+        let ran = folder.run(&format!("run a.cards --dir . -- {ending}"), "");
+        assert_eq!((ran.code, &*folder.read("db")), (code, ending));
+    }
 }
 
 #[test]

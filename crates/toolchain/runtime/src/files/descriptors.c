@@ -127,6 +127,17 @@ static int flags_of(const struct open_file *file) {
   return access + (file->appends ? O_APPEND : 0) + (file->never_waits ? O_NONBLOCK : 0);
 }
 
+static int set_appends(struct open_file *file, bool appends) {
+  if (has_opened_files && file->kind == HOST_FILE && file->appends != appends) {
+    begin_request(HOST_SET_APPENDS, file->handle);
+    send_number(appends);
+    int status = call_host();
+    if (status) return status;
+  }
+  file->appends = appends;
+  return 0;
+}
+
 /* Every lock is granted: the deck has no other process to keep out, and takes none of the host's. */
 static int control_file(int descriptor, int command, va_list arguments) {
   struct open_file *file = file_of(descriptor);
@@ -141,9 +152,7 @@ static int control_file(int descriptor, int command, va_list arguments) {
       return flags_of(file);
     case F_SETFL: {
       int flags = va_arg(arguments, int);
-      /* The host chose when it opened the file. */
-      if (file->kind == HOST_FILE && file->appends != !!(flags & O_APPEND)) return conclude(EPERM);
-      file->appends = flags & O_APPEND;
+      if (conclude(set_appends(file, flags & O_APPEND))) return -1;
       file->never_waits = flags & O_NONBLOCK;
       if (standard_stream_of(descriptor) == STDIN_FILENO) set_input_nonblocking(file->never_waits);
       return 0;

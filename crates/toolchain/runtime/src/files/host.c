@@ -55,6 +55,8 @@ static int conclude(int status) {
 }
 
 static int explain_failure(void) {
+  /* The host refuses with these two. After any other, the path was found in memory. */
+  if (has_embedded_files() && errno != ENOENT && errno != EACCES) return -1;
   begin_request(HOST_EXPLAIN, false);
   call_host();
   return -1;

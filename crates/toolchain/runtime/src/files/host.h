@@ -43,6 +43,7 @@ enum host_operation {
   HOST_ENTER_FOLDER, /* path */
   HOST_RESERVE, /* text. If it is a name in /tmp and that is not granted, it is left to the deck. */
   HOST_EXPLAIN, /* whether the last path is now written in memory. If not, it was found nowhere. */
+  HOST_SET_APPENDS, /* handle, whether every write goes to the end */
 };
 
 /* In place of an errno: there is no host, or it leaves the path to the files in memory. */

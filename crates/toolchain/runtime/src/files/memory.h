@@ -61,3 +61,5 @@ static size_t read_node_words(struct open_file *file, unsigned char *bytes, size
 static size_t write_node_words(struct open_file *file, const unsigned char *bytes, size_t size);
 static void flush_node(struct open_file *file);
 static int resize_node(struct node *node, size_t size);
+/* Fills an empty file of the host's, and goes back to its start. */
+static int copy_node_to_host(const struct node *node, unsigned handle);

@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "files/host.h"
 #include "files/memory.h"
 
 /* Where LLVM knew the position to be a word's, it would add it to the address as it is. The back end could then not
@@ -102,4 +104,20 @@ static int resize_node(struct node *node, size_t size) {
   int status = extend_node(node, size);
   if (!status) node->size = node->flushed_size = size;
   return status;
+}
+
+static int copy_node_to_host(const struct node *node, unsigned handle) {
+  for (size_t position = 0; position < node->size; position += HOST_BLOCK) {
+    size_t length = at_most(node->size - position, HOST_BLOCK);
+    const uint64_t *words = word_at(node, position);
+    begin_request(HOST_WRITE, handle);
+    send_number(length);
+    for (size_t i = 0; i * 8 < length; i++) send_number(words[i]);
+    int status = call_host();
+    if (status) return status;
+  }
+  begin_request(HOST_SEEK, handle);
+  send_number(SEEK_SET);
+  send_number(0);
+  return call_host();
 }

@@ -70,15 +70,34 @@ static int open_node(struct open_file *file, int folder, const char *path, int f
   return 0;
 }
 
-static int open_anywhere(struct open_file *file, int folder, const char *path, int flags, mode_t mode) {
-  /* An empty file of the host's must not come to hide an embedded one. */
-  bool is_embedded = has_embedded_files() && !(flags & O_TRUNC) && !find_node(folder, path);
-  begin_request(HOST_OPEN, (unsigned)(is_embedded ? flags & ~O_CREAT : flags));
+static int open_on_host(struct open_file *file, int folder, const char *path, int flags, mode_t mode) {
+  begin_request(HOST_OPEN, (unsigned)flags);
   send_number(mode);
   int status = call_host_on(folder, path);
-  if (status == IN_MEMORY) return open_node(file, folder, path, flags, mode);
-  file->handle = (unsigned)receive_number();
+  if (!status) file->handle = (unsigned)receive_number();
   return status;
+}
+
+/* Makes a real file of one in memory, so that what is written to it lasts. */
+static int open_copy(struct open_file *file, int folder, const char *path, int flags, const struct node *node) {
+  int status = open_on_host(file, folder, path, flags | O_CREAT | O_EXCL, without_masked(node->permissions));
+  if (status || flags & O_TRUNC || !(status = copy_node_to_host(node, file->handle))) return status;
+  /* A part must not come to hide the whole. */
+  begin_request(HOST_CLOSE, file->handle);
+  call_host();
+  begin_request(HOST_REMOVE, false);
+  call_host_on(folder, path);
+  return status;
+}
+
+static int open_anywhere(struct open_file *file, int folder, const char *path, int flags, mode_t mode) {
+  const struct node *embedded = has_embedded_files() && !find_node(folder, path) ? looked_up.node : NULL;
+  if (embedded && flags & O_CREAT && flags & O_EXCL) return EEXIST;
+  /* An empty file of the host's must not come to hide an embedded one. */
+  int status = open_on_host(file, folder, path, embedded ? flags & ~O_CREAT : flags, mode);
+  if (status == IN_MEMORY && embedded && !embedded->is_folder && file->can_write && !(flags & O_DIRECTORY))
+    status = open_copy(file, folder, path, flags, embedded);
+  return status == IN_MEMORY ? open_node(file, folder, path, flags, mode) : status;
 }
 
 static int open_path(int folder, const char *path, int flags, mode_t mode) {

@@ -198,6 +198,9 @@ int fclose(FILE *stream) {
   return 0;
 }
 
+/* As with glibc, the streams are written out and can still be used. */
+int fcloseall(void) { return fflush(NULL); }
+
 static int set_buffering(FILE *stream, int mode) {
   if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF) return EOF;
   struct opened_stream *opened = as_opened(stream);

@@ -75,7 +75,6 @@ void quick_exit(int status) {
 
 void abort(void) {
   __topdeck_raise_abort();
-  if (has_shared_mappings) save_mappings();
   __topdeck_abort(NULL);
 }
 

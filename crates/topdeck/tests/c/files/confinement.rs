@@ -71,6 +71,7 @@ fn no_path_leads_out() {
     let links = "symlink inner/own soft link soft hard read hard symlink ../outside bad symlink / bad chmod soft";
     run(links).prints("ok\nok\nownok\nerrno 1\nerrno 1\nok\n");
     assert_eq!(folder.path("granted/inner/own").metadata().unwrap().mode() & 0o7777, 0o700);
+    run("symlink inner down lstat down lstat down/ lstat soft/").prints("ok\n12 ok\n4 ok\nerrno 20\n");
 }
 
 #[test]

@@ -80,6 +80,17 @@ static void redirection(void) {
   SHOW(read(open("/dev/urandom", O_RDONLY), block, 9));
 }
 
+static void appending(void) {
+  int file = open("log", O_RDWR | O_CREAT, 0666), copy = dup(file);
+  write(file, "abc", 3);
+  SHOW(lseek(file, 0, SEEK_SET) + fcntl(file, F_SETFL, O_APPEND));
+  SHOW(fcntl(copy, F_GETFL) & O_APPEND);
+  SHOW(write(copy, "d", 1));
+  SHOW(lseek(file, 0, SEEK_SET) + fcntl(file, F_SETFL, 0));
+  SHOW(write(file, "A", 1));
+  show_file("log");
+}
+
 static void mappings(void) {
   char *memory = mmap(NULL, 10000, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), text[8] = "";
   SHOW((unsigned long)memory % 4096 + memory[9999]);
@@ -108,5 +119,6 @@ static void mappings(void) {
 int main(void) {
   transfers();
   redirection();
+  appending();
   mappings();
 }

@@ -96,6 +96,19 @@ int main(void) {
   SHOW(remove("f") + remove("d"));
   list(".");
 
+  /* An open folder and the working one can be renamed. */
+  SHOW(mkdir("old", 0777) + mkdir("old/in", 0777));
+  stream = opendir("old");
+  SHOW(chdir("old/in"));
+  SHOW(rename("../../old", "../../new"));
+  int entries = 0;
+  while (readdir(stream)) entries++;
+  SHOW(entries);
+  SHOW(close(creat("made", 0666)));
+  SHOW(faccessat(dirfd(stream), "in/made", F_OK, 0));
+  puts(getcwd(path, sizeof path) + strlen(start));
+  SHOW(chdir("../.."));
+
   char name[] = "/tmp/checkXXXXXX", other[] = "/tmp/checkXXXXXX";
   SHOW(write(mkstemp(name), "temporary", 9));
   SHOW_FOUND(mkdtemp(other));

@@ -1,5 +1,6 @@
 /* Does what its arguments say, one command after another, and prints each result. */
 
+#define _GNU_SOURCE
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -39,8 +40,11 @@ int main(int argc, char **argv) {
     if (IS("read", 1)) result = copy_out(*word);
     else if (IS("write", 2)) result = put(word[-1], "w", *word);
     else if (IS("append", 2)) result = put(word[-1], "a", *word);
+    else if (IS("update", 2)) result = put(word[-1], "r+", *word);
+    else if (IS("create", 2)) result = put(word[-1], "wx", *word);
     else if (IS("list", 1)) result = list(*word);
     else if (IS("stat", 1)) result = stat(*word, &status);
+    else if (IS("lstat", 1)) result = lstat(*word, &status) ?: printf("%o ", (unsigned)status.st_mode >> 12);
     else if (IS("real", 1)) result = realpath(*word, text) ? 0 : -1;
     else if (IS("cd", 1)) result = chdir(*word);
     else if (IS("mkdir", 1)) result = mkdir(*word, 0777);
@@ -55,6 +59,7 @@ int main(int argc, char **argv) {
     else if (IS("temporary", 0))
       result = put(strcat(tmpnam(text), ".x"), "w", "T") < 0 || fflush(NULL) ? -1 : copy_out(text);
     else if (IS("flush", 0)) result = fflush(NULL);
+    else if (IS("close-all", 0)) result = fcloseall();
     else if (IS("abort", 0)) abort();
     else if (IS("fault", 0)) result = *(volatile int *)argv[argc];
     else if (IS("spin", 0)) for (;;) {}

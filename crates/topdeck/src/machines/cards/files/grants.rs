@@ -17,6 +17,8 @@ use std::{env, io};
 
 /// Where a deck with no grant starts, as it does with no host.
 const OWN_FOLDER: &str = "/deck";
+/// A working folder and a path from it.
+pub const LONGEST_PLACE: usize = 2 * PATH_MAX;
 const TEMPORARY_FOLDER: &str = "/tmp";
 const MOST_RESERVED_NAMES: usize = 1 << 20;
 const LONGEST_TEMPORARY_PATH: usize = "/tmp/".len() + 255;
@@ -106,7 +108,7 @@ impl Grants {
                 _ => path.push(component),
             }
         }
-        if path.as_os_str().len() >= 2 * PATH_MAX {
+        if path.as_os_str().len() >= LONGEST_PLACE {
             return Err(Errno::NAMETOOLONG.into());
         }
         let ending = match text.as_os_str().as_encoded_bytes().rsplit(|&byte| byte == b'/').next() {
@@ -155,6 +157,12 @@ impl Grants {
         let Some((folder, name)) = self.within(path) else { return Ok(path.into()) };
         let root = path.ancestors().nth(name.components().filter(|&it| it != Component::CurDir).count());
         Ok(root.unwrap_or(path).join(folder.canonicalize(name)?).components().collect())
+    }
+
+    /// The same path with no links before its last name, where they can be followed.
+    pub fn real_name(&self, path: PathBuf) -> PathBuf {
+        let real = path.parent().and_then(|parent| Some(self.real_path(parent).ok()?.join(path.file_name()?)));
+        real.unwrap_or(path)
     }
 
     pub fn real_folder(&self, path: &Path) -> io::Result<PathBuf> {

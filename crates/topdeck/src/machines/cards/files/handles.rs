@@ -5,7 +5,7 @@ use super::errno::{Errno, Failure};
 use super::grants::Grants;
 use super::request::{OnHandle, Reply, Request};
 use super::status::{inode_of, mode_of};
-use cap_std::fs::ReadDir;
+use cap_std::fs::{File, ReadDir};
 use std::io::{self, SeekFrom};
 use std::path::PathBuf;
 
@@ -22,7 +22,7 @@ pub struct Handle {
 
 pub enum Kind {
     File(Buffered),
-    /// It is reached by its path each time.
+    /// It is reached by its path each time, which has no links and follows the deck's renames.
     Folder {
         entries: Option<ReadDir>,
     },
@@ -57,6 +57,10 @@ impl Handles {
             Kind::File(file) => Ok(file),
             Kind::Folder { .. } => Err(Errno::ISDIR),
         }
+    }
+
+    pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.0.iter_mut().flatten().map(|handle| &mut handle.path)
     }
 
     /// Tries them all, and gives the first failure.
@@ -112,7 +116,8 @@ impl Handles {
                 };
                 reply.numbers([file.seek(to)?]);
             }
-            (OnHandle::Seek, Kind::Folder { .. }) => {}
+            (OnHandle::SetAppends, Kind::File(file)) => set_appends(file.settle()?, request.flag()?)?,
+            (OnHandle::Seek | OnHandle::SetAppends, Kind::Folder { .. }) => {}
             (OnHandle::Resize, Kind::File(file)) => file.settle()?.set_len(request.number()?)?,
             (OnHandle::NextEntry, Kind::Folder { entries }) => {
                 if request.flag()? {
@@ -131,4 +136,16 @@ impl Handles {
         }
         Ok(())
     }
+}
+
+#[cfg(unix)]
+fn set_appends(file: &File, appends: bool) -> io::Result<()> {
+    let mut flags = rustix::fs::fcntl_getfl(file)?;
+    flags.set(rustix::fs::OFlags::APPEND, appends);
+    Ok(rustix::fs::fcntl_setfl(file, flags)?)
+}
+
+#[cfg(not(unix))]
+fn set_appends(_: &File, _: bool) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

@@ -2,7 +2,7 @@
 
 use super::buffered::Buffered;
 use super::errno::{Errno, Failure};
-use super::grants::{Grants, Place};
+use super::grants::{Grants, LONGEST_PLACE, Place};
 use super::handles::{Handle, Handles, Kind};
 use super::request::{OnPath, Reply, Request};
 use super::status::{numbers_of, numbers_on_the_way, with_mode};
@@ -70,8 +70,8 @@ pub fn carry_out(
             let (folder, name) = paths.named()?;
             if is_folder { folder.remove_dir(name)? } else { remove_file(folder, &name)? }
         }
-        OnPath::Rename => paths.with_two(|from, old, to, new| from.rename(old, to, new))?,
-        OnPath::Link => paths.with_two(|from, old, to, new| from.hard_link(old, to, new))?,
+        OnPath::Rename => paths.rename()?,
+        OnPath::Link => _ = paths.with_two(|from, old, to, new| from.hard_link(old, to, new))?,
         OnPath::Symlink => {
             let target = paths.request.text()?;
             let (folder, name) = paths.named()?;
@@ -146,17 +146,37 @@ impl Paths<'_> {
         self.subject_of(target)
     }
 
-    fn with_two(&mut self, act: impl Fn(&Dir, &Path, &Dir, &Path) -> io::Result<()>) -> Result<()> {
-        let mut owned = || self.named().and_then(|(folder, name)| Ok((folder.try_clone()?, name)));
+    /// Gives the two paths as they were from the deck's root.
+    fn with_two(&mut self, act: impl Fn(&Dir, &Path, &Dir, &Path) -> io::Result<()>) -> Result<[PathBuf; 2]> {
+        let mut owned = || -> Result<_> {
+            let place = self.place()?;
+            let (folder, name) = self.grants.reach(&place)?;
+            Ok((folder.try_clone()?, name, self.grants.real_name(place.path)))
+        };
         let first = owned();
         if let Err(failure @ (Failure::Errno(_) | Failure::LeadsOut)) = first {
             return Err(failure);
         }
         match (first, owned()) {
-            (Ok((from, old)), Ok((to, new))) => Ok(act(&from, &old, &to, &new)?),
+            (Ok((from, old, old_path)), Ok((to, new, new_path))) => {
+                act(&from, &old, &to, &new)?;
+                Ok([old_path, new_path])
+            }
             (Ok(_), Err(Failure::InMemory)) | (Err(_), Ok(_)) => Err(Errno::XDEV.into()),
             (_, Err(failure)) => Err(failure),
         }
+    }
+
+    /// Open folders and the working one are known by their paths, which must move with them.
+    fn rename(&mut self) -> Result<()> {
+        let [old, new] = self.with_two(|from, old, to, new| from.rename(old, to, new))?;
+        for path in self.handles.paths().chain([&mut self.grants.working]) {
+            let moved = path.strip_prefix(&old).ok().map(|rest| PathBuf::from_iter(new.iter().chain(rest)));
+            if let Some(moved) = moved.filter(|it| it.as_os_str().len() < LONGEST_PLACE) {
+                *path = moved;
+            }
+        }
+        Ok(())
     }
 
     fn open(&mut self) -> Result<u64> {
@@ -165,7 +185,13 @@ impl Paths<'_> {
             self.grants.note_folder();
         }
         let (folder, name) = self.grants.reach(&place)?;
-        self.handles.add(|| Ok(Handle { kind: open(folder, &name, flags, mode)?, path: place.path }))
+        let handle = self.handles.add(|| Ok(Handle { kind: open(folder, &name, flags, mode)?, path: place.path }))?;
+        if let Handle { path, kind: Kind::Folder { .. } } = self.handles.get(handle)?
+            && let Ok(real) = self.grants.real_path(path)
+        {
+            *path = real;
+        }
+        Ok(handle)
     }
 
     fn status(&mut self) -> Result<Vec<u64>> {

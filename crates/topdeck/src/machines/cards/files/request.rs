@@ -28,6 +28,7 @@ pub enum OnHandle {
     Seek,
     Resize,
     NextEntry,
+    SetAppends,
 }
 
 #[derive(Clone, Copy)]
@@ -99,6 +100,7 @@ impl Request {
             19 => Operation::OnPath(EnterFolder),
             20 => Operation::Reserve,
             21 => Operation::Explain,
+            22 => Operation::OnHandle(SetAppends),
             _ => return Err(Errno::NOSYS),
         })
     }
