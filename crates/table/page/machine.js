@@ -3,7 +3,7 @@
 import { END_OF_INPUT } from "./input.js";
 import { jumpIsTaken, LAND_NAMES, REGISTER_COUNT } from "./instructions.js";
 import { Memory } from "./memory.js";
-import { Transcript } from "./transcript.js";
+import { NEWLINE, Transcript } from "./transcript.js";
 
 /**
  * @typedef {import("./instructions.js").Instruction} Instruction
@@ -17,7 +17,6 @@ export const CALL_DEPTH = 1 << 22;
 export const MEMORY_BYTES = 512 << 20;
 const LARGEST_NUMBER = (((1n << BigInt(NUMBER_BITS - 1)) - 1n) << 1n) | 1n;
 const QUICK_NUMBER = 1n << 512n;
-const NEWLINE = 10;
 const SMALL_BIGINTS = Array.from({ length: 256 }, (_, value) => BigInt(value));
 
 /** Why an instruction was not carried out. */

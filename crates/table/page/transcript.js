@@ -6,7 +6,7 @@
 const STREAMS = ["output", "error", "input"];
 const CHUNK_BYTES = 1 << 12;
 const KEPT_CHUNKS = 1 << 10;
-const NEWLINE = 10;
+export const NEWLINE = 10;
 const utf8 = new TextEncoder();
 
 export class Transcript {

@@ -55,7 +55,7 @@ pub fn note(notice: &FileNotice, is_command: bool) -> String {
         ),
         FileNotice::KeptInMemory { path, folder } => format!(
             "note: the program writes `{}` in its own memory, which is lost when it ends. `{}` lets it write \
-             real files",
+             real files, in folders that exist",
             shown(path),
             grant(folder)
         ),
