@@ -37,9 +37,9 @@ fn a_wide_long_double_is_not_printed_as_a_double() {
 #[test]
 fn the_host_s_headers_do_not_leak_in() {
     let folder = Folder::new();
-    let source = folder.write("a.c", "#include <sys/socket.h>\nint main(void) {}");
+    let source = folder.write("a.c", "#include <sys/epoll.h>\nint main(void) {}");
     let run = topdeck("run").env("CPATH", "/usr/include/x86_64-linux-gnu:/usr/include").arg(source).run("");
-    assert!(run.err.contains("'sys/socket.h' file not found"), "{}", run.err);
+    assert!(run.err.contains("'sys/epoll.h' file not found"), "{}", run.err);
 }
 
 #[test]
