@@ -43,6 +43,7 @@ mod programs {
         dynamic 17 "-O2 -m64",
         folders 17 "-Os",
         fractions 17 "-Oz",
+        gcc_habits 17 "-O2",
         geometry 14 "-Os",
         grade_book 98 "-O2",
         huffman 17 "-O2",

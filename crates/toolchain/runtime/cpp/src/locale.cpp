@@ -13,7 +13,8 @@ bool locale::__any_is_changed_;
 // These are the C library's locales, and differ only in how they encode wide characters.
 void locale::__choose(const char *name) {
   auto is = [name](const char *known) { return name && strcmp(name, known) == 0; };
-  if (is("C.UTF-8") || is("C.utf8")) __add(nullptr, nullptr, "C.UTF-8");
+  const char *encoding = name ? strrchr(name, '.') : nullptr;
+  if (encoding && (!strcmp(encoding, ".UTF-8") || !strcmp(encoding, ".utf8"))) __add(nullptr, nullptr, "C.UTF-8");
   else if (is("")) __add(nullptr, nullptr, "");
   else if (!is("C") && !is("POSIX")) __throw_runtime_error("std::locale: the only locales are C and C.UTF-8");
 }

@@ -14,6 +14,7 @@
 #include <__algorithm/max.h>
 #include <__algorithm/min.h>
 #include <__algorithm/mismatch.h>
+#include <__algorithm/swap_ranges.h>
 #include <__functional/operations.h>
 #include <__functional/reference_wrapper.h>
 #include <__iterator/back_insert_iterator.h>

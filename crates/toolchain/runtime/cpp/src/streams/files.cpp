@@ -7,6 +7,8 @@ _LIBCPP_BEGIN_NAMESPACE_STD
 
 streamoff __io::__seek(FILE *file, streamoff offset, ios_base::seekdir from) {
   if (offset == 0 && from == ios_base::cur) return ftell(file);
+  // Programs step back by `-sizeof record`, which becomes negative here only where size_t has 64 bits.
+  if (from != ios_base::beg && offset == static_cast<size_t>(offset)) offset = static_cast<ptrdiff_t>(offset);
   int origin = from == ios_base::beg ? SEEK_SET : from == ios_base::cur ? SEEK_CUR : SEEK_END;
   return offset == static_cast<long>(offset) && fseek(file, static_cast<long>(offset), origin) == 0 ? ftell(file) : -1;
 }

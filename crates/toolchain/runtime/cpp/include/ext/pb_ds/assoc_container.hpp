@@ -21,10 +21,12 @@ struct ov_tree_tag {};
 template <class, class, class, class> struct null_node_update {};
 template <class, class, class, class> struct tree_order_statistics_node_update {};
 
+template <class _Mapped, class _Set, class _Map>
+using __if_set = typename std::conditional<std::is_same<_Mapped, null_type>::value, _Set, _Map>::type;
+
 template <class _Key, class _Mapped, class _Hash = std::hash<_Key>, class _Equal = std::equal_to<_Key>, class...>
 using gp_hash_table =
-    std::conditional_t<std::is_same<_Mapped, null_type>::value, std::unordered_set<_Key, _Hash, _Equal>,
-                       std::unordered_map<_Key, _Mapped, _Hash, _Equal>>;
+    __if_set<_Mapped, std::unordered_set<_Key, _Hash, _Equal>, std::unordered_map<_Key, _Mapped, _Hash, _Equal>>;
 template <class _Key, class _Mapped, class _Hash = std::hash<_Key>, class _Equal = std::equal_to<_Key>, class...>
 using cc_hash_table = gp_hash_table<_Key, _Mapped, _Hash, _Equal>;
 
@@ -42,8 +44,7 @@ public:
   using key_type = _Key;
   using mapped_type = _Mapped;
   using size_type = std::size_t;
-  using value_type =
-      std::conditional_t<std::is_same<_Mapped, null_type>::value, const _Key, std::pair<const _Key, _Mapped>>;
+  using value_type = __if_set<_Mapped, const _Key, std::pair<const _Key, _Mapped>>;
 
 private:
   // A subtree may outweigh its sibling by the first factor. The second chooses between one rotation and two.
@@ -75,9 +76,14 @@ public:
       return *this;
     }
 
+    iterator __step(bool __side) {
+      iterator __old = *this;
+      return __move(__side), __old;
+    }
+
   public:
     using iterator_category = std::bidirectional_iterator_tag;
-    using value_type = std::remove_const_t<typename tree::value_type>;
+    using value_type = typename std::remove_const<typename tree::value_type>::type;
     using difference_type = std::ptrdiff_t;
     using reference = typename tree::value_type &;
     using pointer = typename tree::value_type *;
@@ -87,8 +93,8 @@ public:
     pointer operator->() const { return &**this; }
     iterator &operator++() { return __move(true); }
     iterator &operator--() { return __move(false); }
-    iterator operator++(int) { return std::exchange(*this, ++iterator(*this)); }
-    iterator operator--(int) { return std::exchange(*this, --iterator(*this)); }
+    iterator operator++(int) { return __step(true); }
+    iterator operator--(int) { return __step(false); }
     bool operator==(iterator __other) const { return __at_ == __other.__at_; }
     bool operator!=(iterator __other) const { return __at_ != __other.__at_; }
   };
@@ -114,7 +120,7 @@ public:
     std::swap(__less_, __other.__less_);
   }
 
-  void clear() { __destroy(std::exchange(__end_.__child[0], nullptr)); }
+  void clear() { __destroy(__root()), __end_.__child[0] = nullptr; }
   size_type size() const { return __size_of(__root()); }
   bool empty() const { return !__root(); }
   iterator begin() const { return iterator(__outermost(const_cast<__link *>(&__end_), false)); }
