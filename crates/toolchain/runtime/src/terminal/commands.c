@@ -7,11 +7,19 @@
 
 #include "primitives.h"
 #include "terminal/settings.h"
+#include "time/wait.h"
 
-/* Takes the next word of a command if it is this one. */
+static bool ends_command(char c) { return !c || c == ';' || c == '&' || c == '|'; }
+
+/* To read the terminal or to hide errors changes nothing here. */
+static bool ends_arguments(const char *rest) {
+  return ends_command(*rest) || *rest == '<' || (rest[0] == '2' && rest[1] == '>');
+}
+
+/* Takes the next words of a command if they are these. */
 static bool takes_word(const char **rest, const char *word) {
-  size_t length = strcspn(*rest, " ");
-  if (length != strlen(word) || strncmp(*rest, word, length) != 0) return false;
+  size_t length = strlen(word);
+  if (strncmp(*rest, word, length) != 0 || ((*rest)[length] != ' ' && !ends_arguments(*rest + length))) return false;
   *rest += length + strspn(*rest + length, " ");
   return true;
 }
@@ -40,8 +48,9 @@ static void set_cooked(struct termios *settings, bool is_cooked) {
 
 static bool run_stty(const char *rest) {
   struct termios settings;
-  if (!*rest || get_terminal_settings(STDIN_FILENO, &settings)) return false;
-  while (*rest) {
+  takes_word(&rest, "-F /dev/tty");
+  if (ends_arguments(rest) || get_terminal_settings(STDIN_FILENO, &settings)) return false;
+  while (!ends_arguments(rest)) {
     bool is_on = *rest != '-';
     rest += !is_on;
     if (takes_word(&rest, "echo")) switch_flags(&settings.c_lflag, ECHO, is_on);
@@ -57,9 +66,51 @@ static bool run_stty(const char *rest) {
   return set_terminal_settings(STDIN_FILENO, TCSADRAIN, &settings) == 0;
 }
 
-static bool run_terminal_command(const char *command) {
-  if (takes_word(&command, "stty") || takes_word(&command, "/bin/stty")) return run_stty(command);
-  if (!takes_word(&command, "clear") || *command || !terminal_size(STDOUT_FILENO)) return false;
-  for (const char *next = "\033[H\033[2J"; *next; next++) __topdeck_output((unsigned char)*next);
+/* Pairs of a command and what it writes. */
+static const char screen_commands[] =
+    "clear\0\033[H\033[2J\0tput clear\0\033[H\033[2J\0reset\0\033c\0tput reset\0\033c\0tput sgr0\0\033[m\0"
+    "tput civis\0\033[?25l\0setterm -cursor off\0\033[?25l\0tput cnorm\0\033[?25h\0setterm -cursor on\0\033[?25h\0";
+
+static bool run_screen_command(const char *command) {
+  for (const char *name = screen_commands, *text; *name; name = text + strlen(text) + 1) {
+    text = name + strlen(name) + 1;
+    if (!takes_word(&command, name)) continue;
+    if (!ends_arguments(command) || !terminal_size(STDOUT_FILENO)) return false;
+    while (*text) __topdeck_output((unsigned char)*text++);
+    return true;
+  }
+  return false;
+}
+
+static bool run_sleep(const char *rest) {
+  uint64_t time = 0;
+  for (; *rest >= '0' && *rest <= '9'; rest++) time = time * 10 + (uint64_t)(*rest - '0') * SECOND;
+  rest += *rest == '.';
+  for (uint64_t place = SECOND; *rest >= '0' && *rest <= '9'; rest++) time += (uint64_t)(*rest - '0') * (place /= 10);
+  rest += *rest == 's';
+  if (!ends_arguments(rest + strspn(rest, " "))) return false;
+  wait_for(&time, 0);
   return true;
+}
+
+static bool run_one_command(const char *command) {
+  command += strspn(command, " ");
+  if (takes_word(&command, "stty") || takes_word(&command, "/bin/stty")) return run_stty(command);
+  return takes_word(&command, "sleep") ? run_sleep(command) : run_screen_command(command);
+}
+
+/* Follows `;`, `&&` and `||`, as in `cls || clear`. A command that is not known fails. */
+static bool run_terminal_command(const char *line) {
+  bool succeeded = false;
+  for (bool runs = true; *line; line += strspn(line, " ")) {
+    const char *command = line;
+    while (!ends_command(*line)) line++;
+    char separator = *line;
+    /* There are no pipes, and no background. */
+    if (separator && separator != ';' && *++line != separator) return false;
+    if (runs) succeeded = run_one_command(command);
+    runs = separator == ';' || succeeded == (separator == '&');
+    line += separator != 0;
+  }
+  return succeeded;
 }

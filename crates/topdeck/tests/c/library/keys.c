@@ -82,7 +82,7 @@ int main(void) {
     fflush(stdout);
   }
   tcsetattr(0, TCSANOW, &usual);
-  int status = system("stty -icanon -echo min 0 time 1");
+  int status = system("unknown 2>/dev/null||stty -icanon </dev/tty && sleep 0.01; stty -echo min 0 time 1");
   printf("stty gives %d and %d, ", status, read_key());
   system("stty sane");
   struct winsize size;
