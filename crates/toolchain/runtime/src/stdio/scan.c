@@ -123,16 +123,19 @@ void __topdeck_scan_literal(int c) {
   else scan_state = MISMATCHED;
 }
 
-static bool is_in_set(int c, const unsigned char *set) {
-  bool inverted = *set == '^';
-  set += inverted;
+static bool is_in_set(int c, const char *set, const wchar_t *wide_set) {
+#define MEMBER(offset) (wide_set ? wide_set[at + offset] : (unsigned char)set[at + offset])
+  size_t at = 0;
+  bool inverted = MEMBER(0) == '^';
+  at += inverted;
   /* A `]` that comes first is a member. */
   do {
-    bool is_range = set[1] == '-' && set[2] != ']' && set[2] >= set[0];
-    if (is_between(c, set[0], set[is_range ? 2 : 0])) return !inverted;
-    set += is_range ? 3 : 1;
-  } while (*set != ']');
+    bool is_range = MEMBER(1) == '-' && MEMBER(2) != ']' && MEMBER(2) >= MEMBER(0);
+    if (is_between(c, MEMBER(0), MEMBER(2 * is_range))) return !inverted;
+    at += is_range ? 3 : 1;
+  } while (MEMBER(0) != ']');
   return inverted;
+#undef MEMBER
 }
 
 enum run { ANY_CHARACTERS, NO_SPACES, MEMBERS };
@@ -140,7 +143,7 @@ enum run { ANY_CHARACTERS, NO_SPACES, MEMBERS };
 static void scan_run(char *target, enum run kind, const char *set) {
   unsigned length = 0;
   for (int c; (c = scan_peek()) != EOF; length++, scan_advance()) {
-    if (kind == NO_SPACES ? is_space(c) : kind == MEMBERS && !is_in_set(c, (const unsigned char *)set)) break;
+    if (kind == NO_SPACES ? is_space(c) : kind == MEMBERS && !is_in_set(c, set, NULL)) break;
     if (target) target[length] = (char)c;
   }
   scan_close_field(length > 0);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -43,8 +44,8 @@ static bool scan_accept(int lower);
 static bool scan_sign(void);
 static unsigned scanned_so_far(void);
 static bool is_scanned_space(int c);
-/* `set` is the text after the `[`. */
-static bool is_in_set(int c, const unsigned char *set);
+/* The text after the `[` is `wide_set`, or `set` if that is null. */
+static bool is_in_set(int c, const char *set, const wchar_t *wide_set);
 /* False when scanning has failed. */
 static bool scan_open_field(unsigned width);
 /* Skips white space and starts a field. False when scanning has failed. */

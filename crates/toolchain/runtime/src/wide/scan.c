@@ -23,21 +23,10 @@ static void unread_wide_source(int c) {
   if (!wide_source_text) unread_wide((wint_t)c, wide_source_stream);
 }
 
-static bool is_in_wide_set(int c, const wchar_t *set) {
-  bool inverted = *set == '^';
-  set += inverted;
-  do {
-    bool is_range = set[1] == '-' && set[2] != ']' && set[2] >= set[0];
-    if (is_between(c, set[0], set[is_range ? 2 : 0])) return !inverted;
-    set += is_range ? 3 : 1;
-  } while (*set != ']');
-  return inverted;
-}
-
 static bool is_part_of_text(int c, struct text_conversion conversion) {
   if (c == EOF || conversion.letter == 'c') return c != EOF;
   if (conversion.letter == 's') return !is_scanned_space(c);
-  return scan_is_wide ? is_in_wide_set(c, conversion.wide_set) : is_in_set(c, (const unsigned char *)conversion.set);
+  return is_in_set(c, conversion.set, scan_is_wide ? conversion.wide_set : NULL);
 }
 
 /* Bytes or wide characters, in the caller's array or on the heap. */
