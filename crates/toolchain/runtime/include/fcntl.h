@@ -49,15 +49,14 @@ __BEGIN_DECLS
 
 struct flock {
   short l_type, l_whence;
-  __OFFSET_MEMBER(l_start);
-  __OFFSET_MEMBER(l_len);
+  off_t l_start, l_len;
   pid_t l_pid;
 };
 
 int open(const char *, int, ...);
 int openat(int, const char *, int, ...);
 int creat(const char *, mode_t);
-int fcntl(int, int, ...);
+int fcntl(int, int, ...) __WITH_OFFSET(fcntl);
 int posix_fadvise(int, off_t, off_t, int) __WITH_OFFSET(posix_fadvise);
 int posix_fallocate(int, off_t, off_t) __WITH_OFFSET(posix_fallocate);
 

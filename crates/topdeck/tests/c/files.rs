@@ -61,6 +61,29 @@ fn streams_match_a_native_build() {
     matches_native("streams", "-Oz");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn locks_work_between_a_deck_and_a_native_program() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let folder = with_deck("locks", "");
+    clang().current_dir(folder.root()).args(["-m32", "-w", "locks.c", "-o", "native"]).run("").output();
+    let contest = |holder: &str, rival: &str| {
+        let start = |script| folder.shell(script).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut holder = start(holder);
+        assert_eq!(BufReader::new(holder.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "held");
+        let mut rival = start(rival);
+        let lines = BufReader::new(rival.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let lines = Vec::from_iter(lines.inspect(|line| drop(holder.stdin.take_if(|_| line == "waiting"))));
+        assert!(holder.wait().unwrap().success() && rival.wait().unwrap().success());
+        lines
+    };
+    let (deck, expected) = (r#""$TOPDECK" run locks.cards --dir ."#, contest("./native hold", "./native"));
+    assert_eq!(contest("./native hold", deck), expected);
+    assert_eq!(contest(&format!("{deck} -- hold"), "./native"), expected);
+}
+
 #[test]
 fn a_run_gives_arguments_and_an_environment() {
     let folder = with_deck("start", "");
@@ -211,6 +234,32 @@ fn writing_an_embedded_file_makes_it_in_a_granted_folder() {
     // What is found in memory needs no grant, whatever else is wrong.
     let ran = folder.run("run tool.cards -- list db mkdir db", "");
     assert_eq!((&*ran.out, &*ran.err), ("errno 20\nerrno 17\n", ""));
+}
+
+#[test]
+fn embedded_folders_and_granted_ones_are_one_tree() {
+    let folder = with_deck("tool", "");
+    folder.write("data/deep/a", "A");
+    folder.write("data/b", "B");
+    folder.run("build tool.c -o tool.cards --embed data", "").output();
+    let granted = Folder::with("real/inner/c", "C");
+    let run = |commands: &str| {
+        let commands = commands.replace("ROOT", granted.root().canonicalize().unwrap().to_str().unwrap());
+        let mut command = granted.command("run --dir .");
+        command.arg(folder.path("tool.cards")).arg("--").args(commands.split(' ')).run("").output().replace("ok\n", ".")
+    };
+    assert_eq!(run("cd real read data/b read ../data/b cd inner read ./../../data/b"), ".errno 2\nB..B.");
+    assert_eq!(run("cd real/inner cd ROOT read data/b cd real cd .. read data/b"), "..B...B.");
+    assert_eq!(run("cd real cd ../data/deep read a read ../../real/inner/c cd ../.. list ."), "..A.C..data real .");
+    assert!(!granted.path("data").exists());
+
+    assert_eq!(run("cd data/deep append a N write ../new N"), "...");
+    assert_eq!([granted.read("data/deep/a"), granted.read("data/new")], ["AN", "N"]);
+    assert_eq!(run("list data list data/deep"), "b deep new .a .");
+    for command in ["mkdir data/deep/made", "rename real/inner/c data/deep/made"] {
+        fs::remove_dir_all(granted.path("data")).unwrap();
+        assert!(run(command) == "." && granted.path("data/deep/made").exists(), "{command}");
+    }
 }
 
 #[test]

@@ -6,10 +6,10 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "files/host.h"
+#include "files/locks.h"
 #include "files/memory.h"
 #include "stdio/streams.h"
 #include "terminal/input.h"
@@ -85,6 +85,7 @@ static int close_descriptor(int descriptor) {
   struct open_file *file = file_of(descriptor);
   if (!file) return EBADF;
   descriptor_table[descriptor] = NULL;
+  unlock_ranges(file);
   forget_handles();
   return release_file(file);
 }
@@ -138,8 +139,7 @@ static int set_appends(struct open_file *file, bool appends) {
   return 0;
 }
 
-/* Every lock is granted: the deck has no other process to keep out, and takes none of the host's. */
-static int control_file(int descriptor, int command, va_list arguments) {
+static int control_file(int descriptor, int command, bool is_wide, va_list arguments) {
   struct open_file *file = file_of(descriptor);
   if (!file) return conclude(EBADF);
   switch (command) {
@@ -157,21 +157,21 @@ static int control_file(int descriptor, int command, va_list arguments) {
       if (standard_stream_of(descriptor) == STDIN_FILENO) set_input_nonblocking(file->never_waits);
       return 0;
     }
-    case F_GETLK: va_arg(arguments, struct flock *)->l_type = F_UNLCK; return 0;
+    case F_GETLK:
     case F_SETLK:
-    case F_SETLKW: return 0;
+    case F_SETLKW: {
+      void *lock = va_arg(arguments, void *);
+      return conclude(is_wide ? lock_range(file, command, lock) : lock_long_range(file, command, lock));
+    }
     default: return conclude(EINVAL);
   }
 }
 
-int fcntl(int descriptor, int command, ...) { RETURN_WITH_REST(command, control_file, descriptor, command); }
-int fcntl64(int descriptor, int command, ...) { RETURN_WITH_REST(command, control_file, descriptor, command); }
+int fcntl(int descriptor, int command, ...) { RETURN_WITH_REST(command, control_file, descriptor, command, false); }
+int fcntl64(int descriptor, int command, ...) { RETURN_WITH_REST(command, control_file, descriptor, command, true); }
 
 static int check_open(int descriptor) { return standard_stream_of(descriptor) < 0 ? EBADF : 0; }
 
-int flock(int descriptor, int) { return conclude(check_open(descriptor)); }
-int lockf(int descriptor, int, off_t) { return conclude(check_open(descriptor)); }
-int lockf64(int descriptor, int, off64_t) { return conclude(check_open(descriptor)); }
 int posix_fadvise(int descriptor, off_t, off_t, int) { return check_open(descriptor); }
 int posix_fadvise64(int descriptor, off64_t, off64_t, int) { return check_open(descriptor); }
 

@@ -32,6 +32,9 @@ struct open_file {
   bool can_read, can_write, appends, never_waits;
   /* For a file in memory, or a buffer. */
   size_t position;
+  /* What flock was last given, for a file in memory. */
+  unsigned char lock;
+  /* A folder of the host's may have one too, if it is also embedded. */
   struct node *node;
   struct buffer *buffer;
 };
@@ -60,6 +63,7 @@ static void copy_descriptor(int from, int to, bool closes_on_exec);
 /* Null if memory is short. `flags` are those of open. */
 static struct open_file *new_open_file(enum file_kind kind, int flags);
 static int release_file(struct open_file *file);
+static int set_appends(struct open_file *file, bool appends);
 /* As openat, it gives a descriptor, or -1 and sets errno. The host does not explain a failure until it is asked to. */
 static int open_path(int folder, const char *path, int flags, mode_t mode);
 static int open_and_explain(int folder, const char *path, int flags, mode_t mode);

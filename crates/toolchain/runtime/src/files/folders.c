@@ -16,6 +16,7 @@ struct __folder_stream {
   long count;
   /* In memory, the place of the last one. That stays right when entries are removed meanwhile. */
   unsigned place;
+  bool has_host_ended;
   struct dirent entry;
 };
 
@@ -75,6 +76,20 @@ static size_t next_memory_entry(DIR *stream, const struct node *folder) {
   return length;
 }
 
+/* The host's entries, and then the embedded ones that those do not hide. */
+static size_t next_merged_entry(DIR *stream, const struct open_file *file) {
+  size_t length = stream->has_host_ended ? 0 : next_host_entry(stream, file->handle);
+  if (length || !has_embedded_files() || !file->node) return length;
+  stream->has_host_ended = true;
+  while ((length = next_memory_entry(stream, file->node))) {
+    if (stream->entry.d_ino <= START_NUMBER) continue;
+    stream->entry.d_name[length] = '\0';
+    begin_request(HOST_STATUS, false);
+    if (call_host_on(stream->descriptor, stream->entry.d_name) == IN_MEMORY) break;
+  }
+  return length;
+}
+
 struct dirent *readdir(DIR *stream) {
   struct open_file *file = file_of(stream->descriptor);
   struct dirent *entry = &stream->entry;
@@ -87,7 +102,7 @@ struct dirent *readdir(DIR *stream) {
     entry->d_name[0] = entry->d_name[1] = '.';
     length = (size_t)stream->count + 1;
   } else {
-    length = file->node ? next_memory_entry(stream, file->node) : next_host_entry(stream, file->handle);
+    length = file->kind == MEMORY_FILE ? next_memory_entry(stream, file->node) : next_merged_entry(stream, file);
   }
   if (!length) return NULL;
   entry->d_name[length] = '\0';
@@ -98,7 +113,7 @@ struct dirent *readdir(DIR *stream) {
 
 struct dirent *readdir64(DIR *stream) { return readdir(stream); }
 long telldir(DIR *stream) { return stream->count; }
-void rewinddir(DIR *stream) { stream->count = stream->place = 0; }
+void rewinddir(DIR *stream) { stream->count = stream->place = stream->has_host_ended = 0; }
 
 void seekdir(DIR *stream, long count) {
   rewinddir(stream);

@@ -40,10 +40,14 @@ enum host_operation {
   HOST_SYMLINK,      /* text, path */
   HOST_READ_LINK,    /* path -> text */
   HOST_REAL_PATH,    /* path -> text */
-  HOST_ENTER_FOLDER, /* path */
+  HOST_ENTER_FOLDER, /* path -> the names of its path in memory, and an empty one */
   HOST_RESERVE, /* text. If it is a name in /tmp and that is not granted, it is left to the deck. */
   HOST_EXPLAIN, /* whether the last path is now written in memory. If not, it was found nowhere. */
   HOST_SET_APPENDS, /* handle, whether every write goes to the end */
+  HOST_LOCK_WHOLE,  /* handle, what flock takes. Neither of these two waits. */
+  HOST_LOCK_RANGE,  /* handle, whether it only tests, type, origin, start, length -> type, start, length, process */
+  HOST_FOLLOW_DECK, /* the names of a working folder in memory, the last first, and an empty one */
+  HOST_MAKE_PARENTS, /* path */
 };
 
 /* In place of an errno: there is no host, or it leaves the path to the files in memory. */

@@ -24,10 +24,12 @@ struct node {
   struct timespec modified;
 };
 
-enum { MOST_NODE_BYTES = 1 << 30 };
+enum { MOST_NODE_BYTES = 1 << 30, LONGEST_NAME = 255 };
+/* The folders that the tree starts with. */
+enum { ROOT_NUMBER = 1, TEMPORARY_NUMBER, START_NUMBER };
 
 static bool has_embedded_files(void);
-/* Whether the program has entered a folder that the host lacks. */
+/* Whether the program has entered memory's /tmp, where the host has no say. */
 static bool works_in_memory(void);
 
 /* What the last look_up found. A path whose last name is missing has a folder and no node. */
@@ -49,8 +51,10 @@ static void release_node(struct node *node);
 
 static int remove_node(int folder, const char *path, bool is_folder);
 static int rename_node(int from_folder, const char *from, int to_folder, const char *to);
-/* `has_host_entered` says whether the host has a folder of the same path. */
+/* Keeps the working folders of memory and of the host together. If the host has entered, this reads its reply. */
 static int enter_node(int folder, const char *path, bool has_host_entered);
+/* Makes real the embedded folders that a new name is to lie in, if they are granted. */
+static void make_parents_on_host(int folder, const char *path);
 /* Stores what fits, with no 0 after it, and gives the whole length. */
 static size_t path_of_node(const struct node *node, char *path, size_t room);
 

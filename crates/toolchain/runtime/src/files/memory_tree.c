@@ -15,8 +15,6 @@ __attribute__((weak)) const uint32_t __topdeck_embedded_sizes[1];
 __attribute__((weak)) uint64_t __topdeck_embedded_words[1];
 #define SIZE_OF_A_FOLDER UINT32_MAX
 
-enum { ROOT_NUMBER = 1, TEMPORARY_NUMBER, START_NUMBER, LONGEST_NAME = 255 };
-
 #define FIRST_FOLDER(its_name, its_number, its_permissions)                                    \
   .parent = &root_node, .name = its_name, .is_folder = true, .permissions = its_permissions, \
   .number = its_number, .place = its_number, .references = 2
@@ -27,6 +25,8 @@ static struct node temporary_node = {FIRST_FOLDER("tmp", TEMPORARY_NUMBER, 0777)
 static struct node root_node = {FIRST_FOLDER("", ROOT_NUMBER, 0755), .first_child = &temporary_node};
 
 static struct node *working_node = &start_node;
+/* How far below that node the program works, in folders that only the host has. */
+static unsigned working_depth;
 static bool has_left_host;
 static unsigned last_node_number = START_NUMBER;
 
@@ -84,6 +84,17 @@ static void add_embedded_files(void) {
   }
 }
 
+static int walk_from_working(const char *path) {
+  for (unsigned depth = *path == '/' ? 0 : working_depth; depth;) {
+    if (*path++ != '.') return ENOENT;
+    if (*path == '.') path++, depth--;
+    if (*path && *path != '/') return ENOENT;
+    while (*path == '/') path++;
+    if (!depth && !*path) path = ".";
+  }
+  return walk_path(working_node, path);
+}
+
 static int look_up(int folder, const char *path) {
   static bool has_added_embedded;
   if (has_embedded_files() && !has_added_embedded) {
@@ -91,7 +102,7 @@ static int look_up(int folder, const char *path) {
     add_embedded_files();
   }
   if (!*path && path != own_file) return ENOENT;
-  if (folder == AT_FDCWD || *path == '/') return walk_path(working_node, path);
+  if (folder == AT_FDCWD || *path == '/') return walk_from_working(path);
   struct open_file *file = file_of(folder);
   return !file ? EBADF : file->node ? walk_path(file->node, path) : file->kind == HOST_FILE ? ENOENT : ENOTDIR;
 }
@@ -193,16 +204,51 @@ static int rename_node(int from_folder, const char *from, int to_folder, const c
   return 0;
 }
 
+static void work_in(struct node *node, unsigned depth) {
+  node->references++;
+  release_node(working_node);
+  working_node = node;
+  working_depth = depth;
+}
+
+static void follow_host(void) {
+  struct node *node = &root_node;
+  unsigned depth = 0;
+  static char name[LONGEST_NAME];
+  looked_up.name = name;
+  while ((looked_up.name_length = receive_text(name, sizeof name))) {
+    struct node *child = depth || looked_up.name_length > LONGEST_NAME ? NULL : node_in_folder(node);
+    if (child && child->is_folder) node = child;
+    else depth++;
+  }
+  work_in(node, depth);
+}
+
+static void lead_host(void) {
+  send_number(HOST_FOLLOW_DECK);
+  for (const struct node *node = working_node; node && node != &root_node; node = node->parent) {
+    send_text(node->name);
+    if (node == &temporary_node) has_left_host = true;
+  }
+  send_number(0);
+  call_host();
+}
+
 static int enter_node(int folder, const char *path, bool has_host_entered) {
   int status = find_node(folder, path);
   if (!status && !looked_up.node->is_folder) status = ENOTDIR;
-  if (!status) {
-    looked_up.node->references++;
-    release_node(working_node);
-    working_node = looked_up.node;
-  }
-  if (has_host_entered || !status) has_left_host = !has_host_entered && working_node != &start_node;
-  return has_host_entered ? 0 : status;
+  if (status && !has_host_entered) return status;
+  has_left_host = false;
+  if (status) follow_host();
+  else work_in(looked_up.node, 0);
+  if (!has_host_entered) lead_host();
+  return 0;
+}
+
+static void make_parents_on_host(int folder, const char *path) {
+  if (!has_embedded_files() || look_up(folder, path) || looked_up.folder->number <= START_NUMBER) return;
+  send_number(HOST_MAKE_PARENTS);
+  call_host_on(folder, path);
 }
 
 /* It is written from the last name to the first, since recursion would give the program a stack. */

@@ -91,12 +91,15 @@ static int open_copy(struct open_file *file, int folder, const char *path, int f
 }
 
 static int open_anywhere(struct open_file *file, int folder, const char *path, int flags, mode_t mode) {
-  const struct node *embedded = has_embedded_files() && !find_node(folder, path) ? looked_up.node : NULL;
+  struct node *embedded = has_embedded_files() && !find_node(folder, path) ? looked_up.node : NULL;
   if (embedded && flags & O_CREAT && flags & O_EXCL) return EEXIST;
+  bool writes_embedded = embedded && !embedded->is_folder && file->can_write && !(flags & O_DIRECTORY);
+  if (embedded ? writes_embedded : flags & O_CREAT) make_parents_on_host(folder, path);
   /* An empty file of the host's must not come to hide an embedded one. */
   int status = open_on_host(file, folder, path, embedded ? flags & ~O_CREAT : flags, mode);
-  if (status == IN_MEMORY && embedded && !embedded->is_folder && file->can_write && !(flags & O_DIRECTORY))
-    status = open_copy(file, folder, path, flags, embedded);
+  if (status == IN_MEMORY && writes_embedded) status = open_copy(file, folder, path, flags, embedded);
+  /* Nor must a folder hide what is embedded in it. */
+  if (!status && embedded && embedded->is_folder) (file->node = embedded)->references++;
   return status == IN_MEMORY ? open_node(file, folder, path, flags, mode) : status;
 }
 

@@ -13,6 +13,7 @@
 #include "files/paths.h"
 
 static int make_folder(int folder, const char *path, mode_t mode) {
+  make_parents_on_host(folder, path);
   begin_request(HOST_MAKE_FOLDER, without_masked(mode));
   int status = call_host_on(folder, path);
   if (status != IN_MEMORY || (status = look_up(folder, path))) return status;
@@ -40,6 +41,7 @@ int remove(const char *path) {
 }
 
 int renameat(int from_folder, const char *from, int to_folder, const char *to) {
+  make_parents_on_host(to_folder, to);
   send_number(HOST_RENAME);
   send_path(from_folder, from);
   int status = call_host_on(to_folder, to);
@@ -57,12 +59,14 @@ static int call_host_on_link(int folder, const char *path, int in_memory) {
 }
 
 int linkat(int from_folder, const char *from, int to_folder, const char *to, int) {
+  make_parents_on_host(to_folder, to);
   send_number(HOST_LINK);
   send_path(from_folder, from);
   return call_host_on_link(to_folder, to, EPERM);
 }
 
 int symlinkat(const char *target, int folder, const char *path) {
+  make_parents_on_host(folder, path);
   send_number(HOST_SYMLINK);
   send_text(target);
   return call_host_on_link(folder, path, EPERM);

@@ -48,16 +48,19 @@ FILE *fdopen(int descriptor, const char *mode) {
   if (flags < 0 || conclude(file ? 0 : EBADF)) return NULL;
   if (conclude((access != O_WRONLY && !file->can_read) || (access != O_RDONLY && !file->can_write) ? EINVAL : 0))
     return NULL;
+  if (flags & O_APPEND && conclude(set_appends(file, true))) return NULL;
   seek_if_appending(descriptor, flags);
   return (FILE *)new_stream(descriptor, flags);
 }
 
-/* With no path, a mode can only ask again for what the stream already does. */
+/* With no path, a mode can only ask again for what the stream already does, or have it append. */
 static FILE *change_mode(const char *mode, FILE *stream) {
   struct opened_stream *opened = as_opened(stream);
   bool reads = *mode == 'r';
   if (opened ? !(reads ? opened->can_read : opened->can_write) : reads != (number_of_stream(stream) == STDIN_FILENO))
     __topdeck_abort("freopen cannot turn a stream round");
+  struct open_file *file = opened && *mode == 'a' ? file_of(opened->descriptor) : NULL;
+  if (file && conclude(set_appends(file, true))) return NULL;
   return stream;
 }
 

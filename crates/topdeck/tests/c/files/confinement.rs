@@ -127,10 +127,11 @@ fn no_question_leads_out() {
     let numbers = [0, 0, 1, 1, 2, 3, 8, 0x42, 0x241, 0o777, 0x10000, 4095, 1 << 32, u64::MAX];
     let (mut random, mut questions) = (StdRng::seed_from_u64(14), String::new());
     for _ in 0..3000 {
-        let operation = random.random_range(0..23);
+        let operation = random.random_range(0..27);
         let (number_count, path_count) = match operation {
             1 => (2, 1),
-            2..=8 | 21 => (4, 0),
+            2..=8 | 21..=23 => (4, 0),
+            24 => (6, 0),
             9 | 10 | 12 | 13 => (1, 1),
             11 => (5, 1),
             14..=16 => (0, 2),
@@ -145,9 +146,11 @@ fn no_question_leads_out() {
         for index in 0..path_count {
             let first = if random.random_bool(0.6) { &ways[..] } else { &names[..] };
             let path = [first, &names].map(|parts| parts.choose(&mut random).unwrap().as_str()).join("/");
-            sent.extend(((operation, index) != (16, 0)).then(|| *[0, 0, 0, 1, 2].choose(&mut random).unwrap()));
+            let is_bare_text = (operation, index) == (16, 0) || operation == 25;
+            sent.extend((!is_bare_text).then(|| *[0, 0, 0, 1, 2].choose(&mut random).unwrap()));
             sent.extend(text(if random.random_bool(0.3) { path.split('/').next().unwrap() } else { &path }));
         }
+        sent.extend((operation == 25).then_some(0));
         let handle = random.random_range(0..9);
         write!(questions, "{}25 {handle}\n26 {}\n", request(sent), handle * 256 + 1).unwrap();
     }

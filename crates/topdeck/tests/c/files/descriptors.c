@@ -89,6 +89,25 @@ static void appending(void) {
   SHOW(lseek(file, 0, SEEK_SET) + fcntl(file, F_SETFL, 0));
   SHOW(write(file, "A", 1));
   show_file("log");
+  FILE *stream = fdopen(copy, "a+");
+  SHOW(fcntl(file, F_GETFL) & O_APPEND);
+  SHOW(fputs("e", stream) + fclose(stream));
+  show_file("log");
+}
+
+static void own_locks(void) {
+  int file = open("lock", O_WRONLY | O_CREAT, 0666), other = open("lock", O_RDONLY);
+  struct flock lock = {.l_type = F_WRLCK, .l_start = 2, .l_len = 3};
+  SHOW(fcntl(file, F_SETLKW, &lock));
+  SHOW(fcntl(other, F_SETLK, &lock));
+  SHOW(fcntl(other, F_GETLK, &lock) + lock.l_type + lock.l_len);
+  SHOW(fcntl(file, F_SETLK, &(struct flock){.l_type = 9}));
+  SHOW(lockf(file, F_TLOCK, 1) + lockf(other, F_TEST, 1) + lockf(file, F_ULOCK, 0));
+  SHOW(flock(file, LOCK_SH) + flock(other, LOCK_SH));
+  SHOW(flock(other, LOCK_EX | LOCK_NB));
+  SHOW(close(file) + flock(other, LOCK_EX | LOCK_NB));
+  SHOW(flock(other, 0));
+  SHOW(flock(file, LOCK_UN));
 }
 
 static void mappings(void) {
@@ -120,5 +139,6 @@ int main(void) {
   transfers();
   redirection();
   appending();
+  own_locks();
   mappings();
 }

@@ -1,7 +1,7 @@
 //! An open file with a stream's buffer. That lies here and not in the deck, so that it costs no step, and no way of
 //! stopping the deck can lose it.
 
-use cap_std::fs::File;
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 /// As `BUFSIZ`.

@@ -10,6 +10,7 @@ impl Errno {
     pub const NOENT: Errno = Errno(2);
     pub const IO: Errno = Errno(5);
     pub const BADF: Errno = Errno(9);
+    pub const AGAIN: Errno = Errno(11);
     pub const ACCES: Errno = Errno(13);
     pub const BUSY: Errno = Errno(16);
     pub const EXIST: Errno = Errno(17);
@@ -23,6 +24,7 @@ impl Errno {
     pub const SPIPE: Errno = Errno(29);
     pub const ROFS: Errno = Errno(30);
     pub const NAMETOOLONG: Errno = Errno(36);
+    pub const NOLCK: Errno = Errno(37);
     pub const NOSYS: Errno = Errno(38);
     pub const NOTEMPTY: Errno = Errno(39);
     pub const LOOP: Errno = Errno(40);
@@ -41,6 +43,7 @@ impl From<io::Error> for Errno {
         own.map(Errno).unwrap_or_else(|| match cause.kind() {
             ErrorKind::NotFound => Errno::NOENT,
             ErrorKind::PermissionDenied => Errno::ACCES,
+            ErrorKind::WouldBlock => Errno::AGAIN,
             ErrorKind::AlreadyExists => Errno::EXIST,
             ErrorKind::NotADirectory => Errno::NOTDIR,
             ErrorKind::IsADirectory => Errno::ISDIR,

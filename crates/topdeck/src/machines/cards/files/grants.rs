@@ -102,7 +102,10 @@ impl Grants {
             match component {
                 Component::CurDir => {}
                 Component::ParentDir => {
-                    path = self.real_folder(&path)?;
+                    // The working folder has no links on its way, and may be one that only the deck's memory has.
+                    if !self.working.starts_with(&path) {
+                        path = self.real_folder(&path)?;
+                    }
                     path.pop();
                 }
                 _ => path.push(component),
@@ -170,6 +173,22 @@ impl Grants {
             folder.open_dir(name)?;
         }
         self.real_path(path)
+    }
+
+    /// The working folder's path among the files in the deck's memory, where the first one is [`OWN_FOLDER`].
+    pub fn working_in_memory(&self) -> PathBuf {
+        self.working.strip_prefix(&self.start).map_or(self.working.clone(), |rest| Path::new(OWN_FOLDER).join(rest))
+    }
+
+    /// The reverse, for a folder that the deck has entered in its memory. It need not exist here.
+    pub fn follow_deck(&mut self, in_memory: &Path) -> std::result::Result<(), Errno> {
+        let path = Path::new("/").join(in_memory);
+        let path = without_dots(&path.strip_prefix(OWN_FOLDER).map_or(path.clone(), |rest| self.start.join(rest)));
+        if path.as_os_str().len() >= LONGEST_PLACE {
+            return Err(Errno::NAMETOOLONG);
+        }
+        self.working = path;
+        Ok(())
     }
 
     /// Leaves a name in /tmp to the deck, unless that is granted.

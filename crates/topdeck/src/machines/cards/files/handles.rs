@@ -3,9 +3,11 @@
 use super::buffered::Buffered;
 use super::errno::{Errno, Failure};
 use super::grants::Grants;
+use super::locks;
 use super::request::{OnHandle, Reply, Request};
 use super::status::{inode_of, mode_of};
-use cap_std::fs::{File, ReadDir};
+use cap_std::fs::ReadDir;
+use std::fs::File;
 use std::io::{self, SeekFrom};
 use std::path::PathBuf;
 
@@ -25,6 +27,8 @@ pub enum Kind {
     /// It is reached by its path each time, which has no links and follows the deck's renames.
     Folder {
         entries: Option<ReadDir>,
+        /// Opened at the first `flock`, to hold that.
+        locked: Option<File>,
     },
 }
 
@@ -119,7 +123,15 @@ impl Handles {
             (OnHandle::SetAppends, Kind::File(file)) => set_appends(file.settle()?, request.flag()?)?,
             (OnHandle::Seek | OnHandle::SetAppends, Kind::Folder { .. }) => {}
             (OnHandle::Resize, Kind::File(file)) => file.settle()?.set_len(request.number()?)?,
-            (OnHandle::NextEntry, Kind::Folder { entries }) => {
+            (OnHandle::LockWhole, Kind::File(file)) => locks::lock_whole(file.settle()?, request)?,
+            (OnHandle::LockWhole, Kind::Folder { locked, .. }) => {
+                let (folder, name) = grants.within(path).ok_or(Errno::BADF)?;
+                let file = locked.take().map_or_else(|| folder.open(name).map(cap_std::fs::File::into_std), Ok)?;
+                locks::lock_whole(locked.insert(file), request)?;
+            }
+            (OnHandle::LockRange, Kind::File(file)) => locks::lock_range(file.settle()?, request, reply)?,
+            (OnHandle::LockRange, Kind::Folder { .. }) => return Err(Errno::NOLCK.into()),
+            (OnHandle::NextEntry, Kind::Folder { entries, .. }) => {
                 if request.flag()? {
                     let (folder, name) = grants.within(path).ok_or(Errno::BADF)?;
                     *entries = Some(folder.read_dir(name)?);

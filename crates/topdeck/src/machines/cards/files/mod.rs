@@ -7,6 +7,7 @@ mod buffered;
 mod errno;
 mod grants;
 mod handles;
+mod locks;
 mod paths;
 mod request;
 mod status;
@@ -108,6 +109,9 @@ impl Files {
                 paths::carry_out(operation, request, &mut self.reply, &mut self.grants, &mut self.handles)
             }
             Operation::Reserve => Ok(request.text().map(|path| self.grants.reserve(&path))?),
+            Operation::FollowDeck => {
+                Ok(self.grants.follow_deck(&request.names()?.iter().rev().collect::<PathBuf>())?)
+            }
             Operation::Explain => {
                 let is_in_memory = request.flag()?;
                 let has_told = if is_in_memory { &mut self.has_told_memory } else { &mut self.has_told_refusal };

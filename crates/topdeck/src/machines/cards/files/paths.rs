@@ -7,10 +7,10 @@ use super::handles::{Handle, Handles, Kind};
 use super::request::{OnPath, Reply, Request};
 use super::status::{numbers_of, numbers_on_the_way, with_mode};
 use cap_fs_ext::{DirExt, SystemTimeSpec};
-use cap_std::fs::{Dir, DirBuilder, File, Metadata, OpenOptions};
+use cap_std::fs::{Dir, DirBuilder, Metadata, OpenOptions};
 #[cfg(unix)]
 use cap_std::fs::{DirBuilderExt, OpenOptionsExt};
-use std::fs::FileTimes;
+use std::fs::{File, FileTimes};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -92,6 +92,11 @@ pub fn carry_out(
         OnPath::EnterFolder => {
             let path = paths.passable()?;
             paths.grants.working = paths.grants.real_folder(&path)?;
+            reply.last_names(&paths.grants.working_in_memory());
+        }
+        OnPath::MakeParents => {
+            let (folder, name) = paths.named()?;
+            name.parent().map_or(Ok(()), |parent| folder.create_dir_all(parent))?;
         }
     }
     Ok(())
@@ -203,7 +208,7 @@ impl Paths<'_> {
         }
         let follows_link = follows_link || matches!(&target, Target::Place(place) if place.ending.is_some());
         let status = match self.subject_of(target)? {
-            Subject::File(file) => file.metadata()?,
+            Subject::File(file) => Metadata::from_file(file)?,
             Subject::Named(folder, name) if follows_link => folder.metadata(name)?,
             Subject::Named(folder, name) => folder.symlink_metadata(name)?,
         };
@@ -213,7 +218,9 @@ impl Paths<'_> {
     fn set_mode(&mut self) -> Result<()> {
         let mode = self.request.number()? & PERMISSIONS;
         Ok(match self.subject()? {
-            Subject::File(file) => file.set_permissions(with_mode(file.metadata()?.permissions(), mode)),
+            Subject::File(file) => {
+                file.set_permissions(with_mode(Metadata::from_file(file)?.permissions(), mode).into_std(file)?)
+            }
             Subject::Named(folder, name) => {
                 folder.set_permissions(&name, with_mode(folder.metadata(&name)?.permissions(), mode))
             }
@@ -244,7 +251,7 @@ impl Paths<'_> {
             Subject::Named(folder, name) => folder.set_symlink_times(name, accessed_spec, modified_spec),
             Subject::File(file) => {
                 let times = accessed.into_iter().fold(FileTimes::new(), FileTimes::set_accessed);
-                file.try_clone()?.into_std().set_times(modified.into_iter().fold(times, FileTimes::set_modified))
+                file.set_times(modified.into_iter().fold(times, FileTimes::set_modified))
             }
         }?)
     }
@@ -274,7 +281,11 @@ fn open(folder: &Dir, name: &Path, flags: u64, mode: u64) -> Result<Kind> {
         status => Some(status?),
     };
     if existing.as_ref().is_some_and(Metadata::is_dir) {
-        return if writes || has(O_CREAT) { Err(Errno::ISDIR.into()) } else { Ok(Kind::Folder { entries: None }) };
+        return if writes || has(O_CREAT) {
+            Err(Errno::ISDIR.into())
+        } else {
+            Ok(Kind::Folder { entries: None, locked: None })
+        };
     }
     if has(O_DIRECTORY) {
         return Err(Errno::NOTDIR.into());
@@ -290,7 +301,7 @@ fn open(folder: &Dir, name: &Path, flags: u64, mode: u64) -> Result<Kind> {
     if appends && has(O_TRUNC) && existing.is_some_and(|it| it.is_file()) {
         file.set_len(0)?;
     }
-    Ok(Kind::File(Buffered::new(file)))
+    Ok(Kind::File(Buffered::new(file.into_std())))
 }
 
 /// Only Linux itself says that a folder is one.

@@ -2,7 +2,7 @@
 
 use super::errno::Errno;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 /// The most bytes in one read or write.
 pub const BLOCK: usize = 32_768;
@@ -17,6 +17,7 @@ pub enum Operation {
     OnPath(OnPath),
     Reserve,
     Explain,
+    FollowDeck,
 }
 
 #[derive(Clone, Copy)]
@@ -29,6 +30,8 @@ pub enum OnHandle {
     Resize,
     NextEntry,
     SetAppends,
+    LockWhole,
+    LockRange,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +48,7 @@ pub enum OnPath {
     ReadLink,
     RealPath,
     EnterFolder,
+    MakeParents,
 }
 
 #[derive(Default)]
@@ -101,6 +105,10 @@ impl Request {
             20 => Operation::Reserve,
             21 => Operation::Explain,
             22 => Operation::OnHandle(SetAppends),
+            23 => Operation::OnHandle(LockWhole),
+            24 => Operation::OnHandle(LockRange),
+            25 => Operation::FollowDeck,
+            26 => Operation::OnPath(MakeParents),
             _ => return Err(Errno::NOSYS),
         })
     }
@@ -126,6 +134,12 @@ impl Request {
             }
         }
         Err(Errno::NAMETOOLONG)
+    }
+
+    /// Texts up to an empty one.
+    pub fn names(&mut self) -> Result<Vec<PathBuf>, Errno> {
+        let texts = std::iter::repeat_with(|| self.text());
+        texts.take_while(|text| !text.as_ref().is_ok_and(|it| it.as_os_str().is_empty())).collect()
     }
 }
 
@@ -165,6 +179,14 @@ impl Reply {
     pub fn data(&mut self, bytes: &[u8]) {
         let word = |part: &[u8]| part.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
         self.numbers([bytes.len() as u64].into_iter().chain(bytes.chunks(8).map(word)));
+    }
+
+    /// Each name of a path as a text.
+    pub fn last_names(&mut self, path: &Path) {
+        for name in path.components().filter(|it| matches!(it, Component::Normal(_))) {
+            self.last_text(name);
+            self.numbers([0]);
+        }
     }
 
     pub fn last_text(&mut self, text: impl AsRef<OsStr>) {
