@@ -1,5 +1,7 @@
 //! Why a program could not be compiled.
 
+use std::collections::BTreeMap;
+
 use topdeck_machine::MAX_CARDS;
 use topdeck_machine::assembly::Origin;
 
@@ -13,8 +15,9 @@ pub enum Error {
     NoMain,
     #[error("{}{construct} is not supported on the card machine", locate(origin))]
     Unsupported { construct: String, origin: Origin },
-    #[error("{}undefined symbol `{name}`", locate(origin))]
-    Undefined { name: String, origin: Origin },
+    /// Each with the place of one use.
+    #[error("{}", list_undefined(.0))]
+    Undefined(BTreeMap<String, Origin>),
     #[error("the program needs {needed} cells of memory and has {available}")]
     Memory { needed: u64, available: u64 },
     #[error(
@@ -32,6 +35,12 @@ impl From<inkwell::builder::BuilderError> for Error {
     fn from(cause: inkwell::builder::BuilderError) -> Error {
         Error::Internal(cause.to_string())
     }
+}
+
+fn list_undefined(symbols: &BTreeMap<String, Origin>) -> String {
+    let lines = symbols.iter().map(|(name, origin)| format!("{}undefined symbol `{name}`", locate(origin)));
+    let heading = (symbols.len() > 1).then(|| format!("{} symbols are undefined", symbols.len()));
+    Vec::from_iter(heading.into_iter().chain(lines)).join("\n  ")
 }
 
 fn locate(origin: &Origin) -> String {

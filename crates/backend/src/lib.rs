@@ -45,8 +45,14 @@ pub fn compile(inputs: &[Input], archives: &[Input], runtime: &Input, options: &
     for archive in archives {
         llvm::archive::link(&context, &mut linked, archive)?;
     }
-    let linked = Unit::Llvm(linked);
-    let optimised = pipeline::run(pipeline::span("entry-points", "optimise"), linked, options)?;
+    let mut whole = pipeline::run(pipeline::span("entry-points", "protect-shared"), Unit::Llvm(linked), options)?;
+    if let (Some(tell), Unit::Llvm(linked)) = (options.on_undefined, &mut whole) {
+        let missing = llvm::missing::in_large_program(&mut linked.module)?;
+        if !missing.is_empty() {
+            tell(&Error::Undefined(missing));
+        }
+    }
+    let optimised = pipeline::run(pipeline::span("optimise", "optimise"), whole, options)?;
     let llvm = options.keep_llvm.then(|| optimised.to_string());
     let imported = pipeline::run(pipeline::span("lower-exceptions", "translate"), optimised, options)?;
     let Unit::Ir(program) = &imported else { unreachable!("the module has been translated") };

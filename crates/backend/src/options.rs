@@ -23,6 +23,8 @@ pub struct Options {
     /// Also return the optimised LLVM module as text.
     pub keep_llvm: bool,
     pub dump: Option<Dump>,
+    /// Is told at once of a large program's undefined symbols, which are refused only if the optimiser leaves a use.
+    pub on_undefined: Option<fn(&crate::Error)>,
 }
 
 /// Asks to see the program while it is compiled.
@@ -50,6 +52,7 @@ impl Default for Options {
             stack: None,
             keep_llvm: false,
             dump: None,
+            on_undefined: None,
         }
     }
 }

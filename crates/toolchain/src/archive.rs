@@ -19,13 +19,30 @@ const TAR_MAGIC: (usize, &[u8]) = (257, b"ustar  \0");
 /// A program starts at one of these.
 const ENTRY_POINTS: [&str; 2] = ["main", "_start"];
 
+/// A module, whose symbols are read once for all that a link asks.
+pub struct Object {
+    pub input: Input,
+    pub symbols: Symbols,
+}
+
+impl Object {
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Result<Object, Error> {
+        let input = Input { name: path.display().to_string(), bytes };
+        Ok(Object { symbols: Symbols::of(&input)?, input })
+    }
+}
+
+pub fn inputs(objects: Vec<Object>) -> Vec<Input> {
+    objects.into_iter().map(|object| object.input).collect()
+}
+
 /// The objects that the files give a program.
 #[derive(Default)]
 pub struct Objects {
     /// Those that it takes in any case.
-    pub taken: Vec<Input>,
+    pub taken: Vec<Object>,
     /// The members of archives and of shared libraries, in order, each with whether it is shared.
-    offered: Vec<(Input, bool)>,
+    offered: Vec<(Object, bool)>,
 }
 
 impl Objects {
@@ -36,11 +53,14 @@ impl Objects {
             if FileKind::parse(&*member.bytes).is_ok() {
                 return Err(Error::NativeObject { file: member.path });
             }
-            let object = Input { name: member.path.display().to_string(), bytes: member.module(warnings)? };
+            let object = Object::new(&member.path, member.module(warnings)?)?;
             if !is_shared && !is_archive(&source.bytes) {
                 self.taken.push(object);
             } else if !is_shared
-                || !self.offered.iter().any(|(known, was_shared)| *was_shared && known.bytes == object.bytes)
+                || !self
+                    .offered
+                    .iter()
+                    .any(|(known, was_shared)| *was_shared && known.input.bytes == object.input.bytes)
             {
                 self.offered.push((object, is_shared));
             }
@@ -48,43 +68,44 @@ impl Objects {
         Ok(())
     }
 
-    /// All of them, to find their target by.
-    pub fn iter(&self) -> impl Iterator<Item = &Input> {
+    /// All of them, whether or not the program takes them.
+    pub fn iter(&self) -> impl Iterator<Item = &Object> {
         self.taken.iter().chain(self.offered.iter().map(|(object, _)| object))
+    }
+
+    /// The level that they were compiled for, if those that say agree. Makefiles often give it only there.
+    pub fn level(&self) -> Option<Level> {
+        let mut levels = self.iter().filter_map(|object| object.symbols.level);
+        levels.next().filter(|&first| levels.all(|level| level == first))
     }
 
     /// The shared libraries, whose constructors must run first, and the program's own objects. It takes a member of an
     /// archive only for a symbol that it lacks. As with lld, their order matters only where two define one symbol.
-    pub fn resolve(mut self) -> Result<(Vec<Input>, Vec<Input>), Error> {
-        if self.offered.is_empty() {
-            return Ok((Vec::new(), self.taken));
+    pub fn resolve(mut self) -> (Vec<Object>, Vec<Object>) {
+        let (mut defined, mut wanted) = (BTreeSet::new(), ENTRY_POINTS.to_vec());
+        for Object { symbols, .. } in &self.taken {
+            defined.extend(symbols.defined.iter().map(String::as_str));
+            wanted.extend(symbols.undefined.iter().map(String::as_str));
         }
-        let (mut defined, mut wanted) = (BTreeSet::new(), ENTRY_POINTS.map(String::from).to_vec());
-        for object in &self.taken {
-            let symbols = Symbols::of(object)?;
-            defined.extend(symbols.defined);
-            wanted.extend(symbols.undefined);
-        }
-        let tables = self.offered.iter().map(|(object, _)| Symbols::of(object)).collect::<Result<Vec<_>, _>>()?;
+        let tables = Vec::from_iter(self.offered.iter().map(|(object, _)| &object.symbols));
         let mut is_taken = Vec::from_iter(self.offered.iter().map(|&(_, is_shared)| is_shared));
         let mut first_definitions = BTreeMap::new();
         for (index, table) in tables.iter().enumerate().rev() {
-            first_definitions.extend(table.defined.iter().map(|name| (name, index)));
-            wanted.extend(table.undefined.iter().filter(|_| is_taken[index]).cloned());
+            first_definitions.extend(table.defined.iter().map(|name| (name.as_str(), index)));
+            wanted.extend(table.undefined.iter().filter(|_| is_taken[index]).map(String::as_str));
         }
         while let Some(name) = wanted.pop() {
-            if let Some(&index) = first_definitions.get(&name).filter(|&&it| !is_taken[it] && !defined.contains(&name))
-            {
+            if let Some(&index) = first_definitions.get(name).filter(|&&it| !is_taken[it] && !defined.contains(name)) {
                 is_taken[index] = true;
-                defined.extend(tables[index].defined.iter().cloned());
-                wanted.extend(tables[index].undefined.iter().cloned());
+                defined.extend(tables[index].defined.iter().map(String::as_str));
+                wanted.extend(tables[index].undefined.iter().map(String::as_str));
             }
         }
         let mut libraries = Vec::new();
         for ((object, is_shared), _) in self.offered.into_iter().zip(is_taken).filter(|&(_, is_taken)| is_taken) {
             (if is_shared { &mut libraries } else { &mut self.taken }).push(object);
         }
-        Ok((libraries, self.taken))
+        (libraries, self.taken)
     }
 }
 
@@ -92,7 +113,8 @@ fn is_tar(bytes: &[u8]) -> bool {
     bytes.get(TAR_MAGIC.0..).is_some_and(|rest| rest.starts_with(TAR_MAGIC.1))
 }
 
-fn is_archive(bytes: &[u8]) -> bool {
+/// Whether `ar` made the file.
+pub fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(&archive::MAGIC) || bytes.starts_with(&archive::THIN_MAGIC)
 }
 
@@ -149,7 +171,8 @@ fn library_members(bytes: &[u8]) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
 pub fn join(sources: &[Source], is_shared: bool, warnings: &mut Vec<Warning>) -> Result<Vec<u8>, Error> {
     let (mut objects, mut library) = (Objects::default(), tar::Builder::new(Vec::new()));
     sources.iter().try_for_each(|source| objects.add(source, warnings))?;
-    let (mut libraries, own) = objects.resolve()?;
+    let (libraries, own) = objects.resolve();
+    let (mut libraries, own) = (inputs(libraries), inputs(own));
     if !is_shared {
         return Ok(wrapper::wrap(topdeck_backend::join(&own, false)?));
     }
@@ -164,12 +187,4 @@ pub fn join(sources: &[Source], is_shared: bool, warnings: &mut Vec<Warning>) ->
         library.append_data(&mut header, name, &*bytes).map_err(Error::Temporary)?;
     }
     library.into_inner().map(wrapper::wrap).map_err(Error::Temporary)
-}
-
-/// The level that the objects were compiled for, if those that say agree. Makefiles often give it only there.
-pub fn level_of(sources: &[Source]) -> Option<Level> {
-    let objects = sources.iter().filter(|source| source.language == Language::Llvm).flat_map(members).flatten();
-    let bitcode = objects.filter(Source::is_bitcode).map(|object| Input { name: String::new(), bytes: object.bytes });
-    let mut levels = bitcode.filter_map(|object| Symbols::of(&object).ok()?.level);
-    levels.next().filter(|&first| levels.all(|level| level == first))
 }

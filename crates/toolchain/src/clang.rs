@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use topdeck_backend::{Level, UNOPTIMISED};
+use topdeck_backend::{Level, Symbols, UNOPTIMISED};
 
 use crate::language::{Language, MAX_NESTING};
 use crate::{Error, Flags};
@@ -79,6 +79,9 @@ const OLD_STYLE_C: &[&str] = &[
 
 /// LLVM's own versions of these give other results than the C library's when a float is out of range.
 const NOT_BUILT_IN: &[&str] = &["lround", "lroundf", "lroundl", "lrint", "lrintf", "lrintl"];
+
+/// With the last two, a format that is made at run time may have `%m`.
+const ERRNO_READERS: &[&str] = &["__errno_location", "perror", "err", "verr", "warn", "vwarn", "error", "strerror"];
 
 const CPP: &[&str] = &["-fexceptions", "-frtti", "-fno-threadsafe-statics"];
 
@@ -174,9 +177,6 @@ pub fn program_arguments(language: Language, flags: &Flags, level: Level, math_e
     for folder in &flags.include_folders {
         arguments.extend([search_flag("-I", folder).into(), folder.into()]);
     }
-    for define in &flags.defines {
-        arguments.extend(["-D".into(), define.into()]);
-    }
     let mut others = flags.others.iter();
     while let Some(flag) = others.next() {
         let folder = flag.strip_prefix("-isystem").filter(|rest| !rest.starts_with('-'));
@@ -195,7 +195,6 @@ fn search_flag<'a>(usual: &'a str, folder: &Path) -> &'a str {
 }
 
 /// Whether a module may look at `errno`. If none does, math functions can be moved and merged like arithmetic.
-/// Bitcode has the names of its symbols as plain text.
-pub fn may_read_errno(module: &[u8]) -> bool {
-    ["__errno_location", "perror"].iter().any(|name| module.windows(name.len()).any(|text| text == name.as_bytes()))
+pub fn may_read_errno(module: &Symbols) -> bool {
+    module.has_error_format || ERRNO_READERS.iter().any(|&name| module.undefined.contains(name))
 }

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use tempfile::TempDir;
-use topdeck_backend::{Input, UNOPTIMISED, undefined_symbols};
+use topdeck_backend::{Input, Symbols, UNOPTIMISED};
 
+use crate::archive::Object;
 use crate::clang::{self, Clang};
 use crate::libcxx::{self, Libcxx};
 use crate::{Error, Language, cache, tool};
@@ -92,12 +93,16 @@ impl Runtime {
         &self,
         clang: &Clang,
         triple: &str,
-        program: &[Input],
+        program: &[Object],
         c_library: &Input,
     ) -> Result<Option<Input>, Error> {
-        let is_needed = |symbols: BTreeSet<String>| symbols.iter().any(|symbol| libcxx::may_define(symbol));
+        let undefined = program.iter().flat_map(|object| &object.symbols.undefined);
+        let mut wanted = BTreeSet::from_iter(undefined.filter(|symbol| libcxx::may_define(symbol)));
+        for symbol in program.iter().flat_map(|object| &object.symbols.defined) {
+            wanted.remove(symbol);
+        }
         // The first test spares a C program the reading of the library.
-        if is_needed(undefined_symbols(program)?) && is_needed(undefined_symbols(program.iter().chain([c_library]))?) {
+        if !wanted.is_empty() && !wanted.is_subset(&Symbols::of(c_library)?.defined.iter().collect()) {
             return self.compiled(&CPP, clang, triple).map(Some);
         }
         Ok(None)

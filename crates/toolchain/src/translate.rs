@@ -1,8 +1,9 @@
 //! Compiles one file of C or C++ on its own, to be linked later.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
-use topdeck_backend::{Level, level_marker};
+use topdeck_backend::level_marker;
 
 use crate::runtime::Runtime;
 use crate::{Clang, Error, Flags, Source, Warning, clang, headers, wrapper};
@@ -28,30 +29,42 @@ pub struct Translation {
     pub headers: Vec<PathBuf>,
 }
 
-/// An object records its `level`, for [`level_of`](crate::level_of).
-pub fn translate(
-    source: &Source,
-    flags: &Flags,
-    level: Option<Level>,
-    form: Form,
-    warnings: &mut Vec<Warning>,
-) -> Result<Translation, Error> {
-    let (clang, runtime) = (Clang::find()?, Runtime::unpack()?);
-    let folders = runtime.headers(&clang, source.language)?;
-    // Another file of the program may read `errno`.
-    let arguments = clang::program_arguments(source.language, flags, level.unwrap_or_default(), true);
-    let command = || {
-        let mut command = clang.command(flags.triple(), &arguments, &folders);
-        if let Some(level) = level {
-            command.args(["-Xclang", "-default-function-attr", "-Xclang", &level_marker(level)]);
-        }
-        match form {
-            Form::Preprocessed => command.args(["-E", "-Qunused-arguments"]),
-            Form::Llvm => command.args(["-S", "-Qunused-arguments"]),
-            Form::Bitcode | Form::Object => &mut command,
+/// Looks for clang and checks the cache once, at its first file.
+#[derive(Default)]
+pub struct Translator(OnceCell<(Clang, Runtime)>);
+
+impl Translator {
+    /// An object records the level in the flags, for a link that is given none.
+    pub fn translate(
+        &self,
+        source: &Source,
+        flags: &Flags,
+        form: Form,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Translation, Error> {
+        let (clang, runtime) = match self.0.get() {
+            Some(tools) => tools,
+            None => {
+                let tools = (Clang::find()?, Runtime::unpack()?);
+                self.0.get_or_init(|| tools)
+            }
         };
-        command
-    };
-    let Translation { bytes, headers } = headers::compile(command, source, &folders, warnings)?;
-    Ok(Translation { bytes: if form == Form::Object { wrapper::wrap(bytes) } else { bytes }, headers })
+        let folders = runtime.headers(clang, source.language)?;
+        // Another file of the program may read `errno`.
+        let arguments = clang::program_arguments(source.language, flags, flags.level.unwrap_or_default(), true);
+        let command = || {
+            let mut command = clang.command(flags.triple(), &arguments, &folders);
+            if let Some(level) = flags.level {
+                command.args(["-Xclang", "-default-function-attr", "-Xclang", &level_marker(level)]);
+            }
+            match form {
+                Form::Preprocessed => command.args(["-E", "-Qunused-arguments"]),
+                Form::Llvm => command.args(["-S", "-Qunused-arguments"]),
+                Form::Bitcode | Form::Object => &mut command,
+            };
+            command
+        };
+        let Translation { bytes, headers } = headers::compile(command, source, &folders, warnings)?;
+        Ok(Translation { bytes: if form == Form::Object { wrapper::wrap(bytes) } else { bytes }, headers })
+    }
 }

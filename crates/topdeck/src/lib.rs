@@ -29,7 +29,7 @@ pub use machines::Computer;
 pub use machines::brainfuck::Brainfuck;
 pub use machines::cards::{Deck, FileNotice, Provenance};
 pub use machines::piet::Painting;
-pub use options::{CompilerOptions, Invocation, Mount, Options, RunOptions, Simulator, Target};
+pub use options::{CompilerOptions, Invocation, Macro, Mount, Options, RunOptions, Simulator, Target};
 pub use outcome::{Ending, Game, Outcome, Place, Stop, Trace};
 pub use program::Program;
 pub use source::Source;

@@ -2,15 +2,21 @@
 
 use crate::error::{Result, Warning};
 use crate::kind::Kind;
-use crate::options::Options;
+use crate::options::{Macro, Options};
 use crate::source::Source;
 use topdeck_toolchain::{self as toolchain, Language};
-pub use topdeck_toolchain::{Form, Translation};
+pub use topdeck_toolchain::{Form, Translation, Translator, is_archive};
 
 /// Compiles one source of C or C++ on its own.
-pub fn translate(source: &Source, form: Form, options: &Options, warnings: &mut Vec<Warning>) -> Result<Translation> {
+pub fn translate(
+    translator: &Translator,
+    source: &Source,
+    form: Form,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Translation> {
     let (source, flags) = (for_toolchain(source, source.find_kind(options)?, options), toolchain_flags(options));
-    with_toolchain(warnings, |said| toolchain::translate(&source, &flags, options.compiler.level, form, said))
+    with_toolchain(warnings, |said| translator.translate(&source, &flags, form, said))
 }
 
 /// One object or one shared library, of these objects and of what they need from these archives.
@@ -36,12 +42,16 @@ pub(crate) fn for_toolchain(Source { name, bytes, .. }: &Source, kind: Kind, opt
 }
 
 pub(crate) fn toolchain_flags(Options { compiler, .. }: &Options) -> toolchain::Flags {
+    let macros = compiler.macros.iter().flat_map(|it| match it {
+        Macro::Define(text) => ["-D".into(), text.clone()],
+        Macro::Undefine(name) => ["-U".into(), name.clone()],
+    });
     toolchain::Flags {
+        level: compiler.level,
         include_folders: compiler.include_folders.clone(),
-        defines: compiler.defines.clone(),
         standard: compiler.standard.clone(),
         has_64_bit_pointers: compiler.has_64_bit_pointers == Some(true),
-        others: compiler.clang_flags.clone(),
+        others: macros.chain(compiler.clang_flags.iter().cloned()).collect(),
     }
 }
 

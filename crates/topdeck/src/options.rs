@@ -78,6 +78,15 @@ impl Options {
     }
 }
 
+/// What is said of a macro before a source is read.
+#[derive(Clone, Debug)]
+pub enum Macro {
+    /// `-D`, with `NAME` or `NAME=VALUE`.
+    Define(String),
+    /// `-U`
+    Undefine(String),
+}
+
 /// How sources are compiled.
 #[derive(Clone, Debug, Default)]
 pub struct CompilerOptions {
@@ -85,8 +94,8 @@ pub struct CompilerOptions {
     pub level: Option<Level>,
     /// `-I`
     pub include_folders: Vec<PathBuf>,
-    /// `-D`, each as `NAME` or `NAME=VALUE`.
-    pub defines: Vec<String>,
+    /// In order, since the last word on a name holds.
+    pub macros: Vec<Macro>,
     /// `-std=`, which applies to the files of its own language.
     pub standard: Option<String>,
     /// `-m64` or `-m32`
@@ -106,6 +115,9 @@ pub struct CompilerOptions {
     /// Shows the program after one of the back end's passes.
     #[cfg(feature = "compiler")]
     pub dump: Option<topdeck_backend::Dump>,
+    /// Is told of a large program's undefined symbols before the wait for the optimiser, which may yet remove them.
+    #[cfg(feature = "compiler")]
+    pub on_undefined: Option<fn(&topdeck_backend::Error)>,
 }
 
 /// What a shader computer is for, which sets the format of its textures: RGBA32Uint, or RGBA8 for a Quest.

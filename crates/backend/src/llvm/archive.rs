@@ -7,7 +7,7 @@ use crate::options::Input;
 
 /// What is taken counts as the program's own code from then on. A definition in the program wins over the archive's.
 pub fn link<'c>(llvm: &'c Llvm, Linked { module, .. }: &mut Linked<'c>, archive: &Input) -> Result<(), Error> {
-    let members = llvm.parse_lazily(&archive.bytes).map_or_else(|| link::parse(llvm, archive), Ok)?;
+    let members = link::parse_lazily(llvm, archive)?;
     for symbol in symbols(&members).into_iter().filter(|&symbol| link::is_exported(symbol)) {
         symbol.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
     }

@@ -6,6 +6,8 @@
 
 use inkwell::IntPredicate;
 use inkwell::module::Module;
+use inkwell::values::InstructionOpcode::{SDiv, SRem, UDiv, URem};
+use inkwell::values::{BasicValueEnum, InstructionValue, Operand};
 
 use super::ffi::{Node, Opcode::*, definitions};
 use super::undefined::declare;
@@ -30,14 +32,21 @@ pub fn mark(module: &Module) -> Result<(), crate::Error> {
         let of = divisor.get_type();
         let is_variable = !divisor.is_constant_int();
         builder.position_before(&division.as_instruction());
-        if is_variable || divisor.is_null() {
-            builder.build_call(check, &[equals(divisor, of.const_zero())?], "")?;
-        }
         if is_variable && matches!(division.opcode(), Some(LLVMSDiv | LLVMSRem)) {
             let top = of.const_int((of.get_bit_width() - 1).into(), false);
             let least = builder.build_left_shift(of.const_int(1, false), top, "")?;
             builder.build_call(signed_check, &[equals(divisor, of.const_all_ones())?, equals(dividend, least)?], "")?;
         }
+        if is_variable || divisor.is_null() {
+            builder.build_call(check, &[equals(divisor, of.const_zero())?], "")?;
+        }
     }
     Ok(())
+}
+
+/// Whether the division after a check is gone. Even at -O0, LLVM works out `0 / x` and `7 / (x & 1)` from their ranges.
+pub fn is_folded(check: Node) -> bool {
+    let divides = |inst: &InstructionValue| matches!(inst.get_opcode(), UDiv | SDiv | URem | SRem);
+    let divisor = check.as_instruction().get_next_instruction().filter(divides).and_then(|inst| inst.get_operand(1));
+    !matches!(divisor, Some(Operand::Value(BasicValueEnum::IntValue(divisor))) if !divisor.is_const())
 }

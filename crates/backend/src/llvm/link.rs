@@ -47,6 +47,15 @@ pub fn parse<'c>(llvm: &'c Llvm, input: &Input) -> Result<Module<'c>, Error> {
     })
 }
 
+/// Reads no function's body yet, unless the module is text.
+pub fn parse_lazily<'c>(llvm: &'c Llvm, input: &Input) -> Result<Module<'c>, Error> {
+    llvm.parse_lazily(&input.bytes).map_or_else(|| parse(llvm, input), Ok)
+}
+
+pub fn bitcode(module: &Module) -> Vec<u8> {
+    module.write_bitcode_to_memory().as_slice().to_vec()
+}
+
 pub fn triple(module: &Module) -> String {
     module.get_triple().as_str().to_string_lossy().into_owned()
 }
@@ -68,7 +77,10 @@ pub struct Linked<'c> {
 impl<'c> Linked<'c> {
     pub fn new(llvm: &'c Llvm, inputs: &[Input], runtime: &'c Input) -> Result<Linked<'c>, Error> {
         let library = load_library(llvm, runtime)?;
-        let module = link_inputs(llvm, inputs, &library)?;
+        let module = join(llvm, inputs, |input, module| {
+            verify(input, module)?;
+            adopt_target(module, &library).map_err(|cause| Error::Link { file: input.name.clone(), cause })
+        })?;
         Ok(Linked { module, allocators: Vec::new(), llvm, runtime, library: Some(library) })
     }
 
@@ -104,9 +116,9 @@ pub fn link_library(Linked { module, allocators, llvm, runtime, library }: &mut 
     Ok(())
 }
 
-/// Reads no function's body yet, so that a build takes no time over the part of the library that it does not use.
+/// Lazily, so that a build takes no time over the part of the library that it does not use.
 fn load_library<'c>(llvm: &'c Llvm, runtime: &Input) -> Result<Module<'c>, Error> {
-    let library = llvm.parse_lazily(&runtime.bytes).map_or_else(|| parse(llvm, runtime), Ok)?;
+    let library = parse_lazily(llvm, runtime)?;
     // What is inlined from the library then counts as the caller's line.
     library.strip_debug_info();
     Ok(library)
@@ -145,28 +157,31 @@ fn take_from_library<'c>(
     Ok(())
 }
 
-fn link_inputs<'c>(llvm: &'c Llvm, inputs: &[Input], library: &Module) -> Result<Module<'c>, Error> {
+/// One module of all, each of which is prepared first.
+pub fn join<'c>(
+    llvm: &'c Llvm,
+    inputs: &[Input],
+    prepare: impl Fn(&Input, &Module) -> Result<(), Error>,
+) -> Result<Module<'c>, Error> {
     let mut whole = None;
     for input in inputs {
         let module = parse(llvm, input)?;
-        let failure = |cause| Error::Link { file: input.name.clone(), cause };
-        verify(&module).map_err(|cause| Error::Unreadable { file: input.name.clone(), cause })?;
-        adopt_target(&module, library).map_err(failure)?;
+        prepare(input, &module)?;
         match &mut whole {
             None => whole = Some(module),
-            Some(whole) => llvm.link(whole, module).map_err(failure)?,
+            Some(whole) => llvm.link(whole, module).map_err(|cause| Error::Link { file: input.name.clone(), cause })?,
         }
     }
     whole.ok_or(Error::NoMain)
 }
 
 /// Faults in the debug information cost only the line numbers.
-fn verify(module: &Module) -> Result<(), String> {
+pub fn verify(input: &Input, module: &Module) -> Result<(), Error> {
     let result = module.verify().or_else(|_| {
         module.strip_debug_info();
         module.verify()
     });
-    result.map_err(|cause| cause.to_string().trim_end().into())
+    result.map_err(|cause| Error::Unreadable { file: input.name.clone(), cause: cause.to_string().trim_end().into() })
 }
 
 fn adopt_target(module: &Module, library: &Module) -> Result<(), String> {

@@ -29,6 +29,7 @@ use crate::{Error, Input, Level, Target};
 use ffi::Layout;
 pub use ffi::{LLVM_VERSION, Llvm};
 use import::Importer;
+pub use import::missing;
 pub use link::Linked;
 pub use undefined::UNOPTIMISED;
 

@@ -29,9 +29,10 @@ pub fn function_name(symbol: &str) -> String {
 /// What has been inlined from a standard library counts as the line that called it.
 pub fn location(inst: Node) -> Option<(Scope, u32)> {
     let locations = inst.locations();
-    let is_own = |(scope, _): &&(Scope, u32)| {
-        let file = format!("{}/{}", scope.folder(), scope.file());
-        !LIBRARY_FOLDERS.iter().any(|folder| file.contains(folder))
-    };
-    locations.iter().find(is_own).or(locations.last()).copied()
+    locations.iter().find(|&&(scope, _)| is_own(scope)).or(locations.last()).copied()
+}
+
+pub fn is_own(scope: Scope) -> bool {
+    let file = format!("{}/{}", scope.folder(), scope.file());
+    !LIBRARY_FOLDERS.iter().any(|folder| file.contains(folder))
 }

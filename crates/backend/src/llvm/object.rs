@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::ffi::{Linkage, Llvm, symbols};
+use super::ffi::{Linkage, Llvm, Node, symbols};
 use super::link;
 use crate::{Error, Input, Level};
 
@@ -20,13 +20,15 @@ pub struct Symbols {
     pub undefined: BTreeSet<String>,
     /// That of its [`level_marker`].
     pub level: Option<Level>,
+    /// Whether some variable looks like a format with `%m`, which prints `errno` without naming it.
+    pub has_error_format: bool,
 }
 
 impl Symbols {
     /// Reads no function's body, unless the module is text.
     pub fn of(input: &Input) -> Result<Symbols, Error> {
         let llvm = Llvm::new();
-        let module = llvm.parse_lazily(&input.bytes).map_or_else(|| link::parse(&llvm, input), Ok)?;
+        let module = link::parse_lazily(&llvm, input)?;
         let mut table = Symbols::default();
         for symbol in symbols(&module) {
             match symbol.linkage() {
@@ -40,9 +42,18 @@ impl Symbols {
                 let mut levels = [Level::O0, Level::O1, Level::O2, Level::Os, Level::Oz].into_iter();
                 table.level = levels.find(|&level| symbol.has_marker(&level_marker(level)));
             }
+            table.has_error_format = table.has_error_format || is_error_format(symbol);
         }
         Ok(table)
     }
+}
+
+/// An embedded file could have `%m` by chance. The zeros that are passed over are those of a wide string.
+fn is_error_format(symbol: Node) -> bool {
+    let is_own = symbol.is_variable() && !symbol.name().starts_with("__topdeck_embedded_");
+    let data = is_own.then(|| symbol.initialiser()).flatten().filter(|data| data.is_plain_data());
+    let is_error = |rest: &[u8]| rest.iter().find(|byte| !b"\x000123456789$*.-+ #'".contains(byte)) == Some(&b'm');
+    data.is_some_and(|data| data.plain_data().split(|&byte| byte == b'%').skip(1).any(is_error))
 }
 
 /// The symbols that some of the modules use, and none defines.
@@ -60,11 +71,7 @@ pub fn undefined_symbols<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> Res
 /// definition in the program or in an earlier library.
 pub fn join(objects: &[Input], is_shared: bool) -> Result<Vec<u8>, Error> {
     let llvm = Llvm::new();
-    let mut whole = link::parse(&llvm, objects.first().ok_or(Error::NoMain)?)?;
-    for object in &objects[1..] {
-        let module = link::parse(&llvm, object)?;
-        llvm.link(&mut whole, module).map_err(|cause| Error::Link { file: object.name.clone(), cause })?;
-    }
+    let whole = link::join(&llvm, objects, link::verify)?;
     for symbol in symbols(&whole).into_iter().filter(|&symbol| is_shared && link::is_exported(symbol)) {
         if symbol.linkage() == Linkage::LLVMExternalLinkage {
             symbol.set_linkage(if symbol.is_hidden() {
@@ -74,5 +81,5 @@ pub fn join(objects: &[Input], is_shared: bool) -> Result<Vec<u8>, Error> {
             });
         }
     }
-    Ok(whole.write_bitcode_to_memory().as_slice().to_vec())
+    Ok(link::bitcode(&whole))
 }

@@ -20,6 +20,40 @@ fn an_undefined_function_is_refused() {
 }
 
 #[test]
+fn every_undefined_symbol_is_named_but_those_that_the_optimiser_removes() {
+    let source = "int first(void), second(void), listed(void), link_error(void), getchar(void); extern int count;
+        int (*volatile table[])(void) = {listed};
+        int main(void) { int c = getchar(); if (c > 5 && c < 3) link_error();
+          return first() ? second() : count + table[0](); }";
+    let names = ["4 symbols", "`first`", "a.c:4: in `main`: undefined symbol `second`", "`listed`", "`count`", "help:"];
+    run_source("a.c", source, &[]).fails(125, &names);
+}
+
+#[test]
+fn a_large_program_hears_of_undefined_symbols_before_it_is_optimised() {
+    let source = format!(
+        "void missing(void), unreached(void); volatile int kept; static int never;
+        void unused(void) {{ unreached(); }}
+        int main(void) {{ if (never) {{ missing(); {} }} }}",
+        "kept++;".repeat(8000)
+    );
+    let said = run_source("a.c", &source, &[]).says(0, &["warning: ", "a.c:3", "`missing`", "help:"]).err;
+    assert!(!said.contains("unreached"), "{said}");
+}
+
+#[test]
+fn a_math_error_shows_though_errno_is_never_named() {
+    for show in [r#"printf("%-5m")"#, r#"wprintf(L"%m")"#, "warn(0)"] {
+        let source = format!(
+            "#include <err.h>\n#include <math.h>\n#include <stdio.h>\n#include <wchar.h>\n\
+             volatile double x = -1; int main(void) {{ x = sqrt(x); {show}; }}"
+        );
+        let run = run_source("a.c", &source, &[]);
+        assert!((run.out + &run.err).contains("Numerical argument out of domain"), "{show}");
+    }
+}
+
+#[test]
 fn a_thread_that_failed_to_start_cannot_be_joined() {
     let source = "#include <pthread.h>\nvoid spawn(pthread_t t) {\n  pthread_create(&t, 0, 0, 0), pthread_join(t, 0);\n}\n\
                   int main(void) { spawn(0); }";
@@ -47,6 +81,18 @@ fn division_by_zero_names_the_function() {
     let source = "volatile int zero;\nint share(int n) {\n  return n / zero;\n}\nint main(void) { return share(7); }";
     assert_fails("a.c", source, 125, &["error:", "zero", "share", "a.c:3"]);
     assert_fails("a.c", &source.replace("volatile int zero", "static int zero"), 134, &["zero", "share", "a.c:3"]);
+}
+
+#[test]
+fn without_optimisation_a_division_whose_result_is_known_still_faults() {
+    let source = "int getchar(void);\nint main(void) { unsigned which = getchar(), x = getchar() - '0';\n\
+                  return which == 'a' ? 7 / (x != 0) : which == 'b' ? 7 % (x & 1) + which / 49 : 0 / x; }";
+    let folder = Folder::with("a.c", source);
+    folder.run("build a.c -O0 -o a.cards", "").output();
+    for (which, result) in [('a', 7), ('b', 2), ('c', 0)] {
+        folder.run("run a.cards", format!("{which}0")).says(134, &["division by zero", "a.c:3"]);
+        folder.run("run a.cards", format!("{which}1")).says(result, &[]);
+    }
 }
 
 #[test]

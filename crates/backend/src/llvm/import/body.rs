@@ -19,7 +19,7 @@ pub struct Body<'a, 'i, 'm> {
     /// The address of the variable arguments.
     pub varargs: Option<Value>,
     pub frozen: FxHashSet<Node<'m>>,
-    is_unoptimised: bool,
+    pub is_unoptimised: bool,
     may_unwind: bool,
     values: FxHashMap<Node<'m>, Values>,
     blocks: FxHashMap<Node<'m>, Block>,

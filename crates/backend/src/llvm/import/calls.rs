@@ -53,6 +53,11 @@ impl<'m> Body<'_, '_, 'm> {
             Some(primitive) => (primitive, arguments),
             None if name == divisions::CHECK => match arguments[0].number() {
                 Some(is_zero) if !is_zero.is_zero() => (Primitive::Abort(Some("division by zero".into())), Vec::new()),
+                None if self.is_unoptimised && divisions::is_folded(call) => {
+                    let is_zero = self.scalar(arguments[0])?;
+                    self.b.leave_if(is_zero, |b| b.abort("division by zero"));
+                    return Ok(Some(Values::new()));
+                }
                 _ => return Ok(Some(Values::new())),
             },
             None if name.starts_with(unset::ANY) => return self.zeros(call.ty()).map(Some),
@@ -69,7 +74,7 @@ impl<'m> Body<'_, '_, 'm> {
                 return self.hidden_conversion(call, View::Unsigned).map(Some);
             }
             None if is_absent(callee) => (Primitive::Abort(Some(format!("`{name}` is not defined"))), Vec::new()),
-            None => return Err(self.undefined(&name)),
+            None => return self.undefined(&name, call.ty()).map(Some),
         };
         let (arguments, widths) = (self.all_values(arguments)?, self.widths(call.ty())?);
         Ok(self.primitive(primitive, &arguments, &widths))
@@ -130,9 +135,6 @@ impl<'m> Body<'_, '_, 'm> {
 
     /// The object that stands for a function's address.
     pub fn function_object(&mut self, function: Node<'m>) -> Result<Object> {
-        if function.is_declaration() && Primitive::named(&function.name()).is_none() {
-            return Err(self.undefined(&function.name()));
-        }
         let (signature, id) = (self.definition_signature(function)?, self.unit.function_id(function));
         let program = &mut self.unit.importer.program;
         if !program.indirect.targets.contains_key(&id) {

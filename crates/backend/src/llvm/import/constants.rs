@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 
+use super::primitives::Primitive;
 use super::*;
 use crate::llvm::{ffi::Linkage, sharing};
 
@@ -15,6 +16,10 @@ impl<'m> Body<'_, '_, 'm> {
         let node = node.without_aliases();
         if node.is_blank() || is_absent(node) {
             return self.zeros(node.ty());
+        }
+        if node.is_symbol() && node.is_declaration() && (node.is_variable() || Primitive::named(&node.name()).is_none())
+        {
+            return self.undefined(&node.name(), node.ty());
         }
         if node.is_expression() {
             return self.operation(node);
@@ -43,7 +48,7 @@ impl<'m> Body<'_, '_, 'm> {
         if let Some(&object) = self.unit.objects.get(&variable) {
             return Ok(object);
         }
-        let initialiser = variable.initialiser().ok_or_else(|| self.undefined(&variable.name()))?;
+        let initialiser = variable.initialiser().expect("it is no declaration");
         let content = variable.content_type();
         let align = if variable.alignment() == 0 { self.layout.align(content) } else { variable.alignment() };
         let data =

@@ -24,7 +24,7 @@ impl Importer {
         for name in names {
             let Some(helper) = unit.importer.helpers.get_mut(name) else { continue };
             helper.is_defined = true;
-            let undefined = || Error::Undefined { name: name.clone(), origin: helper.first_use.clone() };
+            let undefined = || Error::Undefined([(name.clone(), helper.first_use.clone())].into());
             let source = find_function(module, name).ok_or_else(undefined)?;
             let (id, mut adapter) = (helper.id, Function::new(name, &helper.parameters, &[helper.result]));
             let mut body = Body::new(&mut unit, &mut adapter, id);

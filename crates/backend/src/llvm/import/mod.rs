@@ -12,6 +12,7 @@ mod helpers;
 mod instructions;
 mod intrinsics;
 mod memory;
+pub mod missing;
 mod primitives;
 mod services;
 mod varargs;
@@ -100,6 +101,7 @@ struct Unit<'i, 'm> {
     labels: FxHashMap<Node<'m>, usize>,
     locs: FxHashMap<(usize, u32), SourceLoc>,
     pending: VecDeque<Pending<'m>>,
+    undefined: BTreeMap<String, Origin>,
 }
 
 impl<'i, 'm> Unit<'i, 'm> {
@@ -112,6 +114,7 @@ impl<'i, 'm> Unit<'i, 'm> {
             labels: FxHashMap::default(),
             locs: FxHashMap::default(),
             pending: VecDeque::new(),
+            undefined: BTreeMap::new(),
         }
     }
 
@@ -124,6 +127,11 @@ impl<'i, 'm> Unit<'i, 'm> {
     }
 
     fn import_pending(&mut self) -> Result<()> {
+        let result = self.drain_pending();
+        if self.undefined.is_empty() { result } else { Err(Error::Undefined(std::mem::take(&mut self.undefined))) }
+    }
+
+    fn drain_pending(&mut self) -> Result<()> {
         while let Some(pending) = self.pending.pop_front() {
             match pending {
                 Pending::Function(source, id) => {

@@ -6,6 +6,7 @@ use topdeck_machine::Question;
 use super::calls::fit;
 use super::*;
 use crate::int::*;
+use crate::llvm::ffi::Type;
 use crate::llvm::{exceptions, names};
 
 pub enum Primitive {
@@ -52,7 +53,7 @@ impl Primitive {
     }
 }
 
-impl Body<'_, '_, '_> {
+impl<'m> Body<'_, '_, 'm> {
     /// Gives `None` if the primitive does not return. A program may have declared it with any integer types.
     pub fn primitive(&mut self, primitive: Primitive, args: &[Value], result_widths: &[u32]) -> Option<Values> {
         let (b, pointer) = (&mut self.b, self.pointer_width);
@@ -89,7 +90,7 @@ impl Body<'_, '_, '_> {
 
     /// Makes the function at hand the body of a primitive whose address is taken.
     pub fn wrap_primitive(&mut self, name: &str) -> Result<()> {
-        let primitive = Primitive::named(name).ok_or_else(|| self.undefined(name))?;
+        let primitive = Primitive::named(name).expect("any other declaration is undefined");
         let (parameters, widths) = (self.b.function.params().to_vec(), self.b.function.result_widths.clone());
         if let Some(results) = self.primitive(primitive, &parameters, &widths) {
             let results = fit(&mut self.b, &results, &widths);
@@ -98,12 +99,15 @@ impl Body<'_, '_, '_> {
         Ok(())
     }
 
-    /// Some symbols are missing because what they stand for cannot work, and that is the better thing to say.
-    pub fn undefined(&self, name: &str) -> Error {
-        match name {
-            services::OTHER_ADD => self.unsupported("an atomic add to anything but an integer of 32 or 64 bits"),
-            _ => Error::Undefined { name: names::declaration(name), origin: self.origin() },
+    /// Notes a symbol, and gives values that settle no branch, so that the import goes on to find all the others.
+    pub fn undefined(&mut self, name: &str, of: Type<'m>) -> Result<Values> {
+        // This one is missing because what it stands for cannot work, and that is the better thing to say.
+        if name == services::OTHER_ADD {
+            return Err(self.unsupported("an atomic add to anything but an integer of 32 or 64 bits"));
         }
+        let origin = self.origin();
+        self.unit.undefined.entry(names::declaration(name)).or_insert(origin);
+        Ok(self.widths(of)?.into_iter().map(|width| self.b.value(Op::Input(Source::Alice), &[], width)).collect())
     }
 }
 

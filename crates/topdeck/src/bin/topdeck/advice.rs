@@ -16,6 +16,16 @@ pub const ON_ENCODING: &str = "name the encoding with --encoding, as in `--encod
 const ON_HEADER: &str = "if it is the program's own or a library's, name its folder with -I, and build that library \
     along with the program. topdeck has the headers of C, C++ and everyday POSIX, and none of this computer's";
 
+#[cfg(feature = "compiler")]
+const ON_UNDEFINED: &str =
+    "define it, or name the source, object or archive that does. topdeck's own libraries do not have it";
+
+#[cfg(feature = "compiler")]
+pub fn warn_of_undefined(symbols: &topdeck_backend::Error) {
+    let outlook = "the build goes on, but will fail unless the optimiser removes every use";
+    crate::failure::tell(format!("warning: {symbols}\nhelp: {ON_UNDEFINED}\nnote: {outlook}"));
+}
+
 /// The error's own text, and the flags that may mend it.
 pub fn explain(error: &Error) -> String {
     #[cfg(feature = "compiler")]
@@ -60,9 +70,7 @@ pub fn explain(error: &Error) -> String {
                 ON_HEADER
             }
             Toolchain::NativeObject { .. } => "compile its source with `topdeck cc`, after removing the old objects",
-            Toolchain::Backend(Backend::Undefined { .. }) => {
-                "define it, or name the source, object or archive that does. topdeck's own libraries do not have it"
-            }
+            Toolchain::Backend(Backend::Undefined(_)) => ON_UNDEFINED,
             Toolchain::Backend(Backend::Memory { .. }) => "raise --memory or lower --stack",
             Toolchain::Backend(Backend::TooMuchData { .. }) => {
                 "read the data from a file, which `topdeck run --dir` grants. -Oz or --embed fits up to 14 MB in a deck"

@@ -2,7 +2,7 @@
 
 use crate::arguments::{Emit, On, RunArguments};
 use crate::failure::{Failure, Result, tell};
-use topdeck::{Invocation, Options, Program};
+use topdeck::{Invocation, Macro, Options, Program};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
@@ -100,7 +100,8 @@ pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> 
         ("--stack", options.compiler.stack.is_some(), compiler),
         ("-O", options.compiler.level.is_some(), compiler),
         ("-I", !options.compiler.include_folders.is_empty(), clang),
-        ("-D", !options.compiler.defines.is_empty(), clang),
+        ("-D", options.compiler.macros.iter().any(|it| matches!(it, Macro::Define(_))), clang),
+        ("-U", options.compiler.macros.iter().any(|it| matches!(it, Macro::Undefine(_))), clang),
         ("--std", options.compiler.standard.is_some(), clang),
         ("--pointer-bits", options.compiler.has_64_bit_pointers.is_some(), clang),
         ("--clang", !options.compiler.clang_flags.is_empty(), clang),

@@ -3,10 +3,11 @@
 use crate::{examples, world};
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use topdeck::{BadRoll, CellBits, CompilerOptions, Encoding, EndOfInput, Kind, Level, Limits, Options};
-use topdeck::{Invocation, Mount, RunOptions, Simulator, Target};
+use topdeck::{Invocation, Macro, Mount, RunOptions, Simulator, Target};
 use topdeck_machine::cores::{MAX_CORES, WINDOW_CELLS};
 use topdeck_shader::brainfuck::MAX_WORK;
 
@@ -184,16 +185,15 @@ pub struct ProgramArguments {
     /// Look for headers in this folder too
     #[arg(help_heading = COMPILING, short = 'I', value_name = "DIR")]
     include_folders: Vec<PathBuf>,
-    /// Define a macro, as NAME or NAME=VALUE
-    #[arg(help_heading = COMPILING, short = 'D', value_name = "NAME")]
-    defines: Vec<String>,
+    #[command(flatten)]
+    macros: Macros,
     /// The standard of C or C++, also written -std=c99
     #[arg(help_heading = COMPILING, long = "std", overrides_with = "standard")]
     standard: Option<String>,
     /// The bits of a pointer and a long, also written -m32 or -m64 [default: 32]
     #[arg(help_heading = COMPILING, long, value_name = "BITS", overrides_with = "pointer_bits", value_parser = one_of(POINTERS))]
     pointer_bits: Option<bool>,
-    /// Pass a flag to clang. The usual -W, -f, -U, -include and -isystem flags need no such wrapping
+    /// Pass a flag to clang. The usual -W, -f, -include and -isystem flags need no such wrapping
     #[arg(help_heading = COMPILING, long = "clang", value_name = "FLAG", allow_hyphen_values = true)]
     clang_flags: Vec<String>,
 
@@ -238,6 +238,38 @@ pub struct ProgramArguments {
     source_memory: Option<u32>,
 }
 
+/// `-D` and `-U` in the order in which they were typed, which clap's derived lists lose.
+struct Macros(Vec<Macro>);
+
+impl Args for Macros {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let flag = |id, letter| {
+            Arg::new(id).short(letter).value_name("NAME").action(clap::ArgAction::Append).help_heading(COMPILING)
+        };
+        let define = flag("defines", 'D').help("Define a macro, as NAME or NAME=VALUE");
+        command.arg(define).arg(flag("undefines", 'U').help("Undefine a macro"))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Macros::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Macros {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Macros, clap::Error> {
+        let typed = |id, kind: fn(String) -> Macro| {
+            let values = matches.get_many::<String>(id).into_iter().flatten().cloned().map(kind);
+            matches.indices_of(id).into_iter().flatten().zip(values)
+        };
+        let by_place = BTreeMap::from_iter(typed("defines", Macro::Define).chain(typed("undefines", Macro::Undefine)));
+        Ok(Macros(by_place.into_values().collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Macros::from_arg_matches(matches).map(|more| self.0.extend(more.0))
+    }
+}
+
 fn one_to(most: u32) -> impl TypedValueParser<Value = u32> {
     value_parser!(u32).range(1..=i64::from(most))
 }
@@ -257,7 +289,7 @@ impl ProgramArguments {
         let compiler = CompilerOptions {
             level: self.level,
             include_folders: self.include_folders.clone(),
-            defines: self.defines.clone(),
+            macros: self.macros.0.clone(),
             standard: self.standard.clone(),
             has_64_bit_pointers: self.pointer_bits,
             clang_flags: self.clang_flags.clone(),

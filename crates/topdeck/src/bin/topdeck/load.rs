@@ -22,6 +22,10 @@ pub fn program(arguments: &ProgramArguments, task: Task) -> Result<Program> {
         Task::Export | Task::Table => {}
     }
     #[cfg(feature = "compiler")]
+    {
+        options.compiler.on_undefined = Some(crate::advice::warn_of_undefined);
+    }
+    #[cfg(feature = "compiler")]
     if let Some(after) = std::env::var("TOPDECK_DUMP").ok().filter(|name| !name.is_empty()) {
         use crate::failure::tell;
         let passes = topdeck_backend::pass_names();

@@ -4,7 +4,7 @@ use crate::arguments::VERBATIM;
 use std::ffi::OsString;
 
 /// clang's flags whose value is either joined to them or the next argument.
-pub const WITH_VALUE: &[&str] = &["-U", "-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
+pub const WITH_VALUE: &[&str] = &["-include", "-imacros", "-isystem", "-iquote", "-idirafter"];
 
 /// Those about this computer's processor, linker or debugger, by how they start.
 const IDLE: &[&str] = &["-l", "-L", "-Wl,", "-g", "-m", "-flto", "-fpic", "-fPIC", "-fpie", "-fPIE", "-fcf-protection"];
@@ -37,20 +37,14 @@ pub fn command_line(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsStri
 /// are about linking, debugging or the host's processor.
 pub fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments = arguments.into_iter();
-    let (mut respelt, mut has_undefined) = (Vec::new(), false);
+    let mut respelt = Vec::new();
     while let Some(argument) = arguments.next() {
         let flag = argument.to_str().unwrap_or_default();
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| flag.starts_with(prefix));
-        has_undefined |= flag.starts_with("-U");
         match flag {
             "--" => respelt.extend([argument].into_iter().chain(&mut arguments)),
-            // clang's own flags come after topdeck's, so a definition that must undo a `-U` joins them.
-            "-D" if has_undefined => {
-                respelt.extend(["--clang".into(), argument, "--clang".into()].into_iter().chain(arguments.next()));
-            }
-            _ if has_undefined && flag.starts_with("-D") => respelt.extend(["--clang".into(), argument]),
             // The next argument is a value, whatever it looks like.
-            "-o" | "-I" | "-D" | "--clang" => respelt.extend([argument].into_iter().chain(arguments.next())),
+            "-o" | "-I" | "-D" | "-U" | "--clang" => respelt.extend([argument].into_iter().chain(arguments.next())),
             _ if WITH_VALUE.contains(&flag) => {
                 respelt.extend(["--clang".into(), argument, "--clang".into()].into_iter().chain(arguments.next()));
             }
@@ -84,7 +78,7 @@ mod tests {
     fn a_makefile_s_flags_are_respelt_or_dropped() {
         assert_eq!(
             respelt("-Wall -g3 -std=c99 -O a.c -lm -L lib -Wl,-s -U X -march=native -m64"),
-            "--clang -Wall --std=c99 -O1 a.c --clang -U --clang X --pointer-bits=64"
+            "--clang -Wall --std=c99 -O1 a.c -U X --pointer-bits=64"
         );
     }
 

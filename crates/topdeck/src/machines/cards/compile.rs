@@ -34,8 +34,7 @@ impl Deck {
             encoding: None,
         });
         let inputs = Vec::from_iter(inputs.chain(built_in));
-        let level = options.compiler.level.or_else(|| toolchain::level_of(&inputs)).unwrap_or_default();
-        let (flags, back_end) = (toolchain_flags(options), for_back_end(options, level)?);
+        let (flags, back_end) = (toolchain_flags(options), for_back_end(options)?);
         let compiled = with_toolchain(warnings, |said| toolchain::build(&inputs, &flags, &back_end, said))?;
         warnings.extend(compiled.warnings.into_iter().map(Warning::Llvm));
 
@@ -60,7 +59,7 @@ impl Deck {
 }
 
 #[cfg(feature = "compiler")]
-fn for_back_end(Options { compiler, memory, .. }: &Options, level: crate::Level) -> Result<topdeck_backend::Options> {
+fn for_back_end(Options { compiler, memory, .. }: &Options) -> Result<topdeck_backend::Options> {
     use topdeck_backend::Options;
 
     if let Some((stack, memory)) = compiler.stack.zip(*memory).filter(|(stack, memory)| stack > memory) {
@@ -68,11 +67,12 @@ fn for_back_end(Options { compiler, memory, .. }: &Options, level: crate::Level)
     }
     let heap = compiler.simulator_bytes.map_or(Options::default().heap, Options::heap_within);
     Ok(Options {
-        level,
+        level: compiler.level.unwrap_or_default(),
         memory: *memory,
         heap,
         stack: compiler.stack,
         keep_llvm: compiler.keep_llvm,
         dump: compiler.dump.clone(),
+        on_undefined: compiler.on_undefined,
     })
 }

@@ -133,10 +133,13 @@ impl Flags {
         Ok(flags)
     }
 
-    /// The flags that describe the program, as `topdeck build` would have them.
+    /// The files and flags that describe the program, as `topdeck build` would have them.
     pub fn program(&self) -> ProgramArguments {
         let command = ["topdeck cc", "-"].map(OsString::from);
-        Common::parse_from(respell(command.into_iter().chain(self.common.iter().cloned()))).program
+        let mut program = Common::parse_from(respell(command.into_iter().chain(self.common.iter().cloned()))).program;
+        let named = |input: &Input| if let Name::File(file) = &input.name { Some(file.clone()) } else { None };
+        program.files = self.inputs.iter().filter_map(named).collect();
+        program
     }
 
     fn add_input(&mut self, name: Name) {
@@ -246,12 +249,12 @@ fn own(flag: &str) -> Option<clap::Arg> {
 
 fn takes_value(flag: &str) -> bool {
     let is_own = !flag.contains('=') && own(flag).is_some_and(|known| known.get_action().takes_values());
-    is_own || ["-I", "-D"].contains(&flag) || respell::WITH_VALUE.contains(&flag)
+    is_own || ["-I", "-D", "-U"].contains(&flag) || respell::WITH_VALUE.contains(&flag)
 }
 
 fn is_common(flag: &str) -> bool {
     let is_respelt = respell([OsString::from(flag)]) != [flag];
-    is_respelt || own(flag).is_some() || ["-I", "-D", "-O"].iter().any(|start| flag.starts_with(start))
+    is_respelt || own(flag).is_some() || ["-I", "-D", "-U", "-O"].iter().any(|start| flag.starts_with(start))
 }
 
 fn words_in(response_file: &Path) -> Result<Vec<String>> {

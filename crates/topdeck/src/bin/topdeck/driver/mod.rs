@@ -5,14 +5,14 @@ mod inputs;
 mod rule;
 
 use crate::applicable::{self, Subject, Task};
-use crate::arguments::Emit;
+use crate::arguments::{Emit, ProgramArguments};
 use crate::failure::{Failure, Result, tell, with_warnings};
-use crate::{executable, files};
+use crate::{advice, executable, files};
 use flags::{Flags, Goal, Name};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use topdeck::objects::{self, Form};
+use topdeck::objects::{self, Form, Translator};
 use topdeck::{Deck, Error, Kind, Options, Program, Source, Warning};
 use topdeck_backend::Error as Backend;
 use topdeck_toolchain::{Clang, Error as Toolchain};
@@ -22,22 +22,27 @@ const STANDARD_OUTPUT: &str = "-";
 /// `language` is that of `.c` files. Every failure exits with 1, as in other compilers.
 pub fn drive(language: Kind, arguments: &[OsString]) -> Result<ExitCode> {
     let succeeded = Flags::parse(arguments).and_then(|flags| {
-        let options = flags.program().options();
+        let program = flags.program();
+        let mut options = program.options();
+        // With -S, a part of a program may lack what it likes.
+        options.compiler.on_undefined = (flags.goal == Goal::Executable).then_some(advice::warn_of_undefined);
         applicable::check(
             &options,
             Subject::Compiled { has_c: true },
             true,
             Task::Build { emit: Emit::Cards, stats: false },
         )?;
-        Driver { flags, options, language }.run()
+        Driver { flags, program, options, language, translator: Translator::default() }.run()
     });
     Ok(if succeeded.map_err(Failure::report) == Ok(true) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 struct Driver {
     flags: Flags,
+    program: ProgramArguments,
     options: Options,
     language: Kind,
+    translator: Translator,
 }
 
 impl Driver {
@@ -47,14 +52,12 @@ impl Driver {
         if self.answer_questions()? {
             return Ok(true);
         }
-        let named = |input: &flags::Input| if let Name::File(file) = &input.name { Some(file.clone()) } else { None };
-        let named = Vec::from_iter(inputs.iter().filter_map(named));
+        let named = &self.program.files;
         let links = *goal >= Goal::JoinedObject;
         if named.is_empty() && (inputs.is_empty() || !links) {
             return Err(Failure::usage("no input files"));
         }
-        let embedded = self.options.compiler.embedded.iter().map(|mount| mount.host.clone());
-        let read = Vec::from_iter(named.iter().cloned().chain(embedded));
+        let read = self.program.inputs();
         output.iter().chain(&self.flags.rule.file).try_for_each(|output| files::check_output(output, &read))?;
         if output.is_some() && named.len() > 1 && !links {
             return Err(Failure::usage("-o names one file, and each of the inputs would make its own"));
@@ -64,7 +67,7 @@ impl Driver {
         for input in inputs.iter().filter(|input| links || matches!(input.name, Name::File(_))) {
             let made = inputs::read(input, self.language, &self.flags, &self.options).and_then(|source| {
                 match source.map(|source| self.compile(source)).transpose()?.flatten() {
-                    Some(archive) if input.mode.is_whole && archive.bytes.starts_with(b"!<") => {
+                    Some(archive) if input.mode.is_whole && objects::is_archive(&archive.bytes) => {
                         objects.extend(objects::members(&archive)?)
                     }
                     object => objects.extend(object),
@@ -125,7 +128,8 @@ impl Driver {
         };
         let bytes = match source.kind {
             Some(Kind::C | Kind::Cpp) => {
-                let translation = with_diagnostics(|said| objects::translate(&source, form, &self.options, said))?;
+                let translation =
+                    with_diagnostics(|said| objects::translate(&self.translator, &source, form, &self.options, said))?;
                 let file = match goal {
                     Goal::Dependencies => Some(output_or(STANDARD_OUTPUT.into())),
                     _ => rule.is_wanted.then(|| output_or(beside("d")).with_extension("d")),
@@ -159,7 +163,7 @@ impl Driver {
     /// Only a whole program has cards, so a part of one stays LLVM's text, as under another compiler's `-flto`.
     fn assembly(&self, object: Source) -> Result<Vec<u8>> {
         with_warnings(|warnings| match self.link(std::slice::from_ref(&object), warnings) {
-            Err(Error::Compile(Toolchain::Backend(Backend::NoMain | Backend::Undefined { .. }))) => Ok(object.bytes),
+            Err(Error::Compile(Toolchain::Backend(Backend::NoMain | Backend::Undefined(_)))) => Ok(object.bytes),
             deck => Ok(deck?.to_assembly().into()),
         })
     }
