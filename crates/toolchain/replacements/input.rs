@@ -65,6 +65,7 @@ macro_rules! wrap {
             replaces $path => fn(handle: *mut u8, $($name: $type),*) -> $result {
                 // SAFETY: it is the library's own function, given what the library would give it.
                 let $own = |$($name),*| unsafe { own(handle, $($name),*) };
+                crate::threads::check_reader();
                 $body
             }
         }

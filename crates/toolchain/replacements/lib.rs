@@ -18,3 +18,4 @@ mod panics;
 mod start;
 mod system;
 mod text;
+mod threads;

@@ -34,7 +34,13 @@ static HAS_REPORTED: AtomicBool = AtomicBool::new(false);
 
 fn report(location: &Location, message: &dyn Display) {
     let (file, line, column) = (location.file(), location.line(), location.column());
-    Stderr::put(b"\nthread 'main' (1) panicked at ");
+    if crate::threads::is_in_main() {
+        Stderr::put(b"\nthread 'main' (1) panicked at ");
+    } else {
+        Stderr::put(b"\nthread '");
+        Stderr::put(std::thread::current().name().unwrap_or("<unnamed>").as_bytes());
+        Stderr::put(b"' (1) panicked at ");
+    }
     Stderr::put(file.as_bytes());
     for number in [line, column] {
         Stderr::put(b":");

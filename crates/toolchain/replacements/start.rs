@@ -1,7 +1,7 @@
 //! The start and the end of a program, and its two outputs.
 //!
-//! Output goes straight to the C library. So nothing is left to flush at the end, and with one thread and no signal for
-//! a full stack, nothing is left to set up at the start.
+//! Output goes straight to the C library. So nothing is left to flush at the end, and with no signal for a full stack,
+//! nothing is left to set up at the start.
 
 use std::fmt::{self, Arguments, Formatter};
 use std::io::{self, IoSlice};
@@ -118,6 +118,17 @@ replace_formatters! {
     Stderr: "std::io::stdio::Stderr" "&std::io::stdio::Stderr",
 }
 
+extern "Rust" {
+    #[link_name = "topdeck start calls <std::thread::thread::Thread>::name"]
+    fn given_name(thread: &Thread) -> Option<&str>;
+}
+
+/// The library's own start would have named the main thread.
+fn name(thread: &Thread) -> Option<&str> {
+    // SAFETY: it is the library's own function.
+    if crate::threads::is_main(thread) { Some("main") } else { unsafe { given_name(thread) } }
+}
+
 const PANICKED: i32 = 101;
 
 replace! { "start":
@@ -133,14 +144,13 @@ replace! { "start":
         status as isize
     }
     replaces "std::process::exit" => fn(status: i32) -> ! {
-        // SAFETY: there is no other thread.
+        // SAFETY: no other thread is running.
         unsafe { exit(status) }
     }
 
-    // The library's own start would have named the thread.
-    replaces "<std::thread::thread::Thread>::name" => fn(_: &Thread) -> Option<&'static str> { Some("main") }
+    replaces "<std::thread::thread::Thread>::name" => fn(thread: &Thread) -> Option<&str> { name(thread) }
     replaces "<std::thread::thread::Thread as core::fmt::Debug>::fmt"
     => fn(thread: &Thread, f: &mut Formatter) -> fmt::Result {
-        f.debug_struct("Thread").field("id", &thread.id()).field("name", &Some("main")).finish_non_exhaustive()
+        f.debug_struct("Thread").field("id", &thread.id()).field("name", &name(thread)).finish_non_exhaustive()
     }
 }

@@ -62,7 +62,7 @@ pub fn compile(source: &Source, level: Level, warnings: &mut Vec<Warning>) -> Re
     let mut refusals = Vec::new();
     for edition in EDITIONS {
         match in_edition(edition) {
-            Ok(_) => return link::link(&list, &rustc, level),
+            Ok(_) => return link::link(&list, &rustc, level, warnings),
             Err(error) if diagnostics(&error).is_some() => refusals.push(error),
             Err(error) => return Err(error),
         }

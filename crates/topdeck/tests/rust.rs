@@ -12,8 +12,8 @@ fn fixture(name: &str) -> PathBuf {
 
 /// A panic's message has the number of its thread, which differs from run to run.
 fn without_thread_numbers(text: &str) -> String {
-    let plain = |line: &str| match line.strip_prefix("thread 'main' (").and_then(|rest| rest.split_once(')')) {
-        Some((_, rest)) => format!("thread 'main'{rest}"),
+    let plain = |line: &str| match line.split_once("' (").zip(line.split_once(") panicked")) {
+        Some(((thread, _), (_, rest))) => format!("{thread}' panicked{rest}"),
         None => line.into(),
     };
     text.split_inclusive('\n').map(plain).collect()
@@ -128,10 +128,15 @@ fn overflow_panics_only_without_optimisation() {
 }
 
 #[test]
-fn a_thread_cannot_be_spawned() {
-    let source = "fn main() { let spawned = std::thread::Builder::new().spawn(|| ());\n\
-                  print!(\"{}\", spawned.unwrap_err().kind() == std::io::ErrorKind::WouldBlock); }";
-    Folder::with("spawn.rs", source).run("run spawn.rs", "").prints("true");
+fn threads_run_one_at_a_time() {
+    assert_matches_native("threads", "2024", "-O2");
+}
+
+#[test]
+fn threads_that_must_take_turns_stop_the_run() {
+    let source = "use std::sync::*;\nstatic MEETING: Barrier = Barrier::new(2);\n\
+                  fn main() { let meet = || (MEETING.wait(), MEETING.wait()); std::thread::spawn(meet); meet(); }";
+    Folder::with("meet.rs", source).run("run -Oz meet.rs", "").says(134, &["one at a time"]);
 }
 
 /// As if a later rustc had renamed every function that we replace.
@@ -180,16 +185,27 @@ fn a_mistake_is_reported_for_the_file_s_own_edition() {
     assert!(!ran.err.contains("keyword"), "{}", ran.err);
 }
 
+/// It builds a library as the `cc` crate would.
+const BUILD_SCRIPT: &str = r#"fn main() {
+    let script = "for f in *.c *.s; do $CC $CFLAGS -c $f -o $OUT_DIR/$f.o; done; cd $OUT_DIR; ar r libc1.a *.o";
+    std::process::Command::new("sh").args(["-c", script]).status().unwrap();
+    println!("cargo::rustc-link-search={}", std::env::var("OUT_DIR").unwrap());
+    println!("cargo::rustc-link-lib=static=c1\ncargo::rustc-env=BUILT=by a script\ncargo::rerun-if-changed=length.c");
+}"#;
+
 fn package() -> Folder {
     let manifest = |name, rest| format!("[package]\nname = '{name}'\nversion = '1.2.3'\nedition = '2021'\n{rest}");
     let dependencies = "[dependencies]\nsums = { path = 'sums' }\nanswer = { path = 'answer' }\n[workspace]";
     let files = [
         ("Cargo.toml", &*manifest("survey", dependencies)),
-        ("build.rs", "fn main() { println!(\"cargo::rustc-env=BUILT=by a script\"); }"),
+        ("build.rs", BUILD_SCRIPT),
+        ("length.c", "#include <string.h>\nint length(const char *text) { return strlen(text); }"),
+        ("native.s", ".globl native\nnative: ret\n"),
         (
             "src/main.rs",
-            "fn main() { println!(\"{} {} {}\", env!(\"CARGO_PKG_VERSION\"), env!(\"BUILT\"),\n\
-             sums::up_to(answer::it!())); }",
+            "extern \"C\" { fn length(text: *const u8) -> u32; }\n\
+             fn main() { println!(\"{} {} {}\", env!(\"CARGO_PKG_VERSION\"), env!(\"BUILT\"),\n\
+             sums::up_to(answer::it!() - 2 + unsafe { length(b\"ab\\0\".as_ptr()) })); }",
         ),
         ("sums/Cargo.toml", &manifest("sums", "")),
         ("sums/src/lib.rs", "#[inline(never)] pub fn up_to(n: u32) -> String { (1..=n).sum::<u32>().to_string() }"),
@@ -217,5 +233,7 @@ fn a_cargo_package_builds_with_its_dependencies() {
     folder.write("山 pack/src/bin/other.rs", "fn main() { print!(\"{}\", sums::up_to(4)); }");
     run("run 山␣pack/Cargo.toml").fails(125, &["several binaries", "山 pack/src/bin/other.rs", "山 pack/src/main.rs"]);
     run("run 山␣pack/src/bin/other.rs").prints("10");
+    folder.write("山 pack/src/bin/other.rs", "extern \"C\" { fn native(); }\nfn main() { unsafe { native() } }");
+    run("run 山␣pack/src/bin/other.rs").says(125, &["libc1.a has `native` only as code for this computer"]);
     run("run 山␣pack/sums").fails(125, &["has no binary"]);
 }

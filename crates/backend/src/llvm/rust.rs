@@ -4,11 +4,12 @@ mod classes;
 mod constructors;
 mod processor;
 mod replace;
+mod threads;
 
 use inkwell::module::Module;
 
 use super::ffi::{Linkage, Llvm, Node, run_passes, symbols};
-use super::link::parse;
+use super::link::{bitcode, join, parse};
 use crate::{Error, Input, Level};
 
 /// Enough to show whether anything reads the arguments that `main` and `.init_array` are given.
@@ -19,14 +20,17 @@ const TIDY: &str = "globaldce,always-inline,globalopt,function(sroa,instsimplify
 pub fn link_rust_library(crates: &[Input]) -> Result<Vec<u8>, Error> {
     let llvm = Llvm::new();
     // What is inlined from the library then counts as the caller's line.
-    let library = join(&llvm, crates, |module| _ = module.strip_debug_info())?;
+    let library = join(&llvm, crates, |_, module| {
+        module.strip_debug_info();
+        Ok(())
+    })?;
     Ok(bitcode(&library))
 }
 
 /// Joins a program's crates and what they use of the library. Only names that are not mangled stay visible.
 pub fn link_rust(crates: &[Input], library: &Input, level: Level) -> Result<Vec<u8>, Error> {
     let llvm = Llvm::new();
-    let mut module = join(&llvm, crates, |_| ())?;
+    let mut module = join(&llvm, crates, |_, _| Ok(()))?;
     let standard = parse(&llvm, library)?;
     replace::apply(&standard);
     for symbol in symbols(&standard).into_iter().filter(|&symbol| is_external_definition(symbol)) {
@@ -39,28 +43,12 @@ pub fn link_rust(crates: &[Input], library: &Input, level: Level) -> Result<Vec<
         classes::separate_vectors(&module);
         classes::copy_formatted_values(&module)?;
     }
+    threads::separate_locals(&module)?;
     hide_names(&module);
     processor::replace_instructions(&module)?;
     run_passes(&mut module, TIDY).map_err(Error::Internal)?;
     constructors::list(&module)?;
     Ok(bitcode(&module))
-}
-
-fn join<'c>(llvm: &'c Llvm, crates: &[Input], prepare: impl Fn(&Module)) -> Result<Module<'c>, Error> {
-    let mut whole = None;
-    for input in crates {
-        let module = parse(llvm, input)?;
-        prepare(&module);
-        match &mut whole {
-            None => whole = Some(module),
-            Some(whole) => llvm.link(whole, module).map_err(|cause| Error::Link { file: input.name.clone(), cause })?,
-        }
-    }
-    whole.ok_or(Error::NoMain)
-}
-
-fn bitcode(module: &Module) -> Vec<u8> {
-    module.write_bitcode_to_memory().as_slice().to_vec()
 }
 
 /// A symbol's path as Rust spells it, without hashes.

@@ -1,5 +1,6 @@
 //! Has Cargo build a package and its dependencies, in a target folder within our cache.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -9,9 +10,12 @@ use serde_json::Value;
 use topdeck_backend::Level;
 
 use super::{Rustc, is_debug, link, opt_level, program};
-use crate::{Error, Warning, cache, tool};
+use crate::{Clang, Error, Warning, cache, tool};
 
 pub const MANIFEST: &str = "Cargo.toml";
+
+/// The C that a build script compiles keeps its machine code too, since another script or a macro may be what calls it.
+const EMBED_BITCODE: &str = " -Xclang -fembed-bitcode=all";
 
 /// Why a Cargo package gives no program.
 #[derive(Debug, thiserror::Error)]
@@ -88,9 +92,12 @@ impl Target {
         command.args(self.required_features.iter().flat_map(|feature| ["--features", feature]));
         command.args(settings.map(|setting: String| format!("--config=profile.{profile}.{setting}")));
         command.env("CARGO_TARGET_DIR", &folder.path).env("CARGO_BUILD_BUILD_DIR", &folder.path);
+        let mut c_flags = env::var_os("CFLAGS").unwrap_or_default();
+        c_flags.push(EMBED_BITCODE);
+        command.env("CC", Clang::find()?.program).env("CFLAGS", c_flags);
         command.env("CARGO_INCREMENTAL", "0").arg("--").args(link::arguments(&list));
         run(command, &self.file, warnings)?;
-        let module = link::link(&list, &rustc, level);
+        let module = link::link(&list, &rustc, level, warnings);
         link::remove_temporaries(&list, &rustc);
         module
     }
@@ -141,7 +148,7 @@ fn run(command: Command, file: &Path, warnings: &mut Vec<Warning>) -> Result<Vec
 }
 
 fn shortened(file: &Path) -> PathBuf {
-    std::env::current_dir().ok().and_then(|here| file.strip_prefix(here).ok()).unwrap_or(file).into()
+    env::current_dir().ok().and_then(|here| file.strip_prefix(here).ok()).unwrap_or(file).into()
 }
 
 /// A workspace's target folder. One build has it at a time, since we read what is there after Cargo has let it go.

@@ -1,16 +1,17 @@
 //! Gathers the bitcode that rustc meant for the linker, and has the back end link it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 use object::read::archive::ArchiveFile;
-use object::{Object, ObjectSection};
-use topdeck_backend::{Input, LLVM_VERSION, Level};
+use object::{Object, ObjectSection, ObjectSymbol};
+use topdeck_backend::{Input, LLVM_VERSION, Level, Symbols};
 
 use super::Rustc;
-use crate::{Error, cache, tool};
+use crate::{Error, Warning, cache, tool};
 
 static REPLACEMENTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/replacements");
 
@@ -48,19 +49,44 @@ fn files(list: &Path, rustc: &Rustc) -> Result<Vec<PathBuf>, Error> {
     Ok(quoted_words(&command).into_iter().filter(is_code).map(|word| rustc.folder.join(word)).collect())
 }
 
-pub fn link(list: &Path, rustc: &Rustc, level: Level) -> Result<Vec<u8>, Error> {
+/// The static libraries that the last crate names. Those of its dependencies are inside their crates.
+fn static_libraries(list: &Path, rustc: &Rustc) -> Result<Vec<PathBuf>, Error> {
+    let words = quoted_words(&fs::read_to_string(list).map_err(Error::reading(list))?);
+    let folders: Vec<_> = words.windows(2).filter(|it| it[0] == "-L").map(|it| rustc.folder.join(&it[1])).collect();
+    let names = words.iter().filter_map(|word| word.strip_prefix("-l"));
+    let find = |name| folders.iter().map(|folder| folder.join(format!("lib{name}.a"))).find(|file| file.is_file());
+    Ok(Vec::from_iter(BTreeSet::from_iter(names.filter_map(find))))
+}
+
+pub fn link(list: &Path, rustc: &Rustc, level: Level, warnings: &mut Vec<Warning>) -> Result<Vec<u8>, Error> {
     let files = files(list, rustc)?;
     // Each crate comes before those that it depends on, so the last is one of the standard library's.
     let sysroot = files.last().and_then(|file| file.parent()).map(Path::to_owned);
-    let (standard, own): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.parent() == sysroot.as_deref());
+    let (standard, mut own): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.parent() == sysroot.as_deref());
+    own.extend(static_libraries(list, rustc)?);
+    let (inputs, native) = modules(&own)?;
     let linked =
-        library(&standard, rustc).and_then(|library| Ok(topdeck_backend::link_rust(&modules(&own)?, &library, level)?));
-    linked.map_err(|error| match (&error, rustc.fact("LLVM version")) {
+        library(&standard, rustc).and_then(|library| Ok(topdeck_backend::link_rust(&inputs, &library, level)?));
+    let bytes = linked.map_err(|error| match (&error, rustc.fact("LLVM version")) {
         (Error::Backend(topdeck_backend::Error::Unreadable { .. }), Ok(version)) if is_too_new(&version) => {
             Error::RustcVersion { version }
         }
         _ => error,
-    })
+    })?;
+    let module = Input { name: rustc.file.display().to_string(), bytes };
+    // It is no error yet, since the optimiser may find that nothing calls the function.
+    if !native.is_empty()
+        && let Some((symbol, file)) =
+            Symbols::of(&module)?.undefined.iter().find_map(|symbol| native.get_key_value(symbol))
+    {
+        let text = format!(
+            "warning: {} has `{symbol}` only as code for this computer's processor, which cards cannot call. A build \
+             script's code is linked only if it is C, and is compiled by the program in CC with the flags in CFLAGS",
+            file.display()
+        );
+        warnings.push(Warning::Diagnostics { program: "rustc", file: rustc.file.into(), text });
+    }
+    Ok(module.bytes)
 }
 
 /// rustc keeps a few folders with new names beside the objects, which would pile up in a target folder.
@@ -87,7 +113,7 @@ fn library(crates: &[PathBuf], rustc: &Rustc) -> Result<Input, Error> {
     let bytes = match folder.as_ref().and_then(|folder| cache::load(folder, &name)) {
         Some(bytes) => bytes,
         None => {
-            let mut inputs = modules(crates)?;
+            let (mut inputs, _) = modules(crates)?;
             inputs.push(replacements(rustc)?);
             let bytes = topdeck_backend::link_rust_library(&inputs)?;
             // A cache that cannot be written only makes the next build slower.
@@ -110,9 +136,9 @@ fn replacements(rustc: &Rustc) -> Result<Input, Error> {
     Ok(Input { name: "the replacements for Rust's standard library".into(), bytes })
 }
 
-/// The bitcode in these objects and archives. Whatever has none is machine code or metadata, and is left out.
-fn modules(files: &[PathBuf]) -> Result<Vec<Input>, Error> {
-    let mut inputs = Vec::new();
+/// The bitcode in these objects and archives. With it comes the file of each symbol that is only in machine code.
+fn modules(files: &[PathBuf]) -> Result<(Vec<Input>, BTreeMap<String, &Path>), Error> {
+    let (mut inputs, mut native) = (Vec::new(), BTreeMap::new());
     for file in files {
         let bytes = fs::read(file).map_err(Error::reading(file))?;
         let objects = match ArchiveFile::parse(&*bytes) {
@@ -120,10 +146,16 @@ fn modules(files: &[PathBuf]) -> Result<Vec<Input>, Error> {
             Err(_) => Ok(vec![&*bytes]),
         };
         let objects: Vec<&[u8]> = objects.map_err(io::Error::other).map_err(Error::reading(file))?;
-        let input = |bytes: &[u8]| Input { name: file.display().to_string(), bytes: bytes.into() };
-        inputs.extend(objects.into_iter().filter_map(bitcode).map(input));
+        for object in objects {
+            if let Some(bytes) = bitcode(object) {
+                inputs.push(Input { name: file.display().to_string(), bytes: bytes.into() });
+            } else if let Ok(object) = object::File::parse(object) {
+                let defined = object.symbols().filter(|symbol| symbol.is_global() && !symbol.is_undefined());
+                native.extend(defined.filter_map(|symbol| Some((symbol.name().ok()?.to_owned(), file.as_path()))));
+            }
+        }
     }
-    Ok(inputs)
+    Ok((inputs, native))
 }
 
 fn bitcode(object: &[u8]) -> Option<&[u8]> {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,14 +29,19 @@ int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *lib
 enum { CALL_GETTID = 186, CALL_FUTEX = 202 };
 enum { FUTEX_WAIT = 0, FUTEX_WAIT_BITSET = 9, FUTEX_FLAGS = 128, FUTEX_CLOCK_REALTIME = 256 };
 
-/* No other thread can end a wait, so it lasts until its time is up, and a wake wakes nobody. */
+/* Runs a thread that has not yet started, and says whether there was one. */
+static bool (*run_next_thread)(void);
+void __topdeck_set_scheduler(bool (*run_next)(void)) { run_next_thread = run_next; }
+
+/* Only a new thread can end a wait, after which the caller looks again. So a wake has nobody to wake. */
 static long futex(va_list list) {
   const unsigned *word = va_arg(list, const unsigned *);
   int operation = va_arg(list, int), command = operation % FUTEX_FLAGS;
   if (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET) return 0;
   if (*word != va_arg(list, unsigned)) return errno = EAGAIN, -1;
+  if (run_next_thread && run_next_thread()) return 0;
   const struct timespec *time = va_arg(list, const struct timespec *);
-  if (!time) __topdeck_abort("the only thread waits for another, and so would wait for ever");
+  if (!time) __topdeck_abort("a thread waits for another that cannot run: each runs to its end, one at a time");
   clockid_t clock = operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
   int failure = clock_nanosleep(clock, command == FUTEX_WAIT ? 0 : TIMER_ABSTIME, time, NULL);
   return errno = failure ? failure : ETIMEDOUT, -1;
