@@ -83,7 +83,8 @@ const NOT_BUILT_IN: &[&str] = &["lround", "lroundf", "lroundl", "lrint", "lrintf
 /// With the last two, a format that is made at run time may have `%m`.
 const ERRNO_READERS: &[&str] = &["__errno_location", "perror", "err", "verr", "warn", "vwarn", "error", "strerror"];
 
-const CPP: &[&str] = &["-fexceptions", "-frtti", "-fno-threadsafe-statics"];
+/// With the last, a function may end without giving its result, as it may with `g++ -O0`.
+const CPP: &[&str] = &["-fexceptions", "-frtti", "-fno-threadsafe-statics", "-fno-strict-return"];
 
 /// The clang that a build runs.
 pub struct Clang {

@@ -1,7 +1,8 @@
-//! Rewrites two things in C++ that GCC takes and clang refuses, and that students' and contest programs are full of.
+//! Rewrites three things in C++ that GCC takes and clang refuses, and that students' and contest programs are full of.
 //!
 //! `main()` with no type gets one. In `int counts[n] = {0}`, the initialiser becomes one more declarator, whose own
-//! initialiser fills the array. Lines keep their numbers.
+//! initialiser fills the array. A global such as `array` or `tie`, whose name libc++ also brings into a program that is
+//! `using namespace std`, gets a `::`. Lines keep their numbers.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,32 +15,53 @@ const REFUSALS: [&str; 3] = [
     "no template named 'main'",
 ];
 
-/// A line and a column, both from 1. The column counts bytes.
-pub type Place = (usize, usize);
+/// Comes before each meaning of an ambiguous name.
+const CANDIDATE: &str = ": note: candidate found by name lookup is '";
+
+/// A line and a column, both from 1, and the name there if it is ambiguous. The column counts bytes.
+pub type Place = (usize, usize, Option<String>);
 
 /// Bytes of a text, and what takes their place.
 type Edit = (Range<usize>, Vec<u8>);
 
 /// Where in each file clang has made such a complaint.
 pub fn refused(diagnostics: &str) -> BTreeMap<PathBuf, Vec<Place>> {
-    let parse = |line: &str| {
-        let is_known = |(_, message): &(&str, &str)| REFUSALS.iter().any(|refusal| message.starts_with(refusal));
-        let (rest, column) = line.split_once(": error: ").filter(is_known)?.0.rsplit_once(':')?;
+    let lines: Vec<_> = diagnostics.lines().collect();
+    let parse = |index: usize| {
+        let (place, message) = lines[index].split_once(": error: ")?;
+        let name = clashing_global(message, &lines[index + 1..]);
+        let is_known = name.is_some() || REFUSALS.iter().any(|refusal| message.starts_with(refusal));
+        let (rest, column) = place.rsplit_once(':').filter(|_| is_known)?;
         let (file, line) = rest.rsplit_once(':')?;
-        Some((PathBuf::from(file), (line.parse().ok()?, column.parse().ok()?)))
+        Some((PathBuf::from(file), (line.parse().ok()?, column.parse().ok()?, name)))
     };
     let mut files = BTreeMap::<_, Vec<_>>::new();
-    diagnostics.lines().filter_map(parse).for_each(|(file, place)| files.entry(file).or_default().push(place));
+    (0..lines.len()).filter_map(parse).for_each(|(file, place)| files.entry(file).or_default().push(place));
     files
+}
+
+/// The name that an error calls ambiguous, if its notes show that it is a global and otherwise only in `std`.
+fn clashing_global(message: &str, following: &[&str]) -> Option<String> {
+    let name = message.strip_prefix("reference to '")?.strip_suffix("' is ambiguous")?;
+    let notes = following.iter().take_while(|line| !line.contains(": error: "));
+    let candidates = notes.filter_map(|line| line.split_once(CANDIDATE)?.1.strip_suffix('\''));
+    let own: Vec<_> = candidates.filter(|candidate| !candidate.starts_with("std::")).collect();
+    (own == [name]).then(|| name.into())
 }
 
 /// The text mended at those places, if any of them is written out plainly enough.
 pub fn rewrite(text: &[u8], places: &[Place]) -> Option<Vec<u8>> {
     let lengths = text.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::len);
     let starts: Vec<usize> = lengths.scan(0, |start, length| Some(std::mem::replace(start, *start + length))).collect();
-    let offset = |&(line, column): &Place| Some(starts.get(line.checked_sub(1)?)? + column.checked_sub(1)?);
-    let edit = |at| Some((at, typed_main(text, at).or_else(|| Some(Array::around(text, at)?.filled(text)))?));
-    let edits: BTreeMap<_, Edit> = places.iter().filter_map(offset).filter_map(edit).collect();
+    let edit = |(line, column, name): &Place| {
+        let at = starts.get(line.checked_sub(1)?)? + column.checked_sub(1)?;
+        let edit = match name {
+            Some(name) => qualified(text, at, name),
+            None => typed_main(text, at).or_else(|| Some(Array::around(text, at)?.filled(text))),
+        };
+        Some((at, edit?))
+    };
+    let edits: BTreeMap<_, Edit> = places.iter().filter_map(edit).collect();
     let (mut result, mut copied) = (Vec::new(), 0);
     for (range, replacement) in edits.values() {
         // One that lies within another waits for clang's next complaint.
@@ -55,6 +77,11 @@ pub fn rewrite(text: &[u8], places: &[Place]) -> Option<Vec<u8>> {
 fn typed_main(text: &[u8], at: usize) -> Option<Edit> {
     let is_main = text.get(at..)?.strip_prefix(b"main")?.trim_ascii_start().starts_with(b"(");
     (is_main && !text[..at].ends_with(b"signed ")).then(|| (at..at, b"signed ".into()))
+}
+
+fn qualified(text: &[u8], at: usize, name: &str) -> Option<Edit> {
+    let is_bare = text.get(at..)?.starts_with(name.as_bytes()) && !text[..at].ends_with(b"::");
+    is_bare.then(|| (at..at, b" ::".into()))
 }
 
 /// Offsets in `name[a][b] = {list}`.

@@ -11,6 +11,8 @@
 #include <random>
 using namespace std;
 
+int variant[2] = {4, 2};
+
 struct Edge {
   int from, cost;
   bool operator<(const Edge &other) { return cost < other.cost; }
@@ -38,6 +40,7 @@ int main() {
   cout << setprecision(17) << pi << ' ' << also_pi << ' ' << root << ' ' << bits << ' ' << power << ' ' << sizeof blocks
        << ' ' << sizeof jumps << ' ' << pow(2, short(5)) << ' ' << pow(2, -1) << ' ' << int(abs(__int128(-5))) << '\n';
 
+  cout << variant[0] << variant[1];
   bitset<128> set;
   for (int bit : {0, 31, 32, 100, 127}) set[bit] = true;
   for (size_t bit = set._Find_first(); bit < set.size(); bit = set._Find_next(bit)) cout << bit << ' ';

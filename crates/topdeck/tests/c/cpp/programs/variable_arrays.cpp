@@ -15,7 +15,10 @@ template <class T> T total(int n) {
   return sum;
 }
 
+int forgets_to_return() { cout << "start\n"; }
+
 main() {
+  forgets_to_return();
   for (int n; cin >> n;) {
     long long ways[n + 1] = {1}, table[3][n] = {{0}}, other[n][n]{};
     bool seen[n]
