@@ -17,7 +17,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use topdeck_machine::assembly::Assembly;
+use topdeck_machine::assembly::{Assembly, SlowLayout};
 
 use pipeline::Unit;
 
@@ -35,6 +35,7 @@ pub struct Compiled {
     pub footprint: Footprint,
     /// The stretches of text in the data that the program starts with, as `strings` finds them in an executable.
     pub strings: Vec<String>,
+    pub slow_layouts: Vec<SlowLayout>,
     pub warnings: Vec<String>,
 }
 
@@ -57,9 +58,12 @@ pub fn compile(inputs: &[Input], archives: &[Input], runtime: &Input, options: &
     let imported = pipeline::run(pipeline::span("lower-exceptions", "translate"), optimised, options)?;
     let Unit::Ir(program) = &imported else { unreachable!("the module has been translated") };
     let strings = program.objects.values().flat_map(|object| strings_in(&object.bytes)).collect();
-    match pipeline::run(pipeline::span("size-memory", "write"), imported, options)? {
+    let mut on_cells = pipeline::run(pipeline::span("size-memory", "assign-cells"), imported, options)?;
+    let Unit::Ir(program) = &mut on_cells else { unreachable!("registers are still to be allocated") };
+    let slow_layouts = std::mem::take(&mut program.slow_layouts);
+    match pipeline::run(pipeline::span("cells", "write"), on_cells, options)? {
         Unit::Assembly(assembly, footprint) => {
-            Ok(Compiled { assembly, llvm, footprint, strings, warnings: context.take_warnings() })
+            Ok(Compiled { assembly, llvm, footprint, strings, slow_layouts, warnings: context.take_warnings() })
         }
         _ => unreachable!("the last pass writes assembly"),
     }

@@ -20,6 +20,8 @@ pub struct Options {
     pub heap: u64,
     /// The cells of the stack, when not left to the compiler.
     pub stack: Option<u64>,
+    /// Structs may lie at addresses that their alignment forbids, however large the program.
+    pub has_unaligned_structs: bool,
     /// Also return the optimised LLVM module as text.
     pub keep_llvm: bool,
     pub dump: Option<Dump>,
@@ -50,6 +52,7 @@ impl Default for Options {
             memory: None,
             heap: Options::heap_within(Limits::DEFAULT.memory_bytes),
             stack: None,
+            has_unaligned_structs: false,
             keep_llvm: false,
             dump: None,
             on_undefined: None,

@@ -22,6 +22,7 @@ pub const PIPELINE: &[Pass] = &[
     ("define-undefined", All, OnModule(llvm::undefined::define)),
     ("fill-variables", All, OnModule(llvm::unset::fill_variables)),
     ("promote-variables", All, OnLinked(llvm::optimise::promote_variables)),
+    MARK_MEMBERS,
     ("keep-wrap-tests", All, OnModule(llvm::undefined::keep_tests_for_wrapping)),
     ("keep-pointers", All, OnModule(llvm::pointers::keep_in_copies)),
     ("simplify-rtti", All, OnModule(llvm::rtti::simplify)),
@@ -32,6 +33,7 @@ pub const PIPELINE: &[Pass] = &[
     ("hide-distances", All, OnModule(llvm::distances::hide_objects)),
     ("fold-library-calls", All, OnLinked(llvm::optimise::before_library)),
     ("link-library", All, OnLinked(llvm::link::link_library)),
+    MARK_MEMBERS,
     ("prune-exceptions", All, OnLinked(llvm::exceptions::prune)),
     ("protect-shared", All, OnLinked(llvm::sharing::protect)),
     ("optimise", All, OnLinked(|linked, level| llvm::optimise::whole_program(&mut linked.module, level))),
@@ -44,12 +46,14 @@ pub const PIPELINE: &[Pass] = &[
     ("lower-unwinding", All, OnProgram(passes::lower_unwinding)),
     ("lower-setjmp", All, OnProgram(passes::lower_setjmp)),
     SIMPLIFY,
-    ("infer-forward-offsets", All, OnFunctions(passes::infer_forward_offsets)),
+    ("infer-forward-offsets", All, OnProgram(passes::infer_forward_offsets)),
     ("layouts", All, Report(memory::describe_layouts)),
     ("assign-cells", All, OnProgram(memory::assign_cells)),
     ("cells", All, Verify(Stage::Cells)),
     SIMPLIFY,
     ("narrow-bitwise", All, OnFunctions(passes::narrow_bitwise)),
+    SIMPLIFY,
+    ("simplify-logic", Optimising, OnFunctions(passes::simplify_logic)),
     ("expand-signed-division", All, OnFunctions(passes::expand_signed_division)),
     ("expand-switches", All, OnProgram(passes::expand_switches)),
     ("expand-selects", All, OnFunctions(passes::expand_choices)),
@@ -58,7 +62,10 @@ pub const PIPELINE: &[Pass] = &[
     ("lower", All, OnProgram(lower::lower)),
     SIMPLIFY, NUMBER_VALUES, SIMPLIFY,
     ("hoist", All, OnProgram(passes::hoist)),
-    NUMBER_VALUES, SIMPLIFY, SINK,
+    NUMBER_VALUES, SIMPLIFY,
+    ("reduce-strength", ForSpeed, OnFunctions(passes::reduce_strength)),
+    ("rematerialise-addresses", Optimising, OnFunctions(passes::rematerialise_addresses)),
+    SIMPLIFY, SINK,
     ("naturals", All, Verify(Stage::Naturals)),
     ("allocate-registers", All, Allocate),
     ("cut-after-noreturn", All, OnMachineProgram(emit::flow::cut_after_noreturn)),
@@ -95,6 +102,7 @@ pub const REPEATED: &[Pass] = &[
 pub const HOIST_ARMS: Pass = ("hoist-arms", All, OnMachineFunctions(emit::hoist::arms));
 pub const COPY_HALTS: Pass = ("copy-halts", All, OnMachineFunctions(emit::tails::copy_halts));
 
+const MARK_MEMBERS: Pass = ("mark-members", All, OnModule(llvm::members::mark));
 const SIMPLIFY: Pass = ("simplify", All, OnFunctions(passes::simplify));
 const SINK: Pass = ("sink", All, OnFunctions(passes::sink));
 const NUMBER_VALUES: Pass = ("number-values", All, OnFunctions(passes::number_values));

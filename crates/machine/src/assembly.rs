@@ -56,6 +56,21 @@ impl Item {
     }
 }
 
+/// Objects that share a layout in which an access may cost more than a step, as the compiler tells of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SlowLayout {
+    /// By their names in LLVM. A local one is `FUNCTION.local`.
+    pub variables: Vec<String>,
+    /// Where those on the heap are allocated.
+    pub allocations: Vec<Origin>,
+    /// Whether a cell holds four bytes. If not, some values are cut into several cells.
+    pub is_packed: bool,
+    /// How many places in the code pay for that.
+    pub slow_accesses: usize,
+    /// The access that is most to blame.
+    pub cause: Origin,
+}
+
 /// The place in the source that instructions come from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {

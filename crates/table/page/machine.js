@@ -110,7 +110,7 @@ export class Machine {
         this.registers[watch.register] = BigInt(watch.answer);
       } else if ("looks_for_key" in watch) {
         if (!this.#findsKey()) this.registers[watch.looks_for_key] = 0n;
-      } else if (this.registers[watch.register] < watch.least || this.registers[watch.register] > watch.most) {
+      } else if (!admits(watch, this.registers[watch.register])) {
         throw new Stop("fault", watch.cause);
       }
     }
@@ -312,4 +312,14 @@ export class Machine {
 /** @param {number[]} lands */
 function undefinedInstruction(lands) {
   return new Stop("fault", `undefined instruction (${lands.map((land) => LAND_NAMES[land]).join(", ")})`);
+}
+
+/**
+ * As on the CPU, a number that passes 64 bits counts as the largest that does not.
+ * @param {import("./program.js").Check} check
+ * @param {bigint} number
+ */
+function admits({ least, most, step }, number) {
+  if (number < least || number > most) return false;
+  return step === 1 || ((number >> 64n ? 2n ** 64n - 1n : number) - least) % BigInt(step) === 0n;
 }

@@ -3,7 +3,7 @@
 import { INSTRUCTIONS, LAND_COUNT } from "./instructions.js";
 
 /**
- * @typedef {{ register: number, least: string, most: string | null, cause: string }} CheckData
+ * @typedef {{ register: number, least: string, most: string | null, step: number, cause: string }} CheckData
  * @typedef {{ register: number, answer: number }} Answer
  * @typedef {{ looks_for_key: number }} Look Its register is cleared if no key is ready.
  * @typedef {CheckData | Answer | Look | { abort: string } | { error_output: true }} WatchData
@@ -23,7 +23,7 @@ import { INSTRUCTIONS, LAND_COUNT } from "./instructions.js";
  * @property {[number, number, number | null, number][]} origins Instruction, function, file and line.
  *
  * @typedef {{ functionName: string, file: SourceFile | null, line: number }} Origin
- * @typedef {{ register: number, least: bigint, most: bigint | number, cause: string }} Check
+ * @typedef {{ register: number, least: bigint, most: bigint | number, step: number, cause: string }} Check
  * @typedef {{ inOrder: (Check | Answer | Look | { abort: string })[], isError: boolean }} Watches
  */
 

@@ -55,14 +55,14 @@ fn labels_and_notes(table: &Table) -> (Remarks, Remarks) {
 }
 
 fn watches(program: &Program) -> Vec<Value> {
-    let check = |register: Reg, least: u64, most: u64, cause: Cause| {
-        let most = (most < u64::MAX).then(|| most.to_string());
-        json!({ "register": register.index(), "least": least.to_string(), "most": most, "cause": cause.to_string() })
+    let check = |register: Reg, least: u64, most: u64, step: u64, cause: Cause| {
+        let (least, most, cause) = (least.to_string(), (most < u64::MAX).then(|| most.to_string()), cause.to_string());
+        json!({ "register": register.index(), "least": least, "most": most, "step": step, "cause": cause })
     };
     let as_json = |watch: &Watch| match *watch {
-        Watch::StackLimit { register, limit } => Some(check(register, 0, limit, Cause::StackExhausted)),
+        Watch::StackLimit { register, limit } => Some(check(register, 0, limit, 1, Cause::StackExhausted)),
         Watch::Bounds { register, bounds } => {
-            Some(check(register, bounds.least, bounds.most, Cause::Trap(bounds.trap)))
+            Some(check(register, bounds.least, bounds.most, bounds.trap.step(), Cause::Trap(bounds.trap)))
         }
         // The table is a terminal, where the players type a line at a time. It answers no other question.
         Watch::Ask { register, question: Question::StreamKind } => {

@@ -110,6 +110,8 @@ pub struct CompilerOptions {
     pub stack: Option<u64>,
     /// The [`Limits::memory_bytes`] that the deck is to be played with, which sizes its heap.
     pub simulator_bytes: Option<u64>,
+    /// `--unaligned`
+    pub has_unaligned_structs: bool,
     /// Keeps the linked and optimised module, as [`Deck::llvm`](crate::Deck::llvm).
     pub keep_llvm: bool,
     /// Shows the program after one of the back end's passes.

@@ -81,7 +81,7 @@ impl CallGraph {
         reached
     }
 
-    /// A guess at how often each function is called.
+    /// A guess at how often each function is called. However many tests lead to it, one that is needed at all is called once.
     pub fn frequencies(&self, program: &Program) -> SecondaryMap<FuncId, f32> {
         let mut frequencies = SecondaryMap::with_default(0.0);
         frequencies[program.entry] = 1.0;
@@ -99,6 +99,8 @@ impl CallGraph {
                             && !self.reenters(caller, callee)
                         {
                             frequencies[callee] += calls * loops.frequency(block);
+                            frequencies[callee] =
+                                frequencies[callee].max(if loops.is_rare(block) { 0.0 } else { calls.min(1.0) });
                         }
                     }
                 }

@@ -10,6 +10,11 @@ const LEAST_FREQUENCY: f32 = 1e-6;
 const MOST_FREQUENCY: f32 = 1e12;
 /// The share of a branch that goes to a block from which the program can only abort or unwind.
 const COLD_SHARE: f32 = 0.001;
+/// The same for a block that can only lead to a call that never returns, as one that reports an error does.
+const FAILING_SHARE: f32 = 0.02;
+/// Each test before a loop halves its frequency, but a function's loops are what it is called for. So an outermost loop
+/// is entered in at least this share of the calls, unless it is cold.
+const LEAST_ENTRIES: f32 = 0.25;
 
 pub struct Loop {
     pub header: Block,
@@ -25,6 +30,8 @@ pub struct Loops {
     pub all: Vec<Loop>,
     innermost: SecondaryMap<Block, Option<usize>>,
     frequency: SecondaryMap<Block, f32>,
+    /// Whether a block can only end badly, or is reached only through such blocks.
+    is_rare: SecondaryMap<Block, bool>,
 }
 
 impl Loops {
@@ -71,22 +78,30 @@ impl Loops {
 
     fn estimate(&mut self, function: &Function, cfg: &Cfg) {
         let mut exit_counts = vec![0u32; self.all.len()];
-        let mut is_cold = SecondaryMap::new();
+        // The share of a branch that would go to each block.
+        let mut share = SecondaryMap::with_default(1.0f32);
         for &block in cfg.order.iter().rev() {
             let terminator = &function[block].terminator;
-            is_cold[block] = match terminator.kind {
-                TerminatorKind::Abort(_) => true,
-                _ if function[block].insts.iter().any(|inst| inst.op == Op::Cold) => true,
-                _ => !terminator.targets.is_empty() && terminator.targets.iter().all(|target| is_cold[*target]),
+            share[block] = match terminator.kind {
+                TerminatorKind::Abort(_) => COLD_SHARE,
+                _ if function[block].insts.iter().any(|inst| inst.op == Op::Cold) => COLD_SHARE,
+                TerminatorKind::Unreachable => FAILING_SHARE,
+                _ => terminator.targets.iter().map(|&target| share[target]).reduce(f32::max).unwrap_or(1.0),
             };
-            for &target in terminator.targets.iter().filter(|&&target| !is_cold[target]) {
+            for &target in terminator.targets.iter().filter(|&&target| share[target] > COLD_SHARE) {
                 self.left_by(block, target).for_each(|index| exit_counts[index] += 1);
             }
         }
         self.frequency[Block::ENTRY] = 1.0;
         for &block in &cfg.order {
+            let mut earlier = cfg.predecessors(block).iter().filter(|&&before| cfg.rank(before) < cfg.rank(block));
+            self.is_rare[block] = block != Block::ENTRY
+                && earlier.all(|&before| {
+                    self.is_rare[before] || share[block] < share[before] && self.left_by(before, block).next().is_none()
+                });
             if self.headed_by(block).is_some() {
-                self.frequency[block] = (self.frequency(block) * LOOP_TRIPS).min(MOST_FREQUENCY);
+                let least = if self.depth(block) == 1 && !self.is_rare[block] { LEAST_ENTRIES } else { 0.0 };
+                self.frequency[block] = (self.frequency(block).max(least) * LOOP_TRIPS).min(MOST_FREQUENCY);
             }
             let here = self.frequency(block).max(LEAST_FREQUENCY);
             self.frequency[block] = here;
@@ -94,9 +109,10 @@ impl Loops {
             // An edge out of a loop is taken as often as the loop is entered, shared among its exits.
             let rare = |target: Block| match self.left_by(block, target).last() {
                 _ if targets.len() == 1 => None,
-                _ if is_cold[target] && !is_cold[block] => Some(here * COLD_SHARE),
-                Some(index) => Some(self.entries(index) / exit_counts[index].max(1) as f32),
-                None => None,
+                Some(index) if share[target] > COLD_SHARE => {
+                    Some(self.entries(index) / exit_counts[index].max(1) as f32)
+                }
+                _ => (share[target] < share[block]).then(|| here * share[target]),
             };
             let shares: Vec<_> = targets
                 .iter()
@@ -115,6 +131,10 @@ impl Loops {
     /// How often the block runs for each call of its function.
     pub fn frequency(&self, block: Block) -> f32 {
         self.frequency[block]
+    }
+
+    pub fn is_rare(&self, block: Block) -> bool {
+        self.is_rare[block]
     }
 
     /// How often the loop is entered for each call of its function.

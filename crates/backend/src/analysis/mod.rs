@@ -12,6 +12,6 @@ mod transfer;
 
 pub use calls::CallGraph;
 pub use cfg::Cfg;
-pub use loops::{LOOP_TRIPS, Loops};
+pub use loops::{LOOP_TRIPS, Loop, Loops};
 pub use range::{Interval, Range};
 pub use ranges::{FunctionRanges, Ranges};

@@ -181,6 +181,15 @@ impl Ranges {
 }
 
 impl FunctionRanges {
+    /// What follows from the function itself, whatever its arguments and memory hold.
+    pub fn alone(function: &mut Function, pointer_width: u32) -> FunctionRanges {
+        let facts = Facts::new(function, pointer_width, u64::MAX);
+        let unsolved = FunctionRanges { facts, values: SecondaryMap::new(), reached: SecondaryMap::new() };
+        let mut ranges = Ranges { functions: vec![unsolved].into(), summaries: FxHashMap::default(), given_up: true };
+        ranges.solve(FuncId(0), function);
+        ranges.functions.into_iter().next().expect("there is one function").1
+    }
+
     pub fn is_reached(&self, block: Block) -> bool {
         self.reached[block]
     }

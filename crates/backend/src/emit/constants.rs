@@ -14,7 +14,9 @@ use crate::{Error, Options};
 
 const R0: Reg = Reg::R0;
 /// Bounds the memory that the pool takes from a program.
-const MAX_POOLED: usize = 128;
+const MAX_POOLED: usize = 512;
+/// Frequencies are guesses, so one deep loop must not outweigh a constant that is needed everywhere.
+const MOST_FREQUENCY: f64 = 1e3;
 /// What the start-up code spends on a cell beside its digits: a store, and on average 1.5 to reach its address.
 const STORING_SIZE: f64 = 2.5;
 
@@ -25,9 +27,10 @@ pub fn pool(program: &mut Program, options: &Options) -> Result<(), Error> {
     candidates.sort_by(|a, b| b.1.gain(&b.0, 1, goal).total_cmp(&a.1.gain(&a.0, 1, goal)));
     let (statics, mut cells) = (&mut program.statics, BTreeMap::new());
     for (number, uses) in candidates.into_iter().take(MAX_POOLED) {
-        let address = statics.spare_cells.get(statics.spares_taken).copied().unwrap_or(statics.end);
+        let spare = if cells.len() < statics.kept_for_constants { cells.len() } else { statics.spares_taken };
+        let address = statics.spare_cells.get(spare).copied().unwrap_or(statics.end);
         if uses.gain(&number, small_digit_count(address), goal) > 0.0 {
-            cells.insert(number, statics.spare(statics.spares_taken));
+            cells.insert(number, statics.spare(spare));
         }
     }
     statics.image.extend(cells.iter().map(|(number, &cell)| (cell, number.clone())));
@@ -60,7 +63,8 @@ fn uses(program: &Program, goal: Goal) -> BTreeMap<Int, Uses> {
             if let Inst::Constant(number) = inst
                 && digit_count(number) > 1
             {
-                let (uses, price) = (uses.entry(number.clone()).or_default(), goal.price(block.frequency));
+                let (uses, price) =
+                    (uses.entry(number.clone()).or_default(), goal.price(block.frequency.min(MOST_FREQUENCY)));
                 uses.all += price;
                 if matches!(block.insts.get(position + 1), Some((Inst::Plain(Move(_, R0)), _))) {
                     uses.moved += price;

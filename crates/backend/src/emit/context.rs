@@ -26,7 +26,9 @@ pub struct Context<'a> {
 pub fn for_each_function<T>(program: &mut Program, level: Level, mut pass: impl FnMut(&mut Function, Context) -> T) {
     let (signatures, pool) = (&program.signatures(), &program.pool);
     let (goal, is_parallel) = (Goal::new(level), program.map.shared_cells.is_some());
-    for (id, function) in program.functions.iter_mut().filter(|(_, function)| !function.blocks.is_empty()) {
+    for (id, function) in
+        program.functions.iter_mut().filter(|(_, function)| !function.blocks.is_empty() && !function.is_data)
+    {
         let starts_the_deck = program.has_startup && id == ENTRY;
         pass(function, Context { id, level, goal, signatures, pool, starts_the_deck, keeps_r0: &[], is_parallel });
     }

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use topdeck_machine::Instruction::{self, *};
 use topdeck_machine::Reg;
 
-use super::cost::{self, Goal, digit_count, small_digit_count};
+use super::cost::{self, digit_count, small_digit_count};
+use super::stretches::{Cell, Radix, stretches};
 use crate::int::*;
 use crate::ir::{FuncId, SourceLoc};
 use crate::mir::*;
@@ -18,144 +19,176 @@ const ADDRESS: Reg = Reg::new(1);
 /// Holds the cells that are still to be unpacked, the next in its lowest digit.
 const PACKED: Reg = Reg::R6;
 const DIGIT: Reg = Reg::new(2);
-/// Holds the base when one function unpacks several numbers.
+/// These two hold the radix when one function unpacks several numbers.
 const BASE: Reg = Reg::new(3);
-const MAX_BITS: u32 = 128;
+const STRIDE: Reg = Reg::new(4);
+/// A *batch* is a number in each of these and one to unpack first, so that they share a call.
+const WAITING: [Reg; 6] = [Reg::new(5), Reg::new(7), Reg::new(8), Reg::new(9), Reg::new(10), Reg::new(11)];
+const BATCH: usize = WAITING.len() + 1;
+/// Fewer batches do not pay for their function.
+const LEAST_BATCHES: usize = 2;
 /// Crossing a gap of six digits costs more than starting again.
 const LONGEST_GAP: u128 = (Instruction::BASE as u128).pow(6);
-/// The widths of the values for which packing is tried.
+/// For small data, one radix for all is tried too, with values of each of these widths.
 const PACKED_BITS: [u32; 7] = [1, 2, 4, 7, 8, 12, 16];
-
-type Cell<'a> = (u64, &'a Int);
+const SMALL_DATA: usize = 2000;
+/// Longer code goes into a function of its own, which the peepholes leave alone.
+const LONG_CODE: usize = 20_000;
+/// For speed, data is packed only if that saves this many instructions.
+const LEAST_SAVING_FOR_SPEED: usize = 64;
 
 /// Puts the code before the entry function. It relies on every register being zero.
 pub fn prepend(program: &mut Program, options: &Options) -> Result<(), Error> {
-    let (image, goal) = (std::mem::take(&mut program.statics.image), Goal::new(options.level));
-    let cells: Vec<Cell> = image.iter().map(|(&cell, value)| (cell, value)).filter(|cell| !cell.1.is_zero()).collect();
-    let loc = program.add_loc("(start-up)");
-    let plans = bases(&cells, goal).into_iter().map(|base| Plan::new(&cells, base, loc));
-    let plan = plans.fold(Plan::direct(&cells, loc), |best, plan| if plan.size() < best.size() { plan } else { best });
-
-    let unpack = program.functions.next_key();
-    let mut blocks = vec![Block::new(Vec::new(), Terminator::Jump(1), loc, 1.0)];
-    for (inst, loc) in plan.insts {
-        match inst {
-            Inst::Call(_) if plan.calls == 1 => {
-                blocks.push(unpacking_loop(plan.base, false, 1, loc));
-                blocks.push(Block::new(Vec::new(), Terminator::Jump(3), loc, 1.0));
-            }
-            Inst::Call(_) => blocks[0].insts.push((Inst::Call(unpack), loc)),
-            inst => blocks.last_mut().expect("there is a first block").insts.push((inst, loc)),
-        }
-    }
-    if plan.calls > 1 {
-        let blocks =
-            vec![unpacking_loop(plan.base, true, 0, loc), Block::new(Vec::new(), Terminator::Return, loc, 1.0)];
-        let walked = bit(ADDRESS) | bit(PACKED);
-        let signature = Signature { reads: walked | bit(BASE), clobbers: walked | bit(DIGIT) };
-        program.functions.push(Function::new("unpack".into(), blocks, signature, bit(ADDRESS)));
+    let (image, for_size) = (std::mem::take(&mut program.statics.image), options.level.for_size());
+    let cells: Vec<Cell> = image.into_iter().filter(|cell| !cell.1.is_zero()).collect();
+    let (loc, is_small) = (program.add_loc("(start-up)"), cells.len() <= SMALL_DATA);
+    let uniform = bases(&cells).filter(|_| for_size && is_small);
+    let uniform = uniform.map(|base| vec![(&cells[..], Some(Radix { base, stride: 1 }))]);
+    let direct = is_small.then(|| vec![(&cells[..], None)]);
+    let choices = direct.into_iter().chain(uniform).chain([stretches(&cells, for_size)]);
+    let handicap = |plan: &Plan| if for_size || plan.calls == 0 { 0 } else { LEAST_SAVING_FOR_SPEED };
+    let plans = choices.map(|stretches| Plan::new(&stretches, loc));
+    let (mut blocks, functions) = plans
+        .map(|plan| (handicap(&plan), plan.finish(program.functions.next_key())))
+        .min_by_key(|(handicap, (blocks, functions))| {
+            let all = blocks.iter().chain(functions.iter().flat_map(|function| &function.blocks));
+            handicap + all.map(size).sum::<usize>()
+        })
+        .expect("there is always a plan")
+        .1;
+    program.functions.extend(functions);
+    if let [block] = &mut blocks[..]
+        && block.insts.len() > LONG_CODE
+    {
+        let data = Block::new(std::mem::take(&mut block.insts), Terminator::Return, loc, 1.0);
+        let data =
+            Function::new("data".into(), vec![data], Signature { reads: bit(ADDRESS), clobbers: ALL_REGISTERS }, 0);
+        block.insts.push((Inst::Call(program.functions.push(Function { is_data: true, ..data })), loc));
     }
     let entry = &mut program.functions[ENTRY].blocks;
     entry.iter_mut().for_each(|block| block.retarget(|target| target + blocks.len()));
-    entry.splice(0..0, blocks);
-    program.has_startup = true;
+    blocks.append(entry);
+    (*entry, program.has_startup) = (blocks, true);
     Ok(())
 }
 
-/// The bases worth trying: for each width, the least that holds all values of that width.
-fn bases(cells: &[Cell], goal: Goal) -> Vec<u64> {
+fn size(block: &Block) -> usize {
+    cost::size(&block.insts) + usize::from(!matches!(block.terminator, Terminator::Jump(_)))
+}
+
+/// For each width, the least base that holds all values of that width.
+fn bases(cells: &[Cell]) -> impl Iterator<Item = u128> {
     let largest =
-        |bits: u32| cells.iter().filter(|cell| cell.1.bit_length() <= bits).filter_map(|cell| cell.1.to_u64()).max();
-    let mut bases: Vec<u64> = PACKED_BITS.into_iter().filter(|_| goal.for_size).filter_map(largest).collect();
+        |bits: u32| cells.iter().filter(|cell| cell.1.bit_length() <= bits).filter_map(|cell| cell.1.to_u128()).max();
+    let mut bases: Vec<_> = PACKED_BITS.into_iter().filter_map(largest).collect();
     bases.dedup();
-    bases.into_iter().map(|largest| largest + 1).collect()
+    bases.into_iter().map(|largest| largest + 1)
 }
 
 /// Block `index`, which stores digits until none but zeroes are left and then goes on to the next block.
-fn unpacking_loop(base: u64, base_is_held: bool, index: usize, loc: SourceLoc) -> Block {
-    let divisor = if base_is_held { Inst::Plain(Move(Reg::R0, BASE)) } else { constant(base) };
-    let rest = [Move(DIGIT, PACKED), Divide(DIGIT), Store(ADDRESS, DIGIT), Add1(ADDRESS), FIsZero(PACKED)];
+fn unpacking_loop(divisor: Inst, has_strides: bool, index: usize, loc: SourceLoc) -> Block {
+    let advance = if has_strides { Add(ADDRESS, STRIDE) } else { Add1(ADDRESS) };
+    let rest = [Move(DIGIT, PACKED), Divide(DIGIT), Store(ADDRESS, DIGIT), advance, FIsZero(PACKED)];
     let insts = [divisor].into_iter().chain(rest.map(Inst::Plain)).map(|inst| (inst, loc)).collect();
     Block::repeat_until_set(insts, index, loc)
 }
 
-/// Straight code in which a call stands for the unpacking loop.
+enum Step {
+    Plain(Inst),
+    Unpack(u128, Radix),
+}
+
 struct Plan {
-    insts: Insts,
+    steps: Vec<Step>,
     loc: SourceLoc,
-    base: u64,
     calls: usize,
     address: u64,
     r0: Option<Int>,
 }
 
 impl Plan {
-    fn empty(base: u64, loc: SourceLoc) -> Plan {
-        Plan { insts: Vec::new(), loc, base, calls: 0, address: 0, r0: None }
-    }
-
-    fn direct(cells: &[Cell], loc: SourceLoc) -> Plan {
-        let mut plan = Plan::empty(0, loc);
-        plan.store_all(cells);
-        plan
-    }
-
     /// Packs each run of cells for which that is shorter, and stores the others afterwards.
-    fn new(mut cells: &[Cell], base: u64, loc: SourceLoc) -> Plan {
-        let (mut plan, mut others) = (Plan::empty(base, loc), Vec::new());
-        while let [first, ..] = cells {
-            let (count, number) = pack(cells, base);
-            let directly: usize = cells[..count].iter().map(|cell| digit_count(cell.1) + 2).sum();
-            if count < 2 || directly <= digit_count(&number) + 2 + cost::CALL_SIZE {
-                others.push(*first);
-                cells = &cells[1..];
-                continue;
+    fn new(stretches: &[(&[Cell], Option<Radix>)], loc: SourceLoc) -> Plan {
+        let (mut plan, mut others) = (Plan { steps: Vec::new(), loc, calls: 0, address: 0, r0: None }, Vec::new());
+        for &(mut cells, radix) in stretches {
+            while let [first, rest @ ..] = cells {
+                match radix.and_then(|radix| plan.unpack(cells, radix)) {
+                    Some(count) => cells = &cells[count..],
+                    None => (_, cells) = (others.push(first), rest),
+                }
             }
-            // A zero digit is shorter than advancing the address, where there is room for one.
-            let shifted = &number * base;
-            if first.0 == plan.address + 1
-                && shifted.bit_length() <= MAX_BITS
-                && digit_count(&shifted) == digit_count(&number)
-            {
-                plan.unpack(shifted, cells[count - 1].0);
-            } else {
-                plan.point_at(first.0);
-                plan.unpack(number, cells[count - 1].0);
-            }
-            cells = &cells[count..];
         }
         plan.store_all(&others);
-        if plan.calls > 1 {
-            plan.insts.splice(0..0, [(constant(base), loc), (Inst::Plain(Move(BASE, Reg::R0)), loc)]);
-        }
         plan
     }
 
-    fn size(&self) -> usize {
-        let unpacking = cost::size(&unpacking_loop(self.base, self.calls > 1, 0, self.loc).insts) + 1;
-        match self.calls {
-            0 => cost::size(&self.insts),
-            1 => cost::size(&self.insts) - cost::CALL_SIZE + unpacking,
-            _ => cost::size(&self.insts) + unpacking + 1,
+    /// Says how many of the first cells it has taken as one number.
+    fn unpack(&mut self, cells: &[Cell], radix: Radix) -> Option<usize> {
+        let (first, fresh) = (cells[0].0, pack(cells, cells[0].0, radix));
+        // Zero digits may be shorter than advancing the address, and they do not end a batch.
+        let goes_on = (self.address <= first).then(|| pack(cells, self.address, radix));
+        let is_no_longer = |(count, number): &(usize, u128)| {
+            let digits = |number: u128| digit_count(&number.into());
+            *count > 0 && digits(*number) * fresh.0 <= (digits(fresh.1) + usize::from(*count < fresh.0)) * count
+        };
+        let (start, (count, number)) = goes_on.filter(is_no_longer).map_or((first, fresh), |it| (self.address, it));
+        let directly: usize = cells[..count].iter().map(|cell| digit_count(&cell.1) + 2).sum();
+        if count < 2 || directly <= digit_count(&number.into()) + 2 + cost::CALL_SIZE {
+            return None;
         }
+        self.point_at(start);
+        self.steps.push(Step::Unpack(number, radix));
+        (self.calls, self.address, self.r0) = (self.calls + 1, cells[count - 1].0 + radix.stride, None);
+        Some(count)
+    }
+
+    /// The blocks that start the deck, and the functions that they call, which are numbered from `unpack` on.
+    fn finish(self, unpack: FuncId) -> (Vec<Block>, Vec<Function>) {
+        let Plan { steps, loc, calls, .. } = self;
+        let has_strides = steps.iter().any(|step| matches!(step, Step::Unpack(_, radix) if radix.stride > 1));
+        let are_alike = |a: &Step, b: &Step| matches!((a, b), (Step::Unpack(_, a), Step::Unpack(_, b)) if a == b);
+        let has_batches = steps.chunk_by(are_alike).map(|run| run.len() / BATCH).sum::<usize>() >= LEAST_BATCHES;
+        let (unpack_batch, mut held) = (FuncId(unpack.0 + 1), Radix { base: 0, stride: 0 });
+        let mut blocks = vec![Block::new(Vec::new(), Terminator::Jump(1), loc, 1.0)];
+        let set = |register, number: u128| [constant(number), Inst::Plain(Move(register, Reg::R0))];
+        for run in steps.chunk_by(are_alike).flat_map(|run| run.chunks(BATCH)) {
+            let mut insts = Vec::new();
+            let is_batch = has_batches && run.len() == BATCH;
+            for (step, register) in run.iter().zip([PACKED].into_iter().chain(WAITING)) {
+                let (number, radix) = match step {
+                    Step::Unpack(number, radix) => (*number, *radix),
+                    Step::Plain(inst) => {
+                        insts.push(inst.clone());
+                        continue;
+                    }
+                };
+                insts.extend(set(BASE, radix.base).into_iter().filter(|_| calls > 1 && radix.base != held.base));
+                let changes_stride = has_strides && radix.stride != held.stride;
+                insts.extend(set(STRIDE, radix.stride.into()).into_iter().filter(|_| changes_stride));
+                insts.extend(set(if is_batch { register } else { PACKED }, number));
+                insts.extend((calls > 1 && !is_batch).then_some(Inst::Call(unpack)));
+                held = radix;
+            }
+            insts.extend(is_batch.then_some(Inst::Call(unpack_batch)));
+            blocks.last_mut().expect("there is a first block").insts.extend(insts.into_iter().map(|inst| (inst, loc)));
+            if calls == 1 && matches!(run, [Step::Unpack(..)]) {
+                blocks.push(unpacking_loop(constant(held.base), has_strides, 1, loc));
+                blocks.push(Block::new(Vec::new(), Terminator::Jump(3), loc, 1.0));
+            }
+        }
+        let functions = unpacking_functions(unpack, has_strides, loc);
+        (blocks, functions.into_iter().take(usize::from(calls > 1) + usize::from(has_batches)).collect())
     }
 
     fn push(&mut self, instruction: Instruction) {
-        self.insts.push((Inst::Plain(instruction), self.loc));
+        self.steps.push(Step::Plain(Inst::Plain(instruction)));
     }
 
     fn load(&mut self, number: Int) {
         if self.r0.as_ref() != Some(&number) {
-            self.insts.push((Inst::Constant(number.clone()), self.loc));
+            self.steps.push(Step::Plain(Inst::Constant(number.clone())));
             self.r0 = Some(number);
         }
-    }
-
-    fn unpack(&mut self, number: Int, last_cell: u64) {
-        self.load(number);
-        self.push(Move(PACKED, Reg::R0));
-        self.insts.push((Inst::Call(FuncId(0)), self.loc));
-        (self.calls, self.address, self.r0) = (self.calls + 1, last_cell + 1, None);
     }
 
     fn point_at(&mut self, cell: u64) {
@@ -174,9 +207,9 @@ impl Plan {
     }
 
     /// Walks the cells in order. Those of a value that is long and common come last, with the value in a register.
-    fn store_all(&mut self, cells: &[Cell]) {
+    fn store_all(&mut self, cells: &[&Cell]) {
         let mut homes: BTreeMap<&Int, Vec<u64>> = BTreeMap::new();
-        cells.iter().for_each(|cell| homes.entry(cell.1).or_default().push(cell.0));
+        cells.iter().for_each(|cell| homes.entry(&cell.1).or_default().push(cell.0));
         homes.retain(|value, addresses| {
             let walking = |(position, &cell): (usize, &u64)| {
                 let repeats = position > 0 && addresses[position - 1] + 1 == cell;
@@ -185,8 +218,8 @@ impl Plan {
             let apart: usize = addresses.iter().map(|&cell| small_digit_count(cell) + 1).sum();
             digit_count(value) + 1 + apart < addresses.iter().enumerate().map(walking).sum()
         });
-        for &(cell, value) in cells.iter().filter(|cell| !homes.contains_key(cell.1)) {
-            self.point_at(cell);
+        for (cell, value) in cells.iter().filter(|cell| !homes.contains_key(&cell.1)) {
+            self.point_at(*cell);
             self.load(value.clone());
             self.push(Store(ADDRESS, Reg::R0));
         }
@@ -201,18 +234,31 @@ impl Plan {
     }
 }
 
-/// How many of the first cells fit in one number, and that number. The cells between them are its zero digits.
-fn pack(cells: &[Cell], base: u64) -> (usize, Int) {
-    let (mut number, mut weight, mut address) = (0u128, 1u128, cells[0].0);
-    let mut count = 0;
-    for &(cell, value) in cells {
-        let Some(value) = value.to_u64().filter(|&value| value < base) else { break };
-        let gap = u32::try_from(cell - address).ok().and_then(|gap| u128::from(base).checked_pow(gap));
-        let Some(next_weight) = gap.filter(|&gap| gap < LONGEST_GAP).and_then(|gap| gap.checked_mul(weight)) else {
-            break;
-        };
-        let Some(sum) = next_weight.checked_mul(value.into()).and_then(|term| term.checked_add(number)) else { break };
-        (number, weight, address, count) = (sum, next_weight, cell, count + 1);
+/// The function for one number, and that for a batch.
+fn unpacking_functions(unpack: FuncId, has_strides: bool, loc: SourceLoc) -> [Function; 2] {
+    let returning = |insts| Block::new(insts, Terminator::Return, loc, 1.0);
+    let (walked, radix) = (bit(ADDRESS) | bit(PACKED), bit(BASE) | if has_strides { bit(STRIDE) } else { 0 });
+    let one = Signature { reads: walked | radix, clobbers: walked | bit(DIGIT) };
+    let batch = Signature { reads: WAITING.into_iter().fold(one.reads, |all, register| all | bit(register)), ..one };
+    let others = WAITING.into_iter().flat_map(|register| [Inst::Plain(Move(PACKED, register)), Inst::Call(unpack)]);
+    let calls = [Inst::Call(unpack)].into_iter().chain(others).map(|inst| (inst, loc)).collect();
+    let digits = unpacking_loop(Inst::Plain(Move(Reg::R0, BASE)), has_strides, 0, loc);
+    [
+        Function::new("unpack".into(), vec![digits, returning(Vec::new())], one, bit(ADDRESS)),
+        Function::new("unpack_batch".into(), vec![returning(calls)], batch, bit(ADDRESS)),
+    ]
+}
+
+/// How many of the first cells fit in one number, and that number. The cells from `address` to each are zero digits.
+fn pack(cells: &[Cell], mut address: u64, Radix { base, stride }: Radix) -> (usize, u128) {
+    let (mut number, mut weight, mut count) = (0u128, 1u128, 0);
+    for (cell, value) in cells {
+        let Some(value) = value.to_u128().filter(|&value| value < base) else { break };
+        let places = u32::try_from((cell - address) / stride).ok().filter(|_| (cell - address).is_multiple_of(stride));
+        let gap = places.and_then(|places| base.checked_pow(places)).filter(|&gap| gap < LONGEST_GAP.max(base + 1));
+        let Some(next_weight) = gap.and_then(|gap| gap.checked_mul(weight)) else { break };
+        let Some(sum) = next_weight.checked_mul(value).and_then(|term| term.checked_add(number)) else { break };
+        (number, weight, address, count) = (sum, next_weight, *cell, count + 1);
     }
-    (count, number.into())
+    (count, number)
 }

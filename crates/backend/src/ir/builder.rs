@@ -47,7 +47,7 @@ impl<'a> Builder<'a> {
 
     pub fn emit(&mut self, op: Op, args: &[Value], result_widths: &[u32]) -> Values {
         let results: Values = result_widths.iter().map(|&width| self.function.add_value(width)).collect();
-        self.push(Inst { op, args: args.into(), results: results.clone(), loc: self.loc });
+        self.push(Inst::new(op, args, &results, self.loc));
         results
     }
 
@@ -212,6 +212,37 @@ impl<'a> Builder<'a> {
         let values = otherwise(self);
         self.jump(join, &values);
         self.enter(join)
+    }
+
+    /// Builds a copy of a function's body in place of a call, and returns its results. The function has no frame, and
+    /// its blocks stand after those that dominate them.
+    pub fn inline(&mut self, callee: &Function, args: &[Value]) -> Values {
+        let add_block = |block: &BlockData| self.function.add_block(&callee.widths(&block.params));
+        let blocks: PrimaryMap<Block, Block> = callee.blocks.values().map(add_block).collect();
+        let after = self.function.add_block(&callee.result_widths);
+        let mut copies = FxHashMap::default();
+        for value in callee.values() {
+            copies.extend(callee.constant(value).map(|it| (value, self.constant(callee.width(value), it.clone()))));
+        }
+        self.jump(blocks[Block::ENTRY], args);
+        for (block, BlockData { params, insts, terminator }) in &callee.blocks {
+            copies.extend(params.iter().copied().zip(self.enter(blocks[block])));
+            for inst in insts {
+                let args: Values = inst.args.iter().map(|arg| copies[arg]).collect();
+                let results = self.emit(inst.op.clone(), &args, &callee.widths(&inst.results));
+                copies.extend(inst.results.iter().copied().zip(results));
+            }
+            let args: Values = terminator.args.iter().map(|arg| copies[arg]).collect();
+            match &terminator.kind {
+                TerminatorKind::Return => self.jump(after, &args),
+                kind => self.terminate(
+                    kind.clone(),
+                    &args,
+                    &Vec::from_iter(terminator.targets.iter().map(|&it| blocks[it])),
+                ),
+            }
+        }
+        self.enter(after)
     }
 
     /// Builds a loop that runs at least once. `body` takes the state, and gives the next one and whether to go on.

@@ -2,16 +2,17 @@
 //! variable-length arrays, and the stack on top, where it can overflow into nothing.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use crate::int::Int;
 
 /// The stack and the variable-length arrays, when no option sets them. That is twice Linux's stack, at a byte a cell.
 pub const DEFAULT_STACK: u64 = 1 << 24;
 
-/// The cells of the table that spreads a byte's bits to base 3. They start at 256, so that the constant that splits
-/// off a byte also finds its entry.
-pub const SPREAD_TABLE: Range<u64> = 256..512;
+/// The bytes in each cell of a packed class.
+pub const WORD_BYTES: u64 = topdeck_machine::assembly::Trap::Unaligned.step();
+
+/// The cells of the table that spreads a byte's bits to base 3.
+pub const SPREAD_CELLS: u64 = 256;
 
 /// What is settled once the objects have addresses. Later passes only read it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,8 +21,9 @@ pub struct MemoryMap {
     pub size: u64,
     /// The shared cells in use, if the program is for many cores.
     pub shared_cells: Option<u64>,
-    /// Whether no object lies in [`SPREAD_TABLE`].
-    pub spread_table_is_free: bool,
+    /// Where the [`SPREAD_CELLS`] start, if they are kept free. At 256, the constant that splits off a byte also finds
+    /// its entry. At 0 the byte is its entry, but nothing else has an address of one digit.
+    pub spread_table: Option<u64>,
 }
 
 /// The program's data section. It starts with the objects, and later passes append tables, spill slots and constants.
@@ -33,6 +35,8 @@ pub struct StaticCells {
     pub end: u64,
     /// Cells with short addresses, kept for spill slots and pooled constants, cheapest first.
     pub spare_cells: Vec<u64>,
+    /// How many of the first spare cells are kept for constants, which a large program's spills would crowd out.
+    pub kept_for_constants: usize,
     /// One more than the highest number given to [`StaticCells::spare`] so far.
     pub spares_taken: usize,
 }

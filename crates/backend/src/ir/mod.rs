@@ -18,7 +18,7 @@ use cranelift_entity::entity_impl;
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use topdeck_machine::assembly::Origin;
+use topdeck_machine::assembly::{Origin, SlowLayout};
 
 use crate::int::*;
 pub use builder::Builder;
@@ -76,6 +76,14 @@ pub struct Inst {
     pub args: Values,
     pub results: Values,
     pub loc: SourceLoc,
+    /// For an access to bytes, what the program's types say its addresses are, modulo [`WORD_BYTES`].
+    pub residue: Option<u8>,
+}
+
+impl Inst {
+    pub fn new(op: Op, args: &[Value], results: &[Value], loc: SourceLoc) -> Inst {
+        Inst { op, args: args.into(), results: results.into(), loc, residue: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -333,6 +341,13 @@ pub struct ObjectData {
     pub is_function: bool,
 }
 
+impl ObjectData {
+    /// Whether it is a string literal, by clang's name for those.
+    pub fn is_literal(&self) -> bool {
+        self.name.starts_with(".str")
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Program {
     pub functions: PrimaryMap<FuncId, Function>,
@@ -347,6 +362,8 @@ pub struct Program {
     pub origins: PrimaryMap<SourceLoc, Origin>,
     /// Empty once the dispatchers are defined.
     pub indirect: IndirectCalls,
+    /// For the user, once the objects have cells.
+    pub slow_layouts: Vec<SlowLayout>,
 }
 
 impl Default for Program {
@@ -365,6 +382,7 @@ impl Program {
             map: MemoryMap::default(),
             statics: StaticCells::default(),
             indirect: IndirectCalls::default(),
+            slow_layouts: Vec::new(),
             fields: vec![Default::default(); 2].into(),
             origins: vec![Origin { function: String::new(), file: String::new(), line: 0 }].into(),
         }

@@ -131,8 +131,8 @@ keywords!(Field: "field" index => [Field(index)]);
 record!(Program: pointer_width entry);
 record!(Function: result_widths allocator service frame_cells is_rare is_dispatcher);
 record!(ObjectData: size align owner is_function bytes);
-record!(MemoryMap: size shared_cells spread_table_is_free);
-record!(StaticCells: end spares_taken spare_cells image);
+record!(MemoryMap: size shared_cells spread_table);
+record!(StaticCells: end kept_for_constants spares_taken spare_cells image);
 record!(IndirectCalls: targets dispatchers);
 record!(Target: object signature);
 record!(CallShape: signature signed variable_words);
@@ -241,7 +241,9 @@ impl Program {
             for inst in insts {
                 out.locate(&mut loc, inst.loc, &self.origins);
                 list(out.line("  "), &inst.results, true);
-                list(out.word(if inst.results.is_empty() { "" } else { "=" }).print(&inst.op), &inst.args, false);
+                out.word(if inst.results.is_empty() { "" } else { "=" });
+                inst.residue.inspect(|residue| _ = out.word("residue").word(residue));
+                list(out.print(&inst.op), &inst.args, false);
             }
             out.locate(&mut loc, terminator.loc, &self.origins);
             list(out.line("  ").print(&terminator.kind), &terminator.args, false);
@@ -366,9 +368,10 @@ impl<'a> Scope<'a> {
             }
             self.function[block].terminator = Terminator { kind, args, targets, loc };
         } else {
+            let residue = if input.eat("residue") { Some(input.parse()?) } else { None };
             let (op, args) = (input.parse()?, self.operands(input)?);
             let results = self.define(&results)?;
-            self.function[block].insts.push(Inst { op, args, results, loc });
+            self.function[block].insts.push(Inst { op, args, results, loc, residue });
         }
         Ok(())
     }

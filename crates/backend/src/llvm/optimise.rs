@@ -8,7 +8,7 @@ use inkwell::module::Module;
 
 use super::ffi::{Linkage, Node, definitions, run_passes, symbols};
 use super::link::{Linked, START, is_allocator};
-use super::{odds, sharing};
+use super::{inlining, odds, sharing};
 use crate::error::Error;
 use crate::options::Level;
 
@@ -75,6 +75,9 @@ pub fn whole_program(module: &mut Module, level: Level) -> Result<(), Error> {
     odds::settle_in_large_switches(module);
     run(module, &format!("globaldce,function(lower-expect,{SIMPLIFY},sroa,early-cse),{}", across_functions()))?;
     drop_unused_allocators(module)?;
+    if !level.for_size() {
+        inlining::limit_growth(module);
+    }
     run(module, &pipeline(level))?;
     mark_start_code(module);
     let finish = if level.for_size() { SHARE_CODE } else { SIMPLIFY };

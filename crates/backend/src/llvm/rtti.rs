@@ -87,7 +87,7 @@ pub fn simplify(module: &Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// A general cast adds an unknown number of bytes to its pointer, and all its objects would take a cell for each byte.
+/// A general cast adds an unknown number of bytes to its pointer, and all its objects would get a slow layout.
 fn mark_simple_casts(module: &Module, types: &[TypeInfo]) {
     let Some(cast) = super::ffi::symbol(module, "__dynamic_cast") else { return };
     let complex = types.iter().filter(|class| !class.has_single_inheritance());

@@ -9,6 +9,8 @@ use crate::ir::{Value, View, WrapFlags};
 
 /// The bits by which a few additions may lengthen a product.
 const CARRY_BITS: u32 = 4;
+/// A constant with more bits takes more than three digits.
+const LONG_OFFSET_BITS: u32 = 21;
 
 impl Lowering<'_> {
     /// Forms of both values that are exact in one view, if they are at hand.
@@ -98,8 +100,17 @@ impl Lowering<'_> {
         }
     }
 
-    pub fn multiply(&mut self, a: Value, b: Value, wanted: &Int) -> Form {
+    pub fn multiply(&mut self, a: Value, b: Value, flags: WrapFlags, wanted: &Int) -> Form {
         let width = self.source.width(a);
+        if flags.contains(WrapFlags::NUW)
+            && let Some((x, y)) = self.try_exact_pair(a, b, View::Unsigned)
+            && x.offset.is_zero()
+            && (y.offset.is_zero() || y.bounds.single().is_some())
+        {
+            let y = self.rebased(y, &Int::ZERO);
+            let product = Form::plain(self.out.product(x.node, y.node), x.bounds.times(&y.bounds));
+            return product.within(&Interval::full(width, View::Unsigned));
+        }
         for (value, other) in [(a, b), (b, a)] {
             if let Some(factor) = self.range(other).signed.single() {
                 let form = self.form(value);
@@ -154,6 +165,8 @@ impl Lowering<'_> {
     pub fn divide_form(&mut self, value: Value, form: Form, divisor: &Int) -> [Form; 2] {
         // An offset that the divisor divides passes straight to the quotient.
         let offset = match form.bounds.low.is_negative() {
+            // A long one would make each constant that the quotient meets long too.
+            false if form.offset.is_negative() && form.offset.bit_length() > LONG_OFFSET_BITS => Int::ZERO,
             _ if form.offset.mod_floor(divisor).is_zero() => form.offset.clone(),
             true => form.offset.div_floor(divisor) * divisor,
             false => Int::ZERO,

@@ -3,12 +3,15 @@
 //! Any of the three gives the others, because `a + b = (a xor b) + 2 (a and b)`. Masks of a known shape are divisions.
 //! The rest goes to the routines and tables of `support`.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Lowering;
 use super::form::{Form, limit};
 use super::support::Routine;
 use crate::analysis::Interval;
+use crate::analysis::graph::reachable;
 use crate::int::*;
-use crate::ir::{BinaryOp, Inst, NATURAL, Op, SPREAD_TABLE, Value, View};
+use crate::ir::{BinaryOp, EntityRef, Function, Inst, NATURAL, Op, Value, View};
 
 /// A mask with more runs of ones than this is dearer to divide out than to look up.
 const MAX_RUNS: usize = 4;
@@ -28,6 +31,23 @@ fn runs(number: &Int) -> Vec<(u32, u32)> {
 
 pub fn is_ragged(mask: &Int) -> bool {
     runs(mask).len() > MAX_RUNS
+}
+
+/// The values that have at most one bit set, as a mask has that a loop moves along.
+pub fn single_bits(function: &Function) -> FxHashSet<Value> {
+    let mut sources: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+    function.jump_arguments().for_each(|(arg, param)| sources.entry(param).or_default().push(arg));
+    for Inst { op, args, results, .. } in function.insts() {
+        if matches!(op, Op::Binary(BinaryOp::Shl | BinaryOp::LShr, _) | Op::ZExt | Op::Trunc) {
+            sources.insert(results[0], vec![args[0]]);
+        }
+    }
+    // Each is taken to be one until it is seen to come from a value that is not.
+    let edges = sources.iter().flat_map(|(to, from)| from.iter().map(|from| (from.index(), to.index())));
+    let is_bit = |value: Value| function.constant(value).is_some_and(|number| number.magnitude().count_ones() <= 1);
+    let others = function.values().filter(|&value| !is_bit(value) && !sources.contains_key(&value));
+    let others = reachable(function.value_count(), edges, others.map(Value::index));
+    sources.keys().copied().filter(|value| !others[value.index()]).collect()
 }
 
 impl Lowering<'_> {
@@ -52,28 +72,53 @@ impl Lowering<'_> {
                 }
             }
         }
-        let (x, y) = (self.canonical(a), self.canonical(b));
-        self.support.note_combination();
-        let is_hot = self.support.is_hot(self.id, self.loops.frequency(self.block));
-        if !self.support.combines_by_xor() {
-            let common = self.combine(&x, &y);
-            return self.given_and(op, a, b, Form::plain(common, Interval::new(0, x.bounds.high.min(y.bounds.high))));
+        if let Some(form) = self.with_lowest_bit(op, a, b).or_else(|| self.with_lowest_bit(op, b, a)) {
+            return form;
         }
+        let (x, y) = (self.canonical(a), self.canonical(b));
+        let high = match op {
+            BinaryOp::And => (&x.bounds.high).min(&y.bounds.high).clone(),
+            _ => mask((&x.bounds.high).max(&y.bounds.high).bit_length()),
+        };
+        let node = self.by_shortcut(op, [a, b], [&x, &y]).unwrap_or_else(|| self.in_general(op, &x, &y));
+        Form::plain(node, Interval::new(0, high))
+    }
+
+    /// By the tables or the routines, for canonical forms.
+    pub fn in_general(&mut self, op: BinaryOp, x: &Form, y: &Form) -> Value {
+        self.support.note_combination();
+        if !self.support.combines_by_xor() {
+            let common = self.combine(x, y);
+            return if op == BinaryOp::And { common } else { self.without_common(op, x, y, common) };
+        }
+        let is_hot = self.support.is_hot(self.id, self.loops.frequency(self.block));
         let is_short = (&x.bounds.high).min(&y.bounds.high).bit_length() <= 8;
         let xor =
-            if is_hot && (op == BinaryOp::Xor || is_short) { self.xor_by_bytes(&x, &y) } else { self.combine(&x, &y) };
-        let bounds = Interval::new(0, mask((&x.bounds.high).max(&y.bounds.high).bit_length()));
+            if is_hot && (op == BinaryOp::Xor || is_short) { self.xor_by_bytes(x, y) } else { self.combine(x, y) };
         if op == BinaryOp::Xor {
-            return Form::plain(xor, bounds);
+            return xor;
         }
         let sum = self.out.sum(x.node, y.node);
         let twice = if op == BinaryOp::And { self.out.difference(sum, xor) } else { self.out.sum(sum, xor) };
-        Form::plain(self.out.divide_by(twice, 2.into())[0], bounds)
+        self.out.divide_by(twice, 2.into())[0]
     }
 
     fn combine(&mut self, x: &Form, y: &Form) -> Value {
         let routine = self.support.routine(Routine::Combine);
         self.out.builder.value(Op::Call(routine), &[x.node, y.node], NATURAL)
+    }
+
+    /// `x & -x` is the lowest bit that is set, and `x & (x - 1)` is the others.
+    fn with_lowest_bit(&mut self, op: BinaryOp, value: Value, other: Value) -> Option<Form> {
+        let keeps_lowest = match self.shape(other).filter(|_| op == BinaryOp::And && !self.level.for_size())? {
+            (BinaryOp::Sub, zero, same) if same == value && self.is_number(zero, 0) => true,
+            (BinaryOp::Add, same, step) if same == value && self.is_number(step, -1) => false,
+            _ => return None,
+        };
+        let (form, routine) = (self.canonical(value), self.support.routine(Routine::LowestBit));
+        let lowest = self.out.builder.value(Op::Call(routine), &[form.node], NATURAL);
+        let node = if keeps_lowest { lowest } else { self.out.difference(form.node, lowest) };
+        Some(Form::plain(node, Interval::new(0, form.bounds.high)))
     }
 
     /// Any of the operations, from the bits that the operands have in common.
@@ -88,10 +133,14 @@ impl Lowering<'_> {
         let (x, y) = (self.canonical(a), self.canonical(b));
         let common = self.rebased(common, &Int::ZERO).node;
         let high = mask((&x.bounds.high).max(&y.bounds.high).bit_length());
-        // The subtractions come first, so that nothing is ever larger than the result or an operand.
+        Form::plain(self.without_common(op, &x, &y, common), Interval::new(0, high))
+    }
+
+    /// An or or an exclusive or. The subtractions come first, so that nothing is larger than the result or an operand.
+    fn without_common(&mut self, op: BinaryOp, x: &Form, y: &Form, common: Value) -> Value {
         let x_alone = self.out.difference(x.node, common);
         let rest = if op == BinaryOp::Or { y.node } else { self.out.difference(y.node, common) };
-        Form::plain(self.out.sum(x_alone, rest), Interval::new(0, high))
+        self.out.sum(x_alone, rest)
     }
 
     /// The value less some of its own bits.
@@ -100,14 +149,14 @@ impl Lowering<'_> {
         Form::plain(self.out.difference(whole.node, bits.node), Interval::new(0, whole.bounds.high))
     }
 
-    fn shape(&self, value: Value) -> Option<(BinaryOp, Value, Value)> {
+    pub fn shape(&self, value: Value) -> Option<(BinaryOp, Value, Value)> {
         match self.definitions[value]? {
             Inst { op: Op::Binary(op, _), args, .. } => Some((*op, args[0], args[1])),
             _ => None,
         }
     }
 
-    fn is_number(&self, value: Value, number: i8) -> bool {
+    pub fn is_number(&self, value: Value, number: i8) -> bool {
         self.range(value).signed.single() == Some(&number.into())
     }
 
@@ -145,7 +194,18 @@ impl Lowering<'_> {
             let (form, power) = (self.canonical(value), self.power(count));
             let [above, _] = self.out.divide(form.node, power.node);
             let [_, bit] = self.out.divide_by(above, 2.into());
-            return Some(Form::plain(self.out.product(bit, power.node), Interval::new(0, power.bounds.high)));
+            let in_place = self.out.product(bit, power.node);
+            self.out.note_witness(in_place, bit);
+            return Some(Form::plain(in_place, Interval::new(0, power.bounds.high)));
+        }
+        if self.single_bits.contains(&mask) && !self.level.for_size() {
+            let (form, bit) = (self.canonical(value), self.canonical(mask));
+            let test = self.out.below(bit.node, Int::ONE);
+            let is_none = if bit.bounds.low.is_zero() { self.out.truth(test) } else { self.out.number(0) };
+            let divisor = self.out.sum(bit.node, is_none);
+            let [above, _] = self.out.divide(form.node, divisor);
+            let [_, is_set] = self.out.divide_by(above, 2.into());
+            return Some(Form::plain(self.out.product(is_set, bit.node), Interval::new(0, bit.bounds.high)));
         }
         let (count, keeps_low) =
             self.ones_below(mask).map(|count| (count, true)).or(self.shifted(mask, -1).map(|count| (count, false)))?;
@@ -186,7 +246,7 @@ impl Lowering<'_> {
             }
             _ => self.congruent(value, limit(range.width).bit_length() - 1),
         };
-        let (mut position, mut kept) = (0, self.out.number(0));
+        let (mut position, mut kept, mut witness) = (0, self.out.number(0), self.out.number(0));
         for (first, length) in runs {
             let [from_run, _] = self.out.divide_by(rest.node, pow2(first - position));
             let high = rest.bounds.high >> (first - position) as usize;
@@ -196,9 +256,10 @@ impl Lowering<'_> {
                 self.out.divide_by(from_run, pow2(length))
             };
             let in_place = self.out.times(run, pow2(first));
-            kept = self.out.sum(kept, in_place);
+            (kept, witness) = (self.out.sum(kept, in_place), self.out.sum(witness, run));
             (position, rest) = (first + length, Form::plain(above, Interval::new(0, high >> length as usize)));
         }
+        self.out.note_witness(kept, witness);
         Some(Form::plain(kept, Interval::new(0, wanted_bits)))
     }
 
@@ -216,17 +277,14 @@ impl Lowering<'_> {
                 rests[side] = rest;
                 match self.out.known(byte) {
                     Some(byte) => self.out.number(self.support.spread(&byte)),
-                    None => self.out.look_up(SPREAD_TABLE.start, byte),
+                    None => self.out.look_up(self.support.spread_table, byte),
                 }
             });
             let index = self.out.sum(first, second);
             bytes.push(self.out.look_up(0, index));
         }
         let top = self.out.sum(rests[0], rests[1]);
-        bytes.into_iter().rev().fold(top, |high, byte| {
-            let shifted = self.out.times(high, 256.into());
-            self.out.sum(shifted, byte)
-        })
+        bytes.into_iter().rev().fold(top, |high, byte| self.out.join_byte(high, byte))
     }
 
     pub fn count_bits(&mut self, op: &Op, value: Value) -> Form {

@@ -136,6 +136,9 @@ impl Lowering<'_> {
         if let Some(form) = form.fitted(target, &modulus) {
             return form;
         }
+        if let Some(node) = (!target.low.is_negative()).then(|| self.wrap_by_test(&form, bits)).flatten() {
+            return Form::plain(node, target.clone());
+        }
         // The remainder counts from the start of a window that holds the target. The best start is congruent to the
         // offset, since then nothing need be added first.
         let free_start = &target.low - (&target.low - &form.offset).mod_floor(&modulus);

@@ -9,11 +9,12 @@ mod conventions;
 mod cursors;
 mod form;
 mod naturals;
+mod shortcuts;
 mod support;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use topdeck_machine::assembly::Bounds;
+use topdeck_machine::assembly::{Bounds, Trap};
 
 use crate::analysis::{CallGraph, FunctionRanges, Interval, Loops, Range, Ranges};
 use crate::int::*;
@@ -79,6 +80,7 @@ impl Whole<'_> {
             families: accumulators(source, &loops, wraps),
             cursors: cursors::cursors(source, &loops),
             loops,
+            single_bits: bitwise::single_bits(source),
             definitions: source.definitions(),
             def_blocks: source.def_blocks(),
             destinations,
@@ -114,6 +116,7 @@ struct Lowering<'a> {
     source: &'a Function,
     ranges: &'a FunctionRanges,
     loops: Loops,
+    single_bits: FxHashSet<Value>,
     definitions: Definitions<'a>,
     def_blocks: SecondaryMap<Value, Block>,
     /// For each value, a block parameter that it is passed to.
@@ -226,6 +229,11 @@ impl Lowering<'_> {
 
     /// Has a simulator check the form's number, on whichever sides its own bounds leave in doubt.
     fn check(&mut self, form: &Form, bounds: Bounds) {
+        if bounds.trap == Trap::Unaligned {
+            let residue = (Int::from(bounds.least) - &form.offset).mod_floor(&WORD_BYTES.into());
+            let least = residue.to_u64().expect("a residue is small");
+            return self.out.builder.effect(Op::Check(Bounds { least, ..bounds }), &[form.node]);
+        }
         let [least, most] = [bounds.least, bounds.most].map(|bound| Int::from(bound) - &form.offset);
         let nodes = form.node_bounds();
         let bounds = match (least.to_u64().filter(|_| least > nodes.low), most.to_u64()) {
@@ -261,7 +269,7 @@ impl Lowering<'_> {
             BinaryOp::Add if family.is_some() => self.accumulate(b, a),
             BinaryOp::Add => self.add(a, b, flags),
             BinaryOp::Sub => self.subtract(a, b, flags, &wanted(self)),
-            BinaryOp::Mul => self.multiply(a, b, &wanted(self)),
+            BinaryOp::Mul => self.multiply(a, b, flags, &wanted(self)),
             BinaryOp::UDiv | BinaryOp::URem => {
                 let [quotient, remainder] = self.divide(a, b);
                 if op == BinaryOp::UDiv { quotient } else { remainder }
@@ -305,10 +313,6 @@ impl Lowering<'_> {
             (_, Some(Inst { op: Op::Compare(predicate), args, .. })) => self.compare(*predicate, args[0], args[1]),
             _ => self.is_among(condition, &Interval::new(1, 1)),
         };
-        let [less, otherwise] = if test.negated { [targets[1], targets[0]] } else { targets };
-        match test.pairs.is_empty() {
-            true => self.out.builder.jump(otherwise, &[]),
-            false => self.out.builder.terminate(TerminatorKind::BranchLess, &test.pairs, &[less, otherwise]),
-        }
+        self.out.branch(&test, targets);
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::int::*;
-use crate::ir::{Builder, Field, NATURAL, Op, Value, Values};
+use crate::ir::{Block, Builder, Field, NATURAL, Op, TerminatorKind, Value, Values};
 
 pub struct Naturals<'a> {
     pub builder: Builder<'a>,
@@ -11,6 +11,10 @@ pub struct Naturals<'a> {
     multiples: FxHashMap<Value, (Value, Int)>,
     /// The values that have had a constant added, so that a second one can join the first.
     shifts: FxHashMap<Value, (Shifted, Int)>,
+    /// For some values, one that takes less work and is zero exactly when the first is.
+    witnesses: FxHashMap<Value, Value>,
+    /// The values that have been joined from a rest and a low byte, so that splitting them again nearby is free.
+    joined: FxHashMap<Value, (Block, [Value; 2])>,
 }
 
 /// `base - less`, to which a constant was added.
@@ -35,7 +39,8 @@ impl Test {
 
 impl<'a> Naturals<'a> {
     pub fn new(builder: Builder<'a>) -> Naturals<'a> {
-        Naturals { builder, multiples: FxHashMap::default(), shifts: FxHashMap::default() }
+        let (multiples, shifts, witnesses, joined) = Default::default();
+        Naturals { builder, multiples, shifts, witnesses, joined }
     }
 
     pub fn number(&mut self, number: impl Into<Int>) -> Value {
@@ -110,8 +115,40 @@ impl<'a> Naturals<'a> {
         let product = self.builder.value(Op::Product, &[a, constant], NATURAL);
         if self.known(product).is_none() {
             self.multiples.insert(product, (a, factor));
+            self.note_witness(product, a);
         }
         product
+    }
+
+    pub fn note_witness(&mut self, value: Value, witness: Value) {
+        if self.known(value).is_none() {
+            self.witnesses.insert(value, self.witness(witness));
+        }
+    }
+
+    fn witness(&self, value: Value) -> Value {
+        self.witnesses.get(&value).copied().unwrap_or(value)
+    }
+
+    /// `rest * 256 + byte`
+    pub fn join_byte(&mut self, rest: Value, byte: Value) -> Value {
+        let raised = self.times(rest, 256.into());
+        let whole = self.sum(raised, byte);
+        if self.known(whole).is_none() {
+            self.joined.insert(whole, (self.builder.block, [rest, byte]));
+        }
+        whole
+    }
+
+    /// Quotient and remainder by a power of 256, if they are the bytes that the value was joined from.
+    fn split_joined(&mut self, a: Value, divisor: &Int) -> Option<[Value; 2]> {
+        let &(_, [rest, byte]) = self.joined.get(&a).filter(|(block, _)| *block == self.builder.block)?;
+        let (higher, excess) = divisor.div_rem(&256.into());
+        if !excess.is_zero() {
+            return None;
+        }
+        let [quotient, low] = if higher.is_one() { [rest, self.number(0)] } else { self.split_joined(rest, &higher)? };
+        Some([quotient, self.join_byte(low, byte)])
     }
 
     /// Quotient and remainder.
@@ -119,6 +156,9 @@ impl<'a> Naturals<'a> {
         if let Some(divisor) = self.known(divisor).filter(|divisor| !divisor.is_zero()) {
             if let Some(a) = self.known(a) {
                 return [self.number(&a / &divisor), self.number(a % divisor)];
+            }
+            if let Some(parts) = self.split_joined(a, &divisor) {
+                return parts;
             }
             let (base, factor) = self.multiples.get(&a).cloned().unwrap_or((a, Int::ONE));
             if factor.mod_floor(&divisor).is_zero() {
@@ -152,8 +192,17 @@ impl<'a> Naturals<'a> {
     }
 
     pub fn below(&mut self, a: Value, bound: Int) -> Test {
-        let a = self.multiples.get(&a).filter(|_| bound.is_one()).map_or(a, |multiple| multiple.0);
+        let a = if bound.is_one() { self.witness(a) } else { a };
         Test { pairs: Values::from_slice(&[a, self.number(bound)]), negated: false }
+    }
+
+    /// Ends the block, and goes to the first target if the test holds.
+    pub fn branch(&mut self, test: &Test, [holds, fails]: [Block; 2]) {
+        let [less, otherwise] = if test.negated { [fails, holds] } else { [holds, fails] };
+        match test.pairs.is_empty() {
+            true => self.builder.jump(otherwise, &[]),
+            false => self.builder.terminate(TerminatorKind::BranchLess, &test.pairs, &[less, otherwise]),
+        }
     }
 
     /// 1 if the test holds, else 0.

@@ -20,6 +20,7 @@ const PATIENCE: u64 = 143;
 pub enum Routine {
     /// And, or exclusive or if [`Support::combines_by_xor`].
     Combine,
+    LowestBit,
     CountOnes,
     TrailingZeros,
     BitLength,
@@ -36,6 +37,7 @@ pub struct Support {
     statics: StaticCells,
     calls: SecondaryMap<FuncId, f32>,
     tables: Tables,
+    pub spread_table: u64,
     /// Whether any operation came to need the tables.
     is_combined: bool,
     widest_shift: u32,
@@ -83,7 +85,7 @@ impl Support {
             }
         }
         let tables = match xors >= HOT {
-            _ if level.for_size() || !program.map.spread_table_is_free || total < WARM => Tables::None,
+            _ if level.for_size() || program.map.spread_table.is_none() || total < WARM => Tables::None,
             true => Tables::Xor,
             false => Tables::AndOnDemand,
         };
@@ -91,6 +93,7 @@ impl Support {
             statics,
             calls,
             tables,
+            spread_table: program.map.spread_table.unwrap_or(0),
             is_combined: false,
             widest_shift,
             powers: None,
@@ -126,9 +129,9 @@ impl Support {
         *self.results.get_or_insert_with(|| self.statics.allocate(RESULT_CELLS + 2).next_multiple_of(2))
     }
 
-    /// The entry of [`SPREAD_TABLE`] for a byte.
+    /// The entry of the spread table for a byte.
     pub fn spread(&mut self, byte: &Int) -> u64 {
-        let byte = byte.to_u64().unwrap_or(0) % SPREAD_TABLE.start;
+        let byte = byte.to_u64().unwrap_or(0) % SPREAD_CELLS;
         (0..8).rev().fold(0, |spread, bit| 3 * spread + (byte >> bit & 1)) + self.results() / 2
     }
 
@@ -136,6 +139,7 @@ impl Support {
         self.named(match routine {
             Routine::Combine if self.has_tables() => "combine_by_bytes",
             Routine::Combine => "and_by_bits",
+            Routine::LowestBit => "lowest_bit",
             Routine::CountOnes => "count_ones",
             Routine::TrailingZeros => "trailing_zeros",
             Routine::BitLength => "bit_length",
@@ -155,6 +159,7 @@ impl Support {
             "$xor" => self.combines_by_xor().into(),
             "$on_demand" => (self.tables == Tables::AndOnDemand).into(),
             "$patience" => PATIENCE,
+            "$spread" => self.spread_table,
             "$results" => self.results(),
             "$half_results" => self.results() / 2,
             "$calls" => self.results() + RESULT_CELLS,
@@ -170,12 +175,7 @@ impl Support {
             [(self.powers.is_some(), "fill_powers"), (self.combines_by_xor() && self.is_combined, "fill_tables")]
         {
             if is_needed {
-                let call = Inst {
-                    op: Op::Call(self.named(name)),
-                    args: Values::new(),
-                    results: Values::new(),
-                    loc: SourceLoc::UNKNOWN,
-                };
+                let call = Inst::new(Op::Call(self.named(name)), &[], &[], SourceLoc::UNKNOWN);
                 functions[entry][Block::ENTRY].insts.insert(0, call);
             }
         }

@@ -3,7 +3,7 @@
 //! A cell holds any natural, so a variable of any width can be one load and one store, provided that nothing ever
 //! looks at a part of it. A points-to analysis sorts objects and pointers into *classes*, such that a pointer only
 //! ever points into objects of its own class. Each class then gets the coarsest layout that suits all its accesses.
-//! The worst case, a byte in each cell, is just the finest layout.
+//! Where that would cut its words into bytes, a class may be *packed* instead, with an aligned word in each cell.
 //!
 //! Three phases each hand the next a finished value: [`analysis`], [`layout`] and [`rewrite`].
 
@@ -11,6 +11,7 @@ mod analysis;
 mod cores;
 mod idioms;
 mod layout;
+mod report;
 mod rewrite;
 mod size;
 #[cfg(test)]
@@ -26,10 +27,11 @@ use crate::{Error, Options};
 pub fn assign_cells(program: &mut Program, options: &Options) -> Result<(), Error> {
     prepare(program);
     let analysis = analysis::analyse(program, options.level);
-    let layouts = layout::choose_cells(program, &analysis);
-    size::check_data(program, &layouts, options.level)?;
+    let layouts = layout::choose_cells(program, &analysis, options);
+    size::check_data(program, &layouts)?;
     layout::services::check(program, &analysis.calls, &layouts)?;
-    let placement = layout::Placement::new(program, &analysis.calls, &layouts)?;
+    let placement = layout::Placement::new(program, &analysis.calls, &layouts, options.level)?;
+    program.slow_layouts = report::slow_layouts(program, &analysis, &layouts);
     rewrite::rewrite(program, &analysis, &layouts, placement, options.level);
     Ok(())
 }
@@ -38,7 +40,7 @@ pub fn assign_cells(program: &mut Program, options: &Options) -> Result<(), Erro
 pub fn describe_layouts(program: &Program, options: &Options) -> String {
     let mut program = program.clone();
     prepare(&mut program);
-    layout::choose_cells(&program, &analysis::analyse(&program, options.level)).describe(&program)
+    layout::choose_cells(&program, &analysis::analyse(&program, options.level), options).describe(&program)
 }
 
 /// Empties the code that never runs, which the analysis does not visit, and splits what no shared cell could hold.

@@ -6,7 +6,7 @@ use topdeck_machine::cores::DEFAULT_PRIVATE_CELLS;
 use super::cores::{PRIVATE_END, is_parallel};
 use super::layout::Layouts;
 use crate::ir::{DEFAULT_STACK, Program};
-use crate::{Error, Level, Options};
+use crate::{Error, Options};
 
 /// Spare cells, tables and the gaps between objects take less than this.
 pub(super) const OVERHEAD: u64 = 1 << 16;
@@ -25,11 +25,11 @@ pub fn choose_size(program: &mut Program, options: &Options) -> Result<(), Error
 }
 
 /// Refuses initial data that cannot fit the longest deck. Spelling it out to see would take minutes and gigabytes.
-pub(super) fn check_data(program: &Program, layouts: &Layouts, level: Level) -> Result<(), Error> {
+pub(super) fn check_data(program: &Program, layouts: &Layouts) -> Result<(), Error> {
     let costs = program.objects.iter().filter(|(_, data)| !data.bytes.is_empty()).map(|(object, data)| {
         let cells = layouts.of_object(object).cells(data.bytes.len() as u64);
         let values = cells.map(|(at, cell)| &data.bytes[at as usize..data.bytes.len().min((at + cell.size) as usize)]);
-        (least_cards(values, level), data)
+        (least_cards(values), data)
     });
     let costs = Vec::from_iter(costs);
     let cards = costs.iter().map(|cost| cost.0).sum();
@@ -42,7 +42,7 @@ pub(super) fn check_data(program: &Program, layouts: &Layouts, level: Level) -> 
 }
 
 /// A lower bound on the cards that fill a row of cells with these values, each given as its bytes.
-fn least_cards<'a>(values: impl Iterator<Item = &'a [u8]>, level: Level) -> u64 {
+fn least_cards<'a>(values: impl Iterator<Item = &'a [u8]>) -> u64 {
     const BITS_A_DIGIT: f64 = 7.17;
     const CARDS_AN_INSTRUCTION: f64 = 3.0;
     /// A store, and the change of its address.
@@ -54,7 +54,7 @@ fn least_cards<'a>(values: impl Iterator<Item = &'a [u8]>, level: Level) -> u64 
         let Some(top) = value.iter().rposition(|&byte| byte != 0) else { continue };
         let digits = (8 * top as u32 + value[top].ilog2() + 1) as f64 / BITS_A_DIGIT;
         let direct = if value == previous { STORING } else { STORING_APART.min(STORING + digits.ceil()) };
-        instructions += if level.for_size() { direct.min(digits) } else { direct };
+        instructions += direct.min(digits);
         previous = value;
     }
     (instructions * CARDS_AN_INSTRUCTION) as u64

@@ -191,6 +191,8 @@ pub struct Function {
     pub signature: Signature,
     /// What callers may read after a return: the results, and every register that is not clobbered.
     pub live_out: RegSet,
+    /// Whether it is only long numbers, which no pass on one function could improve.
+    pub is_data: bool,
 }
 
 impl Function {
@@ -201,7 +203,7 @@ impl Function {
         results: RegSet,
     ) -> Function {
         let signature = Signature { reads, clobbers: clobbers | R0 };
-        Function { name, blocks, signature, live_out: (results | ALL_REGISTERS & !clobbers) & !R0 }
+        Function { name, blocks, signature, live_out: (results | ALL_REGISTERS & !clobbers) & !R0, is_data: false }
     }
 
     /// Gives each branch the odds that the frequencies of its targets suggest.

@@ -193,9 +193,15 @@ impl Dispatch {
         let (&pointer, given) = params.split_last().expect("a dispatcher takes the pointer");
         b.function.is_dispatcher = true;
         let otherwise = b.function.add_block(&[]);
-        let (mut number, mut unit) = (pointer, 1);
+        let (mut number, mut first, mut unit) = (pointer, 0, 1);
         if callees.len() > FEW_CALLEES {
-            let [quotient, excess] = [BinaryOp::UDiv, BinaryOp::URem].map(|op| b.with(op, pointer, self.pitch));
+            // Counted from the first, the cases are short numbers.
+            first = callees.iter().map(|callee| self.addresses[callee]).min().unwrap_or(0);
+            let is_below = b.compare_with(Predicate::Less(View::Unsigned), pointer, first);
+            b.leave_if(is_below, |b| b.jump(otherwise, &[]));
+            let start = b.constant_like(pointer, first);
+            let distance = b.with_flags(BinaryOp::Sub, WrapFlags::NUW, pointer, start);
+            let [quotient, excess] = [BinaryOp::UDiv, BinaryOp::URem].map(|op| b.with(op, distance, self.pitch));
             let is_aligned = b.compare_with(Predicate::Equal, excess, 0);
             let [aligned, misaligned] = b.branch(is_aligned);
             b.block = misaligned;
@@ -203,7 +209,8 @@ impl Dispatch {
             (b.block, number, unit) = (aligned, quotient, self.pitch);
         }
         let blocks: Vec<_> = (0..=callees.len()).map(|_| b.function.add_block(&[])).collect();
-        let cases = callees.iter().zip(1..).map(|(callee, index)| ((self.addresses[callee] / unit).into(), index));
+        let cases =
+            callees.iter().zip(1..).map(|(callee, index)| (((self.addresses[callee] - first) / unit).into(), index));
         b.terminate(TerminatorKind::Switch(cases.collect()), &[number], &blocks);
         for (&block, &callee) in blocks[1..].iter().zip(callees) {
             b.block = block;

@@ -59,11 +59,11 @@ fn hoist_in(function: &mut Function, reenters: impl Fn(FuncId) -> bool) {
     };
     let is_open: Vec<bool> = loops.all.iter().map(|cycle| !cycle.blocks.iter().any(recurses)).collect();
     let mut def_blocks = function.def_blocks();
-    let mut is_boolean = SecondaryMap::new();
+    let (mut is_boolean, mut positive) = (SecondaryMap::new(), SecondaryMap::new());
     for &block in &cfg.order {
         for inst in std::mem::take(&mut function[block].insts) {
             let may_run_early = match inst.op {
-                Op::DivRem => function.constant(inst.args[1]).is_some_and(|divisor| !divisor.is_zero()),
+                Op::DivRem => is_positive(function, &positive, inst.args[1]),
                 // The bounds that keep a product within the width limit may rest on a test inside the loop.
                 Op::Product => {
                     loops.headed_by(block).is_some()
@@ -73,7 +73,11 @@ fn hoist_in(function: &mut Function, reenters: impl Fn(FuncId) -> bool) {
                     is_boolean[inst.results[0]] = true;
                     true
                 }
-                Op::Sum | Op::SubCond | Op::LoadCell(Field::TABLE) => true,
+                Op::Sum => {
+                    positive[inst.results[0]] = is_positive(function, &positive, inst.args[1]);
+                    true
+                }
+                Op::SubCond | Op::LoadCell(Field::TABLE) => true,
                 _ => false,
             };
             let is_invariant = |index: &usize| {
@@ -89,4 +93,8 @@ fn hoist_in(function: &mut Function, reenters: impl Fn(FuncId) -> bool) {
             function[target].insts.push(inst);
         }
     }
+}
+
+fn is_positive(function: &Function, positive: &SecondaryMap<Value, bool>, value: Value) -> bool {
+    function.constant(value).map_or(positive[value], |number| !number.is_zero())
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::Cfg;
 use crate::int::*;
-use crate::ir::{Block, Function, SecondaryMap, Terminator, TerminatorKind, Value, eval, resolve};
+use crate::ir::{Block, Function, Op, SecondaryMap, Terminator, TerminatorKind, Value, eval, resolve};
 
 pub fn simplify(function: &mut Function) {
     loop {
@@ -67,7 +67,9 @@ fn forward_values(function: &mut Function) -> bool {
             let inst = &function[block].insts[index];
             let &[result] = inst.results.as_slice() else { continue };
             let args: crate::ir::Values = inst.args.iter().map(|&arg| resolve(&replacements, arg)).collect();
-            if let Some(number) = eval::fold(function, &inst.op, &args, function.width(result)) {
+            if inst.op == Op::Sum && function.small_constant(args[1]) == Some(0) {
+                replacements.insert(result, args[0]);
+            } else if let Some(number) = eval::fold(function, &inst.op, &args, function.width(result)) {
                 replacements.insert(result, function.add_constant(function.width(result), number));
             }
         }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::convention::IN_REGISTERS;
 use super::live::SLOT_STEPS;
 use super::plan::{Resident, find};
-use super::select::Kind;
+use super::select::{Kind, SelectedBlock};
 use super::spill::Spiller;
 use crate::ir::Value;
 
@@ -16,6 +16,11 @@ const WORTHWHILE_SHARE: f32 = 0.25;
 const CROWDING_STEPS: f32 = 0.2;
 /// A value is pinned only for a clear gain, and not on a tie that rounding decides.
 const PINNING_MARGIN: f32 = 1.01;
+
+/// In a loop with more parameters than this, as an interpreter has, one that is needed in less than this share of the
+/// iterations stays in its slot.
+const FEW_PARAMS: usize = 4;
+const IDLE_SHARE: f32 = 0.1;
 
 /// A resident, and whether its slot must hold it too.
 type Choice = (Value, bool);
@@ -92,6 +97,11 @@ impl Spiller<'_> {
     fn choose_for_header(&mut self, loop_id: usize) -> Vec<Choice> {
         let start = self.body.blocks[self.block].positions.start;
         let mut chosen: Vec<Choice> = self.used_params().map(|param| (param, false)).collect();
+        if chosen.len() > FEW_PARAMS {
+            chosen.retain(|&(param, _)| {
+                self.weight_of_work(loop_id, param) >= IDLE_SHARE * self.body.blocks[self.block].weight
+            });
+        }
         chosen.sort_by_cached_key(|&(param, _)| self.distance(param, start).to_bits());
         chosen.truncate(self.env.capacity());
 
@@ -117,6 +127,16 @@ impl Spiller<'_> {
             }
         }
         chosen
+    }
+
+    /// The weight of a value's uses in a loop, other than to be passed on.
+    fn weight_of_work(&self, loop_id: usize, value: Value) -> f32 {
+        let uses = self.live.uses_in(value, self.body.positions_of(loop_id)).iter();
+        let blocks = uses.map(|used| (&self.body.blocks[used.block], used.position));
+        let is_jump = |block: &SelectedBlock, position| {
+            block.terminator().kind == Kind::Jump && block.terminator().position == position
+        };
+        blocks.filter(|&(block, position)| !is_jump(block, position)).map(|(block, _)| block.weight).sum()
     }
 
     fn fetch_steps(&self, value: Value) -> f32 {

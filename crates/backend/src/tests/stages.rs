@@ -53,7 +53,11 @@ fn every_value_lies_in_its_range() {
 fn naturals_give_the_same_output_within_the_width_limit() {
     for (seed, original, inputs) in cases() {
         let mut program = original.clone();
-        program.map = MemoryMap { spread_table_is_free: seed % 4 == 0, size: MEMORY, shared_cells: None };
+        program.map = MemoryMap {
+            spread_table: (seed % 4 == 0).then_some(seed % 8 / 4 * crate::ir::SPREAD_CELLS),
+            size: MEMORY,
+            shared_cells: None,
+        };
         program.statics.end = 512;
         let options = at(if seed % 3 == 0 { Level::Oz } else { Level::O2 });
         let lowered = super::run("cells", "naturals", Unit::Ir(program), &options).unwrap();

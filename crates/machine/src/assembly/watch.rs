@@ -17,7 +17,7 @@ pub enum Watch {
     Ask { register: Reg, question: Question },
 }
 
-/// The numbers that a register may hold, both ends included, and what any other means.
+/// The numbers that a register may hold, from the least to the most by the trap's step, and what any other means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
     pub least: u64,
@@ -29,7 +29,7 @@ pub struct Bounds {
 impl Bounds {
     /// A number too large for a `u64` is given as `u64::MAX`.
     pub fn admits(&self, number: u64) -> bool {
-        (self.least..=self.most).contains(&number)
+        (self.least..=self.most).contains(&number) && (number - self.least).is_multiple_of(self.trap.step())
     }
 }
 
@@ -45,10 +45,18 @@ pub enum Trap {
     #[error("division overflow: the most negative integer is divided by -1")]
     #[strum(serialize = "overflow")]
     DivisionOverflow,
+    #[error("a struct or a pointer lies at an address that is not aligned for it")]
+    #[strum(serialize = "unaligned")]
+    Unaligned,
 }
 
 impl Trap {
-    pub const ALL: [Trap; 3] = [Trap::NullPointer, Trap::StrayPointer, Trap::DivisionOverflow];
+    pub const ALL: [Trap; 4] = [Trap::NullPointer, Trap::StrayPointer, Trap::DivisionOverflow, Trap::Unaligned];
+
+    /// The distance between the numbers that its [`Bounds`] admit, a power of two.
+    pub const fn step(self) -> u64 {
+        if matches!(self, Trap::Unaligned) { 4 } else { 1 }
+    }
 
     /// What stored decks call it.
     pub fn name(self) -> &'static str {

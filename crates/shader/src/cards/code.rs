@@ -91,7 +91,8 @@ pub fn watching(watch: &Watch) -> Vec<Op> {
         Watch::Bounds { register, bounds } => {
             let fault = 1 + number_of_trap(bounds.trap);
             let at_least = (bounds.least > 0).then(|| Op::check(register, bounds.least, false, fault));
-            at_least.into_iter().chain(at_most(register, bounds.most, fault)).collect()
+            let in_step = (bounds.trap.step() > 1).then(|| Op::check_step(register, bounds, fault));
+            at_least.into_iter().chain(at_most(register, bounds.most, fault)).chain(in_step).collect()
         }
         Watch::Abort(_) => vec![Op::watch(op::WATCH_ABORT)],
         Watch::ErrorOutput => vec![Op::watch(op::WATCH_ERROR_OUTPUT)],

@@ -132,8 +132,10 @@ impl Fusion<'_> {
     fn guarded(&self, mut op: Op, prefixes: &[Prefix]) -> Option<Op> {
         let steps = op.steps as usize;
         for &(at, watch) in self.watches.iter().take_while(|&&(at, _)| at < steps) {
-            let Watch::Bounds { register, bounds: Bounds { least, most: u64::MAX, .. } } = *watch else { return None };
-            let least = u32::try_from(least).ok()?;
+            let Watch::Bounds { register, bounds: Bounds { least, most: u64::MAX, trap } } = *watch else {
+                return None;
+            };
+            let least = u32::try_from(least).ok().filter(|_| trap.step() == 1)?;
             let moved = prefixes.get(at)?.moved.filter(|&(to, _)| to == register);
             let source = slot(moved.map_or(register, |(_, from)| from));
             // An operand sees r0 only as the whole prefix leaves it.

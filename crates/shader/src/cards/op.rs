@@ -1,6 +1,6 @@
 //! The operations that the card machine's tick plays, and their four words.
 
-use topdeck_machine::assembly::Watch;
+use topdeck_machine::assembly::{Bounds, Watch};
 use topdeck_machine::{Condition, Direction, Instruction, Reg, Triple};
 
 use crate::Packed;
@@ -35,6 +35,8 @@ shader_constants! {
 
     /// A check fails if its operand is less than its bound or, with this variant, greater.
     const CHECK_MOST: u32 = 1;
+    /// With this one, it fails if the two differ in the bits of its distance.
+    const CHECK_STEP: u32 = 2;
 }
 
 mod packed {
@@ -154,6 +156,11 @@ impl Op {
     pub fn check(register: Reg, bound: u64, is_most: bool, fault: u32) -> Op {
         let op = Op::new(Kind::Check, SINK, slot(register), ZERO, u32::from(is_most) * CHECK_MOST);
         Op { steps: 0, constant: (bound as u32).into(), distance: (bound >> 32) as u32, compared: [fault, 0], ..op }
+    }
+
+    pub fn check_step(register: Reg, bounds: Bounds, fault: u32) -> Op {
+        let op = Op::check(register, bounds.least % bounds.trap.step(), false, fault);
+        Op { variant: CHECK_STEP, distance: bounds.trap.step() as u32 - 1, ..op }
     }
 
     /// An instruction by itself, or `None` for a short jump, which depends on its place.

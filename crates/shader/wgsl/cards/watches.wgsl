@@ -27,7 +27,10 @@ fn play_check(op: Op, a: vec4u, e: ptr<function, Effect>) {
     let is_most = op.variant == CHECK_MOST;
     let trapped = select(MODE_UNDEFINED, MODE_TRAP_0 + op.compared_a - 1u, op.compared_a <= TRAPS);
     let fault = select(trapped, MODE_STACK_EXHAUSTED, op.compared_a == 0u);
-    e.stop = select(STOP_UNFUSE, fault, is_less(select(a, bound, is_most), select(bound, a, is_most)));
+    let is_beyond = is_less(select(a, bound, is_most), select(bound, a, is_most));
+    // As on the CPU, a number that passes 64 bits counts as the largest that does not.
+    let is_off = (select(a.x, ~0u, (a.z | a.w) != 0u) & op.distance) != op.constant;
+    e.stop = select(STOP_UNFUSE, fault, select(is_beyond, is_off, op.variant == CHECK_STEP));
 }
 
 // The operation to try when the one at `index` has given way.

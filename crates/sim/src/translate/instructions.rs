@@ -18,6 +18,14 @@ impl Translator<'_, '_> {
         for (index, watch) in self.code.watches(self.path.address).iter().enumerate() {
             let (register, least, most) = match *watch {
                 Watch::StackLimit { register, limit } => (register, 0, limit),
+                Watch::Bounds { register, bounds } if bounds.trap.step() > 1 => {
+                    let number = Number::narrow(self.read_narrow(register));
+                    let (_, residue) = self.divide(number, Number::constant(bounds.trap.step().into()));
+                    let wanted = Half::Constant(bounds.least % bounds.trap.step());
+                    let is_off = self.compare(IntCC::NotEqual, residue.low, wanted);
+                    self.guard_on(is_off, false);
+                    (register, if bounds.least < bounds.trap.step() { 0 } else { bounds.least }, bounds.most)
+                }
                 Watch::Bounds { register, bounds } => (register, bounds.least, bounds.most),
                 Watch::Ask { register, question } => {
                     self.ask(register, question);

@@ -47,6 +47,11 @@ fn words_may_be_unaligned_and_overlap() {
 }
 
 #[test]
+fn bitwise_idioms_are_right_whether_or_not_their_shortcuts_apply() {
+    assert_matches_native("bit_idioms", &["-O2", "-Oz"]);
+}
+
+#[test]
 fn signed_sums_wrap_without_optimisation() {
     let expected = "-2147483648 1 -1073741824\n2147483647 1\n3 -2147483646\n";
     assert_prints(&fixture("programs/overflow.c"), &["-O0"], "", expected);

@@ -10,6 +10,7 @@ mod exceptions;
 mod failures;
 mod files;
 mod languages;
+mod layouts;
 mod library;
 mod native;
 

@@ -116,6 +116,16 @@ fn funnel_shift(b: &mut Builder, is_left: bool, high: Value, low: Value, count: 
         let upper = b.with(Shl, kept, left);
         return b.join(upper, lower);
     }
+    if high == low && width <= 32 && width.is_power_of_two() {
+        // What a product carries out of the width comes back in below.
+        let count = if is_left { count } else { b.negate(count) };
+        let count = b.with(URem, count, width);
+        let [wide, count] = [high, count].map(|value| b.resize(value, 2 * width, View::Unsigned));
+        let product = b.binary(Shl, wide, count);
+        let [kept, carried] = [b.with(And, product, mask(width)), b.with(LShr, product, width)];
+        let whole = b.join(kept, carried);
+        return b.resize(whole, width, View::Unsigned);
+    }
     // The other part moves by `width - count`, in two shifts because that may be the whole width.
     let most = b.constant(width, width - 1);
     let rest = b.with_flags(Sub, WrapFlags::NUW, most, count);

@@ -13,11 +13,15 @@ impl<'m> Body<'_, '_, 'm> {
             LLVMGetElementPtr => self.element_address(inst),
             LLVMLoad => {
                 let address = self.scalar(inst.operand(0))?;
-                self.load(address, inst.ty())
+                let values = self.load(address, inst.ty())?;
+                self.claim_residue(inst, address);
+                Ok(values)
             }
             LLVMStore => {
                 let (values, address) = (self.values(inst.operand(0))?, self.scalar(inst.operand(1))?);
-                self.store(address, inst.operand(0).ty(), &values).map(|()| Values::new())
+                self.store(address, inst.operand(0).ty(), &values)?;
+                self.claim_residue(inst, address);
+                Ok(Values::new())
             }
             LLVMAtomicCmpXchg => self.compare_and_exchange(inst),
             LLVMAtomicRMW => self.read_and_modify(inst),

@@ -157,7 +157,9 @@ impl<'m> Body<'_, '_, 'm> {
             "memset" | "memset.inline" => Op::Fill,
             _ => Op::Copy { may_overlap: name == "memmove" },
         };
-        Ok(self.b.emit(op, &[operands[0], operands[1], length], &[]))
+        self.b.effect(op, &[operands[0], operands[1], length]);
+        self.claim_residue(call, operands[0]);
+        Ok(Values::new())
     }
 
     /// Steps back by the bits that are cleared, so that the result is still seen to point into the same object.

@@ -100,6 +100,15 @@ impl<'m> Body<'_, '_, 'm> {
         Ok(())
     }
 
+    /// Passes on an access's mark, if it has become one instruction, the last so far.
+    pub fn claim_residue(&mut self, access: Node<'m>, address: Value) {
+        let is_access = |inst: &&mut Inst| matches!(inst.op, Op::Load | Op::Store | Op::Copy { .. } | Op::Fill);
+        let last = self.b.function[self.b.block].insts.last_mut().filter(is_access);
+        if let Some(inst) = last.filter(|inst| inst.args[0] == address) {
+            inst.residue = self.unit.marks.residue(access);
+        }
+    }
+
     pub fn copy(&mut self, to: Value, from: Value, size: u64) {
         let size = self.b.constant(self.pointer_width, size);
         self.b.effect(Op::Copy { may_overlap: false }, &[to, from, size]);

@@ -27,6 +27,7 @@ use super::ffi::{Layout, Node, Scope, symbols};
 use super::link::{Allocators, START};
 use crate::error::Error;
 use crate::ir::*;
+use crate::llvm::members::Marks;
 use body::Body;
 use helpers::Helper;
 use varargs::Convention;
@@ -95,6 +96,7 @@ enum Pending<'m> {
 struct Unit<'i, 'm> {
     importer: &'i mut Importer,
     layout: Layout<'m>,
+    marks: Marks<'m>,
     functions: FxHashMap<Node<'m>, FuncId>,
     objects: FxHashMap<Node<'m>, Object>,
     /// The number that stands for each block whose address is taken.
@@ -109,6 +111,7 @@ impl<'i, 'm> Unit<'i, 'm> {
         Unit {
             importer,
             layout: Layout::of(module),
+            marks: Marks::new(module),
             functions: FxHashMap::default(),
             objects: FxHashMap::default(),
             labels: FxHashMap::default(),

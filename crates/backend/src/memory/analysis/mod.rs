@@ -7,6 +7,7 @@ mod multiples;
 mod new_objects;
 mod points_to;
 mod provenance;
+mod residues;
 mod roots;
 mod scan;
 mod strays;
@@ -17,6 +18,7 @@ use multiples::Multiples;
 pub use new_objects::{NewObjects, Stored};
 pub use points_to::{Fact, PointsTo};
 pub use provenance::Provenance;
+pub use residues::Residue;
 pub use roots::{Path, paths};
 pub use strays::Strays;
 
@@ -33,6 +35,7 @@ pub struct Analysis {
     pub provenance: Provenance,
     pub strays: PrimaryMap<FuncId, Strays>,
     pub new_objects: PrimaryMap<FuncId, NewObjects>,
+    pub residues: PrimaryMap<FuncId, Vec<Residue>>,
 }
 
 pub fn analyse(program: &Program, level: Level) -> Analysis {
@@ -43,7 +46,8 @@ pub fn analyse(program: &Program, level: Level) -> Analysis {
     let strays = strays::find(program, &calls, &mut points_to, &provenance, level);
     roots::note_floors(program, &calls, &mut points_to, &provenance);
     let new_objects = program.function_ids().map(|id| NewObjects::of(program, &calls, id)).collect();
-    Analysis { calls, points_to, provenance, strays, new_objects }
+    let residues = residues::find(program, &calls, &points_to);
+    Analysis { calls, points_to, provenance, strays, new_objects, residues }
 }
 
 fn points_to(program: &Program, calls: &CallGraph) -> PointsTo {

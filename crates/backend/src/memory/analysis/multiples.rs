@@ -113,7 +113,12 @@ impl Multiples {
                     BinaryOp::And => power_of_two_in(a).max(power_of_two_in(b)),
                     BinaryOp::Or | BinaryOp::Xor | BinaryOp::URem => power_of_two_in(gcd(a, b)),
                     BinaryOp::SRem => gcd(a, b),
-                    BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::LShr | BinaryOp::AShr => 1,
+                    BinaryOp::LShr | BinaryOp::AShr if a == 0 => 0,
+                    BinaryOp::LShr | BinaryOp::AShr => {
+                        let count = function.small_constant(inst.args[1]).filter(|&count| count < 32);
+                        count.map_or(1, |count| (power_of_two_in(a) >> count).max(1))
+                    }
+                    BinaryOp::UDiv | BinaryOp::SDiv => 1,
                 }
             }
             _ => 1,

@@ -20,6 +20,11 @@ impl Stored {
             |reached: u64, range: &Range<u64>| if range.start <= reached { reached.max(range.end) } else { reached };
         self.0.iter().fold(bytes.start, reach) >= bytes.end
     }
+
+    /// Whether a cell is written whole. A store to a part of a word keeps the rest of what its cell held.
+    pub fn covers_at_once(&self, bytes: Range<u64>) -> bool {
+        self.0.iter().any(|range| range.start <= bytes.start && bytes.end <= range.end)
+    }
 }
 
 /// The objects that come into being in one function.

@@ -11,6 +11,8 @@ use crate::ir::*;
 use crate::memory::cores::is_parallel;
 use crate::memory::idioms::{accessed, constant_offset, kept_values};
 
+const LARGEST_ELEMENT_MEMBER: i64 = 1 << 12;
+
 /// Where a pointer comes from.
 #[derive(Clone, Copy)]
 pub struct Path {
@@ -55,7 +57,9 @@ pub fn note_floors(program: &Program, calls: &CallGraph, points_to: &mut PointsT
         for pointer in kept_values(function) {
             let (node, Path { bytes, has_index, .. }) = (points_to.value(id, pointer), paths[pointer]);
             if provenance.may_be_null(node) {
-                points_to.facts.extend((bytes > 0).then_some((node, Fact::NullMember(bytes as u64))));
+                // Beside an index, a larger constant is no member, but what makes up for a bias in the index.
+                let is_member = bytes > 0 && (!has_index || bytes <= LARGEST_ELEMENT_MEMBER);
+                points_to.facts.extend(is_member.then_some((node, Fact::NullMember(bytes as u64))));
                 // Every one of many cores would pay for the unused cells on a shader.
                 points_to.facts.extend((has_index && !has_cores).then_some((node, Fact::NullElement)));
             }

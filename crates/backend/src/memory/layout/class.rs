@@ -7,8 +7,9 @@
 
 use num_integer::gcd;
 
+use super::packing::Packing;
 use super::segments::Cell;
-use crate::ir::Field;
+use crate::ir::{Field, WORD_BYTES};
 use crate::memory::analysis::Traits;
 use crate::memory::cores::SHARED_END;
 use crate::memory::idioms::NEAR_OFFSET;
@@ -23,6 +24,8 @@ pub struct Layout {
     /// The bytes that one address stands for.
     pub scale: u64,
     pub traits: Traits,
+    /// If it is packed, every object starts a word, and the offsets within the class mean nothing.
+    pub packing: Option<Packing>,
     /// Whether loads must reduce what they find, because new objects are not cleared.
     pub is_untrusted: bool,
     /// No pointer to an object is below this address, and every member of a null pointer that is kept is.
@@ -91,7 +94,8 @@ impl Layout {
     /// What an object's address must be a multiple of, for the program to find it aligned to so many bytes.
     pub fn alignment(&self, bytes: u64) -> u64 {
         let is_seen = self.shows_alignment() || self.traits.intersects(Traits::MEASURED);
-        if is_seen { (bytes >> self.scale.trailing_zeros()).max(1) } else { 1 }
+        let least = if self.packing.is_some() { WORD_BYTES } else { 1 };
+        if is_seen { (bytes >> self.scale.trailing_zeros()).max(least) } else { least }
     }
 
     pub fn has_cells(&self) -> bool {
@@ -115,6 +119,6 @@ impl Layout {
     }
 
     pub fn position(&self, offset: i64) -> Position<'_> {
-        Position { layout: self, offset }
+        Position { layout: self, offset: if self.packing.is_some() { 0 } else { offset } }
     }
 }

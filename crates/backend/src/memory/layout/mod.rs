@@ -1,6 +1,7 @@
 //! Gives each class its cells, and each object its address. It changes nothing in the program.
 
 mod class;
+mod packing;
 mod placement;
 mod segments;
 pub mod services;
@@ -14,10 +15,14 @@ pub use survey::Layouts;
 pub use trust::FEW_CELLS;
 
 use super::analysis::Analysis;
+use crate::Options;
 use crate::ir::Program;
 
-pub fn choose_cells<'a>(program: &Program, analysis: &'a Analysis) -> Layouts<'a> {
+pub fn choose_cells<'a>(program: &Program, analysis: &'a Analysis, options: &Options) -> Layouts<'a> {
     let mut layouts = Layouts::new(&analysis.points_to, program, program.map.size);
+    for (class, packing) in packing::packed_classes(program, analysis, &layouts, options) {
+        layouts.pack(class, packing, program);
+    }
     trust::untrusted_classes(program, analysis, &layouts).into_iter().for_each(|class| layouts.distrust(class));
     layouts
 }

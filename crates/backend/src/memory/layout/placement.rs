@@ -7,16 +7,19 @@ use rustc_hash::FxHashMap;
 use topdeck_machine::cores::FRAME_CELLS;
 
 use super::survey::Layouts;
-use crate::Error;
 use crate::analysis::{CallGraph, Cfg, Loops};
-use crate::int::Int;
+use crate::int::{Int, pow2};
 use crate::ir::*;
 use crate::memory::cores::{SHARED_END, SHARED_START, is_parallel};
+use crate::{Error, Level};
 
 const ONE_DIGIT: u64 = 144;
 const TWO_DIGITS: u64 = ONE_DIGIT * ONE_DIGIT;
 /// A smaller memory is not asked to make room for the spread table.
 const MEMORY_FOR_TABLE: u64 = 16384;
+/// At address 0 that table saves eight steps in an exclusive or of words, and costs one in each use of a spare cell. That
+/// pays if they are this share of all operations.
+const XOR_SHARE: f32 = 0.04;
 /// A mask with up to this many runs of ones is done by divisions, and needs no table.
 const FEW_RUNS: u64 = 2;
 /// The spare cells of one digit grow with the program, which spills more, but leave a third of those addresses to objects.
@@ -24,6 +27,9 @@ const BASE_SPARES: u64 = 16;
 const INSTS_PER_SPARE: u64 = 50;
 const FEWEST_SPARES: u64 = 24;
 const MOST_SPARES: u64 = 90;
+/// Further ones are kept for constants.
+const INSTS_PER_CONSTANT: u64 = 400;
+const MOST_CONSTANTS: u64 = 24;
 /// Likewise for those of two digits.
 const INSTS_PER_FAR_SPARE: u64 = 10;
 const FEWEST_FAR_SPARES: u64 = 32;
@@ -34,11 +40,19 @@ pub enum Home {
     #[default]
     Unused,
     Static(u64),
-    /// The first multiple of `align` from this cell of the frame on.
-    Frame {
-        cell: u64,
-        align: u64,
-    },
+    Frame(u64),
+    /// So many cells into the [`AlignedPart`] of the frame.
+    Aligned(u64),
+}
+
+/// The variables of a frame that must be aligned. The stack pointer is not, so they lie together, and one address is
+/// rounded up for all.
+#[derive(Clone, Copy, Default)]
+pub struct AlignedPart {
+    /// It starts at the first multiple of `align` from this cell of the frame on.
+    pub cell: u64,
+    pub align: u64,
+    cells: u64,
 }
 
 #[derive(Default)]
@@ -46,8 +60,11 @@ pub struct Placement {
     pub homes: SecondaryMap<Object, Home>,
     /// The cells that each function's variables take in its frame.
     pub frame_cells: SecondaryMap<FuncId, u64>,
+    pub aligned_parts: SecondaryMap<FuncId, Option<AlignedPart>>,
     /// The cell that holds the top of the variable-length arrays, if there are any.
     pub allocas_top: Option<u64>,
+    /// Where the first powers of 256 lie, if a class is packed.
+    pub powers: u64,
     pub map: MemoryMap,
     pub statics: StaticCells,
 }
@@ -62,7 +79,7 @@ struct Request {
 }
 
 impl Placement {
-    pub fn new(program: &Program, calls: &CallGraph, layouts: &Layouts) -> Result<Self, Error> {
+    pub fn new(program: &Program, calls: &CallGraph, layouts: &Layouts, level: Level) -> Result<Self, Error> {
         let (memory, mut placement) = (program.map.size, Placement { map: program.map, ..Placement::default() });
         let (requests, lowest_frame) = placement.fill_frames(program, calls, layouts, memory);
         let (shared, requests) = requests.into_iter().partition(|it| layouts.points_to.is_shared[it.object]);
@@ -71,12 +88,25 @@ impl Placement {
         }
         let functions = || calls.callees_first().map(|id| &program[id]);
         let size = functions().flat_map(Function::insts).count() as u64;
-        let Placement { map, statics, .. } = &mut placement;
+        let Placement { map, statics, powers, .. } = &mut placement;
         // Many cores would each have to hold and fill the tables.
-        map.spread_table_is_free = memory >= MEMORY_FOR_TABLE
+        let has_table = memory >= MEMORY_FOR_TABLE
             && map.shared_cells.is_none()
             && functions().any(|function| function.insts().any(|inst| wants_spread_table(function, inst)));
-        reserve_spare_cells(statics, (BASE_SPARES + size / INSTS_PER_SPARE).clamp(FEWEST_SPARES, MOST_SPARES));
+        if has_table {
+            let is_first = !level.for_size() && share_of_xors(program, calls) > XOR_SHARE;
+            map.spread_table = Some(if is_first { statics.allocate(SPREAD_CELLS) } else { SPREAD_CELLS });
+        }
+        if layouts.has_packed_class() {
+            *powers = statics.allocate(WORD_BYTES);
+            statics.image.extend((0..WORD_BYTES).map(|residue| (*powers + residue, pow2(8 * residue as u32))));
+        }
+        let constants = (size / INSTS_PER_CONSTANT).min(MOST_CONSTANTS);
+        (statics.kept_for_constants, statics.spares_taken) = (constants as usize, constants as usize);
+        reserve_spare_cells(
+            statics,
+            constants + (BASE_SPARES + size / INSTS_PER_SPARE).clamp(FEWEST_SPARES, MOST_SPARES),
+        );
         if functions().flat_map(Function::insts).any(|inst| is_about_allocas(&inst.op)) {
             placement.allocas_top = Some(statics.allocate(1));
         }
@@ -105,18 +135,34 @@ impl Placement {
             let layout = layouts.of_object(object).layout;
             let cells = layout.extent(data.size).max(1);
             let frame = data.owner.filter(|&owner| calls.is_recursive(owner));
-            let align = layout.alignment(usual_alignment(data.size, frame.is_some()).max(data.align.into()));
+            let usual = if data.is_literal() { 1 } else { usual_alignment(data.size, frame.is_some()) };
+            let align = layout.alignment(usual.max(data.align.into()));
             let lowest = layout.lowest_address(cells, memory);
             if let Some(owner) = frame {
-                self.homes[object] = Home::Frame { cell: self.frame_cells[owner], align };
-                self.frame_cells[owner] += cells + align - 1;
+                self.homes[object] = self.place_in_frame(owner, cells, align);
                 lowest_frame = lowest_frame.max(lowest);
             } else {
                 requests.push(Request { object, cells, align, lowest, uses_per_cell: uses / cells as f32 });
             }
         }
+        for (owner, part) in self.aligned_parts.iter_mut() {
+            let Some(part) = part else { continue };
+            part.cell = self.frame_cells[owner];
+            self.frame_cells[owner] += part.cells + part.align - 1;
+        }
         requests.sort_by(|a, b| b.uses_per_cell.total_cmp(&a.uses_per_cell));
         (requests, lowest_frame)
+    }
+
+    fn place_in_frame(&mut self, owner: FuncId, cells: u64, align: u64) -> Home {
+        if align == 1 {
+            self.frame_cells[owner] += cells;
+            return Home::Frame(self.frame_cells[owner] - cells);
+        }
+        let part = self.aligned_parts[owner].get_or_insert_default();
+        let start = part.cells.next_multiple_of(align);
+        (part.cells, part.align) = (start + cells, part.align.max(align));
+        Home::Aligned(start)
     }
 
     fn place_shared(&mut self, mut requests: Vec<Request>) -> Result<(), Error> {
@@ -146,7 +192,8 @@ impl Placement {
 
     /// Fills the cheapest addresses, and returns the objects that do not fit there.
     fn place_low(&mut self, mut requests: Vec<Request>) -> Vec<Request> {
-        let limit = if self.map.spread_table_is_free { SPREAD_TABLE.start } else { ONE_DIGIT };
+        let table = self.map.spread_table.filter(|&start| start > 0);
+        let limit = table.unwrap_or(ONE_DIGIT);
         requests.retain(|request| {
             let fits =
                 request.lowest <= self.statics.end && self.start_for(request).saturating_add(request.cells) <= limit;
@@ -155,10 +202,10 @@ impl Placement {
             }
             !fits
         });
-        if self.map.spread_table_is_free {
-            let unused = SPREAD_TABLE.start - self.statics.end;
+        if let Some(start) = table {
+            let unused = start - self.statics.end;
             reserve_spare_cells(&mut self.statics, unused);
-            self.statics.end = SPREAD_TABLE.end;
+            self.statics.end = start + SPREAD_CELLS;
         }
         requests
     }
@@ -203,6 +250,25 @@ fn wants_spread_table(function: &Function, inst: &Inst) -> bool {
     matches!(inst.op, Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, _))
         && function.width(inst.args[0]) > 1
         && inst.args.iter().filter_map(|&arg| function.constant(arg)).all(has_many_runs)
+}
+
+fn share_of_xors(program: &Program, calls: &CallGraph) -> f32 {
+    let (frequencies, mut xors, mut all) = (calls.frequencies(program), 0.0, 0.0);
+    for id in calls.callees_first() {
+        let function = &program[id];
+        let loops = Loops::new(function, &Cfg::new(function));
+        for (block, data) in &function.blocks {
+            let is_xor = |inst: &&Inst| {
+                matches!(inst.op, Op::Binary(BinaryOp::Xor, _))
+                    && function.width(inst.args[0]) >= 32
+                    && wants_spread_table(function, inst)
+            };
+            let frequency = frequencies[id] * loops.frequency(block);
+            xors += frequency * data.insts.iter().filter(is_xor).count() as f32;
+            all += frequency * data.insts.len() as f32;
+        }
+    }
+    xors / all
 }
 
 /// For each object that is named at all, a guess at how often a constant address in it is needed.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_integer::gcd;
 
 use super::class::{Layout, MEMORY_SHARE, Position};
+use super::packing::Packing;
 use super::segments::{Access, Cell, cut_into_cells};
 use crate::ir::*;
 use crate::memory::analysis::{Classes, Fact, Node, PointsTo, Traits};
@@ -28,6 +29,7 @@ pub struct Layouts<'a> {
     /// The first field that no class uses.
     pub next_field: Field,
     by_class: BTreeMap<Node, Layout>,
+    surveys: BTreeMap<Node, Survey<'a>>,
     never_accessed: Layout,
 }
 
@@ -49,7 +51,7 @@ impl<'a> Layouts<'a> {
         let mut next_field = Field::new(program.fields.len());
         let bytes = program.objects.values().map(|object| object.size).fold(0, u64::saturating_add);
         let statics_end = memory.min(bytes.saturating_mul(2).saturating_add(OVERHEAD + HIGHEST_FLOOR));
-        let lay_out = |(class, survey): (Node, Survey)| {
+        let lay_out = |(&class, survey): (&Node, &Survey)| {
             let mut layout = survey.cut(classes, class, &mut next_field);
             let end = if layout.traits.intersects(Traits::HOLDS_TRANSIENT) { memory } else { statics_end };
             let largest_scale = (1 << (program.pointer_width.min(64) - 1)) / end.max(1);
@@ -57,10 +59,11 @@ impl<'a> Layouts<'a> {
             if layout.traits.intersects(Traits::HOLDS_SHARED) {
                 layout.share(program.pointer_width);
             }
-            layout.floor = survey.floor(&layout).min(memory / MEMORY_SHARE).max(survey.largest_mark) + 1;
+            layout.floor = survey.floor(&layout, memory);
             (class, layout)
         };
-        let by_class: BTreeMap<Node, Layout> = survey(points_to).into_iter().map(lay_out).collect();
+        let surveys = survey(points_to);
+        let by_class: BTreeMap<Node, Layout> = surveys.iter().map(lay_out).collect();
         let cells = by_class.values().flat_map(|layout| &layout.cells);
         let raw_width = cells.map(Cell::width).fold(MACHINE_WIDTH, u32::max);
         Layouts {
@@ -68,6 +71,7 @@ impl<'a> Layouts<'a> {
             raw_width,
             next_field,
             by_class,
+            surveys,
             never_accessed: Layout { scale: 1, floor: 1, ..Layout::default() },
         }
     }
@@ -97,9 +101,21 @@ impl<'a> Layouts<'a> {
         transient.map(|layout| layout.lowest_address(0, memory)).max().unwrap_or(0)
     }
 
+    pub fn pack(&mut self, class: Node, packing: Packing, program: &Program) {
+        let layout = self.by_class.get_mut(&class).expect("a class that is accessed has a layout");
+        layout.cells = vec![Cell { start: 0, size: WORD_BYTES, field: Field::ANY }];
+        (layout.period, layout.pitch, layout.scale, layout.packing) = (WORD_BYTES, WORD_BYTES, 1, Some(packing));
+        layout.floor = self.surveys[&class].floor(layout, program.map.size);
+    }
+
+    pub fn has_packed_class(&self) -> bool {
+        self.by_class.values().any(|layout| layout.packing.is_some())
+    }
+
     /// Has the loads of a class reduce what they find, unless a cell is as wide as the load that would find it.
     pub fn distrust(&mut self, class: Node) {
-        let is_narrow = |layout: &Layout| layout.cells.iter().all(|cell| cell.width() < MACHINE_WIDTH);
+        let is_narrow =
+            |layout: &Layout| layout.packing.is_none() && layout.cells.iter().all(|cell| cell.width() < MACHINE_WIDTH);
         self.by_class.entry(class).and_modify(|layout| layout.is_untrusted = is_narrow(layout));
     }
 
@@ -120,9 +136,11 @@ impl<'a> Layouts<'a> {
             let (period, scale, members) = (layout.period, layout.scale, members.get(class)?);
             let untrusted = if layout.is_untrusted { ", untrusted" } else { "" };
             let rebased = if layout.traits.intersects(Traits::REBASED) { ", rebased" } else { "" };
-            layout
-                .has_cells()
-                .then(|| format!("period {period}, scale {scale}{untrusted}{rebased}, {cells:?}: {members:?}\n"))
+            let packed =
+                layout.packing.map_or("", |it| if it.relies_on_claims { ", packed by claims" } else { ", packed" });
+            layout.has_cells().then(|| {
+                format!("period {period}, scale {scale}{packed}{untrusted}{rebased}, {cells:?}: {members:?}\n")
+            })
         };
         self.by_class.iter().filter_map(line).collect()
     }
@@ -196,14 +214,11 @@ impl Survey<'_> {
         }
     }
 
-    /// The highest address that a member of a null pointer may have where it is accessed.
-    fn floor(&self, layout: &Layout) -> u64 {
+    /// Above every mark, and every address that a member of a null pointer may have where it is accessed.
+    fn floor(&self, layout: &Layout, memory: u64) -> u64 {
         let bytes = self.null_members.iter().rev().take(NESTING).fold(0, |sum: u64, &bytes| sum.saturating_add(bytes));
         let elements = if self.has_null_elements { NULL_ELEMENTS } else { 0 };
-        if layout.traits.intersects(Traits::MAY_BE_NULL) {
-            (layout.extent(bytes).saturating_add(elements)).min(HIGHEST_FLOOR)
-        } else {
-            0
-        }
+        let members = layout.extent(bytes).saturating_add(elements).min(HIGHEST_FLOOR).min(memory / MEMORY_SHARE);
+        self.largest_mark.max(if layout.traits.intersects(Traits::MAY_BE_NULL) { members } else { 0 }) + 1
     }
 }

@@ -4,9 +4,9 @@ use super::bulk::{clear_cells, extent};
 use super::rewriter::{Rewriter, align_up};
 use crate::int::*;
 use crate::ir::*;
-use crate::memory::analysis::{Stored, Traits};
+use crate::memory::analysis::{Analysis, Stored, Traits};
 use crate::memory::cores::PRIVATE_END;
-use crate::memory::layout::{Cell, FEW_CELLS, Layout, Position};
+use crate::memory::layout::{Cell, FEW_CELLS, Layout, Layouts, Position};
 
 const FEW_CELLS_FOR_SIZE: u64 = 8;
 
@@ -26,7 +26,8 @@ impl Rewriter<'_> {
         }
         let mut stale = Vec::new();
         if role == Allocator::Allocate {
-            let may_be_stale = self.plan.layouts.points_to.heap_is_reused && !layout.is_untrusted && layout.has_cells();
+            let takes_leftovers = layout.is_untrusted || layout.packing.is_some() && self.plan.heap_holds_words;
+            let may_be_stale = self.plan.layouts.points_to.heap_is_reused && !takes_leftovers && layout.has_cells();
             // `realloc` keeps the cells past those asked for, which only the allocator knows of.
             let size = builder.function.small_constant(call.args[0]);
             let size =
@@ -99,7 +100,11 @@ impl Rewriter<'_> {
     pub fn add_prologue(&mut self, function: &mut Function, is_entry: bool) {
         for (object, block, stored) in &self.plan.analysis.new_objects[self.id].variables {
             let (position, size) = (self.plan.layouts.of_object(*object), self.plan.objects[*object].size);
-            if position.layout.is_untrusted || stored.covers(0..size) {
+            let is_filled = match position.layout.packing {
+                Some(_) => stored.covers_at_once(0..size.next_multiple_of(WORD_BYTES)),
+                None => stored.covers(0..size),
+            };
+            if position.layout.is_untrusted || is_filled {
                 continue;
             }
             Builder::prepend(function, *block, first_line(&function[*block].insts), |builder| {
@@ -111,6 +116,13 @@ impl Rewriter<'_> {
                     self.clear(builder, position, address, size, false);
                 }
             });
+        }
+        if let Some(part) = self.plan.placement.aligned_parts[self.id] {
+            let start = Builder::prepend(function, Block::ENTRY, first_line(function.insts()), |builder| {
+                let unaligned = builder.value(Op::FrameAddress(part.cell), &[], self.plan.pointer_width);
+                align_up(builder, unaligned, part.align)
+            });
+            function.substitute(&[(self.aligned_part, start)].into_iter().collect());
         }
         let saved_top = Builder::prepend(function, Block::ENTRY, SourceLoc::UNKNOWN, |builder| {
             if is_entry && self.plan.placement.allocas_top.is_some() {
@@ -126,6 +138,18 @@ impl Rewriter<'_> {
             }
         }
     }
+}
+
+/// Whether no block can leave a number in the heap that is too large for a packed class.
+pub fn heap_holds_words(program: &Program, analysis: &Analysis, layouts: &Layouts) -> bool {
+    analysis.calls.callees_first().filter(|&id| !analysis.points_to.in_allocator[id]).all(|id| {
+        let allocates = |inst: &&Inst| matches!(inst.op, Op::Call(callee) if program[callee].allocator.is_some());
+        program[id].insts().filter(allocates).flat_map(|call| &call.results).all(|&block| {
+            // A copy in any other layout may bring along what lay between the cells of a frame.
+            let layout = layouts.of_value(id, block).layout;
+            layout.packing.is_some() || !layout.has_cells() || layout.period == 1 && !layout.is_untrusted
+        })
+    })
 }
 
 /// Has the cards themselves abort before the function's frame reaches shared memory.
@@ -146,7 +170,7 @@ fn first_line<'a>(insts: impl IntoIterator<Item = &'a Inst>) -> SourceLoc {
 }
 
 fn stale_cells(position: Position, size: u64, stored: &Stored) -> Vec<(u64, Cell)> {
-    position.cells(size).filter(|(distance, cell)| !stored.covers(*distance..distance + cell.size)).collect()
+    position.cells(size).filter(|(distance, cell)| !stored.covers_at_once(*distance..distance + cell.size)).collect()
 }
 
 /// A size that no 32-bit heap could grant is passed on as it is, to be refused.

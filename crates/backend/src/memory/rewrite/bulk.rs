@@ -1,7 +1,7 @@
 //! Copies and fills. Both sides of a copy have the same class and offset, so cells move whole.
 
 use super::rewriter::Rewriter;
-use super::routines::{BulkOp, Routine};
+use super::routines::{BulkOp, CellLoop, Routine};
 use crate::int::*;
 use crate::ir::*;
 use crate::memory::layout::{Cell, Position};
@@ -53,8 +53,8 @@ impl Rewriter<'_> {
         };
         let most = if self.plan.for_size { 1 } else { MOST_PER_ITERATION };
         let per_iteration = (1..=most).rev().find(|&count| known_strides.is_multiple_of(count)).unwrap_or(1);
-        let routine = self.routines.get(Routine { task, stride, per_iteration });
-        builder.effect(Op::Call(routine), &[pointers, &[span]].concat());
+        let routine = Routine::Loop(CellLoop { task, stride, per_iteration });
+        self.routines.run(builder, routine, &[pointers, &[span]].concat(), false);
     }
 
     /// Takes to, from and length.
@@ -107,7 +107,7 @@ impl Rewriter<'_> {
         let span = whole_extent(builder, whole, scale);
         let end = builder.value(Op::Offset { scale: 1, flags: WrapFlags::all() }, &[to, span], self.plan.pointer_width);
         let cells: Vec<_> = position.cells(period).collect();
-        let values = repeat_byte(builder, byte, &cells);
+        let values = Vec::from_iter(cells.iter().map(|(_, cell)| repeat_byte(builder, byte, cell.width())));
         let fill_periods = |builder: &mut Builder| {
             builder.repeat(&[to], |builder, state| {
                 store_cells(builder, state[0], scale, &cells, &values);
@@ -129,18 +129,14 @@ pub fn clear_cells(builder: &mut Builder, to: Value, scale: u64, cells: &[(u64, 
 
 fn fill_cells(builder: &mut Builder, position: Position, to: Value, byte: Value, length: u64) {
     let cells: Vec<_> = position.cells(length).collect();
-    let values = repeat_byte(builder, byte, &cells);
+    let values = Vec::from_iter(cells.iter().map(|(_, cell)| repeat_byte(builder, byte, cell.width())));
     store_cells(builder, to, position.layout.scale, &cells, &values);
 }
 
-/// For each cell, the value all of whose bytes are `byte`.
-fn repeat_byte(builder: &mut Builder, byte: Value, cells: &[(u64, Cell)]) -> Vec<Value> {
-    let repeated = |(_, cell): &(u64, Cell)| {
-        let wide = builder.resize(byte, cell.width(), View::Unsigned);
-        let ones = builder.constant(cell.width(), mask(cell.width()) / 255);
-        if cell.size == 1 { wide } else { builder.with_flags(BinaryOp::Mul, WrapFlags::NUW, wide, ones) }
-    };
-    cells.iter().map(repeated).collect()
+/// The value all of whose bytes are `byte`.
+pub fn repeat_byte(builder: &mut Builder, byte: Value, width: u32) -> Value {
+    let (wide, ones) = (builder.resize(byte, width, View::Unsigned), builder.constant(width, mask(width) / 255));
+    if width == 8 { wide } else { builder.with_flags(BinaryOp::Mul, WrapFlags::NUW, wide, ones) }
 }
 
 fn store_cells(builder: &mut Builder, to: Value, scale: u64, cells: &[(u64, Cell)], values: &[Value]) {

@@ -5,6 +5,7 @@ mod allocation;
 mod bulk;
 mod guards;
 mod image;
+mod packed;
 mod ports;
 mod rewriter;
 mod routines;
@@ -21,6 +22,7 @@ use rewriter::{Plan, Rewriter};
 pub fn rewrite(program: &mut Program, analysis: &Analysis, layouts: &Layouts, placement: Placement, level: Level) {
     (program.map, program.statics) = (placement.map, placement.statics.clone());
     image::fill(program, layouts, &placement);
+    packed::settle_residues(program, analysis, layouts);
     guards::insert(program, analysis, layouts);
     let largest_frame = placement.frame_cells.values().copied().max().unwrap_or(0);
     let tests_stack = program.map.shared_cells.is_some() && stack_may_reach_shared(program.map.size, largest_frame);
@@ -32,10 +34,12 @@ pub fn rewrite(program: &mut Program, analysis: &Analysis, layouts: &Layouts, pl
         roles: program.functions.values().map(|function| (function.allocator, function.service)).collect(),
         allocas_field: program.fields.push(Default::default()),
         port_fields: program.map.shared_cells.map(|_| PortFields::add_to(program)),
+        heap_holds_words: allocation::heap_holds_words(program, analysis, layouts),
+        frequencies: analysis.calls.frequencies(program),
         pointer_width: program.pointer_width,
         for_size: level.for_size(),
     };
-    let mut routines = routines::Routines::new(program, layouts.raw_width);
+    let mut routines = routines::Routines::new(program, layouts.raw_width, plan.placement.powers);
     for id in analysis.calls.callees_first() {
         let function = &mut program.functions[id];
         function.frame_cells += plan.placement.frame_cells[id];

@@ -68,7 +68,7 @@ pub fn add_set_up(program: &mut Program, port_fields: PortFields) {
     let entry = program.entry;
     let insts = &mut program[entry][Block::ENTRY].insts;
     let start = insts.iter().rposition(|inst| matches!(inst.op, Op::Call(_))).unwrap_or(insts.len());
-    insts.insert(start, Inst { op: set_up, args: Values::new(), results: Values::new(), loc: SourceLoc::UNKNOWN });
+    insts.insert(start, Inst::new(set_up, &[], &[], SourceLoc::UNKNOWN));
 }
 
 fn refuse_plain_machine(ports: &mut Ports) {

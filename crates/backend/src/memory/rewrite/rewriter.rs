@@ -3,8 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
+use super::packed::word_steps;
 use super::ports::PortFields;
 use super::routines::Routines;
+use crate::analysis::{Cfg, Loops};
 use crate::int::*;
 use crate::ir::*;
 use crate::memory::analysis::{Analysis, Strays, Traits};
@@ -20,6 +22,8 @@ pub struct Plan<'a> {
     pub roles: PrimaryMap<FuncId, (Option<Allocator>, Option<Service>)>,
     pub allocas_field: Field,
     pub port_fields: Option<PortFields>,
+    pub heap_holds_words: bool,
+    pub frequencies: SecondaryMap<FuncId, f32>,
     pub pointer_width: u32,
     pub for_size: bool,
 }
@@ -30,13 +34,18 @@ pub struct Rewriter<'a> {
     pub routines: &'a mut Routines,
     pub id: FuncId,
     pub has_allocas: bool,
+    /// Stands for the start of the aligned variables, until the prologue is there.
+    pub aligned_part: Value,
+    /// Whether the instruction at hand is.
+    pub is_in_loop: bool,
+    pub word_steps: FxHashMap<Value, Value>,
     differences: FxHashMap<Value, (Value, Value)>,
     unreduced: FxHashSet<Value>,
     accessed: FxHashSet<Value>,
     marks: FxHashSet<Value>,
     strays: &'a Strays,
     /// The cells that loaded values were joined from, by value, distance and size.
-    pieces: FxHashMap<(Value, u64, u64), Value>,
+    pub pieces: FxHashMap<(Value, u64, u64), Value>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -47,6 +56,9 @@ impl<'a> Rewriter<'a> {
             routines,
             id,
             has_allocas: false,
+            aligned_part: function.add_value(plan.pointer_width),
+            is_in_loop: false,
+            word_steps: word_steps(function),
             differences: pointer_differences(function),
             unreduced: unreduced_offsets(function, strays),
             accessed: accessed_only(function),
@@ -54,12 +66,23 @@ impl<'a> Rewriter<'a> {
             strays,
             pieces: FxHashMap::default(),
         };
-        function.rewrite(|builder, inst| rewriter.inst(builder, inst));
+        let (loops, blocks) = (Loops::new(function, &Cfg::new(function)), function.blocks.len());
+        function.rewrite(|builder, inst| {
+            // A newer block goes on with the one before.
+            if builder.block.index() < blocks {
+                rewriter.is_in_loop = loops.depth(builder.block) > 0;
+            }
+            rewriter.inst(builder, inst)
+        });
         rewriter
     }
 
     pub fn position(&self, pointer: Value) -> Position<'a> {
         self.plan.layouts.of_value(self.id, pointer)
+    }
+
+    fn is_packed(&self, pointer: Value) -> bool {
+        self.position(pointer).layout.packing.is_some()
     }
 
     fn inst(&mut self, builder: &mut Builder, inst: &Inst) -> Option<Values> {
@@ -71,6 +94,7 @@ impl<'a> Rewriter<'a> {
             Op::IntToPtr => args[0],
             Op::PtrToInt => multiply(builder, args[0], self.position(args[0]).layout.scale),
             Op::Binary(op, _) => self.distance(builder, op, inst)?,
+            Op::Load if self.is_packed(args[0]) => self.load_packed(builder, args[0], inst.residue, inst.results[0]),
             Op::Load => self.load(builder, args[0], inst.results[0]),
             Op::Alloca { align } => self.alloca(builder, args[0], align, inst.results[0]),
             Op::StackSave => self.allocas_top(builder),
@@ -78,14 +102,18 @@ impl<'a> Rewriter<'a> {
                 Some(service) => return Some(self.service(builder, service, args)),
                 None => self.allocate(builder, callee, inst)?,
             },
-            _ => return self.effect(builder, &inst.op, args).then(Values::new),
+            _ => return self.effect(builder, inst).then(Values::new),
         };
         Some(smallvec![result])
     }
 
     /// Says whether the operation was replaced.
-    fn effect(&mut self, builder: &mut Builder, op: &Op, args: &[Value]) -> bool {
-        match *op {
+    fn effect(&mut self, builder: &mut Builder, inst: &Inst) -> bool {
+        let args = inst.args.as_slice();
+        match inst.op {
+            Op::Store if self.is_packed(args[0]) => self.store_packed(builder, args[0], inst.residue, args[1]),
+            Op::Copy { .. } | Op::Fill | Op::Blind(_) if self.is_packed(args[0]) && self.bulk_packed(builder, inst) => {
+            }
             Op::Store => self.store(builder, args[0], args[1]),
             Op::Copy { may_overlap, .. } => self.copy(builder, args, may_overlap),
             Op::Fill => self.fill(builder, args[0], args[1], args[2]),
@@ -99,10 +127,8 @@ impl<'a> Rewriter<'a> {
     pub fn address(&self, builder: &mut Builder, object: Object) -> Value {
         match self.plan.placement.homes[object] {
             Home::Static(address) => builder.constant(self.plan.pointer_width, address),
-            Home::Frame { cell, align } => {
-                let address = builder.value(Op::FrameAddress(cell), &[], self.plan.pointer_width);
-                align_up(builder, address, align)
-            }
+            Home::Frame(cell) => builder.value(Op::FrameAddress(cell), &[], self.plan.pointer_width),
+            Home::Aligned(distance) => builder.offset(self.aligned_part, distance),
             Home::Unused => unreachable!("every object whose address is taken has been placed"),
         }
     }
@@ -194,17 +220,28 @@ impl<'a> Rewriter<'a> {
 
     fn store(&self, builder: &mut Builder, pointer: Value, value: Value) {
         let position = self.position(pointer);
-        // Each piece is split from what the one before left, so that one division gives both.
-        let (mut rest, mut shifted) = (value, 0);
+        let (mut rest, scale) = ((value, 0), position.layout.scale);
         for (distance, cell) in position.cells((builder.width(value) / 8).into()) {
-            let part = self.pieces.get(&(value, distance, cell.size)).copied().unwrap_or_else(|| {
-                rest = builder.extract_bits(rest, (distance - shifted) as u32 * 8, builder.width(value));
-                shifted = distance;
-                builder.resize(rest, cell.width(), View::Unsigned)
-            });
-            let address = builder.offset(pointer, distance / position.layout.scale);
+            let part = self.piece(builder, value, distance, cell.size, &mut rest);
+            let address = builder.offset(pointer, distance / scale);
             builder.effect(Op::StoreCell(cell.field), &[address, part]);
         }
+    }
+
+    /// Some bytes of a value. They are split from the `rest` that the piece before left, and the distance at which
+    /// that starts, so that one division gives both.
+    pub fn piece(
+        &self,
+        builder: &mut Builder,
+        value: Value,
+        distance: u64,
+        size: u64,
+        rest: &mut (Value, u64),
+    ) -> Value {
+        self.pieces.get(&(value, distance, size)).copied().unwrap_or_else(|| {
+            *rest = (builder.extract_bits(rest.0, (distance - rest.1) as u32 * 8, builder.width(value)), distance);
+            builder.resize(rest.0, size as u32 * 8, View::Unsigned)
+        })
     }
 }
 

@@ -1,6 +1,16 @@
-//! The loops that copy, exchange and clear runs of cells. They know nothing of layouts, so all classes share them.
+//! The functions that rewritten code calls: those for packed classes, and the loops that copy, exchange and clear runs
+//! of cells. They know nothing of a class's fields, so all classes share them.
 
 use crate::ir::*;
+
+const PACKED: &str = include_str!("packed.ir");
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Routine {
+    Loop(CellLoop),
+    /// By its name in `packed.ir`.
+    Packed(String),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BulkOp {
@@ -13,7 +23,7 @@ pub enum BulkOp {
 
 /// A function that takes one or two addresses, and then the number of addresses to cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Routine {
+pub struct CellLoop {
     pub task: BulkOp,
     /// The distance from one cell to the next.
     pub stride: u64,
@@ -25,34 +35,61 @@ pub struct Routines {
     first_id: usize,
     pointer_width: u32,
     raw_width: u32,
-    wanted: Vec<Routine>,
+    powers: u64,
+    wanted: Vec<(Routine, Function)>,
 }
 
 impl Routines {
-    pub fn new(program: &Program, raw_width: u32) -> Routines {
+    pub fn new(program: &Program, raw_width: u32, powers: u64) -> Routines {
         Routines {
             first_id: program.functions.len(),
             pointer_width: program.pointer_width,
             raw_width,
+            powers,
             wanted: Vec::new(),
         }
     }
 
-    pub fn get(&mut self, routine: Routine) -> FuncId {
-        let index = self.wanted.iter().position(|&known| known == routine).unwrap_or_else(|| {
-            self.wanted.push(routine);
+    /// Calls the routine, or builds a copy of it in place.
+    pub fn run(&mut self, builder: &mut Builder, routine: Routine, args: &[Value], is_inline: bool) -> Values {
+        let id = self.get(routine);
+        let function = &self.wanted[id.index() - self.first_id].1;
+        if is_inline {
+            builder.inline(function, args)
+        } else {
+            builder.emit(Op::Call(id), args, &function.result_widths)
+        }
+    }
+
+    fn get(&mut self, routine: Routine) -> FuncId {
+        let index = self.wanted.iter().position(|known| known.0 == routine).unwrap_or_else(|| {
+            let function = match &routine {
+                Routine::Loop(cells) => self.build(*cells),
+                Routine::Packed(name) => {
+                    let mut callee = |symbol: &str| Some(self.get(Routine::Packed(symbol[1..].into())).0.into());
+                    let mut function = text::routine(PACKED, name, &mut callee).expect("packed.ir is well formed");
+                    function.name = format!("__topdeck_packed_{name}");
+                    function.rewrite(|builder, inst| {
+                        let is_power = inst.op == Op::LoadCell(Field::TABLE);
+                        let address = is_power.then(|| builder.offset(inst.args[0], self.powers))?;
+                        Some(builder.emit(inst.op.clone(), &[address], &[self.pointer_width]))
+                    });
+                    function
+                }
+            };
+            self.wanted.push((routine, function));
             self.wanted.len() - 1
         });
         FuncId::new(self.first_id + index)
     }
 
     /// The functions to append to the program.
-    pub fn into_functions(self) -> Vec<Function> {
-        self.wanted.iter().map(|&routine| self.build(routine)).collect()
+    pub fn into_functions(self) -> impl Iterator<Item = Function> {
+        self.wanted.into_iter().map(|(_, function)| function)
     }
 
-    fn build(&self, routine: Routine) -> Function {
-        let Routine { task, stride, per_iteration } = routine;
+    fn build(&self, routine: CellLoop) -> Function {
+        let CellLoop { task, stride, per_iteration } = routine;
         let name = format!("__topdeck_{task:?}_cells_{stride}_{per_iteration}").to_lowercase();
         let sides = if task == BulkOp::Clear { 1 } else { 2 };
         let mut function = Function::new(&name, &vec![self.pointer_width; sides + 1], &[]);
@@ -75,7 +112,7 @@ impl Routines {
         function
     }
 
-    fn run_up(&self, builder: &mut Builder, routine: Routine, starts: &[Value], span: Value) {
+    fn run_up(&self, builder: &mut Builder, routine: CellLoop, starts: &[Value], span: Value) {
         let end = advance(builder, starts[0], span, WrapFlags::all());
         builder.repeat(starts, |builder, state| {
             let mut addresses = Values::from(state);
@@ -89,7 +126,7 @@ impl Routines {
         builder.terminate(TerminatorKind::Return, &[], &[]);
     }
 
-    fn run_down(&self, builder: &mut Builder, routine: Routine, starts: &[Value], span: Value) {
+    fn run_down(&self, builder: &mut Builder, routine: CellLoop, starts: &[Value], span: Value) {
         let ends: Values = starts.iter().map(|&start| advance(builder, start, span, WrapFlags::all())).collect();
         let back = builder.constant_like(span, -(routine.stride as i64));
         builder.repeat(&ends, |builder, state| {

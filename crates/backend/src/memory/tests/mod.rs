@@ -65,7 +65,7 @@ fn run_on_cells(program: &Program, input: &[Int]) -> Run {
     for id in program.function_ids() {
         for inst in program[id].insts() {
             match (&inst.op, inst.args.last().and_then(|&value| program[id].constant(value))) {
-                (&Op::LoadCell(field), _) if field != Field::ANY => _ = loads.insert((id, inst.results[0]), field),
+                (&Op::LoadCell(field), _) if field > Field::TABLE => _ = loads.insert((id, inst.results[0]), field),
                 (&Op::StoreCell(field), Some(number)) => widen(field, number),
                 (&Op::StoreCell(field), None) => stores.entry((id, inst.args[1])).or_default().push(field),
                 _ => {}
@@ -191,14 +191,17 @@ fn a_reused_block_does_not_spoil_a_load_of_several_cells() {
 
 #[test]
 fn no_object_lies_in_the_spread_table() {
-    let mut program = small_program(&[4000], |b, arrays, _| {
-        let input = b.value(Op::Input(Source::Alice), &[], WORD);
-        b.with(BinaryOp::Xor, input, 0x5555);
-        print_element(b, arrays[0], 4);
-    });
-    assign(&mut program, MEMORY, Level::O2).unwrap();
-    assert!(program.map.spread_table_is_free);
-    assert_eq!(program.statics.end, SPREAD_TABLE.end + 1000);
+    for (op, start) in [(BinaryOp::And, SPREAD_CELLS), (BinaryOp::Xor, 0)] {
+        let mut program = small_program(&[4000], |b, arrays, _| {
+            let input = b.value(Op::Input(Source::Alice), &[], WORD);
+            b.with(op, input, 0x5555);
+            print_element(b, arrays[0], 4);
+        });
+        assign(&mut program, MEMORY, Level::O2).unwrap();
+        let (StaticCells { end, spare_cells, .. }, table) = (&program.statics, start..start + SPREAD_CELLS);
+        assert_eq!(program.map.spread_table, Some(start));
+        assert!(end - 1000 >= table.end && !spare_cells.iter().any(|cell| table.contains(cell)));
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 /* The functions of <string.h> that take a length. */
 
+#include <stdint.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,10 +19,23 @@ void *mempcpy(void *restrict to, const void *restrict from, size_t size) {
   return (char *)__builtin_memcpy(to, from, size) + size;
 }
 
+static int compare_words(const uint32_t *a, const uint32_t *b, size_t count) {
+  for (const uint32_t *end = a + count; a < end; a++, b++) {
+    uint32_t x = *a, y = *b;
+    if (x == y) continue;
+    while (x % 256 == y % 256) x /= 256, y /= 256;
+    return order_of(x % 256, y % 256);
+  }
+  return 0;
+}
+
 int memcmp(const void *left, const void *right, size_t size) {
+  /* Reading the bytes of what is evidently made of words would give it a slower layout. */
+  size_t excess = ((uintptr_t)left | (uintptr_t)right | size) % sizeof(uint32_t);
+  if (__builtin_constant_p(excess) && excess == 0) return compare_words(left, right, size / sizeof(uint32_t));
   const unsigned char *a = left, *b = right;
-  for (size_t i = 0; i < size; i++)
-    if (a[i] != b[i]) return order_of(a[i], b[i]);
+  for (const unsigned char *end = a + size; a < end; a++, b++)
+    if (*a != *b) return order_of(*a, *b);
   return 0;
 }
 

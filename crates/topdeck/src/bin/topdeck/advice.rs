@@ -73,7 +73,7 @@ pub fn explain(error: &Error) -> String {
             Toolchain::Backend(Backend::Undefined(_)) => ON_UNDEFINED,
             Toolchain::Backend(Backend::Memory { .. }) => "raise --memory or lower --stack",
             Toolchain::Backend(Backend::TooMuchData { .. }) => {
-                "read the data from a file, which `topdeck run --dir` grants. -Oz or --embed fits up to 14 MB in a deck"
+                "read the data from a file, which `topdeck run --dir` grants. A deck holds about 14 MB"
             }
             Toolchain::Backend(Backend::Unreadable { .. }) => {
                 &format!("this topdeck reads what LLVM {} and older ones write", topdeck_backend::LLVM_VERSION)
@@ -138,6 +138,7 @@ fn on_cause(cause: &Cause, has_many_cores: bool) -> Option<&'static str> {
         Cause::Trap(Trap::StrayPointer) => {
             "keep a pointer within its array, and keep a distance that may lead outside in an integer"
         }
+        Cause::Trap(Trap::Unaligned) => "build with --unaligned, which allows that at some cost in steps",
         Cause::Trap(Trap::DivisionOverflow) => {
             "the quotient does not fit its type, so test for a divisor of -1 first, or use a wider type"
         }

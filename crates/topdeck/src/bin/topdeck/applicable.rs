@@ -97,6 +97,7 @@ pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> 
         ("--embed", !options.compiler.embedded.is_empty(), cards),
         ("--encoding", options.encoding.is_some(), idle(!is_text, "to a picture")),
         ("--memory", options.memory.is_some(), memory),
+        ("--unaligned", options.compiler.has_unaligned_structs, compiler),
         ("--stack", options.compiler.stack.is_some(), compiler),
         ("-O", options.compiler.level.is_some(), compiler),
         ("-I", !options.compiler.include_folders.is_empty(), clang),

@@ -193,6 +193,9 @@ pub struct ProgramArguments {
     /// The bits of a pointer and a long, also written -m32 or -m64 [default: 32]
     #[arg(help_heading = COMPILING, long, value_name = "BITS", overrides_with = "pointer_bits", value_parser = one_of(POINTERS))]
     pointer_bits: Option<bool>,
+    /// Let a large program keep structs and pointers at unaligned addresses, which costs steps and cards
+    #[arg(help_heading = COMPILING, long)]
+    unaligned: bool,
     /// Pass a flag to clang. The usual -W, -f, -include and -isystem flags need no such wrapping
     #[arg(help_heading = COMPILING, long = "clang", value_name = "FLAG", allow_hyphen_values = true)]
     clang_flags: Vec<String>,
@@ -296,6 +299,7 @@ impl ProgramArguments {
             invocation: self.invocation(),
             embedded: self.embedded.clone(),
             stack: self.stack,
+            has_unaligned_structs: self.unaligned,
             ..CompilerOptions::default()
         };
         Options {

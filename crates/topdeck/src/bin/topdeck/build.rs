@@ -18,7 +18,7 @@ pub fn build(&BuildArguments { ref output, emit, stats, program: ref flags }: &B
         (Emit::Llvm, _) => {
             return Err(Failure::usage(format!("{} is not compiled, so it has no LLVM IR", flags.files[0].display())));
         }
-        (_, Program::Deck(deck)) => deck_text(&deck, emit, stats).into(),
+        (_, Program::Deck(deck)) => deck_text(deck, emit, stats).into(),
         _ => {
             let message = "Brainfuck and Piet build only to a cartridge: end OUT in .png, or say --emit cartridge";
             return Err(Failure::usage(message));
@@ -28,7 +28,7 @@ pub fn build(&BuildArguments { ref output, emit, stats, program: ref flags }: &B
     describe_to_unity(output)
 }
 
-fn deck_text(deck: &Deck, emit: Emit, stats: bool) -> String {
+fn deck_text(mut deck: Deck, emit: Emit, stats: bool) -> String {
     if deck.program.deck.card_count() > MAX_CARDS {
         tell(format!("warning: topdeck cannot read this deck back, as it has more than {MAX_CARDS} cards"));
     }
@@ -38,7 +38,11 @@ fn deck_text(deck: &Deck, emit: Emit, stats: bool) -> String {
     match emit {
         Emit::Asm => deck.to_assembly(),
         Emit::Decklist => deck.program.deck.to_decklist(),
-        _ => deck.to_cards(),
+        _ => {
+            // Both are large, and the text need not lie beside the assembly.
+            deck.assembly = None;
+            deck.to_cards()
+        }
     }
 }
 

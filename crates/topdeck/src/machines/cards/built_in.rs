@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 use topdeck_machine::MAX_CARDS;
 
-/// The cards for a word of eight bytes: nine digits, a store and an advance of the address.
+/// The most cards for a word of eight bytes: nine digits, a store and an advance of the address.
 const CARDS_A_WORD: u64 = 33;
 /// A name takes a cell for each byte, and its size another.
 const CARDS_A_CELL: u64 = 12;

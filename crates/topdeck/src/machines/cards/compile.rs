@@ -51,6 +51,7 @@ impl Deck {
             assembly,
             llvm: compiled.llvm,
             strings: compiled.strings,
+            slow_layouts: compiled.slow_layouts,
             provenance,
             sources: sources.into(),
             ..deck
@@ -71,6 +72,7 @@ fn for_back_end(Options { compiler, memory, .. }: &Options) -> Result<topdeck_ba
         memory: *memory,
         heap,
         stack: compiler.stack,
+        has_unaligned_structs: compiler.has_unaligned_structs,
         keep_llvm: compiler.keep_llvm,
         dump: compiler.dump.clone(),
         on_undefined: compiler.on_undefined,

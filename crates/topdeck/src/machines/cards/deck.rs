@@ -6,7 +6,7 @@ use crate::options::Options;
 use crate::outcome::{Place, Trace};
 use crate::source::Source;
 use std::path::{Path, PathBuf};
-use topdeck_machine::assembly::{self, Assembly};
+use topdeck_machine::assembly::{self, Assembly, SlowLayout};
 use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_machine::notes::{self, Heading, Settings};
 use topdeck_machine::{Footprint, Program, TextError};
@@ -23,6 +23,8 @@ pub struct Deck {
     pub llvm: Option<String>,
     /// The texts in the data of a deck that was compiled just now.
     pub strings: Vec<String>,
+    /// Likewise, the objects whose accesses cost more than a step.
+    pub slow_layouts: Vec<SlowLayout>,
     /// Known for a compiled deck, whether it was compiled just now or was stored.
     pub footprint: Option<Footprint>,
     /// The settings of the cartridge that it was read from.
@@ -60,9 +62,22 @@ impl Deck {
             // The stack's size is in the cards.
             stack: built.stack,
         };
-        let (file, options, (assembly, llvm, strings, made_for, sources)) =
+        let (file, options, (assembly, llvm, strings, slow_layouts, made_for, sources)) =
             (file.into(), options.clone(), Default::default());
-        Deck { program, assembly, llvm, strings, footprint, made_for, settings, provenance, file, sources, options }
+        Deck {
+            program,
+            assembly,
+            llvm,
+            strings,
+            slow_layouts,
+            footprint,
+            made_for,
+            settings,
+            provenance,
+            file,
+            sources,
+            options,
+        }
     }
 
     pub(crate) fn read_cards(source: &Source, options: &Options, warnings: &mut Vec<Warning>) -> Result<Deck> {

@@ -5,8 +5,11 @@ use super::listing::{SourceLines, short_place};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use topdeck_machine::Instruction;
+use topdeck_machine::assembly::{Origin, SlowLayout};
 
 const MOST_ROWS: usize = 20;
+const MOST_LAYOUTS: usize = 8;
+const MOST_NAMES: usize = 5;
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
@@ -15,7 +18,8 @@ struct Cost {
 }
 
 impl Deck {
-    /// Tables of a [profile](crate::Game::profile)'s steps by function, source line and kind of instruction.
+    /// Tables of a [profile](crate::Game::profile)'s steps by function, source line and kind of instruction,
+    /// and then the objects that have a slow layout.
     pub fn profile_tables(&self, counts: &[u64]) -> String {
         let program = &self.program;
         let kind = |address: usize| program.deck.triples()[address].decode().map_or("undefined", Instruction::mnemonic);
@@ -37,8 +41,34 @@ impl Deck {
             Some((file, line)) => format!("{:<20} {:.70}", short_place(file, line), sources.get(file, line)),
             None => "(no line)".into(),
         });
-        [by_function, by_line, by_kind].join("\n\n")
+        let layouts = self.slow_layouts.iter().take(MOST_LAYOUTS).map(|layout| slow_layout(layout, &mut sources));
+        Vec::from_iter([by_function, by_line, by_kind].into_iter().chain(layouts)).join("\n\n")
     }
+}
+
+fn slow_layout(layout: &SlowLayout, sources: &mut SourceLines) -> String {
+    let SlowLayout { variables, allocations, is_packed, slow_accesses, cause } = layout;
+    let place = |origin: &Origin| match origin.line {
+        0 => origin.function.clone(),
+        line => short_place(&origin.file, line),
+    };
+    let name = |variable: &String| match variable.rsplit_once('.') {
+        _ if variable.starts_with(".str") => "string literals".into(),
+        Some((function, "local" | "varargs")) => format!("locals of {}", function.replace("__topdeck_start", "main")),
+        _ => variable.clone(),
+    };
+    let blocks = allocations.iter().map(|origin| format!("blocks allocated at {}", place(origin)));
+    let mut names: Vec<String> = blocks.chain(variables.iter().map(name)).collect();
+    names.dedup();
+    let more = names.split_off(names.len().min(MOST_NAMES)).len();
+    names.extend((more > 0).then(|| format!("and {more} more")));
+    let cost = match is_packed {
+        true => "a cell holds four bytes, and an access of another size divides or joins",
+        false => "a value is cut into several cells, which each access joins or splits",
+    };
+    let text = if cause.line > 0 { sources.get(&cause.file, cause.line) } else { "" };
+    let forced = format!("  forced by {}  {text:.70}", place(cause));
+    format!("slow layout: {}\n  {cost} (places in the code: {slow_accesses})\n{}", names.join(", "), forced.trim_end())
 }
 
 /// The groups that were played at all, dearest first.
