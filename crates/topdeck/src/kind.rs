@@ -59,6 +59,11 @@ pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
+/// Whether `topdeck cc` linked this. It may have any name, such as `lua5.4`.
+pub(crate) fn is_executable(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"#!") && bytes.split(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(b" exec"))
+}
+
 pub(crate) fn guess(bytes: &[u8], encoding: Option<&'static Encoding>) -> Option<Kind> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] => return Some(Kind::Picture),

@@ -32,7 +32,10 @@ impl Source {
 
     /// What it is taken to hold.
     pub fn find_kind(&self, options: &Options) -> Result<Kind> {
-        let by_look = || self.name.extension().is_none().then(|| kind::guess(&self.bytes, options.encoding))?;
+        let by_look = || match self.name.extension() {
+            Some(_) => kind::is_executable(&self.bytes).then_some(Kind::Cards),
+            None => kind::guess(&self.bytes, options.encoding),
+        };
         self.kind.or(Kind::of_name(&self.name)).or_else(by_look).ok_or_else(|| Error::UnknownKind(self.name.clone()))
     }
 

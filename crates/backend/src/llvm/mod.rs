@@ -5,6 +5,7 @@ pub mod bit_fields;
 pub mod distances;
 pub mod divisions;
 pub mod exceptions;
+mod faint;
 mod ffi;
 pub mod formats;
 mod import;

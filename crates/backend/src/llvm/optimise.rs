@@ -8,7 +8,7 @@ use inkwell::module::Module;
 
 use super::ffi::{Linkage, Node, definitions, run_passes, symbols};
 use super::link::{Linked, START, is_allocator};
-use super::{inlining, odds, sharing};
+use super::{faint, inlining, odds, sharing};
 use crate::error::Error;
 use crate::options::Level;
 
@@ -80,6 +80,9 @@ pub fn whole_program(module: &mut Module, level: Level) -> Result<(), Error> {
     }
     run(module, &pipeline(level))?;
     mark_start_code(module);
+    if level != Level::O0 {
+        faint::remove_variables(module);
+    }
     let finish = if level.for_size() { SHARE_CODE } else { SIMPLIFY };
     run(module, &format!("always-inline,globalopt,function({COMBINE},{finish}),globaldce,constmerge"))
 }

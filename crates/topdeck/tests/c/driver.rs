@@ -38,6 +38,7 @@ fn an_executable_gets_its_arguments_as_typed_and_gives_its_status() {
         .prints("[--][--help][][a b][-O2]12\n");
     assert_eq!(shell(&folder, "./a.out x").says(7, &[]).out, "[x]4\n");
     shell(&folder, "\"$TOPDECK\" run a.out").prints("2\n");
+    shell(&folder, "mv a.out twice5.4; \"$TOPDECK\" run twice5.4").prints("2\n");
 }
 
 #[test]

@@ -102,6 +102,18 @@ fn scanf_reads_what_the_host_reads() {
 }
 
 #[test]
+fn plain_decimals_are_read_as_the_host_reads_them() {
+    let numbers = "0,-0,+7, \t\n12,-,+,--1,q,007,2147483647,2147483648,-2147483648,-2147483649,9223372036854775807,\
+                   9223372036854775808,-9223372036854775808,-9223372036854775809,99999999999999999999999";
+    let cases = ('a'..='g').flat_map(|case| numbers.split(',').map(move |it| format!("{case}{it} {it}; ;")));
+    let (source, input) = (fixture("library/decimals.c"), String::from_iter(cases) + "b5");
+    let native = native_output(&source, &[], &input);
+    for level in ["-O2", "-Oz"] {
+        assert_lines_agree(&topdeck("run").arg(level).arg(&source).run(&input).output(), &native, level, same);
+    }
+}
+
+#[test]
 fn numbers_are_parsed_as_the_host_parses_them() {
     compare("strtod", &[], same);
 }

@@ -12,6 +12,12 @@ pub fn plan(site: &Call) -> Option<Vec<Piece>> {
         _ => return None,
     }];
     let mut format = Format(arguments.text()?);
+    if name == "scanf"
+        && let Some(decimals) = decimals(site)
+    {
+        pieces.extend(decimals);
+        format = Format(&format.0[format.0.trim_ascii_end().len()..]);
+    }
     while let Some(byte) = format.byte() {
         match byte {
             b' ' | b'\t'..=b'\r' => pieces.push(call("__topdeck_scan_space", [])),
@@ -24,6 +30,22 @@ pub fn plan(site: &Call) -> Option<Vec<Piece>> {
         }
     }
     pieces.push(call_giving(32, "__topdeck_scan_end", []));
+    Some(pieces)
+}
+
+/// Most formats hold only `%d`s and spaces, for which there are smaller and quicker pieces. Spaces at the end are left.
+fn decimals(site: &Call) -> Option<Vec<Piece>> {
+    let (mut arguments, mut pieces) = (Arguments::of(site), Vec::new());
+    let mut format = Format(arguments.text()?.trim_ascii_end());
+    while !format.0.is_empty() {
+        format.0 = format.0.trim_ascii_start().strip_prefix(b"%")?;
+        let piece = match (format.length().bits(site.pointer_bits), format.byte()?) {
+            (32, b'd') => "__topdeck_scan_decimal_32",
+            (64, b'd') => "__topdeck_scan_decimal_64",
+            _ => return None,
+        };
+        pieces.push(call(piece, [arguments.pointer()?]));
+    }
     Some(pieces)
 }
 

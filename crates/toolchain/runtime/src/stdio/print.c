@@ -76,7 +76,8 @@ void __topdeck_print_string(const char *text) {
 
 static void print_digits(uint64_t value, unsigned base, bool upper_case) {
   uint64_t place = 1;
-  for (uint64_t rest = value / base; rest; rest /= base) place *= base;
+  for (uint64_t rest = value / base; rest; rest /= base)
+    if (__builtin_mul_overflow(place, base, &place)) __builtin_unreachable();
   do {
     unsigned digit = (unsigned)(value / place);
     value %= place;

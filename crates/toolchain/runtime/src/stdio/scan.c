@@ -18,7 +18,7 @@ static int scan_lookahead;
 /* The field ends when `scan_count` reaches `scan_limit`, unless that is 0. */
 static unsigned scan_count, scan_limit;
 static int scan_assigned;
-static enum { SCANNING, MISMATCHED, INPUT_ENDED } scan_state;
+static bool scan_failed, scan_failed_at_end;
 
 static bool scans_stream(void) { return has_opened_streams && scan_stream; }
 
@@ -28,7 +28,7 @@ void __topdeck_scan_from_input(void) {
   scan_has_lookahead = false;
   scan_count = scan_limit = 0;
   scan_assigned = 0;
-  scan_state = SCANNING;
+  scan_failed = scan_failed_at_end = false;
 }
 
 void __topdeck_scan_from_stream(FILE *stream) {
@@ -40,7 +40,7 @@ void __topdeck_scan_from_stream(FILE *stream) {
     return;
   }
   fail_stream(stream, EBADF);
-  scan_state = INPUT_ENDED;
+  scan_failed = scan_failed_at_end = true;
 }
 
 void __topdeck_scan_from_string(const char *text) {
@@ -50,9 +50,9 @@ void __topdeck_scan_from_string(const char *text) {
 
 int __topdeck_scan_end(void) {
   if (scan_has_lookahead && scan_is_wide) unread_wide_source(scan_lookahead);
-  else if (scan_has_lookahead && !scan_text)
-    scans_stream() ? unread_stream(scan_lookahead, scan_stream) : unread_input(scan_lookahead);
-  return scan_state == INPUT_ENDED && scan_assigned == 0 ? EOF : scan_assigned;
+  else if (scan_has_lookahead && scans_stream()) unread_stream(scan_lookahead, scan_stream);
+  else if (scan_has_lookahead && !scan_text) unread_input(scan_lookahead);
+  return scan_failed_at_end && scan_assigned == 0 ? EOF : scan_assigned;
 }
 
 /* Every conversion calls this in several places, and copies of it would be most of their cards. */
@@ -85,10 +85,10 @@ static bool scan_sign(void) {
 }
 
 static unsigned scanned_so_far(void) { return scan_count; }
-static bool scan_has_failed(void) { return scan_state != SCANNING; }
+static bool scan_has_failed(void) { return scan_failed; }
 
 static bool scan_open_field(unsigned width) {
-  if (!scan_has_failed() && scan_peek() == EOF) scan_state = INPUT_ENDED;
+  if (!scan_has_failed() && scan_peek() == EOF) scan_failed = scan_failed_at_end = true;
   if (scan_has_failed()) return false;
   if (width) scan_limit = scan_count + width;
   return true;
@@ -101,7 +101,7 @@ static bool scan_open_word(unsigned width) {
 
 static void scan_close_field(bool matched) {
   scan_limit = 0;
-  if (!matched) scan_state = MISMATCHED;
+  if (!matched) scan_failed = true;
 }
 
 static bool scan_assigns(void) {
@@ -120,7 +120,7 @@ void __topdeck_scan_space(void) {
 void __topdeck_scan_literal(int c) {
   if (!scan_open_field(0)) return;
   if (scan_peek() == c) scan_advance();
-  else scan_state = MISMATCHED;
+  else scan_failed = true;
 }
 
 static bool is_in_set(int c, const char *set, const wchar_t *wide_set) {
@@ -187,6 +187,41 @@ static uint64_t scan_integer(unsigned width, int signed_base, uint64_t largest_u
 
 uint64_t __topdeck_scan_long(unsigned width, int base) { return scan_integer(width, base, ULONG_MAX); }
 uint64_t __topdeck_scan_64(unsigned width, int base) { return scan_integer(width, base, UINT64_MAX); }
+
+__attribute__((noinline)) static int read_decimal_input(void) { return read_input(); }
+
+/* As `scan_integer` for a plain %d, with the next character in a variable. */
+__attribute__((always_inline)) static bool scan_decimal(uint64_t *bits, uint64_t largest) {
+  if (scan_failed) return false;
+  int c;
+  do c = read_decimal_input();
+  while (is_space(c));
+  scan_failed_at_end = c == EOF;
+  bool negative = c == '-';
+  if (negative || c == '+') c = read_decimal_input();
+  if (!is_digit(c)) {
+    scan_failed = true;
+    unread_input(c);
+    return false;
+  }
+  uint64_t limit = largest + negative;
+  unsigned _BitInt(69) magnitude = 0;
+  do {
+    magnitude = magnitude * 10 + (unsigned)(c - '0');
+    if (magnitude > limit) magnitude = limit, errno = ERANGE;
+  } while (is_digit(c = read_decimal_input()));
+  unread_input(c);
+  *bits = negative ? -(uint64_t)magnitude : (uint64_t)magnitude;
+  scan_assigned++;
+  return true;
+}
+
+void __topdeck_scan_decimal_32(uint32_t *target) {
+  uint64_t bits;
+  if (scan_decimal(&bits, LONG_MAX)) *target = (uint32_t)bits;
+}
+
+void __topdeck_scan_decimal_64(uint64_t *target) { scan_decimal(target, INT64_MAX); }
 
 /* One for each size, so that the back end sees every target written in its own type alone. */
 #define ASSIGN(WIDTH)                                                        \

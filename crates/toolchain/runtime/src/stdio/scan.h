@@ -35,6 +35,10 @@ void __topdeck_scan_assign_16(uint16_t *target, uint64_t bits);
 void __topdeck_scan_assign_32(uint32_t *target, uint64_t bits);
 void __topdeck_scan_assign_64(uint64_t *target, uint64_t bits);
 
+/* These read and assign a %d with no width. They are for standard input, before any other piece. */
+void __topdeck_scan_decimal_32(uint32_t *target);
+void __topdeck_scan_decimal_64(uint64_t *target);
+
 /* The next character of the field, or EOF. */
 static int scan_peek(void);
 static void scan_advance(void);

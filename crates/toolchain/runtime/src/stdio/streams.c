@@ -21,6 +21,8 @@ static bool input_has_moved, output_has_moved, error_has_moved;
 static struct opened_stream moved_input, moved_output, moved_error;
 
 static bool input_has_ended;
+/* The byte that scanf read too far, plus one, or 0. It comes before those of ungetc, which few programs need. */
+static unsigned held_back;
 static bool has_pushed_back;
 static unsigned pushed_back_count;
 static unsigned char pushed_back[MOST_PUSHED_BACK];
@@ -72,6 +74,11 @@ static int fail_stream(FILE *stream, int number) {
 }
 
 static int read_host_input(void) {
+  if (held_back) {
+    int c = (int)held_back - 1;
+    held_back = 0;
+    return c;
+  }
   if (has_pushed_back) {
     if (--pushed_back_count == 0) has_pushed_back = false;
     return pushed_back[pushed_back_count];
@@ -131,6 +138,8 @@ int fputc_unlocked(int c, FILE *stream) { return write_stream(c, stream); }
 
 static int unread_host_input(int c) {
   if (c == EOF) return EOF;
+  if (held_back) pushed_back[pushed_back_count++] = (unsigned char)(held_back - 1);
+  held_back = 0;
   has_pushed_back = true;
   input_has_ended = false;
   return pushed_back[pushed_back_count++] = (unsigned char)c;
@@ -142,19 +151,24 @@ static int unread_stream(int c, FILE *stream) {
   return number_of_stream(stream) == STDIN_FILENO ? unread_host_input(c) : EOF;
 }
 
-static int unread_input(int c) {
-  return input_has_moved || stdin != &input_stream ? unread_stream(c, stdin) : unread_host_input(c);
+static void unread_input(int c) {
+  if (input_has_moved || stdin != &input_stream) {
+    unread_stream(c, stdin);
+  } else {
+    held_back = (unsigned)c + 1;
+    if (c != EOF) input_has_ended = false;
+  }
 }
 
-static unsigned unread_count(void) { return has_pushed_back ? pushed_back_count : 0; }
+static unsigned unread_count(void) { return (has_pushed_back ? pushed_back_count : 0) + (held_back != 0); }
 
 static void restart_input(void) {
   has_pushed_back = input_has_ended = false;
-  pushed_back_count = 0;
+  pushed_back_count = held_back = 0;
 }
 
 int ungetc(int c, FILE *stream) {
-  if (pushed_back_count == MOST_PUSHED_BACK) __topdeck_abort("ungetc has no room for another character");
+  if (unread_count() >= MOST_PUSHED_BACK) __topdeck_abort("ungetc has no room for another character");
   return unread_stream(c, stream);
 }
 

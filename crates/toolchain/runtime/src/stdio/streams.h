@@ -21,8 +21,9 @@ static bool has_opened_streams;
 
 /* These use stdin and stdout, and are one instruction unless the program can move those. */
 static int read_input(void);
-static int unread_input(int c);
 static int write_output(int c);
+/* Takes back what read_input has just given. */
+static void unread_input(int c);
 
 static int read_stream(FILE *stream);
 static int unread_stream(int c, FILE *stream);

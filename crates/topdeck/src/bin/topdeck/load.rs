@@ -62,7 +62,7 @@ pub fn read(file: &Path, kind: Option<Kind>, options: &Options) -> topdeck::Resu
     let source = if files::is_stream(file) {
         let name = Path::new(STANDARD_INPUT);
         Source::new(name, topdeck_text::read_stream(io::stdin()).map_err(Error::cannot("read", name))?)
-    } else if kind.or(Kind::of_name(file)).is_none() && file.extension().is_some() {
+    } else if kind.or(Kind::of_name(file)).is_none() && file.extension().is_some() && !file.is_file() {
         return Err(Error::UnknownKind(file.into()));
     } else {
         Source::read(file)?

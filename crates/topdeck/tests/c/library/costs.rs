@@ -39,3 +39,9 @@ fn an_error_s_text_that_nothing_foretold_stops_the_run() {
 fn a_locale_that_nothing_depends_on_costs_nothing() {
     assert_eq!(cards(r#"setlocale(LC_ALL, ""); puts("hi");"#), cards(r#"puts("hi");"#));
 }
+
+#[test]
+fn reading_and_printing_integers_takes_few_cards() {
+    let cards = cards(r#"int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b);"#);
+    assert!(cards <= 500, "{cards}");
+}
