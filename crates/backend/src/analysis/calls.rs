@@ -81,7 +81,8 @@ impl CallGraph {
         reached
     }
 
-    /// A guess at how often each function is called. However many tests lead to it, one that is needed at all is called once.
+    /// A guess at how often each function is called. However many tests lead to it, one that is needed at all is called
+    /// once.
     pub fn frequencies(&self, program: &Program) -> SecondaryMap<FuncId, f32> {
         let mut frequencies = SecondaryMap::with_default(0.0);
         frequencies[program.entry] = 1.0;

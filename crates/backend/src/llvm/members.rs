@@ -6,8 +6,9 @@
 
 use inkwell::module::Module;
 use inkwell::values::MetadataValue;
+use rustc_hash::FxHashMap;
 
-use super::ffi::{Layout, Node, Opcode::*, TypeKind, definitions};
+use super::ffi::{Layout, Node, Opcode::*, Type, TypeKind, definitions};
 use crate::Error;
 use crate::int::*;
 use crate::ir::WORD_BYTES;
@@ -43,8 +44,9 @@ impl<'c> Marks<'c> {
 
 pub fn mark(module: &Module) -> Result<(), Error> {
     let (marks, layout) = (Marks::new(module), Layout::of(module));
+    let aligned = aligned_types(module, layout);
     for access in definitions(module).flat_map(Node::body) {
-        if let Some(residue) = claim(access, layout).filter(|&residue| suits(residue, alignment(access))) {
+        if let Some(residue) = claim(access, layout, &aligned).filter(|&residue| suits(residue, alignment(access))) {
             access.as_instruction().set_metadata(marks.tags[residue as usize], marks.kind).expect("a tag is a node");
         }
     }
@@ -71,27 +73,45 @@ fn block_pointers(call: Node) -> usize {
     }
 }
 
-fn claim(access: Node, layout: Layout) -> Option<u32> {
-    let (address, value) = match access.opcode()? {
-        LLVMLoad => (access.operand(0), access),
-        LLVMStore => (access.operand(1), access.operand(0)),
-        LLVMCall => {
-            let is_typed = |address: Node| address.is(LLVMAlloca) || address.is_variable() || is_member(address);
-            let count = block_pointers(access);
-            return (count > 0 && access.operands().take(count).all(is_typed)).then_some(0);
-        }
-        _ => return None,
-    };
-    let is_pointer = value.ty().kind() == TypeKind::LLVMPointerTypeKind;
-    match member(address, layout) {
-        // clang lowers the alignment of a packed struct's members, but a cast raises it for any bytes.
-        Some(Member { residue: 0, align: WORD.., .. }) if access.alignment() >= WORD => Some(0),
-        Some(Member { residue, outer_align: WORD.., .. }) => Some(residue),
-        _ => is_pointer.then_some(0),
+/// The address of a load or a store, and the value that it moves.
+fn operands(access: Node) -> Option<(Node, Node)> {
+    match access.opcode()? {
+        LLVMLoad => Some((access.operand(0), access)),
+        LLVMStore => Some((access.operand(1), access.operand(0))),
+        _ => None,
     }
 }
 
-/// The `getelementptr`s that lead to an address, the last first. Each but the first stays within a struct or an array.
+/// Whether each struct that shows its alignment is aligned to words. A `packed` one whose members need no padding has
+/// the type of a plain one, and only the alignments of its accesses differ.
+fn aligned_types<'m>(module: &'m Module, layout: Layout<'m>) -> FxHashMap<Type<'m>, bool> {
+    let mut aligned = FxHashMap::default();
+    for access in definitions(module).flat_map(Node::body) {
+        let Some((address, value)) = operands(access) else { continue };
+        let Some(member) = member(address, layout).filter(|member| member.residue == 0) else { continue };
+        if access.alignment() < layout.align(value.ty()).min(WORD) {
+            aligned.insert(member.outer, false);
+        } else if access.alignment() >= WORD {
+            aligned.entry(member.outer).or_insert(layout.align(member.outer) >= WORD);
+        }
+    }
+    aligned
+}
+
+fn claim<'m>(access: Node<'m>, layout: Layout<'m>, aligned: &FxHashMap<Type<'m>, bool>) -> Option<u32> {
+    if access.is(LLVMCall) {
+        let is_typed = |address: Node| address.is(LLVMAlloca) || address.is_variable() || is_member(address);
+        let count = block_pointers(access);
+        return (count > 0 && access.operands().take(count).all(is_typed)).then_some(0);
+    }
+    let (address, value) = operands(access)?;
+    match member(address, layout) {
+        Some(member) if aligned.get(&member.outer) == Some(&true) => Some(member.residue),
+        _ => (value.ty().kind() == TypeKind::LLVMPointerTypeKind).then_some(0),
+    }
+}
+
+/// The `getelementptr`s that lead to an address, from its own back to the one that enters the outermost aggregate.
 fn path(address: Node) -> impl Iterator<Item = Node> {
     let is_step = |node: &Node| node.is(LLVMGetElementPtr);
     std::iter::successors(Some(address).filter(is_step), move |step| {
@@ -105,26 +125,22 @@ fn is_member(address: Node) -> bool {
     path(address).any(|step| step.indexed_type().kind() == TypeKind::LLVMStructTypeKind)
 }
 
-struct Member {
-    /// Its offset within the outermost struct or array, modulo a word.
+struct Member<'m> {
+    /// The outermost struct or array, and the offset within it modulo a word.
+    outer: Type<'m>,
     residue: u32,
-    /// The alignments of its own type and of the outermost one.
-    align: u32,
-    outer_align: u32,
 }
 
-fn member(address: Node, layout: Layout) -> Option<Member> {
-    let (mut offset, mut align, mut outer_align) = (0, None, 1);
+fn member<'m>(address: Node<'m>, layout: Layout) -> Option<Member<'m>> {
+    let (mut offset, mut outer) = (0, None);
     for step in path(address) {
-        let mut within = step.indexed_type();
-        outer_align = layout.align(within);
+        let mut within = *outer.insert(step.indexed_type());
         for index in step.operands().skip(2) {
             let whole_words = || layout.size(within.part(0)).is_multiple_of(WORD_BYTES).then_some(0);
             let index = index.number().map_or_else(whole_words, |index| index.unsigned(32).to_u64())?;
             offset += layout.offset(within, index) % WORD_BYTES;
             within = within.part(index);
         }
-        align.get_or_insert(layout.align(within));
     }
-    is_member(address).then_some(Member { residue: (offset % WORD_BYTES) as u32, align: align?, outer_align })
+    is_member(address).then_some(Member { outer: outer?, residue: (offset % WORD_BYTES) as u32 })
 }

@@ -1,7 +1,7 @@
 //! Works out the address of a member again where it is used.
 //!
-//! That takes two steps, as fetching it from a slot would, but needs no register or store meanwhile. So one pointer stays
-//! alive in place of an address for each of its members.
+//! That takes two steps, as fetching it from a slot would, but needs no register or store meanwhile. So one pointer
+//! stays alive in place of an address for each of its members.
 
 use rustc_hash::FxHashMap;
 

@@ -1,7 +1,7 @@
 //! Strength reduction: an address that a loop works out from its counter becomes a counter of its own.
 //!
-//! `Add1` is one step, where a copy and a sum are two, and a scaled index four. If the old counter is then left with only
-//! its test, an address takes that over.
+//! `Add1` is one step, where a copy and a sum are two, and a scaled index four. If the old counter is then left with
+//! only its test, an address takes that over.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,8 @@ use crate::ir::*;
 
 /// Each new counter holds a register all through its loop.
 const MOST_COUNTERS: usize = 4;
-/// A loop with more parameters and invariants than this, or more instructions, spills some, and a counter is dearer to spill than an invariant.
+/// A loop with more parameters and invariants than this, or more instructions, spills some, and a counter is dearer to
+/// spill than an invariant.
 const MOST_HELD: usize = 6;
 const MOST_INSTS: usize = 40;
 /// A counter advances in every iteration, so its address must be needed in this share of them.

@@ -67,6 +67,7 @@ impl Logic {
         match predicate {
             Predicate::Equal | Predicate::NotEqual if number(b) == Some(Int::ZERO) => {
                 self.private(builder.function, a).filter(|found| found.0 == Or)?;
+                // Each level of the tree may carry one bit.
                 let sum = self.sum_of_or(builder, a, width + DEEPEST, DEEPEST);
                 Some(builder.compare_with(predicate, sum, 0))
             }

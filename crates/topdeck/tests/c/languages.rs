@@ -47,6 +47,16 @@ fn words_may_be_unaligned_and_overlap() {
 }
 
 #[test]
+fn an_index_may_be_a_large_number_less_another() {
+    assert_matches_native("far_indices", &["-O2", "-Oz"]);
+}
+
+#[test]
+fn a_pointer_s_low_byte_may_be_overwritten() {
+    assert_matches_native("low_byte", &["-O0", "-O2"]);
+}
+
+#[test]
 fn bitwise_idioms_are_right_whether_or_not_their_shortcuts_apply() {
     assert_matches_native("bit_idioms", &["-O2", "-Oz"]);
 }

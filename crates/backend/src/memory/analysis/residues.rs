@@ -70,8 +70,11 @@ fn step(function: &Function, id: FuncId, points_to: &PointsTo, index: Value, sca
 fn prove(program: &Program, calls: &CallGraph, points_to: &PointsTo) -> Vec<Set> {
     let count = points_to.classes.nodes().count();
     let (mut sets, mut edges) = (vec![Set::default(); 2 * count], Vec::new());
-    // Memory starts at zero.
-    sets[count..].fill(ALIGNED);
+    // Constants in memory are not followed. A program that knows an address's low bits may write some over them.
+    for (set, node) in sets[count..].iter_mut().zip(points_to.classes.nodes()) {
+        let is_known = points_to.classes.traits(node).intersects(Traits::READ_AS_INTEGER | Traits::ALIGNMENT_SEEN);
+        *set = if is_known { ANY } else { ALIGNED };
+    }
     for id in calls.callees_first() {
         let function = &program[id];
         let vertex = |value: Value| points_to.value(id, value).index();

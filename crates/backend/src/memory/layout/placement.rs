@@ -17,12 +17,13 @@ const ONE_DIGIT: u64 = 144;
 const TWO_DIGITS: u64 = ONE_DIGIT * ONE_DIGIT;
 /// A smaller memory is not asked to make room for the spread table.
 const MEMORY_FOR_TABLE: u64 = 16384;
-/// At address 0 that table saves eight steps in an exclusive or of words, and costs one in each use of a spare cell. That
-/// pays if they are this share of all operations.
+/// At address 0 that table saves eight steps in an exclusive or of words, and costs one in each use of a spare cell.
+/// That pays if they are this share of all operations.
 const XOR_SHARE: f32 = 0.04;
 /// A mask with up to this many runs of ones is done by divisions, and needs no table.
 const FEW_RUNS: u64 = 2;
-/// The spare cells of one digit grow with the program, which spills more, but leave a third of those addresses to objects.
+/// The spare cells of one digit grow with the program, which spills more, but leave a third of those addresses to
+/// objects.
 const BASE_SPARES: u64 = 16;
 const INSTS_PER_SPARE: u64 = 50;
 const FEWEST_SPARES: u64 = 24;

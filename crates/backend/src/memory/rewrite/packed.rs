@@ -163,7 +163,7 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Handles a copy, a fill or an exchange, and says so, unless it covers whole words, as for any other class.
+    /// Rewrites a copy, a fill or an exchange. Gives false for one of whole words, which needs nothing special.
     pub fn bulk_packed(&mut self, builder: &mut Builder, Inst { op, args, residue, .. }: &Inst) -> bool {
         let length = args[args.len() - 1];
         let factor = self.plan.layouts.points_to.multiples.of(self.id, length);

@@ -36,7 +36,7 @@ pub struct Rewriter<'a> {
     pub has_allocas: bool,
     /// Stands for the start of the aligned variables, until the prologue is there.
     pub aligned_part: Value,
-    /// Whether the instruction at hand is.
+    /// Whether the instruction at hand is in a loop.
     pub is_in_loop: bool,
     pub word_steps: FxHashMap<Value, Value>,
     differences: FxHashMap<Value, (Value, Value)>,
