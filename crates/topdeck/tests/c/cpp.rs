@@ -98,14 +98,12 @@ fn hello_world_takes_few_cards() {
 }
 
 #[test]
-fn cin_and_cout_cost_about_what_scanf_and_printf_cost() {
+fn cin_and_cout_take_few_cards_and_steps() {
     let numbers: String = (-50..50).map(|n| format!("{}\n", n * 1234)).collect();
-    let c = r#"#include <stdio.h>
-        int main(void) { for (int n; scanf("%d", &n) == 1;) printf("%d\n", n); }"#;
     let cpp = "#include <iostream>
         int main() { std::cin.tie(0)->sync_with_stdio(0); for (int n; std::cin >> n;) std::cout << n << '\\n'; }";
-    let (c, cpp) = (cost("a.c", c, &numbers, &numbers), cost("a.cpp", cpp, &numbers, &numbers));
-    assert!(c.iter().zip(cpp).all(|(c, cpp)| cpp * 4 <= c * 5), "C takes {c:?} and C++ {cpp:?}");
+    let [cards, steps] = cost("a.cpp", cpp, &numbers, &numbers);
+    assert!(cards <= 850 && steps <= 48_000, "{cards} cards and {steps} steps");
 }
 
 #[test]

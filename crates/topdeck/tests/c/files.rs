@@ -305,7 +305,7 @@ fn an_embedded_byte_takes_about_four_cards() {
 #[test]
 fn data_that_would_pass_the_longest_deck_is_refused() {
     let array =
-        "int main(void) { static char wad[] = {[0 ... 11000000] = 7}; int getchar(void); return wad[getchar()]; }";
+        "int main(void) { static short wad[] = {[0 ... 11000000] = -7}; int getchar(void); return wad[getchar()]; }";
     let folder = Folder::with("a.c", array);
     fs::File::create(folder.write("game/huge.wad", "")).unwrap().set_len(1 << 40).unwrap();
     folder.run("run a.c --embed game", "").fails(125, &["huge.wad", "60000000", "--dir"]);
