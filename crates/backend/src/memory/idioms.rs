@@ -77,3 +77,8 @@ pub fn accessed<'a>(function: &Function, inst: &'a Inst) -> (&'a [Value], Option
         None => (&inst.args[..count], Some(length)),
     }
 }
+
+/// Whether this is a call that gives a block of the heap.
+pub fn allocates(program: &Program, inst: &Inst) -> bool {
+    matches!(inst.op, Op::Call(callee) if program[callee].allocator.is_some()) && !inst.results.is_empty()
+}

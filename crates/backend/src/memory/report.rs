@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use topdeck_machine::assembly::{Origin, SlowLayout};
 
 use super::analysis::{Analysis, Node, Traits};
-use super::idioms::accessed;
+use super::idioms::{accessed, allocates};
 use super::layout::Layouts;
 use crate::ir::*;
 
@@ -37,7 +37,7 @@ pub fn slow_layouts(
                         .variables
                         .insert(program.objects[object].name.clone());
                 }
-                (&Op::Call(callee), _) if program[callee].allocator.is_some() && !inst.results.is_empty() => {
+                _ if allocates(program, inst) => {
                     all.entry(class(inst.results[0])).or_default().allocations.insert(inst.loc);
                 }
                 (op, (&[pointer, ..], length)) => {

@@ -17,16 +17,6 @@ pub fn infer_forward_offsets(program: &mut Program, _: &Options) -> Result<(), E
     Ok(())
 }
 
-/// For each value, how many of its uses are not as the address of a load or a store.
-fn other_uses(function: &Function) -> SecondaryMap<Value, u32> {
-    let mut other_uses = function.use_counts();
-    function
-        .insts()
-        .filter(|inst| matches!(inst.op, Op::Load | Op::Store))
-        .for_each(|inst| other_uses[inst.args[0]] -= 1);
-    other_uses
-}
-
 /// LLVM drops the flags of offsets that it reorders or splits, since the parts may wrap where their sum does not.
 /// A part cannot wrap if it leads a modest way forward from a pointer that has not wrapped either.
 fn restore_flags(function: &mut Function, pointer_width: u32) {
@@ -59,8 +49,8 @@ fn restore_flags(function: &mut Function, pointer_width: u32) {
     }
 }
 
-/// The offsets that lead a modest way forward: by the range of their index, or because it is a counter that walks through
-/// memory with an access at every step.
+/// The offsets that lead a modest way forward: by the range of their index, or because it is a counter that walks
+/// through memory with an access at every step.
 fn modest(function: &Function, ranges: &FunctionRanges) -> SecondaryMap<Value, bool> {
     let (cfg, mut is_modest) = (&ranges.facts.cfg, SecondaryMap::new());
     let (counters, mut accessed_in) = (counters(function, cfg), SecondaryMap::<Value, Option<Block>>::new());
@@ -118,8 +108,15 @@ fn compared(function: &Function, order: &[Block]) -> SecondaryMap<Value, bool> {
 
 /// An index from the very start of an object cannot be negative if the place that it gives is read or written.
 fn mark_forward(function: &mut Function) {
-    let (other_uses, mut is_start) = (other_uses(function), SecondaryMap::new());
-    function.insts().filter(|inst| matches!(inst.op, Op::Address(_))).for_each(|inst| is_start[inst.results[0]] = true);
+    let mut other_uses = function.use_counts();
+    let mut is_start = SecondaryMap::new();
+    for inst in function.insts() {
+        match inst.op {
+            Op::Address(_) => is_start[inst.results[0]] = true,
+            Op::Load | Op::Store => other_uses[inst.args[0]] -= 1,
+            _ => {}
+        }
+    }
     for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
         if let Op::Offset { scale: 1.., flags } = &mut inst.op
             && flags.holds_in(View::Signed)

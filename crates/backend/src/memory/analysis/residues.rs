@@ -11,7 +11,7 @@ use super::points_to::PointsTo;
 use crate::analysis::{CallGraph, Cfg};
 use crate::int::*;
 use crate::ir::*;
-use crate::memory::idioms::{accessed, constant_offset};
+use crate::memory::idioms::{accessed, allocates, constant_offset};
 
 /// A set of residues, one bit each.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -142,10 +142,7 @@ fn narrow_by_strides(program: &Program, calls: &CallGraph, points_to: &PointsTo,
 }
 
 fn makes_object(program: &Program, inst: &Inst) -> bool {
-    match inst.op {
-        Op::Call(callee) => program[callee].allocator.is_some() && !inst.results.is_empty(),
-        _ => matches!(inst.op, Op::Address(_) | Op::Alloca { .. }),
-    }
+    allocates(program, inst) || matches!(inst.op, Op::Address(_) | Op::Alloca { .. })
 }
 
 fn of_accesses(function: &Function, id: FuncId, points_to: &PointsTo, sets: &[Set]) -> Vec<Residue> {

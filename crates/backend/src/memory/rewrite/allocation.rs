@@ -6,6 +6,7 @@ use crate::int::*;
 use crate::ir::*;
 use crate::memory::analysis::{Analysis, Stored, Traits};
 use crate::memory::cores::PRIVATE_END;
+use crate::memory::idioms::allocates;
 use crate::memory::layout::{Cell, FEW_CELLS, Layout, Layouts, Position};
 
 const FEW_CELLS_FOR_SIZE: u64 = 8;
@@ -143,8 +144,7 @@ impl Rewriter<'_> {
 /// Whether no block can leave a number in the heap that is too large for a packed class.
 pub fn heap_holds_words(program: &Program, analysis: &Analysis, layouts: &Layouts) -> bool {
     analysis.calls.callees_first().filter(|&id| !analysis.points_to.in_allocator[id]).all(|id| {
-        let allocates = |inst: &&Inst| matches!(inst.op, Op::Call(callee) if program[callee].allocator.is_some());
-        program[id].insts().filter(allocates).flat_map(|call| &call.results).all(|&block| {
+        program[id].insts().filter(|inst| allocates(program, inst)).flat_map(|call| &call.results).all(|&block| {
             // A copy in any other layout may bring along what lay between the cells of a frame.
             let layout = layouts.of_value(id, block).layout;
             layout.packing.is_some() || !layout.has_cells() || layout.period == 1 && !layout.is_untrusted

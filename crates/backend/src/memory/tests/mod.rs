@@ -200,6 +200,7 @@ fn no_object_lies_in_the_spread_table() {
         assign(&mut program, MEMORY, Level::O2).unwrap();
         let (StaticCells { end, spare_cells, .. }, table) = (&program.statics, start..start + SPREAD_CELLS);
         assert_eq!(program.map.spread_table, Some(start));
+        assert!(start == 0 || *end == table.end + 1000);
         assert!(end - 1000 >= table.end && !spare_cells.iter().any(|cell| table.contains(cell)));
     }
 }
