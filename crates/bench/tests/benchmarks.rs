@@ -10,7 +10,13 @@ fn check(benchmark: &Benchmark, level: Level) -> Result<()> {
     let plain = benchmark.check(&program)?;
 
     // These games are too short to reach native code on the usual schedule.
-    let tuning = Tuning { warm_up: Some(1000), compile_cost: 50, dense_cells: 1 << 18, ..Tuning::default() };
+    let tuning = Tuning {
+        warm_up: Some(1000),
+        compile_cost: 50,
+        waits_for_compiler: true,
+        dense_cells: 1 << 18,
+        ..Tuning::default()
+    };
     let mut fast = Simulator::new(&program, Limits::with_steps(plain.steps), Dice::new(0), tuning);
     let mut script = Script::from_bytes(&benchmark.input);
     let (outcome, state) = (fast.run(&mut script), fast.state());

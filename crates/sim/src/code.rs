@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Direction, Instruction, Program, Triple};
+use topdeck_machine::{Direction, Instruction, Program, Reg, Triple};
 
 /// The operands of one jump, call or return that get a branch of their own. It is enough for a switch on a byte.
 const MOST_OPERANDS: usize = 512;
@@ -39,6 +39,13 @@ pub struct Site {
     pub is_compiled: bool,
     /// Entry points of native code, counted from 1, with combining off and on.
     pub entries: [Option<NonZeroU32>; 2],
+}
+
+impl Site {
+    #[inline]
+    pub fn is_entry(&self) -> bool {
+        self.entries != [None; 2]
+    }
 }
 
 #[derive(Default)]
@@ -99,6 +106,14 @@ impl<'a> Code<'a> {
         Some(Transfer { target: if target < n { target } else { target % n }, pushes })
     }
 
+    /// The same, and notes the operand in the profile.
+    #[inline(always)]
+    pub fn take_transfer(&mut self, address: usize, instruction: Instruction, operand: Word) -> Option<Transfer> {
+        let transfer = self.transfer(address, instruction, operand)?;
+        self.record_transfer(address, operand);
+        Some(transfer)
+    }
+
     #[inline]
     pub fn record_mode(&mut self, address: usize, mode: AddressMode) {
         let site = &mut self.sites[address];
@@ -138,6 +153,8 @@ pub struct Properties {
     /// It is no jump, call, return or halt.
     pub is_sequential: bool,
     pub chains: bool,
+    /// The registers that it reads or writes.
+    pub operands: Registers,
     starts_combining: bool,
     stops_combining: bool,
 }
@@ -149,6 +166,8 @@ impl Properties {
         Properties {
             is_sequential: !transfers && !matches!(instruction, HaltD | HaltA | HaltB),
             chains: matches!(instruction, NumBuild(_)),
+            operands: native_operands(instruction)
+                .map_or_else(Registers::default, |(read, written)| read.with(written)),
             starts_combining: matches!(instruction, FLess(..) | FIsZero(_)),
             stops_combining: transfers || matches!(instruction, SetF(_) | SetNF(_)),
         }
@@ -157,5 +176,24 @@ impl Properties {
     #[inline]
     pub fn combining_after(self, before: bool) -> bool {
         self.starts_combining | (before & !self.stops_combining)
+    }
+}
+
+/// The registers read and written, or `None` for an instruction that is left to the interpreter.
+pub fn native_operands(instruction: Instruction) -> Option<(Registers, Registers)> {
+    use Instruction::*;
+    let of = |read: &[Reg], written: &[Reg]| Some((Registers::of(read), Registers::of(written)));
+    match instruction {
+        Add(a, b) | SubCond(a, b) | Mult(a, b) | DivCeil(a, b) => of(&[a, b], &[a]),
+        Sub1Cond(a) | Add1(a) | Halve(a) => of(&[a], &[a]),
+        Divide(a) => of(&[a, Reg::R0], &[a, Reg::R6]),
+        Move(a, b) | Load(a, b) => of(&[b], &[a]),
+        SetF(a) | SetNF(a) | Zero(a) => of(&[], &[a]),
+        NumBuild(_) => of(&[], &[Reg::R0]),
+        Store(a, b) | FLess(a, b) => of(&[a, b], &[]),
+        FIsZero(a) | Output(a) => of(&[a], &[]),
+        Jump(_, _, 0) | Return(0) | CallFwd | CallBwd | CallBwdR => of(&[Reg::R0], &[]),
+        Jump(..) | Return(_) => of(&[], &[]),
+        AInput(_) | BInput(_) | Rand6(_) | Rand20(_) | HaltD | HaltA | HaltB => None,
     }
 }

@@ -83,12 +83,19 @@ impl<'a> Interpreter<'a> {
         interceptor: &mut I,
     ) -> Result<Option<Outcome>, I::Error> {
         use Instruction::*;
-        let (mut address, mut played, last) = (self.address, self.steps, self.steps + steps);
+        let last = self.steps + steps;
         loop {
+            let before = self.steps;
+            self.play_narrow(last);
+            let address = self.address;
+            if self.steps == last || self.steps > before && self.code.sites[address].is_entry() {
+                return Ok(None);
+            }
             let site = &mut self.code.sites[address];
             site.wide_inputs = site.wide_inputs.with(self.wide);
             let Site { instruction, watches, properties, .. } = *site;
-            let stream = if watches == 0 || self.only_passes_checks() { Stream::Output } else { self.watch(io)? };
+            let stream =
+                if watches == 0 || self.only_passes_checks(address) { Stream::Output } else { self.watch(io)? };
             let Some(instruction) = instruction else { return Err(self.undefined().into()) };
 
             let mut outcome = None;
@@ -115,14 +122,9 @@ impl<'a> Interpreter<'a> {
                 }
             }
             self.code.sites[address].count += 1;
-            (address, played) = (next, played + 1);
-            (self.address, self.steps) = (address, played);
+            (self.address, self.steps) = (next, self.steps + 1);
             (self.chaining, self.combining) = (properties.chains, properties.combining_after(self.combining));
-            if outcome.is_some()
-                || played == last
-                || interceptor.has_paused()
-                || self.code.sites[address].entries != [None; 2]
-            {
+            if outcome.is_some() || interceptor.has_paused() || self.code.sites[next].is_entry() {
                 return Ok(outcome);
             }
         }
@@ -231,8 +233,8 @@ impl<'a> Interpreter<'a> {
 
     /// Whether the instruction's watches have nothing to do. Most loads and stores of a compiled deck have one.
     #[inline(always)]
-    fn only_passes_checks(&self) -> bool {
-        self.code.watches(self.address).iter().all(|watch| match *watch {
+    pub fn only_passes_checks(&self, address: usize) -> bool {
+        self.code.watches(address).iter().all(|watch| match *watch {
             Watch::StackLimit { register, limit } => self.word(register) <= limit.into(),
             Watch::Bounds { register, bounds } => bounds.admits(self.saturated(register)),
             _ => false,

@@ -2,6 +2,7 @@
 
 use crate::interpreter::{Interceptor, Interpreter};
 use crate::native::Native;
+use crate::region::{Region, Start};
 use crate::schedule::{Schedule, Tuning};
 use topdeck_machine::{Cause, Io, Outcome};
 
@@ -12,12 +13,17 @@ const STEPS_BETWEEN_POLLS: u64 = 1024;
 
 pub struct Jit {
     schedule: Schedule,
-    native: Option<Native>,
+    native: Native,
+    waits_for_compiler: bool,
 }
 
 impl Jit {
     pub fn new(tuning: Tuning) -> Jit {
-        Jit { schedule: Schedule::new(tuning), native: None }
+        Jit {
+            schedule: Schedule::new(tuning),
+            native: Native::default(),
+            waits_for_compiler: tuning.waits_for_compiler,
+        }
     }
 
     /// Plays to the end of the game, or gives `None` when the interceptor pauses it.
@@ -32,15 +38,16 @@ impl Jit {
             if io.is_interrupted() {
                 return Err(Cause::Interrupted.into());
             }
-            if self.schedule.is_due() && !game.chaining {
+            if self.schedule.is_due() && !game.chaining && !self.native.is_compiling() {
                 self.compile(game);
             }
-            if let Some(entry) = game.code.sites[game.address].entries[usize::from(game.combining)]
-                && let Some(native) = &self.native
-            {
+            if self.native.is_compiling() && self.native.finish(game, self.waits_for_compiler).is_none() {
+                self.schedule.give_up();
+            }
+            if let Some(entry) = game.code.sites[game.address].entries[usize::from(game.combining)] {
                 self.schedule.count(CROSSING_COST);
                 let steps_left = max_steps - game.steps;
-                if native.play(entry, game, steps_left, io)? {
+                if self.native.play(entry, game, steps_left, io)? {
                     continue;
                 }
             }
@@ -48,7 +55,8 @@ impl Jit {
             if start == max_steps {
                 return Err(Cause::StepLimit(max_steps).into());
             }
-            let steps = self.schedule.steps_until_due().min(STEPS_BETWEEN_POLLS).clamp(1, max_steps - start);
+            let until_due = if self.native.is_compiling() { u64::MAX } else { self.schedule.steps_until_due() };
+            let steps = until_due.min(STEPS_BETWEEN_POLLS).clamp(1, max_steps - start);
             let outcome = game.play(steps, io, interceptor)?;
             self.schedule.count(game.steps - start);
             if outcome.is_some() || interceptor.has_paused() {
@@ -60,11 +68,11 @@ impl Jit {
     #[cold]
     fn compile(&mut self, game: &mut Interpreter) {
         let Some(budget) = self.schedule.budget(&game.code.sites[game.address]) else { return };
-        if self.native.is_none() && game.memory.shape().extent.near > 0 {
-            self.native = Native::new();
-        }
-        match self.native.as_mut().and_then(|native| native.compile(game, budget)) {
-            Some(size) => self.schedule.wait(size),
+        let root = Start { address: game.address, combining: game.combining };
+        let region = Region::grow(&game.code, root, budget, self.schedule.least_count());
+        let (size, wait) = (region.size, self.schedule.steps_to_optimising(region.size));
+        match (game.memory.shape().extent.near > 0).then(|| self.native.start(game, region, wait)).flatten() {
+            Some(()) => self.schedule.wait(size),
             None => self.schedule.give_up(),
         }
     }

@@ -7,10 +7,12 @@
 mod asking;
 mod code;
 mod cores;
+mod executable;
 mod frame;
 mod interpreter;
 mod jit;
 mod memory;
+mod narrow;
 mod native;
 mod plane;
 mod region;

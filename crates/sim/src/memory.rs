@@ -101,12 +101,17 @@ impl Memory {
     /// The address must not be [`BIG`].
     #[inline]
     pub fn load(&self, address: Word) -> Word {
-        let Some(low) = self.low.get(narrowed(address)) else {
+        self.load_from_page(narrowed(address)).unwrap_or_else(|| {
             let chunk = self.chunks.get(&(address / CHUNK_CELLS));
-            return chunk.map_or(0, |chunk| chunk[(address % CHUNK_CELLS) as usize]);
-        };
-        let high = self.high.as_ref().and_then(|high| high.get(address as u64)).unwrap_or(0);
-        Word::from(high) << 64 | Word::from(low)
+            chunk.map_or(0, |chunk| chunk[(address % CHUNK_CELLS) as usize])
+        })
+    }
+
+    /// `None` unless the cell's page is whole, which no shared cell's is.
+    #[inline(always)]
+    pub fn load_from_page(&self, address: u64) -> Option<Word> {
+        let (low, high) = (self.low.get(address)?, self.high.as_ref().and_then(|high| high.get(address)));
+        Some(Word::from(high.unwrap_or(0)) << 64 | Word::from(low))
     }
 
     /// The address must not be [`BIG`].

@@ -1,39 +1,43 @@
-//! Compiles regions and enters them.
+//! Compiles regions on another thread, and enters them. Each is compiled quickly, and again with care if it is played much.
 
 use crate::asking::Asker;
-use crate::frame::Frame;
+use crate::executable::{Draft, Executable, Tier};
 use crate::interpreter::Interpreter;
 use crate::memory::Shape;
-use crate::region::{Region, Start};
-use crate::translate::{Exit, translate};
+use crate::region::Region;
+use crate::translate::{EntryPoint, Exit, translate};
 use crate::word::{Registers, is_wide};
-use cranelift_codegen::ir::AbiParam;
-use cranelift_codegen::ir::types::I64;
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, ModuleError, default_libcall_names};
-use std::mem::ManuallyDrop;
 use std::num::NonZeroU32;
+use std::panic::resume_unwind;
+use std::thread::{self, JoinHandle};
 use topdeck_machine::{Cause, Io};
 
 /// Native code comes back about this often, so that what it wrote is not held up.
 const SLICE_STEPS: u64 = 1 << 22;
 
-type Function = unsafe extern "C" fn(
-    frame: *mut Frame,
-    low: *mut u64,
-    high: *mut u64,
-    stack: *mut u32,
-    asker: &mut Asker,
-    entry_point: u64,
-) -> u64;
-
 struct Compiled {
-    function: Function,
+    code: Executable,
     exits: Vec<Exit>,
     /// The most steps that it takes once its fuel has run out.
     overrun: u64,
     shape: Shape,
+    /// Kept until it is optimised, which is due after so many more of its steps.
+    draft: Option<Draft>,
+    steps_to_optimising: u64,
+}
+
+/// What another thread is compiling.
+enum Job {
+    New {
+        region: Region,
+        entry_points: Vec<EntryPoint>,
+        exits: Vec<Exit>,
+        shape: Shape,
+        draft: Draft,
+        wait: u64,
+    },
+    /// The index of the code that it replaces.
+    Optimising(usize),
 }
 
 struct Entry {
@@ -42,47 +46,47 @@ struct Entry {
     wide: Registers,
 }
 
+#[derive(Default)]
 pub struct Native {
-    module: ManuallyDrop<JITModule>,
     compiled: Vec<Compiled>,
     /// What [`crate::code::Site::entries`] refers to.
     entries: Vec<Entry>,
+    pending: Option<(JoinHandle<Option<Executable>>, Job)>,
 }
 
 impl Native {
-    /// `None` on a processor that we do not compile for.
-    pub fn new() -> Option<Native> {
-        let is_known = cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64"));
-        if !is_known || cfg!(target_endian = "big") {
-            return None;
-        }
-        let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-        let builder =
-            JITBuilder::with_flags(&[("opt_level", "speed"), ("enable_verifier", verify)], default_libcall_names());
-        let module = ManuallyDrop::new(JITModule::new(builder.ok()?));
-        Some(Native { module, compiled: Vec::new(), entries: Vec::new() })
+    /// Starts to compile a region, to be optimised after `wait` of its steps. This fails on a processor that we do not
+    /// compile for.
+    pub fn start(&mut self, game: &Interpreter, region: Region, wait: u64) -> Option<()> {
+        let shape = game.memory.shape();
+        let (draft, (entry_points, exits)) =
+            Draft::build(|builder, target| translate(&game.code, &region, shape, builder, target))?;
+        self.spawn(draft.clone(), Tier::Quick, Job::New { region, entry_points, exits, shape, draft, wait })
     }
 
-    /// Compiles a region around the next instruction, and gives its size. This fails where the system refuses
-    /// to make memory executable, which only costs speed.
-    #[allow(unsafe_code)]
-    pub fn compile(&mut self, game: &mut Interpreter, budget: usize) -> Option<usize> {
-        let region = Region::grow(&game.code, Start { address: game.address, combining: game.combining }, budget);
-        let (mut context, mut scratch) = (self.module.make_context(), FunctionBuilderContext::new());
-        context.func.signature.params = vec![AbiParam::new(I64); 6];
-        context.func.signature.returns = vec![AbiParam::new(I64)];
-        let (shape, target) = (game.memory.shape(), self.module.target_config());
-        let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let (entry_points, exits) = translate(&game.code, &region, shape, builder, target);
+    fn spawn(&mut self, draft: Draft, tier: Tier, job: Job) -> Option<()> {
+        self.pending = Some((thread::Builder::new().spawn(move || draft.compile(tier)).ok()?, job));
+        Some(())
+    }
 
-        let id = self.module.declare_anonymous_function(&context.func.signature).ok()?;
-        let defined = self.module.define_function(id, &mut context);
-        debug_assert!(!matches!(defined, Err(ModuleError::Compilation(_))), "{defined:?}");
-        defined.ok()?;
-        self.module.finalize_definitions().ok()?;
-        // SAFETY: the function was compiled with this signature in the C convention, on a 64-bit processor.
-        let function = unsafe { std::mem::transmute::<*const u8, Function>(self.module.get_finalized_function(id)) };
+    pub fn is_compiling(&self) -> bool {
+        self.pending.is_some()
+    }
 
+    /// Takes the pending region into use if it is ready, or waits for that. This fails where the system refuses to make
+    /// memory executable, which only costs speed.
+    pub fn finish(&mut self, game: &mut Interpreter, waits: bool) -> Option<()> {
+        let Some((code, job)) = self.pending.take_if(|(code, _)| waits || code.is_finished()) else { return Some(()) };
+        let code = code.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+        let (region, entry_points, exits, shape, draft, steps_to_optimising) = match job {
+            Job::New { region, entry_points, exits, shape, draft, wait } => {
+                (region, entry_points, exits, shape, Some(draft), wait)
+            }
+            Job::Optimising(index) => {
+                self.compiled[index].code = code;
+                return Some(());
+            }
+        };
         let ring = game.code.sites.len();
         for block in &region.blocks {
             for address in block.start.address..block.start.address + block.length.max(1) {
@@ -96,13 +100,27 @@ impl Native {
                 NonZeroU32::new(self.entries.len() as u32 + 1);
             self.entries.push(Entry { compiled: self.compiled.len(), entry_point, wide: point.wide });
         }
-        self.compiled.push(Compiled { function, exits, overrun: region.size as u64, shape });
-        Some(region.size)
+        self.compiled.push(Compiled { code, exits, overrun: region.size as u64, shape, draft, steps_to_optimising });
+        Some(())
+    }
+
+    fn note_steps(&mut self, index: usize, steps: u64) {
+        let compiled = &mut self.compiled[index];
+        compiled.steps_to_optimising = compiled.steps_to_optimising.saturating_sub(steps);
+        if let Some(draft) = compiled.draft.take_if(|_| compiled.steps_to_optimising == 0 && self.pending.is_none()) {
+            self.spawn(draft, Tier::Optimised, Job::Optimising(index));
+        }
     }
 
     /// Plays at most `steps` steps if the entry suits the state. Says whether to look for another entry at once.
     #[allow(unsafe_code)]
-    pub fn play(&self, entry: NonZeroU32, game: &mut Interpreter, steps: u64, io: &mut dyn Io) -> Result<bool, Cause> {
+    pub fn play(
+        &mut self,
+        entry: NonZeroU32,
+        game: &mut Interpreter,
+        steps: u64,
+        io: &mut dyn Io,
+    ) -> Result<bool, Cause> {
         let entry = &self.entries[entry.get() as usize - 1];
         let compiled = &self.compiled[entry.compiled];
         if compiled.shape != game.memory.shape() {
@@ -119,7 +137,8 @@ impl Native {
         // SAFETY: the code lives as long as `self`. It touches the frame, the cells after checking the address against
         // the shape that was compared above and finding its page whole, and the stack below `stack_room`. All three
         // are borrowed for the call, as is the asker, which it reads and hands to `ask`.
-        let exit = unsafe { (compiled.function)(&raw mut game.frame, low, high, stack, &mut asker, entry.entry_point) };
+        let exit =
+            unsafe { (compiled.code.function)(&raw mut game.frame, low, high, stack, &mut asker, entry.entry_point) };
         let failure = asker.failure;
 
         let exit = compiled.exits[exit as usize];
@@ -134,14 +153,7 @@ impl Native {
             0 => {}
             count => io.output_many(&game.frame.output[..count])?,
         }
+        self.note_steps(entry.compiled, played);
         failure.map_or(Ok(exit.between_blocks && played > 0), Err)
-    }
-}
-
-impl Drop for Native {
-    #[allow(unsafe_code)]
-    fn drop(&mut self) {
-        // SAFETY: the module is not used again, and the only pointers into its code go away with `self`.
-        unsafe { ManuallyDrop::take(&mut self.module).free_memory() }
     }
 }

@@ -4,12 +4,12 @@
 //! are known at each of its instructions without any analysis, at the price of a few copied instructions.
 
 use crate::asking;
-use crate::code::{Code, Site};
+use crate::code::{Code, Site, native_operands};
 use crate::word::Registers;
 use rustc_hash::FxHashMap;
 use std::collections::BinaryHeap;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Condition, Instruction, Reg};
+use topdeck_machine::{Condition, Instruction};
 
 /// A block ends after this many instructions, or as soon after as it is not building a number.
 const SOFT_BLOCK_LIMIT: usize = 128;
@@ -50,8 +50,9 @@ pub struct Region {
 }
 
 impl Region {
-    /// Adds the most played block that the region leads to, until it has `budget` instructions or leads to none.
-    pub fn grow(code: &Code, root: Start, budget: usize) -> Region {
+    /// Adds the most played block that the region leads to, until it has `budget` instructions or leads to none that
+    /// has been played `least_count` times.
+    pub fn grow(code: &Code, root: Start, budget: usize, least_count: u64) -> Region {
         let mut region = Region { blocks: Vec::new(), size: 0 };
         let mut indices = FxHashMap::default();
         let mut candidates = BinaryHeap::from([(0, root)]);
@@ -63,7 +64,7 @@ impl Region {
             }
             let block = scan(code, start);
             let played = block.targets.iter().map(|&start| (code.sites[start.address].count, start));
-            candidates.extend(played.filter(|&(count, _)| count > 0));
+            candidates.extend(played.filter(|&(count, _)| count >= least_count));
             indices.insert(start, region.blocks.len());
             region.size += block.length.max(1);
             region.blocks.push(block);
@@ -143,23 +144,4 @@ fn may_be_native(code: &Code, address: usize) -> bool {
         Watch::Abort(_) | Watch::ErrorOutput => false,
     };
     !code.sites[address].is_interpreted && code.watches(address).iter().all(is_native)
-}
-
-/// The registers read and written, or `None` for an instruction that is left to the interpreter.
-fn native_operands(instruction: Instruction) -> Option<(Registers, Registers)> {
-    use Instruction::*;
-    let of = |read: &[Reg], written: &[Reg]| Some((Registers::of(read), Registers::of(written)));
-    match instruction {
-        Add(a, b) | SubCond(a, b) | Mult(a, b) | DivCeil(a, b) => of(&[a, b], &[a]),
-        Sub1Cond(a) | Add1(a) | Halve(a) => of(&[a], &[a]),
-        Divide(a) => of(&[a, Reg::R0], &[a, Reg::R6]),
-        Move(a, b) | Load(a, b) => of(&[b], &[a]),
-        SetF(a) | SetNF(a) | Zero(a) => of(&[], &[a]),
-        NumBuild(_) => of(&[], &[Reg::R0]),
-        Store(a, b) | FLess(a, b) => of(&[a, b], &[]),
-        FIsZero(a) | Output(a) => of(&[a], &[]),
-        Jump(_, _, 0) | Return(0) | CallFwd | CallBwd | CallBwdR => of(&[Reg::R0], &[]),
-        Jump(..) | Return(_) => of(&[], &[]),
-        AInput(_) | BInput(_) | Rand6(_) | Rand20(_) | HaltD | HaltA | HaltB => None,
-    }
 }

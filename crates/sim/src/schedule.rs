@@ -12,6 +12,8 @@ pub struct Tuning {
     pub warm_up: Option<u64>,
     /// The steps that could be interpreted in the time that it takes to compile one instruction.
     pub compile_cost: u64,
+    /// Whether play stops while a region is compiled, so that the same steps are native in every run.
+    pub waits_for_compiler: bool,
     /// The most instructions to compile at a time.
     pub region_size: usize,
     /// How many of the lowest cells native code reaches as an array, and how many from `stack_start`.
@@ -25,9 +27,10 @@ pub struct Tuning {
 impl Default for Tuning {
     fn default() -> Tuning {
         Tuning {
-            warm_up: Some(300_000),
-            compile_cost: 4000,
-            region_size: 4000,
+            warm_up: Some(50_000),
+            compile_cost: 1000,
+            waits_for_compiler: false,
+            region_size: 2000,
             dense_cells: 1 << 22,
             stack_start: None,
             paged_cells: 1 << 32,
@@ -37,9 +40,12 @@ impl Default for Tuning {
 
 /// A region may be this large however little has been paid.
 const FREE_REGION_SIZE: u64 = 400;
-/// An instruction is hot enough to start a region once interpreting it has cost one part in this many of compiling it.
-/// That keeps a large deck with no hot spot in the interpreter.
-const HOT_COST_DIVISOR: u64 = 8;
+/// These are in the cost of compiling an instruction. It is hot enough to start a region once it has been played so often,
+/// which keeps a large deck with no hot spot in the interpreter. For a block to join one, this share of that is enough.
+const HOT_COST: u64 = 2;
+const JOINING_SHARE: u64 = 8;
+/// Optimising pays once a region has taken so many steps for each of its instructions.
+const OPTIMISING_COST: u64 = 50;
 /// After code is compiled again, the interpreter's work must grow by this factor before that happens once more.
 const RECOMPILE_BACKOFF: u64 = 2;
 
@@ -73,7 +79,7 @@ impl Schedule {
 
     /// The size of the region to compile now, if any.
     pub fn budget(&mut self, root: &Site) -> Option<usize> {
-        let is_cold = root.count < self.tuning.compile_cost / HOT_COST_DIVISOR;
+        let is_cold = root.count < self.tuning.compile_cost * HOT_COST;
         if is_cold || (root.is_compiled && self.work < self.recompile_due) {
             self.wait(0);
             return None;
@@ -83,6 +89,16 @@ impl Schedule {
         }
         let affordable = (self.work / self.tuning.compile_cost.max(1)).max(FREE_REGION_SIZE);
         Some(affordable.min(self.tuning.region_size as u64) as usize)
+    }
+
+    /// How often a block must have been played to join a region.
+    pub fn least_count(&self) -> u64 {
+        (self.tuning.compile_cost * HOT_COST / JOINING_SHARE).max(1)
+    }
+
+    /// The steps after which a region of so many instructions is optimised.
+    pub fn steps_to_optimising(&self, size: usize) -> u64 {
+        size as u64 * self.tuning.compile_cost.max(1) * OPTIMISING_COST
     }
 
     /// Puts off the next compilation until this one is paid for.

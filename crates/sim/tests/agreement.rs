@@ -10,6 +10,7 @@ use topdeck_sim::{Simulator, Tuning};
 
 /// Compiles early, so that native code meets cases that it was not made for.
 const EAGER: Tuning = Tuning {
+    waits_for_compiler: true,
     warm_up: Some(150),
     compile_cost: 2,
     region_size: 400,
@@ -270,8 +271,8 @@ fn runaway_decks_meet_their_limits() {
 #[test]
 fn a_short_game_compiles_nothing_and_a_long_one_is_mostly_native() {
     let program = program("Add1 r1|Move r2, r1|NumBuild 100|Divide r2|Store r2, r1");
-    let tuning = Tuning { dense_cells: 128, ..Tuning::default() };
-    assert_eq!(agree(&program, &[], Limits::with_steps(100_000), tuning, "short").native_steps, 0);
+    let tuning = Tuning { dense_cells: 128, waits_for_compiler: true, ..Tuning::default() };
+    assert_eq!(agree(&program, &[], Limits::with_steps(40_000), tuning, "short").native_steps, 0);
     assert!(agree(&program, &[], Limits::with_steps(3_000_000), tuning, "long").native_steps > 2_500_000);
 }
 
