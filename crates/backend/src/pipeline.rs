@@ -53,17 +53,28 @@ pub const PIPELINE: &[Pass] = &[
     SIMPLIFY,
     ("narrow-bitwise", All, OnFunctions(passes::narrow_bitwise)),
     SIMPLIFY,
+    ("simplify-signs", Optimising, OnFunctions(passes::simplify_signs)),
     ("simplify-logic", Optimising, OnFunctions(passes::simplify_logic)),
     ("expand-signed-division", All, OnFunctions(passes::expand_signed_division)),
     ("expand-switches", All, OnProgram(passes::expand_switches)),
     ("expand-selects", All, OnFunctions(passes::expand_choices)),
+    ("rotate-countdowns", Optimising, OnFunctions(passes::rotate_countdowns)),
     SIMPLIFY, SINK,
+    ("thread-jumps", Optimising, OnFunctions(passes::thread_jumps)),
+    SIMPLIFY,
+    ("order-first", Optimising, OnFunctions(passes::order_first)),
+    ("bias-fields", Optimising, OnProgram(passes::bias_fields)),
+    SIMPLIFY,
     ("branches", All, Verify(Stage::Branches)),
     ("lower", All, OnProgram(lower::lower)),
     SIMPLIFY, NUMBER_VALUES, SIMPLIFY,
     ("hoist", All, OnProgram(passes::hoist)),
     NUMBER_VALUES, SIMPLIFY,
     ("reduce-strength", ForSpeed, OnFunctions(passes::reduce_strength)),
+    for_speed(SIMPLIFY),
+    ("unroll", ForSpeed, OnProgram(passes::unroll)),
+    for_speed(SIMPLIFY),
+    ("count-down", Optimising, OnFunctions(passes::count_down)),
     ("rematerialise-addresses", Optimising, OnFunctions(passes::rematerialise_addresses)),
     SIMPLIFY, SINK,
     ("naturals", All, Verify(Stage::Naturals)),
@@ -76,8 +87,8 @@ pub const PIPELINE: &[Pass] = &[
     // Merged tails leave some functions with a single call.
     MERGE_FUNCTIONS, REMOVE_UNCALLED, for_size(INLINE), for_size(PEEPHOLES),
     ("pool-constants", All, OnMachineProgram(emit::constants::pool)),
-    ("place-regions", All, OnMachineProgram(emit::regions::place)),
     ("start-up", All, OnMachineProgram(emit::startup::prepend)),
+    ("place-regions", All, OnMachineProgram(emit::regions::place)),
     PEEPHOLES,
     ("spell-constants", All, OnMachineFunctions(emit::constants::spell)),
     ("outline", ForSize, OnMachineProgram(emit::outline::outline)),
@@ -114,6 +125,10 @@ const PEEPHOLES: Pass = ("peepholes", All, OnMachineFunctions(peepholes));
 
 const fn for_size((name, _, run): Pass) -> Pass {
     (name, ForSize, run)
+}
+
+const fn for_speed((name, _, run): Pass) -> Pass {
+    (name, ForSpeed, run)
 }
 
 /// The peepholes are repeated at most this often.

@@ -44,7 +44,7 @@ pub enum Item {
     Return(Label),
     Comment(String),
     /// Where the instructions that follow come from, until the next origin.
-    Origin(Origin),
+    Origin(Box<Origin>),
     /// Applies to the next instruction.
     Watch(Watch),
 }

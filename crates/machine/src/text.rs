@@ -53,7 +53,11 @@ pub(crate) fn whole_lines(text: &str) -> impl Iterator<Item = Spanned<'_>> {
 /// The lines that hold more than a comment, without it.
 pub(crate) fn lines<'a>(text: &'a str, comment_marks: &'a [&str]) -> impl Iterator<Item = Spanned<'a>> {
     whole_lines(text).filter_map(|line| {
-        let end = comment_marks.iter().filter_map(|mark| line.text.find(mark)).min().unwrap_or(line.text.len());
+        // A search for each mark would take most of the time that a deck needs to load.
+        let bytes = line.text.as_bytes();
+        let is_at = |at: usize, mark: &[u8]| bytes[at] == mark[0] && bytes[at..].starts_with(mark);
+        let starts_comment = |&at: &usize| comment_marks.iter().any(|mark| is_at(at, mark.as_bytes()));
+        let end = (0..bytes.len()).find(starts_comment).unwrap_or(bytes.len());
         Some(line.narrow(trimmed(&line.text[..end]))).filter(|content| !content.text.is_empty())
     })
 }

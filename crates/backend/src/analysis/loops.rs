@@ -1,7 +1,7 @@
 //! Natural loops, and a guess at how often each block runs.
 
 use super::Cfg;
-use crate::ir::{Block, Function, Op, SecondaryMap, TerminatorKind};
+use crate::ir::{Block, Function, Op, SecondaryMap, Terminator, TerminatorKind};
 
 /// How many times a loop is taken to repeat.
 pub const LOOP_TRIPS: f32 = 10.0;
@@ -12,6 +12,8 @@ const MOST_FREQUENCY: f32 = 1e12;
 const COLD_SHARE: f32 = 0.001;
 /// The same for a block that can only lead to a call that never returns, as one that reports an error does.
 const FAILING_SHARE: f32 = 0.02;
+/// The same for the arm on which two values are equal, since most such tests look for a special case.
+const EQUAL_SHARE: f32 = 0.3;
 /// Each test before a loop halves its frequency, but a function's loops are what it is called for. So an outermost loop
 /// is entered in at least this share of the calls, unless it is cold.
 const LEAST_ENTRIES: f32 = 0.25;
@@ -106,13 +108,17 @@ impl Loops {
             let here = self.frequency(block).max(LEAST_FREQUENCY);
             self.frequency[block] = here;
             let targets = &function[block].terminator.targets;
+            let is_plain =
+                |&target: &Block| share[target] == share[block] && self.left_by(block, target).next().is_none();
+            let unlikely = equal_arm(&function[block].terminator).filter(|_| targets.iter().all(is_plain));
             // An edge out of a loop is taken as often as the loop is entered, shared among its exits.
             let rare = |target: Block| match self.left_by(block, target).last() {
                 _ if targets.len() == 1 => None,
                 Some(index) if share[target] > COLD_SHARE => {
                     Some(self.entries(index) / exit_counts[index].max(1) as f32)
                 }
-                _ => (share[target] < share[block]).then(|| here * share[target]),
+                _ if share[target] < share[block] => Some(here * share[target]),
+                _ => (Some(target) == unlikely).then(|| here * EQUAL_SHARE),
             };
             let shares: Vec<_> = targets
                 .iter()
@@ -172,4 +178,10 @@ impl Loops {
     pub fn left_by(&self, from: Block, to: Block) -> impl Iterator<Item = usize> {
         self.around(from).take_while(move |&index| !self.contains(index, to))
     }
+}
+
+/// Where a branch on naturals goes if two are equal.
+fn equal_arm(terminator: &Terminator) -> Option<Block> {
+    let is_equality = matches!(terminator.args[..], [a, b, c, d] if (a, b) == (d, c));
+    (terminator.kind == TerminatorKind::BranchLess && is_equality).then(|| terminator.targets[1])
 }

@@ -16,6 +16,8 @@ use crate::ir::*;
 
 /// How often a range may grow before it is widened.
 const FREE_GROWTH: u8 = 2;
+/// How often it may grow while the tests that end its loop still hold the widening back.
+const LIMITED_GROWTH: u8 = 6;
 const NARROWING_SWEEPS: usize = 3;
 /// After this many iterations a summary that grows becomes full, and after twice as many all do.
 const PATIENCE: usize = 8;
@@ -206,7 +208,12 @@ impl FunctionRanges {
 }
 
 fn narrowed(facts: &Facts, values: &ValueRanges, value: Value, block: Block) -> Option<Range> {
-    facts.about(value, block).try_fold(values[value].clone()?, |range, fact| {
+    narrow(facts, values, value, block, values[value].clone()?)
+}
+
+/// What the facts about a value leave of a range.
+fn narrow(facts: &Facts, values: &ValueRanges, value: Value, block: Block, range: Range) -> Option<Range> {
+    facts.about(value, block).try_fold(range, |range, fact| {
         let other = values[fact.other].as_ref()?;
         let Some(addend) = &fact.addend else { return assume(fact.predicate, &range, other, fact.is_left) };
         let width = range.width;
@@ -320,12 +327,13 @@ impl<'a> Solver<'a> {
                     .filter_map(|&source| self.at(self.function[source].terminator.args[index], source))
                     .reduce(|a, b| a.join(&b))
             };
-            self.update(param, range, self.is_header(block));
+            let range = range.map(|range| self.widened(block, index, range));
+            self.update(param, range);
         }
         for inst in &data.insts {
             for (index, &result) in inst.results.iter().enumerate() {
                 let range = self.evaluate(inst, index, block);
-                self.update(result, range, false);
+                self.update(result, range);
             }
         }
         // Uses in this block have seen the new ranges, but the parameters of a header may depend on them.
@@ -362,13 +370,33 @@ impl<'a> Solver<'a> {
         Some(transfer(op, &args, width))
     }
 
-    fn update(&mut self, value: Value, range: Option<Range>, may_widen: bool) {
+    /// A header's parameter that keeps growing is widened, at first only as far as the loop's tests allow. A counter
+    /// that went further would seem to wrap, and lose its other bound too.
+    fn widened(&self, header: Block, index: usize, range: Range) -> Range {
+        let param = self.function[header].params[index];
+        let is_due = !self.narrowing && self.growths[param] >= FREE_GROWTH && self.is_header(header);
+        let Some(known) = self.values[param].as_ref().filter(|_| is_due) else { return range };
+        let joined = known.join(&range);
+        if joined == *known {
+            return joined;
+        }
+        let (widened, cfg) = (known.widen(&joined), &self.facts.cfg);
+        let latches = cfg.predecessors(header).iter().filter(|&&latch| cfg.rank(latch) >= cfg.rank(header));
+        let allowed = latches.filter_map(|&latch| {
+            let arg = self.function[latch].terminator.args[index];
+            let most = if self.function.is_constant(arg) { joined.clone() } else { Range::full(joined.width) };
+            narrow(self.facts, &self.values, arg, latch, most)
+        });
+        let limit = allowed.fold(joined.clone(), |limit, range| limit.join(&range));
+        widened.meet(&limit).filter(|_| self.growths[param] < LIMITED_GROWTH).unwrap_or(widened)
+    }
+
+    fn update(&mut self, value: Value, range: Option<Range>) {
         let Some(range) = range else { return };
         let next = match &self.values[value] {
             None => range,
             Some(known) if *known == range => return,
             Some(known) if self.narrowing => known.meet(&range).unwrap_or(range),
-            Some(known) if may_widen && self.growths[value] >= FREE_GROWTH => known.widen(&known.join(&range)),
             Some(known) => known.join(&range),
         };
         if self.values[value].as_ref() != Some(&next) {

@@ -33,7 +33,7 @@ pub fn pool(program: &mut Program, options: &Options) -> Result<(), Error> {
             cells.insert(number, statics.spare(spare));
         }
     }
-    statics.image.extend(cells.iter().map(|(number, &cell)| (cell, number.clone())));
+    statics.image.store(cells.iter().map(|(number, &cell)| (cell, number.clone())));
     program.pool.extend(cells.iter().filter_map(|(number, &cell)| Some((cell.into(), number.to_u128()?))));
     let load = |number: &Int, _| Some(vec![constant(*cells.get(number)?), Inst::Plain(Load(R0, R0))]);
     for_each_function(program, options.level, |function, context| replace_constants(function, context, load));

@@ -147,7 +147,9 @@ impl Site<'_> {
 
     fn step_to(&self, knowledge: &Knowledge, value: Value) -> Option<Instruction> {
         let plain = registers().flat_map(|other| [Add(R0, other), Mult(R0, other)]);
-        let flagging = [Sub1Cond(R0), Halve(R0)].into_iter().chain(registers().skip(1).map(|other| SubCond(R0, other)));
+        let flagging = [Sub1Cond(R0), Halve(R0)]
+            .into_iter()
+            .chain(registers().skip(1).flat_map(|other| [SubCond(R0, other), DivCeil(R0, other)]));
         let mut choices = [Add1(R0)].into_iter().chain(plain).chain(flagging.filter(|_| self.flag_is_free));
         choices.find(|&choice| knowledge.result(choice, self.context.pool) == Some((R0, value)))
     }

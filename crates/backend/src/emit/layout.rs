@@ -14,6 +14,8 @@ const MARGIN: usize = 4;
 /// The window for a program of fewer than so many blocks. Each keeps the search to a like share of the build's time.
 const WINDOWS: [(usize, usize); 4] = [(150, 36), (500, 20), (2_000, 12), (20_000, 8)];
 const SMALLEST_WINDOW: usize = 4;
+/// The far jumps of a function that the search tries to shorten.
+const MOST_MOVES: usize = 40;
 const MAX_SWEEPS: usize = 6;
 /// The distance to any block outside a window and its margins.
 const FAR: usize = 100;
@@ -38,8 +40,10 @@ pub fn order_blocks(program: &mut Program, options: &Options) -> Result<(), Erro
 
 /// Afterwards one target of every branch is the next block. Returns the cost of the whole function.
 pub fn arrange(function: &mut Function, goal: Goal, window: usize) -> f64 {
-    let mut order = chain(function, goal);
-    let mut model = Model::new(function, goal);
+    let (mut order, mut model) = (chain(function, goal), Model::new(function, goal));
+    if !goal.for_size && order.len() > window {
+        model.shorten_far_jumps(&mut order, window);
+    }
     for start in (1..order.len()).step_by((window / 2).max(1)) {
         let end = order.len().min(start + window);
         let (low, high) = (start.saturating_sub(MARGIN), order.len().min(end + MARGIN));
@@ -128,6 +132,47 @@ impl<'a> Model<'a> {
         let (blocks, count) = (&function.blocks[..], function.blocks.len());
         let sizes = blocks.iter().map(|block| cost::size(&block.insts)).collect();
         Model { blocks, goal, sizes, starts: vec![None; count], terminator_sizes: vec![0; count] }
+    }
+
+    /// A loop's other arm lies after the whole chain that runs through the loop, often beyond any window. So for each of
+    /// the hottest such jumps, the blocks that fall into it, or those that it falls through to, are tried at its other end.
+    fn shorten_far_jumps(&mut self, order: &mut Vec<usize>, window: usize) {
+        let blocks = self.blocks;
+        let edges = (0..blocks.len()).flat_map(|from| blocks[from].edges().map(move |(to, taken)| (from, to, taken)));
+        let mut edges: Vec<_> = edges.filter(|edge| edge.2 > blocks[0].frequency / 2.0).collect();
+        edges.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let places = |order: &[usize]| {
+            let mut places = vec![0; blocks.len()];
+            order.iter().enumerate().for_each(|(place, &block)| places[block] = place);
+            places
+        };
+        let (mut best, mut place_of, mut tries) = (self.measure(order), places(order), 0..MOST_MOVES);
+        for (from, to, _) in edges {
+            let (from, to) = (place_of[from], place_of[to]);
+            if from.abs_diff(to) < window / 2 || tries.next().is_none() {
+                continue;
+            }
+            let falls = |place: &usize| blocks[order[place - 1]].targets().take(2).any(|it| it == order[*place]);
+            let start = from - (1..=from).rev().take_while(falls).count();
+            let [from_end, to_end] =
+                [from, to].map(|place| place + 1 + (place + 1..order.len()).take_while(falls).count());
+            let moves = [(start..from + 1, to), (to..to_end, from + 1), (to..to_end, from_end)];
+            let moved = moves.into_iter().filter(|(run, place)| run.start > 0 && *place > 0 && !run.contains(place));
+            let moved = moved.map(|(run, place)| {
+                let mut moved = order.clone();
+                match place < run.start {
+                    true => moved[place..run.end].rotate_right(run.len()),
+                    false => moved[run.start..place].rotate_left(run.len()),
+                }
+                (self.measure(&moved), moved)
+            });
+            if let Some((cost, moved)) =
+                moved.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.0 < best * (1.0 - LEAST_GAIN))
+            {
+                (best, place_of, *order) = (cost, places(&moved), moved);
+            }
+        }
+        self.starts.fill(None);
     }
 
     /// Moves only the blocks from `start` to `end`.

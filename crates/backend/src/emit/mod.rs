@@ -18,7 +18,6 @@ pub mod outline;
 pub mod placed;
 pub mod regions;
 pub mod startup;
-mod stretches;
 pub mod tails;
 #[cfg(test)]
 mod tests;

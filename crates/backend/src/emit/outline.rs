@@ -18,7 +18,7 @@ const MAX_LENGTH: usize = 40;
 /// Sizes are in tenths of an instruction, since the size of a call is an average.
 const TENTHS: usize = 10;
 /// The mean size of a call in a program of fewer than so many instructions, as distances take more digits.
-const CALL_SIZES: [(usize, usize); 4] = [(300, 20), (600, 25), (40_000, 30), (usize::MAX, 40)];
+const CALL_SIZES: [(usize, usize); 4] = [(300, 20), (600, 25), (40_000, 30), (usize::MAX, 34)];
 const MAX_ITERATIONS: usize = 3;
 
 /// An instruction of the program, or the end of a block, which equals nothing else.

@@ -98,18 +98,66 @@ fn start_up_stores_the_image_packed_or_not() {
         let mut code: Program = "function @main\nb0()\n HaltD".parse().unwrap();
         for _ in 0..random.random_range(0..span) {
             let value = if random.random_ratio(1, 20) { u64::MAX } else { random.random::<u64>() >> (64 - bits) };
-            code.statics.image.insert(random.random_range(0..span), Int::from(value.max(1)));
+            code.statics.image.store([(random.random_range(0..span), Int::from(value.max(1)))]);
         }
         let [direct, small] = [Level::O2, Level::Oz].map(|level| {
             let game = play(code.clone(), &at(level));
             let cells = game.memory.iter().map(|(cell, value)| format!("{cell} {value}"));
-            assert!(cells.eq(code.statics.image.iter().map(|(cell, value)| format!("{cell} {value}"))), "seed {seed}");
+            assert!(
+                cells.eq(code.statics.image.cells().iter().map(|(cell, value)| format!("{cell} {value}"))),
+                "seed {seed}"
+            );
             assert!(game.outcome == Ok(Outcome::Draw) && game.largest.bits() <= 128);
             game.steps
         });
         packed += u64::from(small > direct);
     }
     assert!(packed > SEEDS / 4);
+}
+
+/// A table with a pattern that the start-up code can use, and the name of the routine for that.
+fn patterned_table(seed: u64, random: &mut ChaCha8Rng) -> (Vec<u32>, &'static str) {
+    let words: Vec<u32> = random.random_iter().take(40).collect();
+    match seed % 3 {
+        0 => {
+            let bits = 8 * random.random_range(0..4);
+            (words.iter().copied().chain(words.iter().map(|word| word.rotate_left(bits))).collect(), "repeat")
+        }
+        1 => {
+            let entry = |index: usize| (0..6).filter(|bit| index >> bit & 1 == 1).fold(0, |all, bit| all ^ words[bit]);
+            ((0..64).map(entry).collect(), "complete_linear")
+        }
+        _ => {
+            let mask = *[0xff, 0xffff, u32::MAX].choose(random).unwrap();
+            let skewed = |_| words[random.random::<u32>().leading_zeros() as usize] & mask;
+            ((0..1200).map(skewed).collect(), "decode")
+        }
+    }
+}
+
+#[test]
+fn start_up_derives_and_decodes_what_it_leaves_out() {
+    const END: u64 = 10_000;
+    for seed in 0..30 {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let (table, routine) = patterned_table(seed, &mut random);
+        let (start, stride) = (4 * random.random_range(2..200), *[1, 4].choose(&mut random).unwrap());
+        let cells = table.iter().zip(0..).filter(|it| *it.0 != 0).map(|(&word, at)| (start + at * stride, word.into()));
+        let mut code: Program = "function @main\nb0()\n HaltD".parse().unwrap();
+        code.statics.image.store(cells.chain([(END - 1, Int::from(7))]));
+        (code.map.size, code.statics.end) = (MEMORY, END);
+
+        let started = run("machine", "start-up", Unit::Machine(code.clone()), &at(Level::Oz)).unwrap();
+        assert!(started.to_string().contains(&format!("function @{routine} ")), "seed {seed}");
+        let assembly = run("place-regions", "write", started, &at(Level::Oz)).unwrap().into_assembly();
+        let game = play_assembly(&assembly, b"");
+        let cells = game.memory.range(..num_bigint::BigUint::from(END)).map(|(cell, value)| format!("{cell} {value}"));
+        assert!(
+            cells.eq(code.statics.image.cells().iter().map(|(cell, value)| format!("{cell} {value}"))),
+            "seed {seed}"
+        );
+        assert!(game.outcome == Ok(Outcome::Draw) && game.largest.bits() <= 128);
+    }
 }
 
 #[test]

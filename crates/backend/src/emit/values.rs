@@ -92,6 +92,7 @@ impl Knowledge {
             Sub1Cond(a) => (a, self.value(a).minus(Value::of(1))?),
             Mult(a, b) => (a, Value::of(self.number(a)?.checked_mul(self.number(b)?)?)),
             Halve(a) => (a, Value::of(self.number(a)? / 2)),
+            DivCeil(a, b) => (a, Value::of(self.number(a)?.div_ceil(self.number(b).filter(|&divisor| divisor > 0)?))),
             Load(a, b) => {
                 let pooled = self.number(b).and_then(|address| pool.get(&address));
                 (a, pooled.map(|&number| Value::of(number)).or_else(|| self.cell(self.value(b)))?)

@@ -97,7 +97,7 @@ impl Writer<'_> {
         }
         let origins = &self.program.origins;
         if self.loc.is_none_or(|old| old != loc && origins[old] != origins[loc]) {
-            self.push(Item::Origin(origins[loc].clone()));
+            self.push(Item::Origin(origins[loc].clone().into()));
         }
         self.loc = Some(loc);
     }

@@ -1,9 +1,7 @@
 //! What a program knows about the machine's memory. From address 0 come the static cells, then the heap, then
 //! variable-length arrays, and the stack on top, where it can overflow into nothing.
 
-use std::collections::BTreeMap;
-
-use crate::int::Int;
+use super::{Field, Image};
 
 /// The stack and the variable-length arrays, when no option sets them. That is twice Linux's stack, at a byte a cell.
 pub const DEFAULT_STACK: u64 = 1 << 24;
@@ -26,11 +24,27 @@ pub struct MemoryMap {
     pub spread_table: Option<u64>,
 }
 
+/// So many cells of a field, a stride apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellRun {
+    pub field: Field,
+    pub start: u64,
+    pub stride: u64,
+    pub count: u64,
+}
+
+impl CellRun {
+    pub fn cells(self) -> impl Iterator<Item = u64> {
+        (0..self.count).map(move |index| self.start + index * self.stride)
+    }
+}
+
 /// The program's data section. It starts with the objects, and later passes append tables, spill slots and constants.
 #[derive(Clone, Debug, Default)]
 pub struct StaticCells {
-    /// The cells that do not start at zero.
-    pub image: BTreeMap<u64, Int>,
+    pub image: Image,
+    /// All the cells of the fields that could be given a bias, until that is settled.
+    pub runs: Vec<CellRun>,
     /// The first cell after all that has been placed.
     pub end: u64,
     /// Cells with short addresses, kept for spill slots and pooled constants, cheapest first.

@@ -6,6 +6,7 @@
 
 mod builder;
 pub mod eval;
+mod image;
 mod indirect;
 mod memory;
 mod op;
@@ -22,6 +23,7 @@ use topdeck_machine::assembly::{Origin, SlowLayout};
 
 use crate::int::*;
 pub use builder::Builder;
+pub use image::Image;
 pub use indirect::{CallShape, IndirectCalls, Signature, Target};
 pub use memory::*;
 pub use op::*;

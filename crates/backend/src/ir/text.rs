@@ -132,11 +132,33 @@ record!(Program: pointer_width entry);
 record!(Function: result_widths allocator service frame_cells is_rare is_dispatcher);
 record!(ObjectData: size align owner is_function bytes);
 record!(MemoryMap: size shared_cells spread_table);
-record!(StaticCells: end kept_for_constants spares_taken spare_cells image);
+record!(StaticCells: end kept_for_constants spares_taken spare_cells image runs);
 record!(IndirectCalls: targets dispatchers);
 record!(Target: object signature);
 record!(CallShape: signature signed variable_words);
 record!(Signature: parameters structures is_variadic results);
+
+impl Syntax for Image {
+    fn print(&self, out: &mut Printer) {
+        out.print(&self.cells().to_vec());
+    }
+
+    fn parse(input: &mut Parser) -> Result<Self> {
+        let mut image = Image::default();
+        image.store(input.parse::<Vec<_>>()?);
+        Ok(image)
+    }
+}
+
+impl Syntax for CellRun {
+    fn print(&self, out: &mut Printer) {
+        out.print(&self.field).word(self.start).word(self.stride).word(self.count);
+    }
+
+    fn parse(input: &mut Parser) -> Result<Self> {
+        Ok(CellRun { field: input.parse()?, start: input.parse()?, stride: input.parse()?, count: input.parse()? })
+    }
+}
 
 impl Syntax for FuncId {
     fn print(&self, out: &mut Printer) {

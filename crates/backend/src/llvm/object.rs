@@ -48,12 +48,16 @@ impl Symbols {
     }
 }
 
-/// An embedded file could have `%m` by chance. The zeros that are passed over are those of a wide string.
+/// Longer data is no format, and is sure to have `%m` by chance.
+const LONGEST_FORMAT: usize = 1 << 16;
+
+/// So could an embedded file. The zeros that are passed over are those of a wide string.
 fn is_error_format(symbol: Node) -> bool {
     let is_own = symbol.is_variable() && !symbol.name().starts_with("__topdeck_embedded_");
     let data = is_own.then(|| symbol.initialiser()).flatten().filter(|data| data.is_plain_data());
     let is_error = |rest: &[u8]| rest.iter().find(|byte| !b"\x000123456789$*.-+ #'".contains(byte)) == Some(&b'm');
-    data.is_some_and(|data| data.plain_data().split(|&byte| byte == b'%').skip(1).any(is_error))
+    let bytes = data.map(|data| data.plain_data()).filter(|bytes| bytes.len() <= LONGEST_FORMAT);
+    bytes.is_some_and(|bytes| bytes.split(|&byte| byte == b'%').skip(1).any(is_error))
 }
 
 /// The symbols that some of the modules use, and none defines.

@@ -1,6 +1,6 @@
-//! Finds the values that are carried by a loop and are only added to there, so that they can grow unreduced until the loop
-//! is left. Each addition in such a *family* has one operand in it and one bounded term, so its members cannot pass
-//! their bound in fewer than 2^60 steps.
+//! Finds the values that are carried by a loop and are only added to or subtracted from there, so that they can grow
+//! unreduced until the loop is left. Each addition in such a *family* has one operand in it and one bounded term, so its
+//! members cannot pass their bound in fewer than 2^60 steps.
 
 use crate::analysis::Loops;
 use crate::ir::{BinaryOp, Block, Function, Inst, Op, SecondaryMap, TerminatorKind, Value};
@@ -31,8 +31,8 @@ pub fn accumulators(
     for block in function.block_ids() {
         for Inst { op, args, results, .. } in &function[block].insts {
             for (index, arg) in args.iter().enumerate() {
-                let kind =
-                    if *op == Op::plain(BinaryOp::Add) { Use::Added(results[0], args[1 - index]) } else { Use::Other };
+                let adds = *op == Op::plain(BinaryOp::Add) || *op == Op::plain(BinaryOp::Sub) && index == 0;
+                let kind = if adds { Use::Added(results[0], args[1 - index]) } else { Use::Other };
                 uses[*arg].push((block, kind));
             }
         }

@@ -52,6 +52,15 @@ impl Lowering<'_> {
         self.accumulator_form(node, Int::ZERO)
     }
 
+    /// Adds a multiple of the modulus that is no less than the term, and takes the term off.
+    pub fn accumulate_negated(&mut self, accumulator: Value, term: Value) -> Form {
+        let (total, term) = (self.running_total(accumulator), self.congruent(term, TERM_BITS));
+        let lift = self.out.number(pow2(term.bounds.high.bit_length().max(self.source.width(accumulator))));
+        let lifted = self.out.sum(total, lift);
+        let node = self.out.difference(lifted, term.node);
+        self.accumulator_form(node, Int::ZERO)
+    }
+
     /// `wanted` is the offset that the difference's users would like, modulo 2^width.
     pub fn subtract(&mut self, a: Value, b: Value, flags: WrapFlags, wanted: &Int) -> Form {
         let width = self.source.width(a);

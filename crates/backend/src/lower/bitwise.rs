@@ -37,8 +37,15 @@ pub fn is_ragged(mask: &Int) -> bool {
 pub fn single_bits(function: &Function) -> FxHashSet<Value> {
     let mut sources: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
     function.jump_arguments().for_each(|(arg, param)| sources.entry(param).or_default().push(arg));
+    let definitions = function.definitions();
+    let negates = |value: Value, other: Value| {
+        matches!(definitions[value], Some(Inst { op: Op::Binary(BinaryOp::Sub, _), args, .. })
+            if args[1] == other && function.small_constant(args[0]) == Some(0))
+    };
     for Inst { op, args, results, .. } in function.insts() {
-        if matches!(op, Op::Binary(BinaryOp::Shl | BinaryOp::LShr, _) | Op::ZExt | Op::Trunc) {
+        if matches!(op, Op::Binary(BinaryOp::And, _)) && (negates(args[0], args[1]) || negates(args[1], args[0])) {
+            sources.insert(results[0], Vec::new());
+        } else if matches!(op, Op::Binary(BinaryOp::Shl | BinaryOp::LShr, _) | Op::ZExt | Op::Trunc) {
             sources.insert(results[0], vec![args[0]]);
         }
     }
@@ -65,6 +72,7 @@ impl Lowering<'_> {
             // x & ~y is x - (x & y), and y is usually the narrower.
             for (value, other) in [(a, b), (b, a)] {
                 if let Some((BinaryOp::Xor, inner, ones)) = self.shape(other)
+                    && self.source.is_constant(ones)
                     && self.is_number(ones, -1)
                 {
                     let common = self.bitwise(op, value, inner, wanted);
@@ -80,7 +88,15 @@ impl Lowering<'_> {
             BinaryOp::And => (&x.bounds.high).min(&y.bounds.high).clone(),
             _ => mask((&x.bounds.high).max(&y.bounds.high).bit_length()),
         };
-        let node = self.by_shortcut(op, [a, b], [&x, &y]).unwrap_or_else(|| self.in_general(op, &x, &y));
+        let is_at_hand =
+            |xor: &Value| op != BinaryOp::Xor && self.ranges.facts.cfg.dominates(self.def_blocks[*xor], self.block);
+        let node = match self.xors.get(&[a.min(b), a.max(b)]).copied().filter(is_at_hand) {
+            Some(xor) => {
+                let xor = self.canonical(xor).node;
+                self.given_xor(op, &x, &y, xor)
+            }
+            None => self.by_shortcut(op, [a, b], [&x, &y]).unwrap_or_else(|| self.in_general(op, &x, &y)),
+        };
         Form::plain(node, Interval::new(0, high))
     }
 
@@ -91,10 +107,13 @@ impl Lowering<'_> {
             let common = self.combine(x, y);
             return if op == BinaryOp::And { common } else { self.without_common(op, x, y, common) };
         }
-        let is_hot = self.support.is_hot(self.id, self.loops.frequency(self.block));
         let is_short = (&x.bounds.high).min(&y.bounds.high).bit_length() <= 8;
-        let xor =
-            if is_hot && (op == BinaryOp::Xor || is_short) { self.xor_by_bytes(x, y) } else { self.combine(x, y) };
+        let is_in_line = self.xors_in_line() && (op == BinaryOp::Xor || is_short || self.support.spread_table == 0);
+        let xor = if is_in_line { self.xor_by_bytes(&[x.clone(), y.clone()]) } else { self.combine(x, y) };
+        self.given_xor(op, x, y, xor)
+    }
+
+    fn given_xor(&mut self, op: BinaryOp, x: &Form, y: &Form, xor: Value) -> Value {
         if op == BinaryOp::Xor {
             return xor;
         }
@@ -116,7 +135,10 @@ impl Lowering<'_> {
             _ => return None,
         };
         let (form, routine) = (self.canonical(value), self.support.routine(Routine::LowestBit));
-        let lowest = self.out.builder.value(Op::Call(routine), &[form.node], NATURAL);
+        let known = self.lowest_bits.get(&value).filter(|it| self.ranges.facts.cfg.dominates(it.0, self.block));
+        let lowest =
+            known.map(|it| it.1).unwrap_or_else(|| self.out.builder.value(Op::Call(routine), &[form.node], NATURAL));
+        self.lowest_bits.insert(value, (self.block, lowest));
         let node = if keeps_lowest { lowest } else { self.out.difference(form.node, lowest) };
         Some(Form::plain(node, Interval::new(0, form.bounds.high)))
     }
@@ -174,6 +196,17 @@ impl Lowering<'_> {
             (BinaryOp::Xor, high_ones, _) => self.shifted(high_ones, -1),
             _ => None,
         }
+    }
+
+    /// Whether an operation with this value may need few lookups or none.
+    pub fn is_easy(&self, value: Value) -> bool {
+        let range = self.range(value);
+        let shapes = [self.shifted(value, 1), self.shifted(value, -1), self.ones_below(value)];
+        range.unsigned.single().is_some()
+            || range.unsigned.high.is_one()
+            || range.signed == Interval::new(-1, 0)
+            || self.single_bits.contains(&value)
+            || shapes.iter().any(Option::is_some)
     }
 
     /// `value & mask`, if the mask has a shape that division can cut out.
@@ -261,30 +294,6 @@ impl Lowering<'_> {
         }
         self.out.note_witness(kept, witness);
         Some(Form::plain(kept, Interval::new(0, wanted_bits)))
-    }
-
-    /// Looks up each byte that both operands have, in line.
-    fn xor_by_bytes(&mut self, x: &Form, y: &Form) -> Value {
-        let lengths = [x, y].map(|form| form.bounds.high.bit_length().div_ceil(8));
-        let mut rests = [x.node, y.node];
-        let mut bytes = Vec::new();
-        for position in 1..=lengths[0].min(lengths[1]) {
-            let [first, second] = [0, 1].map(|side| {
-                let [rest, byte] = match position < lengths[side] {
-                    true => self.out.divide_by(rests[side], 256.into()),
-                    false => [self.out.number(0), rests[side]],
-                };
-                rests[side] = rest;
-                match self.out.known(byte) {
-                    Some(byte) => self.out.number(self.support.spread(&byte)),
-                    None => self.out.look_up(self.support.spread_table, byte),
-                }
-            });
-            let index = self.out.sum(first, second);
-            bytes.push(self.out.look_up(0, index));
-        }
-        let top = self.out.sum(rests[0], rests[1]);
-        bytes.into_iter().rev().fold(top, |high, byte| self.out.join_byte(high, byte))
     }
 
     pub fn count_bits(&mut self, op: &Op, value: Value) -> Form {

@@ -86,6 +86,10 @@ impl Lowering<'_> {
 
     /// The newest form, with the narrowest bounds known.
     pub fn form(&mut self, value: Value) -> Form {
+        assert!(
+            !self.chains.contains_key(&value) && !self.field_shifts.contains(&value),
+            "{value} is left to its user"
+        );
         let range = self.range(value);
         let newest = self.known_forms(value).next().cloned().filter(|_| range.unsigned.single().is_none());
         let Some(form) = newest else { return self.constant_form(range.signed.low) };

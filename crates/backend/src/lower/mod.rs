@@ -3,6 +3,7 @@
 mod accumulators;
 mod addresses;
 mod arithmetic;
+mod bit_fields;
 mod bitwise;
 mod compare;
 mod conventions;
@@ -11,6 +12,7 @@ mod form;
 mod naturals;
 mod shortcuts;
 mod support;
+mod xor;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -81,6 +83,11 @@ impl Whole<'_> {
             cursors: cursors::cursors(source, &loops),
             loops,
             single_bits: bitwise::single_bits(source),
+            inner_xors: xor::inner_xors(source),
+            chains: FxHashMap::default(),
+            xors: FxHashMap::default(),
+            lowest_bits: FxHashMap::default(),
+            field_shifts: bit_fields::field_shifts(source),
             definitions: source.definitions(),
             def_blocks: source.def_blocks(),
             destinations,
@@ -117,6 +124,14 @@ struct Lowering<'a> {
     ranges: &'a FunctionRanges,
     loops: Loops,
     single_bits: FxHashSet<Value>,
+    inner_xors: FxHashSet<Value>,
+    /// For each exclusive or that is left to its user, its operands.
+    chains: FxHashMap<Value, Vec<Value>>,
+    /// For each pair of values in order, their last exclusive or.
+    xors: FxHashMap<[Value; 2], Value>,
+    /// For some values, their lowest bit and the block that has found it.
+    lowest_bits: FxHashMap<Value, (Block, Value)>,
+    field_shifts: FxHashSet<Value>,
     definitions: Definitions<'a>,
     def_blocks: SecondaryMap<Value, Block>,
     /// For each value, a block parameter that it is passed to.
@@ -179,14 +194,26 @@ impl Lowering<'_> {
     fn lower_inst(&mut self, Inst { op, args, results, .. }: &Inst) -> Option<Form> {
         let whole_width = |this: &Self| Interval::full(this.source.width(results[0]), View::Unsigned);
         Some(match op {
+            Op::Binary(..) if self.field_shifts.contains(&results[0]) => return None,
+            Op::Binary(..) | Op::Trunc if self.field_shifts.contains(&args[0]) => self.bit_field(args, results[0]),
+            Op::Binary(BinaryOp::Xor, _) if self.is_chained(args, results[0]) => self.chained_xor(args, results[0])?,
             Op::Binary(op, flags) => self.binary(*op, *flags, args, results[0]),
             Op::Compare(predicate) => {
                 let test = self.compare(*predicate, args[0], args[1]);
                 Form::plain(self.out.truth(test), Interval::new(0, 1))
             }
             Op::ZExt => self.exact(args[0], View::Unsigned),
-            Op::SExt => self.exact(args[0], View::Signed),
-            Op::Trunc => self.truncate(args[0], self.source.width(results[0])),
+            Op::SExt => match self.definitions[args[0]] {
+                Some(Inst { op: Op::Compare(predicate), args, .. }) => {
+                    let test = self.compare(*predicate, args[0], args[1]).negate_if(true);
+                    Form::plain(self.out.truth(test), Interval::new(0, 1)).plus(&Int::NEG_ONE)
+                }
+                _ => self.exact(args[0], View::Signed),
+            },
+            Op::Trunc => {
+                let form = self.form(args[0]);
+                self.truncate(form, self.source.width(results[0]))
+            }
             Op::CountOnes | Op::LeadingZeros | Op::TrailingZeros => self.count_bits(op, args[0]),
             Op::Offset { scale, flags } => self.offset(args, results[0], *scale, *flags),
             Op::Input(Source::Alice | Source::Bob) => {
@@ -255,8 +282,7 @@ impl Lowering<'_> {
         nodes
     }
 
-    fn truncate(&mut self, value: Value, width: u32) -> Form {
-        let form = self.form(value);
+    fn truncate(&mut self, form: Form, width: u32) -> Form {
         if form.node_bounds().high < form::limit(width) { form } else { self.shrunk(form, width) }
     }
 
@@ -268,13 +294,18 @@ impl Lowering<'_> {
             BinaryOp::Add if family.is_some() && self.families[a] == family => self.accumulate(a, b),
             BinaryOp::Add if family.is_some() => self.accumulate(b, a),
             BinaryOp::Add => self.add(a, b, flags),
+            BinaryOp::Sub if family.is_some() => self.accumulate_negated(a, b),
             BinaryOp::Sub => self.subtract(a, b, flags, &wanted(self)),
             BinaryOp::Mul => self.multiply(a, b, flags, &wanted(self)),
             BinaryOp::UDiv | BinaryOp::URem => {
                 let [quotient, remainder] = self.divide(a, b);
                 if op == BinaryOp::UDiv { quotient } else { remainder }
             }
-            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => self.bitwise(op, a, b, &wanted(self)),
+            BinaryOp::And | BinaryOp::Or => self.bitwise(op, a, b, &wanted(self)),
+            BinaryOp::Xor => {
+                self.xors.insert([a.min(b), a.max(b)], result);
+                self.bitwise(op, a, b, &wanted(self))
+            }
             BinaryOp::Shl => self.shift_left(a, b),
             BinaryOp::LShr => self.shift_right(a, b, View::Unsigned),
             BinaryOp::AShr => self.shift_right(a, b, View::Signed),

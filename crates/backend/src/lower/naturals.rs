@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::int::*;
 use crate::ir::{Block, Builder, Field, NATURAL, Op, TerminatorKind, Value, Values};
+use crate::passes::LONGEST_WAIT;
 
 pub struct Naturals<'a> {
     pub builder: Builder<'a>,
@@ -14,7 +15,7 @@ pub struct Naturals<'a> {
     /// For some values, one that takes less work and is zero exactly when the first is.
     witnesses: FxHashMap<Value, Value>,
     /// The values that have been joined from a rest and a low byte, so that splitting them again nearby is free.
-    joined: FxHashMap<Value, (Block, [Value; 2])>,
+    joined: FxHashMap<Value, (Block, usize, [Value; 2])>,
 }
 
 /// `base - less`, to which a constant was added.
@@ -130,19 +131,25 @@ impl<'a> Naturals<'a> {
         self.witnesses.get(&value).copied().unwrap_or(value)
     }
 
+    fn position(&self) -> usize {
+        self.builder.function[self.builder.block].insts.len()
+    }
+
     /// `rest * 256 + byte`
     pub fn join_byte(&mut self, rest: Value, byte: Value) -> Value {
         let raised = self.times(rest, 256.into());
         let whole = self.sum(raised, byte);
         if self.known(whole).is_none() {
-            self.joined.insert(whole, (self.builder.block, [rest, byte]));
+            self.joined.insert(whole, (self.builder.block, self.position(), [rest, byte]));
         }
         whole
     }
 
     /// Quotient and remainder by a power of 256, if they are the bytes that the value was joined from.
     fn split_joined(&mut self, a: Value, divisor: &Int) -> Option<[Value; 2]> {
-        let &(_, [rest, byte]) = self.joined.get(&a).filter(|(block, _)| *block == self.builder.block)?;
+        let is_near =
+            |block: Block, since: usize| block == self.builder.block && self.position() <= since + LONGEST_WAIT;
+        let &(.., [rest, byte]) = self.joined.get(&a).filter(|joined| is_near(joined.0, joined.1))?;
         let (higher, excess) = divisor.div_rem(&256.into());
         if !excess.is_zero() {
             return None;

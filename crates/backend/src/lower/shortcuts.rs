@@ -34,8 +34,10 @@ impl Lowering<'_> {
                 Some(self.unless_rare(&test, remainder, general))
             }
             BinaryOp::Or => {
-                let count =
-                    |side: usize| self.shape(values[side]).filter(|it| it.0 == BinaryOp::Shl).map(|it| (side, it.2));
+                let count = |side: usize| {
+                    let whole = self.definitions[values[side]].filter(|inst| inst.op == Op::Trunc).map(|it| it.args[0]);
+                    self.shape(whole.unwrap_or(values[side])).filter(|it| it.0 == BinaryOp::Shl).map(|it| (side, it.2))
+                };
                 let (side, count) = count(1).or(count(0))?;
                 let power = self.power(count).node;
                 let test = self.out.less(forms[1 - side].node, power);

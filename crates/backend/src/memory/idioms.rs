@@ -12,6 +12,8 @@ pub const NEAR_OFFSET: u64 = 256;
 pub const SPARE_ELEMENT: u64 = 8;
 /// A larger factor of a length is not taken to be the size of an element.
 const LARGEST_ELEMENT: u64 = 1 << 16;
+/// Masks below this test alignment.
+pub const SMALL_MASK: u64 = 1024;
 /// Offsets from this size up may wrap around the address space.
 pub const HUGE_OFFSET: u64 = 1 << 28;
 

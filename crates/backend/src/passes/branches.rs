@@ -6,8 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::simplify;
+use crate::analysis::{Cfg, Loops};
 use crate::int::*;
-use crate::ir::{BinaryOp, Block, Builder, Function, Inst, Op, TerminatorKind, Value, Values};
+use crate::ir::{BinaryOp, Block, Builder, Function, Inst, Op, Predicate, TerminatorKind, Value, Values};
 
 /// Conditions are taken apart to this depth, since a shared part is tested again for each of its uses.
 const MAX_DEPTH: u32 = 6;
@@ -109,5 +110,48 @@ fn test(builder: &mut Builder, choices: &FxHashMap<Value, Choice>, condition: Va
     for (arm, rest) in arms.into_iter().zip([second, third]) {
         builder.block = arm;
         test(builder, choices, rest, targets, depth + 1);
+    }
+}
+
+/// Where a search tests for equality and then for order, tests for order first. That is one comparison, and then so is
+/// equality.
+pub fn order_first(function: &mut Function) {
+    let (uses, loops) = (function.use_counts(), Loops::new(function, &Cfg::new(function)));
+    let is_of_variables = |inst: &&Inst| !inst.args.iter().any(|&arg| function.is_constant(arg));
+    let comparisons = function.insts().filter(|inst| matches!(inst.op, Op::Compare(_))).filter(is_of_variables);
+    let comparisons: FxHashMap<Value, Inst> = comparisons.map(|inst| (inst.results[0], inst.clone())).collect();
+    for block in function.block_ids() {
+        let tested = |block: Block| {
+            let terminator = &function[block].terminator;
+            let inst =
+                comparisons.get(terminator.args.first().filter(|_| terminator.kind == TerminatorKind::Branch)?)?;
+            let Op::Compare(predicate) = inst.op else { return None };
+            Some((predicate, inst, [terminator.targets[0], terminator.targets[1]]))
+        };
+        let (first, same, unequal) = match tested(block) {
+            Some((Predicate::Equal, inst, [same, unequal]) | (Predicate::NotEqual, inst, [unequal, same])) => {
+                (inst, same, unequal)
+            }
+            _ => continue,
+        };
+        let Some((Predicate::Less(view) | Predicate::LessOrEqual(view), second, [less, greater])) = tested(unequal)
+        else {
+            continue;
+        };
+        let (a, b) = (second.args[0], second.args[1]);
+        let does_more =
+            function[unequal].insts.iter().any(|it| it.results != second.results || uses[it.results[0]] > 1);
+        let is_mostly_same = loops.frequency(same) > loops.frequency(unequal);
+        if does_more || is_mostly_same || first.args[..] != [a, b] && first.args[..] != [b, a] {
+            continue;
+        }
+        function[unequal].insts.clear();
+        for (block, predicate, targets) in
+            [(block, Predicate::Less(view), [less, unequal]), (unequal, Predicate::Equal, [same, greater])]
+        {
+            let builder = &mut Builder { function, block, loc: second.loc };
+            let condition = builder.compare(predicate, a, b);
+            builder.terminate(TerminatorKind::Branch, &[condition], &targets);
+        }
     }
 }

@@ -27,7 +27,8 @@ fn restore_flags(function: &mut Function, pointer_width: u32) {
     let ranges = FunctionRanges::alone(function, pointer_width);
     let (is_compared, is_modest) = (compared(function, &ranges.facts.cfg.order), modest(function, &ranges));
     let mut is_exact = SecondaryMap::new();
-    function.params().iter().for_each(|&param| is_exact[param] = true);
+    // A pointer that has wrapped is checked before it is passed on, or else all that is made from it wraps too.
+    function.blocks.values().flat_map(|data| &data.params).for_each(|&param| is_exact[param] = true);
     for &block in &ranges.facts.cfg.order {
         for position in 0..function[block].insts.len() {
             let inst = &function[block].insts[position];

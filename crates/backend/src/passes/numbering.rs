@@ -9,11 +9,13 @@ use crate::ir::{Block, Field, Function, Inst, Op, Values, resolve};
 
 /// Two arms together run exactly as often as their branch, whatever rounding has done to their frequencies.
 const ROUNDING_MARGIN: f32 = 1.01;
+/// A byte and its entry in a table take fewer steps to find again than to spill, as they would be over more instructions.
+pub const LONGEST_WAIT: usize = 80;
 
 pub fn number_values(function: &mut Function) {
     let cfg = Cfg::new(function);
     let loops = Loops::new(function, &cfg);
-    let mut seen: FxHashMap<(Op, Values), (Block, Values)> = FxHashMap::default();
+    let mut seen: FxHashMap<(Op, Values), (Block, usize, Values)> = FxHashMap::default();
     let mut replacements = FxHashMap::default();
     let mut def_blocks = function.def_blocks();
     // In this order, an entry that does not dominate the block at hand dominates no later one.
@@ -25,7 +27,11 @@ pub fn number_values(function: &mut Function) {
                 continue;
             };
             let mut target = block;
-            if let Some((home, results)) = seen.get(&key) {
+            let is_cheap =
+                inst.op == Op::LoadCell(Field::TABLE) || inst.op == Op::DivRem && function.is_constant(inst.args[1]);
+            let position = function[block].insts.len();
+            let is_stale = |home: Block, since: usize| is_cheap && home == block && position > since + LONGEST_WAIT;
+            if let Some((home, _, results)) = seen.get(&key).filter(|earlier| !is_stale(earlier.0, earlier.1)) {
                 if cfg.dominates(*home, block) {
                     replacements.extend(inst.results.iter().copied().zip(results.iter().copied()));
                     continue;
@@ -43,7 +49,7 @@ pub fn number_values(function: &mut Function) {
                 }
             }
             inst.results.iter().for_each(|result| def_blocks[*result] = target);
-            seen.insert(key, (target, inst.results.clone()));
+            seen.insert(key, (target, function[target].insts.len(), inst.results.clone()));
             function[target].insts.push(inst);
         }
     }

@@ -30,12 +30,27 @@ struct Site {
     stack: Option<Value>,
 }
 
+/// How a function may come back to its caller.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Ending {
+    #[default]
+    Returns,
+    Unwinds,
+    Either,
+}
+
 pub fn lower_setjmp(program: &mut Program, _: &Options) -> Result<(), Error> {
     if !program.insts().any(|inst| matches!(inst.op, Op::SetJump | Op::LongJump)) {
         return Ok(());
     }
     let has = |function: &Function, op: Op| function.insts().any(|inst| inst.op == op);
     let may_unwind = CallGraph::new(program).reaches(|id| has(&program[id], Op::LongJump));
+    let returns = |function: &Function| function.blocks.values().any(|it| it.terminator.kind == TerminatorKind::Return);
+    let ending = |(id, function)| match may_unwind[id] {
+        false => (id, Ending::Returns),
+        true => (id, if returns(function) { Ending::Either } else { Ending::Unwinds }),
+    };
+    let endings = program.functions.iter().map(ending).collect();
     let [count, activation, site, result] =
         ["setjmp.count", "longjmp.activation", "longjmp.site", "longjmp.result"].map(|name| program.add_variable(name));
     let globals = Globals { width: program.pointer_width, count, activation, site, result };
@@ -43,7 +58,7 @@ pub fn lower_setjmp(program: &mut Program, _: &Options) -> Result<(), Error> {
         let has_setjmp = has(&program[id], Op::SetJump);
         if has_setjmp || may_unwind[id] || has(&program[id], Op::LongJump) {
             let is_entry = id == program.entry;
-            lower_function(&mut program[id], globals, &may_unwind, has_setjmp, is_entry);
+            lower_function(&mut program[id], globals, &endings, has_setjmp, is_entry);
         }
         if has_setjmp {
             demote(program, id);
@@ -55,7 +70,7 @@ pub fn lower_setjmp(program: &mut Program, _: &Options) -> Result<(), Error> {
 fn lower_function(
     function: &mut Function,
     globals: Globals,
-    may_unwind: &SecondaryMap<FuncId, bool>,
+    endings: &SecondaryMap<FuncId, Ending>,
     has_setjmp: bool,
     is_entry: bool,
 ) {
@@ -63,7 +78,11 @@ fn lower_function(
     let activation = has_setjmp.then(|| take_number(function, globals));
     let unwind = function.add_block(&[]);
     let mut sites = Vec::new();
+    // A call that is followed only by a return needs no test.
+    let tail_calls = if has_setjmp || is_entry { Vec::new() } else { tail_calls(function) };
+    let mut is_tail_call = tail_calls.into_iter();
     function.rewrite(|b, inst| match inst.op {
+        Op::Call(_) if is_tail_call.next() == Some(true) => None,
         Op::SetJump => {
             let number = b.constant(globals.width, sites.len());
             b.store(inst.args[0], activation?);
@@ -82,7 +101,13 @@ fn lower_function(
             b.block = b.function.add_block(&[]);
             Some(Values::new())
         }
-        Op::Call(callee) if may_unwind[callee] => {
+        Op::Call(callee) if endings[callee] == Ending::Unwinds => {
+            let results = b.emit(inst.op.clone(), &inst.args, &b.function.widths(&inst.results));
+            b.jump(unwind, &[]);
+            b.block = b.function.add_block(&[]);
+            Some(results.into_iter().map(|result| b.constant_like(result, 0)).collect())
+        }
+        Op::Call(callee) if endings[callee] == Ending::Either => {
             let results = b.emit(inst.op.clone(), &inst.args, &b.function.widths(&inst.results));
             let result = globals.get(b, globals.result);
             let is_unwinding = b.compare_with(Predicate::NotEqual, result, 0);
@@ -107,6 +132,19 @@ fn lower_function(
         let zeros: Values = b.function.result_widths.clone().into_iter().map(|width| b.constant(width, 0)).collect();
         b.terminate(TerminatorKind::Return, &zeros, &[]);
     }
+}
+
+/// For each call in order, whether the function returns straight after it.
+fn tail_calls(function: &Function) -> Vec<bool> {
+    let returns = |terminator: &Terminator| terminator.kind == TerminatorKind::Return;
+    let of_block = |BlockData { insts, terminator, .. }: &BlockData| {
+        let next = (terminator.kind == TerminatorKind::Jump).then(|| &function[terminator.targets[0]]);
+        let is_last =
+            returns(terminator) || next.is_some_and(|next| next.insts.is_empty() && returns(&next.terminator));
+        let calls = insts.iter().zip(1..).filter(|(inst, _)| matches!(inst.op, Op::Call(_)));
+        calls.map(|(_, count)| is_last && count == insts.len()).collect::<Vec<_>>()
+    };
+    function.blocks.values().flat_map(of_block).collect()
 }
 
 /// Numbers the activation, before anything else that the function does.

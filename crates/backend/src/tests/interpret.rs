@@ -33,7 +33,7 @@ pub fn run(
         observe,
         input: input.iter(),
         output: Vec::new(),
-        memory: program.statics.image.clone().into_iter().collect(),
+        memory: program.statics.image.cells().iter().cloned().collect(),
         places: SecondaryMap::new(),
         local_bytes: SecondaryMap::new(),
         jump_buffers: FxHashMap::default(),
@@ -94,7 +94,8 @@ impl Interpreter<'_> {
             *end = *place + object.size.max(1);
             self.memory.extend((*place..).zip(object.bytes.iter().map(|&byte| byte.into())));
         }
-        let fits = globals_end <= FRAMES && self.program.statics.image.range(FRAMES..).next().is_none();
+        let fits =
+            globals_end <= FRAMES && self.program.statics.image.cells().last().is_none_or(|cell| cell.0 < FRAMES);
         if fits { Ok(()) } else { Err("the globals are too large to interpret".into()) }
     }
 

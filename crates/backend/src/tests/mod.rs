@@ -58,7 +58,7 @@ pub fn run<'c>(first: &str, last: &str, mut unit: Unit<'c>, options: &Options) -
 /// Writes machine code as it stands, with no more than it needs to start.
 pub fn write(code: &mir::Program) -> Assembly {
     let (options, unit) = (Options::default(), Unit::Machine(code.clone()));
-    let unit = if code.has_startup { unit } else { run("place-regions", "start-up", unit, &options).unwrap() };
+    let unit = if code.has_startup { unit } else { run("start-up", "place-regions", unit, &options).unwrap() };
     run("write", "write", unit, &options).unwrap().into_assembly()
 }
 

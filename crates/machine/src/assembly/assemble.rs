@@ -5,7 +5,7 @@
 //! alternate in direction, so that a run of jumps which push each other out of reach settles in one sweep.
 
 use super::expand::{self, Room, Table};
-use super::{Assembly, Item, Label};
+use super::{Assembly, Item, Label, Origin};
 use crate::{Deck, Instruction, Program};
 use std::collections::HashMap;
 
@@ -42,13 +42,16 @@ pub fn assemble(assembly: &Assembly) -> Result<Program, AssembleError> {
     }
 
     let mut program = Program::from(Deck::new(triples).ok_or(AssembleError::Empty)?);
+    // A deck may have millions of slots.
+    let Layout { items, sizes: Sizes { each, total, fenwick }, .. } = layout;
+    drop((items, fenwick));
     let (mut slot, mut address) = (0, 0);
     for item in &assembly.items {
         program.item_addresses.push(address);
         match item {
-            Item::Origin(origin) => drop(program.origins.insert(address, origin.clone())),
-            Item::Watch(watch) => program.watches.entry(address % layout.sizes.total).or_default().push(watch.clone()),
-            _ if item.is_code() => (slot, address) = (slot + 1, address + layout.sizes.each[slot]),
+            Item::Origin(origin) => drop(program.origins.insert(address, Origin::clone(origin))),
+            Item::Watch(watch) => program.watches.entry(address % total).or_default().push(watch.clone()),
+            _ if item.is_code() => (slot, address) = (slot + 1, address + each[slot]),
             _ => {}
         }
     }

@@ -63,7 +63,7 @@ pub fn parse(text: &str, file: &str) -> Result<Assembly, TextError> {
                 return Err(line.error(format!("the deck has more than {MAX_CARDS} cards")));
             }
             let origin = Origin { function: function.into(), file: file.into(), line: line.line };
-            parser.assembly.items.push(Item::Origin(origin));
+            parser.assembly.items.push(Item::Origin(origin.into()));
             let item = parser.statement(line, mnemonic, operands)?;
             parser.assembly.items.push(item);
         }

@@ -18,7 +18,7 @@ pub fn read_cards(text: &str) -> Result<(Program, Option<Heading>), TextError> {
     for (note, cards_before) in placed {
         let address = cards_before.div_ceil(3);
         match note.item {
-            Item::Origin(origin) => drop(program.origins.insert(address, origin)),
+            Item::Origin(origin) => drop(program.origins.insert(address, *origin)),
             Item::Watch(_) if cards_before % 3 != 0 => {
                 let message = "this note now stands among the three cards of an instruction";
                 return Err(note.place.error(message).with_help(HELP_FOR_EDITS));
@@ -44,8 +44,8 @@ pub fn read_assembly(text: &str, file: &str) -> Result<(Assembly, Option<Heading
     for item in parsed {
         match item {
             // The parser puts one before each instruction.
-            Item::Origin(Origin { line, .. }) => {
-                above = notes.take_above(line);
+            Item::Origin(ref origin) => {
+                above = notes.take_above(origin.line);
                 items.extend(keeps_own_lines.then_some(item));
             }
             _ => {
@@ -139,13 +139,13 @@ impl<'a> Notes<'a> {
                 Note::Shared(cells) => settings.shared.replace(cells).is_some(),
                 Note::Memory(cells) => settings.memory.replace(cells).is_some(),
                 Note::Stack(cells) => settings.stack.replace(cells).is_some(),
-                Note::Origin(new) => add(Item::Origin(origin.insert(new).clone()), None),
+                Note::Origin(new) => add(Item::Origin(origin.insert(new).clone().into()), None),
                 Note::Line(line) => {
                     let named = origin.clone().filter(may_be_repeated);
                     let unnamed =
                         || place.error("this note needs an `in` note above it, to name its function and file");
                     let named = named.ok_or_else(|| unnamed().with_help(HELP_FOR_EDITS))?;
-                    add(Item::Origin(Origin { line, ..named }), None)
+                    add(Item::Origin(Origin { line, ..named }.into()), None)
                 }
                 Note::Watch { watch, instruction } => add(Item::Watch(watch), Some(instruction)),
             };

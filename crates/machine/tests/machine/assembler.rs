@@ -141,7 +141,7 @@ fn awkward_names_and_notes_print_as_text_that_assembles() {
     let mut items = vec![Item::Comment("two\nlines".into())];
     items.extend((0..5).flat_map(|label| [Item::Label(Label(label)), Item::Call(Label(4 - label))]));
     items.extend([
-        Item::Origin(origin.clone()),
+        Item::Origin(origin.clone().into()),
         Item::Watch(Watch::ErrorOutput),
         Item::Instruction(Instruction::Output(Reg::R1)),
     ]);

@@ -18,6 +18,14 @@ fn a_packed_block_takes_every_width_at_every_offset() {
 }
 
 #[test]
+fn a_small_arena_need_not_align_its_blocks() {
+    let file = fixture("programs/loose_arena.c");
+    for cursor in ["-DCURSOR=0", "-DCURSOR=1", "-DCURSOR=2"] {
+        assert_eq!(topdeck("run").arg(cursor).arg(&file).run("").says(0, &[]).out, native_output(&file, &[cursor], ""));
+    }
+}
+
+#[test]
 fn structs_may_be_unaligned_but_a_large_program_must_say_so() {
     let check = |defines: [&str; 2], flags: &[&str]| {
         let expected = native_output(&fixture("programs/loose_pool.c"), &defines, "");

@@ -38,7 +38,7 @@ pub fn program(seed: u64) -> Program {
     let mut program = Program::default();
     (program.map.size, program.statics.end) = (MEMORY, CELLS);
     for _ in 0..random.random_range(0..30) {
-        program.statics.image.insert(random.random_range(0..CELLS), random.random_range(0..100).into());
+        program.statics.image.store([(random.random_range(0..CELLS), random.random_range(0..100).into())]);
     }
     let count = random.random_range(1..5);
     let mut maker = Maker { random, phrases: Vec::new(), count, usable: 6 };

@@ -59,6 +59,10 @@ bitflags::bitflags! {
         const FROM_ADDRESS = 1 << 19;
         /// An integer that may be the distance between two pointers of one class.
         const FROM_DISTANCE = 1 << 20;
+        /// Holds an object that is so aligned that the program knows the low byte of its address.
+        const LOW_BYTE_KNOWN = 1 << 21;
+        /// A constant may be written over a part of a pointer.
+        const PART_WRITTEN = 1 << 22;
     }
 }
 

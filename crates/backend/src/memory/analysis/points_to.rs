@@ -197,6 +197,11 @@ impl PointsTo {
     /// Lets pointers that come out of arithmetic reach every address that goes into it. Says whether that is news.
     fn join_forged_pointers(&mut self) -> bool {
         let classes = &mut self.classes;
+        for node in classes.nodes() {
+            if classes.traits(node).contains(Traits::LOW_BYTE_KNOWN | Traits::PART_WRITTEN) {
+                classes.mark(node, Traits::MADE_FROM_INTEGER | Traits::READ_AS_INTEGER);
+            }
+        }
         let forged = |traits: Traits| traits.contains(Traits::MADE_FROM_INTEGER | Traits::DEREFERENCED);
         let exposed = |traits: Traits| traits.contains(Traits::READ_AS_INTEGER | Traits::HOLDS_OBJECT);
         // The allocator's sizes and links share a slot, but it never takes one for the other.

@@ -3,15 +3,18 @@
 //! The residues that a value may have spread along jumps, calls and memory, and that proves most of them in a small
 //! program. In a large heap every pointer may be any other, so nothing is proved of one that is loaded. There the
 //! program's types *claim* a residue. If a claim is relied on, the pointer that the offsets start from is checked.
+//!
+//! A pool's pointers are not proved aligned either, since the numbers in the pool may be taken for them. So the
+//! residues are spread a second time, from addresses alone. A claim that even this does not bear out is *doubted*.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::{Node, Traits};
 use super::points_to::PointsTo;
 use crate::analysis::{CallGraph, Cfg};
 use crate::int::*;
 use crate::ir::*;
-use crate::memory::idioms::{accessed, allocates, constant_offset};
+use crate::memory::idioms::{SMALL_MASK, accessed, allocates, constant_offset};
 
 /// A set of residues, one bit each.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -46,16 +49,18 @@ pub struct Residue {
     pub residue: Option<u8>,
     /// Whether that rests on a claim, here or at an access that dominates this one.
     pub is_claimed: bool,
+    pub is_doubted: bool,
     /// The pointers that must be checked first, with the residue of each.
     pub checks: Vec<(Value, u8)>,
 }
 
 pub fn find(program: &Program, calls: &CallGraph, points_to: &PointsTo) -> PrimaryMap<FuncId, Vec<Residue>> {
-    let (mut sets, mut all) = (prove(program, calls, points_to), PrimaryMap::new());
+    let [mut sets, likely] = [Source::AnyNumber, Source::Addresses].map(|from| spread(program, calls, points_to, from));
+    let mut all = PrimaryMap::new();
     narrow_by_strides(program, calls, points_to, &mut sets);
     program.function_ids().for_each(|_| _ = all.push(Vec::new()));
     for id in calls.callees_first() {
-        all[id] = of_accesses(&program[id], id, points_to, &sets);
+        all[id] = of_accesses(&program[id], id, points_to, &sets, &likely);
     }
     all
 }
@@ -66,30 +71,63 @@ fn step(function: &Function, id: FuncId, points_to: &PointsTo, index: Value, sca
     constant_offset(function, index, scale).map_or_else(|| Set::multiples_of(factor()), Set::of)
 }
 
+/// What a pointer is taken to come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    AnyNumber,
+    Addresses,
+}
+
 /// The residues of each node, and after those of what memory holds of each class.
-fn prove(program: &Program, calls: &CallGraph, points_to: &PointsTo) -> Vec<Set> {
+fn spread(program: &Program, calls: &CallGraph, points_to: &PointsTo, source: Source) -> Vec<Set> {
     let count = points_to.classes.nodes().count();
     let (mut sets, mut edges) = (vec![Set::default(); 2 * count], Vec::new());
     // Constants in memory are not followed. A program that knows an address's low bits may write some over them.
     for (set, node) in sets[count..].iter_mut().zip(points_to.classes.nodes()) {
         let is_known = points_to.classes.traits(node).intersects(Traits::READ_AS_INTEGER | Traits::ALIGNMENT_SEEN);
-        *set = if is_known { ANY } else { ALIGNED };
+        *set = if is_known && source == Source::AnyNumber { ANY } else { ALIGNED };
     }
+    let class = |id: FuncId, value: Value| points_to.classes.class(points_to.value(id, value));
+    let claimed =
+        |id: FuncId| program[id].insts().filter(|inst| inst.residue.is_some()).map(move |inst| class(id, inst.args[0]));
+    let with_claims: FxHashSet<_> = calls.callees_first().flat_map(claimed).collect();
     for id in calls.callees_first() {
         let function = &program[id];
         let vertex = |value: Value| points_to.value(id, value).index();
         let in_memory = |value: Value| count + points_to.classes.class(points_to.value(id, value)).index();
         let result = |function: FuncId, index: usize| points_to.first_results[function].plus(index).index();
-        for value in function.values() {
+        // A pool's cursor may be a variable that is used both as a pointer and as an integer.
+        let definitions = function.definitions();
+        let may_be_address = |load: &Inst| {
+            let is_word = |inst: &Inst| matches!(inst.op, Op::Address(it) if program.objects[it].size == WORD_BYTES);
+            definitions[load.args[0]].is_some_and(is_word) && with_claims.contains(&class(id, load.args[0]))
+        };
+        let (pointers, paddings) = match source {
+            Source::AnyNumber => (function.values().map(|value| (value, true)).collect(), FxHashSet::default()),
+            Source::Addresses => (pointer_like(function, may_be_address), paddings(function)),
+        };
+        for value in function.values().filter(|&value| pointers[value]) {
             if let Some(number) = function.constant(value) {
                 sets[vertex(value)] = Set::of(number.unsigned(2).to_i64().expect("it has two bits"));
             }
         }
+        let is_tested_aligned = aligned_if(function);
         let mut flow = |from, to, added| edges.push((from, to, added));
         for inst @ Inst { op, args, results, .. } in function.insts() {
             match *op {
                 _ if makes_object(program, inst) => sets[vertex(results[0])] = ALIGNED,
-                Op::Select => args[1..].iter().for_each(|&arg| flow(vertex(arg), vertex(results[0]), ALIGNED)),
+                Op::Offset { .. } if paddings.contains(&results[0]) => sets[vertex(results[0])] = ALIGNED,
+                Op::Select => {
+                    for (&arg, truth) in args[1..].iter().zip([true, false]) {
+                        match is_tested_aligned(arg, args[0], truth) {
+                            true => sets[vertex(results[0])].0 |= ALIGNED.0,
+                            false => flow(vertex(arg), vertex(results[0]), ALIGNED),
+                        }
+                    }
+                }
+                Op::IntToPtr if source == Source::Addresses => {
+                    sets[vertex(results[0])] = Set::multiples_of(points_to.multiples.of(id, args[0]))
+                }
                 Op::PtrToInt | Op::IntToPtr => flow(vertex(args[0]), vertex(results[0]), ALIGNED),
                 Op::Offset { scale, .. } => {
                     flow(vertex(args[0]), vertex(results[0]), step(function, id, points_to, args[1], scale))
@@ -103,11 +141,25 @@ fn prove(program: &Program, calls: &CallGraph, points_to: &PointsTo) -> Vec<Set>
                     results.iter().enumerate().for_each(|(at, &it)| flow(result(callee, at), vertex(it), ALIGNED));
                 }
                 _ => {
-                    results.iter().for_each(|&it| sets[vertex(it)] = Set::multiples_of(points_to.multiples.of(id, it)))
+                    for &result in results.iter().filter(|&&result| pointers[result]) {
+                        sets[vertex(result)] = Set::multiples_of(points_to.multiples.of(id, result));
+                    }
                 }
             }
         }
-        function.jump_arguments().for_each(|(arg, param)| flow(vertex(arg), vertex(param), ALIGNED));
+        let cfg = Cfg::new(function);
+        for (block, BlockData { terminator: jump, .. }) in
+            function.blocks.iter().filter(|it| it.1.terminator.kind == TerminatorKind::Jump)
+        {
+            let test = if let [before] = cfg.predecessors(block) { Some(&function[*before].terminator) } else { None };
+            let test = test.filter(|test| test.kind == TerminatorKind::Branch);
+            for (&arg, &param) in jump.args.iter().zip(&function[jump.targets[0]].params) {
+                match test.is_some_and(|test| is_tested_aligned(arg, test.args[0], test.targets[0] == block)) {
+                    true => sets[vertex(param)].0 |= ALIGNED.0,
+                    false => flow(vertex(arg), vertex(param), ALIGNED),
+                }
+            }
+        }
         for data in function.blocks.values().filter(|data| data.terminator.kind == TerminatorKind::Return) {
             data.terminator.args.iter().enumerate().for_each(|(at, &it)| flow(vertex(it), result(id, at), ALIGNED));
         }
@@ -121,6 +173,62 @@ fn prove(program: &Program, calls: &CallGraph, points_to: &PointsTo) -> Vec<Set>
         }
     }
     sets
+}
+
+/// The integers that become pointers, and those that are made from an address and may still hold all of it.
+fn pointer_like(function: &Function, may_be_address: impl Fn(&Inst) -> bool) -> SecondaryMap<Value, bool> {
+    let mut is_like = SecondaryMap::new();
+    for inst @ Inst { op, args, results, .. } in
+        Cfg::new(function).order.iter().flat_map(|&block| &function[block].insts)
+    {
+        match op {
+            Op::PtrToInt => is_like[results[0]] = true,
+            Op::IntToPtr => is_like[args[0]] = true,
+            Op::Load => is_like[results[0]] = may_be_address(inst),
+            Op::Binary(BinaryOp::Sub, _) if is_like[args[1]] => {}
+            Op::Binary(BinaryOp::And, _) if function.small_constant(args[1]).is_some_and(|it| it < SMALL_MASK) => {}
+            Op::Binary(..) => is_like[results[0]] |= is_like[args[0]] || is_like[args[1]],
+            _ => {}
+        }
+    }
+    is_like
+}
+
+/// Tells whether a pointer is aligned when a condition has this truth, as the condition tests its low bits.
+fn aligned_if(function: &Function) -> impl Fn(Value, Value, bool) -> bool {
+    let definitions = function.definitions();
+    move |pointer, condition, truth| {
+        let operands = |value: Value, is_wanted: &dyn Fn(&Op) -> bool| {
+            definitions[value].filter(|inst| is_wanted(&inst.op)).map(|inst| &inst.args)
+        };
+        let predicate = if truth { Predicate::Equal } else { Predicate::NotEqual };
+        operands(condition, &|op| *op == Op::Compare(predicate))
+            .filter(|args| function.small_constant(args[1]) == Some(0))
+            .and_then(|args| operands(args[0], &|op| matches!(op, Op::Binary(BinaryOp::And, _))))
+            .filter(|args| function.small_constant(args[1]).is_some_and(|mask| mask % WORD_BYTES == WORD_BYTES - 1))
+            .and_then(|args| operands(args[0], &|op| *op == Op::PtrToInt))
+            .is_some_and(|args| args[0] == pointer)
+    }
+}
+
+/// The offsets that pad a pointer to a word or more, by `-p & 3` or `4 - (p & 3)`.
+fn paddings(function: &Function) -> FxHashSet<Value> {
+    let definitions = function.definitions();
+    let operands = |value: Value, wanted: BinaryOp| match definitions[value]? {
+        Inst { op: Op::Binary(op, _), args, .. } if *op == wanted => Some((args[0], args[1])),
+        _ => None,
+    };
+    let is_words = |value: Value, more: u64| {
+        function.small_constant(value).is_some_and(|number| number.wrapping_add(more).is_multiple_of(WORD_BYTES))
+    };
+    let low_bits = |value: Value| operands(value, BinaryOp::And).filter(|it| is_words(it.1, 1)).map(|it| it.0);
+    let negated = |value: Value| operands(value, BinaryOp::Sub).filter(|it| is_words(it.0, 0)).map(|it| it.1);
+    let padding = |inst: &Inst| {
+        let (Op::Offset { scale: 1, .. }, &[pointer, index]) = (&inst.op, &inst.args[..]) else { return None };
+        let address = definitions[low_bits(index).and_then(negated).or_else(|| low_bits(negated(index)?))?]?;
+        (address.op == Op::PtrToInt && address.args[0] == pointer).then(|| inst.results[0])
+    };
+    function.insts().filter_map(padding).collect()
 }
 
 /// In a class whose pointers move by whole words, an offset gives a residue, if all objects start at the same one.
@@ -145,7 +253,7 @@ fn makes_object(program: &Program, inst: &Inst) -> bool {
     allocates(program, inst) || matches!(inst.op, Op::Address(_) | Op::Alloca { .. })
 }
 
-fn of_accesses(function: &Function, id: FuncId, points_to: &PointsTo, sets: &[Set]) -> Vec<Residue> {
+fn of_accesses(function: &Function, id: FuncId, points_to: &PointsTo, sets: &[Set], likely: &[Set]) -> Vec<Residue> {
     let (cfg, mut found) = (Cfg::new(function), Vec::new());
     // For each offset, the pointer that it starts from, and what it adds.
     let mut paths: FxHashMap<Value, (Value, Set)> = FxHashMap::default();
@@ -181,7 +289,10 @@ fn of_accesses(function: &Function, id: FuncId, points_to: &PointsTo, sets: &[Se
             let residues: Vec<_> = accessed(function, inst).0.iter().map(residue_of).collect();
             if let [first, rest @ ..] = &residues[..] {
                 let residue = first.filter(|_| rest.iter().all(|other| other == first));
-                found.push(Residue { block, index, residue, is_claimed, checks });
+                let is_doubted = checks.iter().any(|&(root, residue): &(Value, u8)| {
+                    likely[points_to.value(id, root).index()].0 & !Set::of(residue.into()).0 != 0
+                });
+                found.push(Residue { block, index, residue, is_claimed, is_doubted, checks });
             }
         }
     }

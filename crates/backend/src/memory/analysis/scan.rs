@@ -10,10 +10,8 @@ use crate::analysis::{CallGraph, Cfg};
 use crate::int::*;
 use crate::ir::*;
 use crate::memory::cores::PIXEL_BYTES;
-use crate::memory::idioms::{HUGE_OFFSET, constant_offset, count_and_size, mark_of};
+use crate::memory::idioms::{HUGE_OFFSET, SMALL_MASK, constant_offset, count_and_size, mark_of};
 
-/// Masks below this test alignment.
-const SMALL_MASK: u64 = 1024;
 /// Numbers up to this may stand in a pointer as marks: those of the first page.
 const LARGEST_MARK: u64 = 1 << 12;
 /// The same, where it is plainly an address that is compared, as Windows tells a name from a number.
@@ -155,8 +153,10 @@ impl<'a> Scan<'a> {
                     None => Traits::empty(),
                 };
                 self.new_object(results[0], traits);
+                self.note_alignment(results[0], data.align.into());
             }
-            Op::Alloca { .. } => {
+            Op::Alloca { align } => {
+                self.note_alignment(results[0], align.into());
                 self.mark(args, Traits::READ_AS_INTEGER);
                 self.new_object(results[0], Traits::ZEROED | Traits::HOLDS_TRANSIENT);
             }
@@ -182,6 +182,10 @@ impl<'a> Scan<'a> {
             Op::Fill => {
                 self.mark(&args[1..2], Traits::READ_AS_INTEGER);
                 self.mark(&args[..1], Traits::ZEROED);
+                let length = self.function.small_constant(args[2]).unwrap_or_else(|| self.factor_of_length(args[2]));
+                if !length.is_multiple_of((self.program.pointer_width / 8).into()) {
+                    self.write_part(self.node(args[0]), length.min(u32::MAX.into()) - 1);
+                }
                 self.bulk(args[0], args[2]);
             }
             Op::Blind(op) => self.blind(op, args),
@@ -216,6 +220,19 @@ impl<'a> Scan<'a> {
     fn new_object(&mut self, address: Value, traits: Traits) {
         let home = if traits.intersects(Traits::HOLDS_SHARED) { Traits::HOLDS_SHARED } else { Traits::HOLDS_PRIVATE };
         self.mark(&[address], Traits::HOLDS_OBJECT | home | traits);
+    }
+
+    fn note_alignment(&mut self, address: Value, align: u64) {
+        if align > u8::MAX.into() {
+            self.mark(&[address], Traits::LOW_BYTE_KNOWN);
+        }
+    }
+
+    /// Records that a constant byte is written so far from an address.
+    fn write_part(&mut self, address: Node, distance: u64) {
+        let contents = self.out.classes.add(1);
+        self.out.classes.mark(contents, Traits::PART_WRITTEN);
+        self.out.keep(address, distance, 1, contents);
     }
 
     fn offset(&mut self, args: &[Value], result: Value, scale: i64) {
@@ -276,6 +293,8 @@ impl<'a> Scan<'a> {
         } else if !self.function.is_constant(value) {
             self.out.keep(address, 0, size, contents);
             self.out.choices.pin(contents);
+        } else if size < word {
+            (0..size).for_each(|distance| self.write_part(address, distance));
         }
     }
 
@@ -345,6 +364,9 @@ impl<'a> Scan<'a> {
             (Some(_), &[block]) => {
                 self.out.classes.unify(first_result, self.out.block);
                 self.new_object(block, Traits::ZEROED | Traits::HOLDS_TRANSIENT);
+                if role == Some(Allocator::AllocateAligned) {
+                    self.note_alignment(block, self.function.small_constant(args[0]).unwrap_or(u64::MAX));
+                }
                 if role == Some(Allocator::Reallocate) {
                     self.mark(results, Traits::REALLOCATED);
                     if !self.function.is_constant(args[0]) {

@@ -98,6 +98,10 @@ impl Layout {
         if is_seen { (bytes >> self.scale.trailing_zeros()).max(least) } else { least }
     }
 
+    pub fn fields(&self) -> impl Iterator<Item = Field> {
+        self.cells.iter().map(|cell| cell.field)
+    }
+
     pub fn has_cells(&self) -> bool {
         !self.cells.is_empty() || self.traits.intersects(Traits::HOLDS_HEAP)
     }

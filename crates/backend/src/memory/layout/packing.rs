@@ -13,7 +13,7 @@ use crate::memory::analysis::{Analysis, Node, Traits};
 use crate::memory::idioms::accessed;
 use crate::{Level, Options};
 
-/// Claims are relied on only in a class with this many. A smaller one can afford to test each address.
+/// A class with fewer claims can afford to test each address, and does if any is doubted.
 const LEAST_CLAIMS: usize = 1000;
 /// Frequencies are guesses, and a packed class loses its ranges and its scale, so it must be cheaper by this factor.
 const MARGIN: f32 = 1.25;
@@ -36,6 +36,8 @@ const SETTING_UP: f32 = 50.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Packing {
     pub relies_on_claims: bool,
+    /// Whether it is the heap of a large program.
+    pub is_large: bool,
 }
 
 #[derive(Default)]
@@ -44,6 +46,7 @@ struct Costs {
     /// Without claims, and with them.
     packed: [f32; 2],
     claims: usize,
+    has_doubt: bool,
 }
 
 pub fn packed_classes(
@@ -67,14 +70,16 @@ pub fn packed_classes(
             costs.packed[0] += weight * packed_cost(function, inst, access.residue.filter(|_| !access.is_claimed));
             costs.packed[1] += weight * packed_cost(function, inst, access.residue);
             costs.claims += usize::from(access.is_claimed && access.residue.is_some());
+            costs.has_doubt |= access.is_doubted;
         }
     }
     let choose = |(class, costs): (Node, Costs)| {
         // Two cores could not write to one word, and the allocator's class holds the cells of all others.
         let may_pack = !points_to.classes.traits(class).intersects(Traits::HOLDS_SHARED | Traits::HOLDS_HEAP);
-        let relies_on_claims = costs.claims >= LEAST_CLAIMS && !options.has_unaligned_structs;
+        let is_large = costs.claims >= LEAST_CLAIMS;
+        let relies_on_claims = (is_large || costs.claims > 0 && !costs.has_doubt) && !options.has_unaligned_structs;
         let pays = costs.packed[usize::from(relies_on_claims)] * MARGIN + OVERHEAD < costs.cut;
-        (may_pack && pays).then_some((class, Packing { relies_on_claims }))
+        (may_pack && pays).then_some((class, Packing { relies_on_claims, is_large }))
     };
     costs.into_iter().filter_map(choose).collect()
 }

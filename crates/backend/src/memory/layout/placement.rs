@@ -25,11 +25,11 @@ const FEW_RUNS: u64 = 2;
 /// The spare cells of one digit grow with the program, which spills more, but leave a third of those addresses to
 /// objects.
 const BASE_SPARES: u64 = 16;
-const INSTS_PER_SPARE: u64 = 50;
+const INSTS_PER_SPARE: u64 = 25;
 const FEWEST_SPARES: u64 = 24;
 const MOST_SPARES: u64 = 90;
 /// Further ones are kept for constants.
-const INSTS_PER_CONSTANT: u64 = 400;
+const INSTS_PER_CONSTANT: u64 = 100;
 const MOST_CONSTANTS: u64 = 24;
 /// Likewise for those of two digits.
 const INSTS_PER_FAR_SPARE: u64 = 10;
@@ -100,7 +100,7 @@ impl Placement {
         }
         if layouts.has_packed_class() {
             *powers = statics.allocate(WORD_BYTES);
-            statics.image.extend((0..WORD_BYTES).map(|residue| (*powers + residue, pow2(8 * residue as u32))));
+            statics.image.store((0..WORD_BYTES).map(|residue| (*powers + residue, pow2(8 * residue as u32))));
         }
         let constants = (size / INSTS_PER_CONSTANT).min(MOST_CONSTANTS);
         (statics.kept_for_constants, statics.spares_taken) = (constants as usize, constants as usize);
@@ -260,7 +260,7 @@ fn share_of_xors(program: &Program, calls: &CallGraph) -> f32 {
         let loops = Loops::new(function, &Cfg::new(function));
         for (block, data) in &function.blocks {
             let is_xor = |inst: &&Inst| {
-                matches!(inst.op, Op::Binary(BinaryOp::Xor, _))
+                matches!(inst.op, Op::Binary(BinaryOp::Xor | BinaryOp::And | BinaryOp::Or, _))
                     && function.width(inst.args[0]) >= 32
                     && wants_spread_table(function, inst)
             };

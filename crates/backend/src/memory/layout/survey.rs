@@ -92,7 +92,7 @@ impl<'a> Layouts<'a> {
     /// The fields that may hold a zero which no store put there, and which the bytes of no global show.
     pub fn zeroed_fields(&self) -> impl Iterator<Item = Field> {
         let zeroed = self.by_class.values().filter(|layout| layout.traits.intersects(Traits::ZEROED));
-        zeroed.flat_map(|layout| &layout.cells).map(|cell| cell.field)
+        zeroed.flat_map(Layout::fields)
     }
 
     /// The lowest address for the heap and the stack.

@@ -53,6 +53,9 @@ impl Rewriter<'_> {
         };
         let most = if self.plan.for_size { 1 } else { MOST_PER_ITERATION };
         let per_iteration = (1..=most).rev().find(|&count| known_strides.is_multiple_of(count)).unwrap_or(1);
+        if task == BulkOp::Clear {
+            self.routines.cleared_fields.extend(layout.fields());
+        }
         let routine = Routine::Loop(CellLoop { task, stride, per_iteration });
         self.routines.run(builder, routine, &[pointers, &[span]].concat(), false);
     }

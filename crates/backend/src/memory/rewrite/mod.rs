@@ -48,6 +48,7 @@ pub fn rewrite(program: &mut Program, analysis: &Analysis, layouts: &Layouts, pl
             allocation::test_stack(function, plan.pointer_width);
         }
     }
+    program.statics.runs = image::static_runs(&plan.objects, layouts, &plan.placement, &routines.cleared_fields);
     program.functions.extend(routines.into_functions());
     if !analysis.calls.is_recursive(program.entry) {
         image::absorb_first_stores(program);

@@ -133,8 +133,8 @@ impl Rewriter<'_> {
                 Values::new()
             }
         };
-        // Where claims are relied on, the program is large, and most functions are thought to be called often.
-        let is_large = self.position(pointer).layout.packing.is_some_and(|packing| packing.relies_on_claims);
+        // In a large program, most functions are thought to be called often.
+        let is_large = self.position(pointer).layout.packing.is_some_and(|packing| packing.is_large);
         let is_hot = !self.plan.for_size && (self.is_in_loop || !is_large && self.plan.frequencies[self.id] > 1.0);
         let tested =
             std::iter::successors(Some(pointer), |it| self.word_steps.get(it).copied()).last().unwrap_or(pointer);

@@ -51,7 +51,7 @@ impl Ports<'_, '_> {
 
 /// Before the entry calls the program, it checks that the machine has cores, and core 0 fills shared memory.
 pub fn add_set_up(program: &mut Program, port_fields: PortFields) {
-    let image = program.statics.image.split_off(&SHARED_START);
+    let image = program.statics.image.split_off(SHARED_START);
     // Every core makes the initialising stores that did not go into the image.
     let needs_barrier = !image.is_empty() || program[program.entry].insts().any(|it| matches!(it.op, Op::StoreCell(_)));
     let mut function = Function::new("(shared start-up)", &[], &[]);

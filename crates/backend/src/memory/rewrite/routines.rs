@@ -1,6 +1,8 @@
 //! The functions that rewritten code calls: those for packed classes, and the loops that copy, exchange and clear runs
 //! of cells. They know nothing of a class's fields, so all classes share them.
 
+use rustc_hash::FxHashSet;
+
 use crate::ir::*;
 
 const PACKED: &str = include_str!("packed.ir");
@@ -37,6 +39,8 @@ pub struct Routines {
     raw_width: u32,
     powers: u64,
     wanted: Vec<(Routine, Function)>,
+    /// The fields that a loop writes zeroes to.
+    pub cleared_fields: FxHashSet<Field>,
 }
 
 impl Routines {
@@ -47,6 +51,7 @@ impl Routines {
             raw_width,
             powers,
             wanted: Vec::new(),
+            cleared_fields: FxHashSet::default(),
         }
     }
 

@@ -165,7 +165,7 @@ fn an_address_in_an_initialiser_goes_into_the_image() {
         print_element(b, array, 4);
     });
     assign(&mut program, MEMORY, Level::O2).unwrap();
-    assert_eq!(program.statics.image.len(), 1);
+    assert_eq!(program.statics.image.cells().len(), 1);
     assert!(!program[program.entry].insts().any(|inst| matches!(inst.op, Op::StoreCell(_))));
     assert_eq!(run_on_cells(&program, &[Int::ONE]).output, [Int::ZERO]);
 }
@@ -191,10 +191,11 @@ fn a_reused_block_does_not_spoil_a_load_of_several_cells() {
 
 #[test]
 fn no_object_lies_in_the_spread_table() {
-    for (op, start) in [(BinaryOp::And, SPREAD_CELLS), (BinaryOp::Xor, 0)] {
+    for (width, start) in [(16, SPREAD_CELLS), (WORD, 0)] {
         let mut program = small_program(&[4000], |b, arrays, _| {
             let input = b.value(Op::Input(Source::Alice), &[], WORD);
-            b.with(op, input, 0x5555);
+            let input = b.resize(input, width, View::Unsigned);
+            b.with(BinaryOp::Xor, input, 0x5555);
             print_element(b, arrays[0], 4);
         });
         assign(&mut program, MEMORY, Level::O2).unwrap();

@@ -68,7 +68,8 @@ fn render(deck: &Deck, heading: Option<Heading>, finish: impl Fn(String, Range<u
         for ((item, notes), addresses) in assembly.items.iter().zip(notes::for_items(assembly)).zip(ranges) {
             let line = match *item {
                 // The source of a stored deck may have changed, and quoting assembly would say each line twice.
-                Item::Origin(Origin { ref file, line: line @ 1.., .. }) if deck.provenance == Provenance::Compiled => {
+                Item::Origin(ref origin) if origin.line > 0 && deck.provenance == Provenance::Compiled => {
+                    let Origin { ref file, line, .. } = **origin;
                     let comment = format!("{}  {}", short_place(file, line), sources.get(file, line));
                     Some(listing.line(&Item::Comment(comment.trim_end().into())))
                 }

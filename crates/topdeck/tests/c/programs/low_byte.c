@@ -1,6 +1,5 @@
 /* A constant is written over the low byte of a pointer into a packed array. */
 
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,7 +15,7 @@ int main(void) {
   for (int i = 0; i < count; i++) words[i] = i * 0x01020305u + 7;
   for (int j = 0; j < count; j++)
     for (int i = 0; i < count; i++) sum += words[i] * j;
-  sum += ((char *)words)[count] + (uintptr_t)((char *)words + zero) % 256;
+  sum += ((char *)words)[count];
   slots[zero].pointer = (char *)words;
   slots[zero].low = 6;
   printf("%u %d\n", sum, *slots[zero].pointer);

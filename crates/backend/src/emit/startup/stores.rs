@@ -1,4 +1,4 @@
-//! The code that fills memory before the entry function runs.
+//! Stores cells from the numbers in the cards.
 //!
 //! Stored directly, a cell costs its value's digits, a store and an advance of the address. Packed, a run of cells shares
 //! one number below 2¹²⁸, which a small function splits by repeated division; that saves cards and costs steps.
@@ -8,14 +8,13 @@ use std::collections::BTreeMap;
 use topdeck_machine::Instruction::{self, *};
 use topdeck_machine::Reg;
 
-use super::cost::{self, digit_count, small_digit_count};
-use super::stretches::{Cell, Radix, stretches};
+use super::stretches::{Cell, Radix, Stretch, stretches};
+use crate::emit::cost::{self, digit_count, small_digit_count};
 use crate::int::*;
 use crate::ir::{FuncId, SourceLoc};
 use crate::mir::*;
-use crate::{Error, Options};
 
-const ADDRESS: Reg = Reg::new(1);
+pub const ADDRESS: Reg = Reg::new(1);
 /// Holds the cells that are still to be unpacked, the next in its lowest digit.
 const PACKED: Reg = Reg::R6;
 const DIGIT: Reg = Reg::new(2);
@@ -32,44 +31,32 @@ const LONGEST_GAP: u128 = (Instruction::BASE as u128).pow(6);
 /// For small data, one radix for all is tried too, with values of each of these widths.
 const PACKED_BITS: [u32; 7] = [1, 2, 4, 7, 8, 12, 16];
 const SMALL_DATA: usize = 2000;
-/// Longer code goes into a function of its own, which the peepholes leave alone.
-const LONG_CODE: usize = 20_000;
 /// For speed, data is packed only if that saves this many instructions.
 const LEAST_SAVING_FOR_SPEED: usize = 64;
 
-/// Puts the code before the entry function. It relies on every register being zero.
-pub fn prepend(program: &mut Program, options: &Options) -> Result<(), Error> {
-    let (image, for_size) = (std::mem::take(&mut program.statics.image), options.level.for_size());
-    let cells: Vec<Cell> = image.into_iter().filter(|cell| !cell.1.is_zero()).collect();
-    let (loc, is_small) = (program.add_loc("(start-up)"), cells.len() <= SMALL_DATA);
-    let uniform = bases(&cells).filter(|_| for_size && is_small);
-    let uniform = uniform.map(|base| vec![(&cells[..], Some(Radix { base, stride: 1 }))]);
-    let direct = is_small.then(|| vec![(&cells[..], None)]);
-    let choices = direct.into_iter().chain(uniform).chain([stretches(&cells, for_size)]);
+/// The blocks that store the cells, and the functions that they call, which are numbered from `first_id` on. They rely on
+/// every register being zero.
+pub fn write(cells: &[Cell], for_size: bool, first_id: FuncId, loc: SourceLoc) -> (Vec<Block>, Vec<Function>) {
+    let is_small = cells.len() <= SMALL_DATA;
+    let uniform = (for_size && is_small).then(|| bases(cells)).into_iter().flatten();
+    let uniform = uniform.map(|base| vec![(cells, Some(Radix { base, stride: 1 }))]);
+    let direct = is_small.then(|| vec![(cells, None)]);
+    let choices = direct.into_iter().chain(uniform).chain([stretches(cells, for_size)]);
     let handicap = |plan: &Plan| if for_size || plan.calls == 0 { 0 } else { LEAST_SAVING_FOR_SPEED };
     let plans = choices.map(|stretches| Plan::new(&stretches, loc));
-    let (mut blocks, functions) = plans
-        .map(|plan| (handicap(&plan), plan.finish(program.functions.next_key())))
+    plans
+        .map(|plan| (handicap(&plan), plan.finish(first_id)))
         .min_by_key(|(handicap, (blocks, functions))| {
             let all = blocks.iter().chain(functions.iter().flat_map(|function| &function.blocks));
             handicap + all.map(size).sum::<usize>()
         })
         .expect("there is always a plan")
-        .1;
-    program.functions.extend(functions);
-    if let [block] = &mut blocks[..]
-        && block.insts.len() > LONG_CODE
-    {
-        let data = Block::new(std::mem::take(&mut block.insts), Terminator::Return, loc, 1.0);
-        let data =
-            Function::new("data".into(), vec![data], Signature { reads: bit(ADDRESS), clobbers: ALL_REGISTERS }, 0);
-        block.insts.push((Inst::Call(program.functions.push(Function { is_data: true, ..data })), loc));
-    }
-    let entry = &mut program.functions[ENTRY].blocks;
-    entry.iter_mut().for_each(|block| block.retarget(|target| target + blocks.len()));
-    blocks.append(entry);
-    (*entry, program.has_startup) = (blocks, true);
-    Ok(())
+        .1
+}
+
+/// The instructions that some stretches take, beside the functions that all share.
+pub fn size_of(stretches: &[Stretch]) -> usize {
+    Plan::new(stretches, SourceLoc::UNKNOWN).finish(ENTRY).0.iter().map(size).sum()
 }
 
 fn size(block: &Block) -> usize {
@@ -108,7 +95,7 @@ struct Plan {
 
 impl Plan {
     /// Packs each run of cells for which that is shorter, and stores the others afterwards.
-    fn new(stretches: &[(&[Cell], Option<Radix>)], loc: SourceLoc) -> Plan {
+    fn new(stretches: &[Stretch], loc: SourceLoc) -> Plan {
         let (mut plan, mut others) = (Plan { steps: Vec::new(), loc, calls: 0, address: 0, r0: None }, Vec::new());
         for &(mut cells, radix) in stretches {
             while let [first, rest @ ..] = cells {

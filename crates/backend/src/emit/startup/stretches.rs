@@ -3,7 +3,7 @@
 //! It is a shortest path through the cells, on which each is stored directly or packed in one of a few widths, and a
 //! change costs a few instructions.
 
-use super::cost::digit_count;
+use crate::emit::cost::digit_count;
 use crate::int::*;
 use crate::ir::WORD_BYTES;
 
@@ -30,8 +30,11 @@ pub struct Radix {
     pub stride: u64,
 }
 
-/// The stretches in order. One with no radix is best stored directly.
-pub fn stretches(cells: &[Cell], for_size: bool) -> Vec<(&[Cell], Option<Radix>)> {
+/// Cells with no radix are best stored directly.
+pub type Stretch<'a> = (&'a [Cell], Option<Radix>);
+
+/// The stretches in order.
+pub fn stretches(cells: &[Cell], for_size: bool) -> Vec<Stretch<'_>> {
     let mut costs = [f64::INFINITY; WAYS];
     costs[WAYS - 1] = 0.0;
     let best = |costs: &[f64; WAYS]| (0..WAYS).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).expect("there are ways");
