@@ -315,7 +315,7 @@ int main(void) {
       playing.c_cc[VMIN] = 1;
       tcsetattr(STDIN_FILENO, TCSANOW, &playing);
     }
-    topdeck_show(pixels, WIDTH, HEIGHT);
+    topdeck_show_large(pixels, WIDTH, HEIGHT);
     puts("Find the beam of light. WASD or the arrows move, and Q quits.");
     poses[0] = player = entrance;
   }

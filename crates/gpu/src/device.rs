@@ -4,6 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use topdeck_shader::GraphError;
 
+/// The oldest Mesa that has been seen to skip branches.
+const BRANCHING_MESA: u32 = 26;
+
 /// Why shaders could not be run.
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
@@ -61,6 +64,12 @@ impl Gpu {
     /// Whether shaders run on the CPU, as Mesa's do where there is no graphics card.
     pub fn is_software(&self) -> bool {
         self.adapter.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether code that a shader branches past is free. An older Mesa runs it all, with its results masked.
+    pub fn skips_branches(&self) -> bool {
+        let version = self.adapter.driver_info.strip_prefix("Mesa ").and_then(|it| it.split('.').next()?.parse().ok());
+        !self.is_software() || version.is_some_and(|major: u32| major >= BRANCHING_MESA)
     }
 
     /// Fails if any call so far has, since wgpu reports errors apart from the calls.

@@ -32,8 +32,8 @@ pub use footprint::Footprint;
 pub use instruction::{Condition, Direction, Instruction, Reg};
 pub use level::Level;
 pub use play::{
-    Cause, Dice, END_OF_INPUT, Game, Interpreter, Io, Limits, Outcome, Player, Question, Script, State, Stop, Stream,
-    StreamKind, TerminalMode, play,
+    Cause, Dice, END_OF_INPUT, Game, Interpreter, Io, Limits, Outcome, Player, Question, SavedGame, Script, State,
+    Stop, Stream, StreamKind, TerminalMode, play,
 };
 pub use program::Program;
 pub use text::TextError;

@@ -14,6 +14,7 @@ use crate::assembly::Trap;
 use crate::{Program, Reg, Triple};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 /// Who won a game that reached its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +38,22 @@ pub struct State {
     pub address: usize,
     /// The steps that were completed.
     pub steps: u64,
+}
+
+/// A game that was put aside, with what its host knew of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SavedGame {
+    pub state: State,
+    /// See [`Dice::position`].
+    pub dice_position: u64,
+    pub terminal_mode: TerminalMode,
+    /// As in [`Question::CatchSignals`].
+    pub caught_signals: u64,
+    /// By the number of the stream.
+    pub is_closed: [bool; 3],
+    /// What the program's clock had reached, and how much of that it had waited.
+    pub elapsed: Duration,
+    pub idle: Duration,
 }
 
 /// The machine is unbounded and a computer is not.

@@ -1,6 +1,7 @@
 //! The card machine, with one core or many, and its cartridges.
 
 mod cartridge;
+mod cell_map;
 mod code;
 mod core_grid;
 mod fuse;
@@ -11,12 +12,17 @@ mod questions;
 pub mod records;
 mod sizing;
 mod snapshot;
+mod start;
+mod tailored;
+mod traces;
 mod view;
 
 pub use cartridge::{Settings, annex_quads, cards_cartridge, cartridge, deck_of, holds_deck, program_of};
 pub use mode::Mode;
-pub use sizing::{DeckOptions, ExactSizes, PackedDeck, SizingError};
+pub use questions::answers;
+pub use sizing::{DeckOptions, ExactSizes, PackedDeck, SizingError, Usage};
 pub use snapshot::{Core, Game};
+pub use tailored::Tailored;
 
 use core_grid::CoreGrid;
 use records::{Census, Deck};
@@ -25,7 +31,7 @@ use topdeck_machine::{END_OF_INPUT, cores};
 use crate::builder::{Area, Builder, Plan, Texts, list, record};
 use crate::console::{Devices, Interface, Loading, Machine};
 use crate::validate::require;
-use crate::{Design, GraphError, MAX_SIDE, Record, RegionId, Role};
+use crate::{Design, Encoding, GraphError, MAX_SIDE, Record, RegionId, Role};
 
 /// A quad for each cell. Each core's cells are followed by its return stack and the shared writes that it keeps.
 pub const MEMORY: RegionId = RegionId::new("memory");
@@ -47,7 +53,11 @@ const LEAST_KEPT_WRITES: u32 = 64;
 /// plays a third tile at no cost, unless many cores fill it already, and a larger cache ends fewer rounds early.
 const CACHE_CELLS: u32 = 28;
 const CACHE_CELLS_OF_MANY: u32 = 20;
-const CACHE_CELLS_ON_GRAPHICS_CARD: u32 = 56;
+const CACHE_CELLS_ON_GRAPHICS_CARD: u32 = 256;
+const CACHE_CELLS_ON_QUEST: u32 = 56;
+/// Compiled code on Mesa gains by this one if the small one fills within so many steps.
+const CACHE_CELLS_IF_CROWDED: u32 = 128;
+const CROWDED_STEPS: u64 = 2000;
 
 const MOST_TERMINAL_ROUNDS: u32 = 4;
 
@@ -62,13 +72,14 @@ const MESSAGES: Texts = &[
     ("DEADLOCK", "the barrier can never complete, because core {second} has halted, at instruction {first}"),
 ];
 
-const SHADERS: [&str; 11] = [
+const SHADERS: [&str; 12] = [
     include_str!("../wgsl/core/ticks.wgsl"),
     include_str!("../wgsl/cards/wide.wgsl"),
     include_str!("../wgsl/cards/core.wgsl"),
     include_str!("../wgsl/cards/tick.wgsl"),
     include_str!("../wgsl/cards/arithmetic.wgsl"),
     include_str!("../wgsl/cards/memory.wgsl"),
+    include_str!("../wgsl/cards/start.wgsl"),
     include_str!("../wgsl/cards/dice.wgsl"),
     include_str!("../wgsl/cards/numbers.wgsl"),
     include_str!("../wgsl/cards/watches.wgsl"),
@@ -94,11 +105,11 @@ pub struct CardsDesign {
     pub shared_cells: u32,
     /// How many of its shared writes each core keeps by itself, room permitting. Only races depend on it.
     pub kept_writes: u32,
-    /// The most dispatches of each core in a round.
+    /// The most dispatches of each of many cores in a round. One core may spend all of a frame's in any of its rounds.
     pub work_a_round: u32,
     /// In a frame.
     pub rounds: u32,
-    /// A multiple of 4, up to 256.
+    /// A multiple of 4, up to 512.
     pub cache_cells: u32,
 }
 
@@ -138,7 +149,18 @@ impl CardsDesign {
 
     /// The same computer with the cache that suits a graphics card.
     pub fn for_graphics_card(self) -> Self {
-        Self { cache_cells: self.cores.map_or(CACHE_CELLS_ON_GRAPHICS_CARD, |_| self.cache_cells), ..self }
+        let cache_cells = match (self.cores, self.devices.encoding) {
+            (Some(_), _) => self.cache_cells,
+            (None, Encoding::Rgba32Uint) => CACHE_CELLS_ON_GRAPHICS_CARD,
+            (None, Encoding::Rgba8) => CACHE_CELLS_ON_QUEST,
+        };
+        Self { cache_cells, ..self }
+    }
+
+    /// The same computer with the cache that suits compiled code on Mesa, given how many steps take the small one to fill.
+    pub fn for_software(self, steps_to_fill: u64) -> Self {
+        let is_crowded = self.cores.is_none() && steps_to_fill < CROWDED_STEPS;
+        Self { cache_cells: if is_crowded { CACHE_CELLS_IF_CROWDED } else { self.cache_cells }, ..self }
     }
 
     /// The most cells that a machine's buffer has room for, in its cores' memories and stacks and, twice over, in
@@ -185,12 +207,57 @@ impl CardsDesign {
     }
 
     fn outbox_bytes(&self) -> u32 {
-        if self.cores.is_some() { 64 } else { 128 }
+        match self.cores {
+            Some(_) => 64,
+            None if self.cache_cells < CACHE_CELLS_ON_GRAPHICS_CARD => 128,
+            None => 512,
+        }
     }
 
     /// Of each core in a frame.
     fn dice_words(&self) -> u32 {
         (4096 / self.core_count().next_power_of_two()).clamp(32, 1024)
+    }
+
+    fn add_machine(&self, builder: &mut Builder, output: Area) {
+        SHADERS.iter().for_each(|shader| builder.include(shader));
+        mode::declare(builder, self.cores.is_some());
+        questions::declare(builder);
+        builder.texts(MESSAGES);
+        let grid = CoreGrid::of(self);
+        grid.declare(builder);
+        builder.constants(records::SHADER_CONSTANTS);
+        builder.constants(&[
+            ("CELLS", self.cells),
+            ("CELLS_A_CORE", self.cells_a_core()),
+            ("CALL_DEPTH", self.call_depth),
+            ("SHARED_CELLS", self.shared_cells),
+            ("SHARED_WRITES", self.shared_writes()),
+            ("WORK", self.work_a_round),
+            ("ROUNDS", self.rounds),
+            ("MOST_TRIPS", MAX_WORK_A_ROUND),
+            ("STEPS_A_FRAME", self.work_a_round * self.rounds),
+            ("CACHE_SETS", self.cache_cells / 4),
+            ("OUTBOX_BYTES", self.outbox_bytes()),
+            ("DICE_WORDS", self.dice_words()),
+            ("END_OF_INPUT", END_OF_INPUT),
+        ]);
+        match self.cores {
+            Some(_) => self.declare_sharing(builder),
+            None => builder.include(include_str!("../wgsl/cards/alone.wgsl")),
+        }
+        let (width, height) = grid.size();
+        let (core, mut plan) = (records::Core::REGION.grid(width, height), Plan::of(output));
+        plan.device("refill_dice", list("dice", self.core_count() * (1 + self.dice_words() / 4)));
+        for _ in 0..self.rounds {
+            plan.pass("tick", core, Role::Tick);
+            plan.pass("commit", MEMORY.list(self.core_count() * self.cells_a_core()), Role::Commit);
+            if self.cores.is_some() {
+                self.route_writes(&mut plan);
+            }
+            plan.pass("route_output", output, Role::Route);
+        }
+        builder.buffer("machine", plan.device("serve_streams", core).pass("route_output", output, Role::Route));
     }
 
     fn route_writes(&self, plan: &mut Plan) {
@@ -252,8 +319,8 @@ impl Machine for CardsDesign {
         require(self.cores.is_some() == (self.shared_cells > 0), "many cores have shared cells, and one has none")?;
         let work_fits = (1..=MAX_WORK_A_ROUND).contains(&work_a_round) && (1..=MAX_ROUNDS).contains(&rounds);
         require(work_fits, format!("a frame is 1 to {MAX_ROUNDS} rounds of 1 to {MAX_WORK_A_ROUND} dispatches"))?;
-        let cache_fits = cache_cells.is_multiple_of(4) && (4..=256).contains(&cache_cells);
-        require(cache_fits, "the cache is 4 to 256 cells, in fours")?;
+        let cache_fits = cache_cells.is_multiple_of(4) && (4..=512).contains(&cache_cells);
+        require(cache_fits, "the cache is 4 to 512 cells, in fours")?;
         let (wanted, most) = (self.all_cells(), self.max_cells());
         require(
             wanted <= most.into(),
@@ -275,42 +342,7 @@ impl Machine for CardsDesign {
     }
 
     fn add_buffers(&self, builder: &mut Builder, output: Area) {
-        SHADERS.iter().for_each(|shader| builder.include(shader));
-        mode::declare(builder, self.cores.is_some());
-        questions::declare(builder);
-        builder.texts(MESSAGES);
-        let grid = CoreGrid::of(self);
-        grid.declare(builder);
-        builder.constants(records::SHADER_CONSTANTS);
-        builder.constants(&[
-            ("CELLS", self.cells),
-            ("CELLS_A_CORE", self.cells_a_core()),
-            ("CALL_DEPTH", self.call_depth),
-            ("SHARED_CELLS", self.shared_cells),
-            ("SHARED_WRITES", self.shared_writes()),
-            ("WORK", self.work_a_round),
-            ("STEPS_A_FRAME", self.work_a_round * self.rounds),
-            ("CACHE_SETS", self.cache_cells / 4),
-            ("OUTBOX_BYTES", self.outbox_bytes()),
-            ("DICE_WORDS", self.dice_words()),
-            ("END_OF_INPUT", END_OF_INPUT),
-        ]);
-        match self.cores {
-            Some(_) => self.declare_sharing(builder),
-            None => builder.include(include_str!("../wgsl/cards/alone.wgsl")),
-        }
-        let (width, height) = grid.size();
-        let (core, mut plan) = (records::Core::REGION.grid(width, height), Plan::of(output));
-        plan.device("refill_dice", list("dice", self.core_count() * (1 + self.dice_words() / 4)));
-        for _ in 0..self.rounds {
-            plan.pass("tick", core, Role::Tick);
-            plan.pass("commit", MEMORY.list(self.core_count() * self.cells_a_core()), Role::Commit);
-            if self.cores.is_some() {
-                self.route_writes(&mut plan);
-            }
-            plan.pass("route_output", output, Role::Route);
-        }
-        builder.buffer("machine", plan.device("serve_streams", core).pass("route_output", output, Role::Route));
+        Tailored::new(*self).add_buffers(builder, output);
     }
 
     /// A game may draw its whole screen many times a second, so the terminal keeps up with the ticks.
@@ -326,7 +358,6 @@ impl Machine for CardsDesign {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Encoding;
 
     #[test]
     fn the_most_cells_fit_their_buffer() {

@@ -60,12 +60,13 @@ pub fn words_needed(source_bytes: usize, folded_words: usize) -> usize {
 }
 
 impl Cartridge {
-    /// The smallest picture that holds it.
-    pub fn to_picture(&self) -> Result<Picture, CartridgeError> {
+    /// As its header gives it.
+    pub fn checksum(&self) -> u32 {
+        self.words()[CHECKSUM_AT]
+    }
+
+    fn words(&self) -> Vec<u32> {
         let length = words_needed(self.source.len(), self.folded.len());
-        if length > MAX_WORDS {
-            return Err(CartridgeError::TooLarge(length));
-        }
         let header = Header {
             magic: CARTRIDGE_MAGIC,
             version: CARTRIDGE_VERSION,
@@ -80,7 +81,15 @@ impl Cartridge {
         words.extend(self.source.chunks(4).map(word_of));
         words.extend(&self.folded);
         words[CHECKSUM_AT] = checksum(&words);
+        words
+    }
 
+    /// The smallest picture that holds it.
+    pub fn to_picture(&self) -> Result<Picture, CartridgeError> {
+        let words = self.words();
+        if words.len() > MAX_WORDS {
+            return Err(CartridgeError::TooLarge(words.len()));
+        }
         let bytes: Vec<u8> = CALIBRATION.concat().into_iter().chain(bytes_of(&words)).collect();
         let pixels = bytes.len().div_ceil(3) as u32;
         let width = (pixels.isqrt() + 1).next_power_of_two().clamp(16, MAX_SIDE);

@@ -19,6 +19,11 @@ pub trait Design: Machine {
     /// The rounds that a frame's work is spread over.
     fn rounds(&self) -> u32;
 
+    /// The most steps of a core in a frame of compiled code, if the computer has any.
+    fn compiled_steps(&self) -> Option<u32> {
+        None
+    }
+
     /// The computer's validated pass graph.
     fn graph(&self) -> Result<Graph, GraphError> {
         assemble(self, None)

@@ -109,7 +109,7 @@ fn the_validator_refuses_each_broken_rule() {
         (with_wgsl("", "@group(0) @binding(40) var<storage> memory: array<u32>;"), "`memory` is neither"),
         (in_tick("let t = textureLoad(buffer_machine, vec2i(), 0);"), "without the load functions"),
         (in_tick("if index == 9u { discard; }"), "discards"),
-        (in_tick("let sum = cartridge_sum();"), "has 2 loops"),
+        (in_tick("let sum = cartridge_sum() + cartridge_sum();"), "has 3 loops"),
         (in_tick("var v: vec4u; v[index] = 1u;"), "FXC would reject `tick`"),
     ];
     for (message, expected) in cases {

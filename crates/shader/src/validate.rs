@@ -40,7 +40,7 @@ pub enum GraphError {
     DirectLoad(String),
     #[error("`{0}` discards, and a pass must write its whole rectangle")]
     Discards(String),
-    #[error("the tick `{0}` has {1} loops, and Mesa's budget allows one")]
+    #[error("the tick `{0}` has {1} loops, and Mesa's budget allows two")]
     TickLoops(String, u32),
     #[error("FXC would reject `{0}`: {1}")]
     Fxc(String, fxc::Rejection),
@@ -66,7 +66,7 @@ pub fn validate(graph: &Graph) -> Result<(), GraphError> {
     for (entry, texel, role) in passes.chain(display) {
         let function = fragment_shader(&module, entry, texel)?;
         let loops = wgsl::sum_inlined(&module, function, &loops_in);
-        if role == Role::Tick && loops > 1 {
+        if role == Role::Tick && loops > 2 {
             return Err(GraphError::TickLoops(entry.clone(), loops));
         }
     }

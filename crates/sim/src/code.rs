@@ -4,6 +4,7 @@
 //! a game is played, never how it goes.
 
 use crate::memory::AddressMode;
+use crate::survey::Survey;
 use crate::word::{Registers, Word};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -52,6 +53,8 @@ impl Site {
 pub struct Code<'a> {
     pub triples: &'a [Triple],
     pub sites: Vec<Site>,
+    /// Kept only in a trial game, as it slows every step.
+    pub survey: Option<Survey>,
     watches: Vec<&'a [Watch]>,
     /// For each jump, call and return whose operand has varied, the operands seen.
     operands: FxHashMap<usize, BTreeSet<u64>>,
@@ -77,7 +80,7 @@ impl<'a> Code<'a> {
             sites[address].watches = watches.len() as u32;
             watches.push(list);
         }
-        Code { triples: program.deck.triples(), sites, watches, operands: FxHashMap::default() }
+        Code { triples: program.deck.triples(), sites, survey: None, watches, operands: FxHashMap::default() }
     }
 
     #[inline]

@@ -4,8 +4,9 @@ use crate::Tuning;
 use crate::code::Code;
 use crate::interpreter::{Interceptor, Interpreter};
 use crate::jit::Jit;
+use crate::survey::Survey;
 use topdeck_machine::cores::{Bus, Cores, Fault, Pause, Reason, Sizes};
-use topdeck_machine::{Dice, Instruction, Io, Limits, Program, Reg, State};
+use topdeck_machine::{Cause, Dice, Instruction, Io, Limits, Program, Reg, State};
 
 /// Cores that play as the plain interpreter's do, on the fast simulator.
 pub struct FastCores<'a> {
@@ -26,6 +27,22 @@ impl<'a> FastCores<'a> {
         }
         let game = |core| Interpreter::new(std::mem::take(&mut code), limits, Dice::for_core(seed, core), tuning);
         FastCores { games: (0..sizes.cores).map(game).collect(), current: 0, jit: Jit::new(tuning) }
+    }
+
+    /// Takes a [`Survey`] of all cores from now on, of the parts of memory that start at these addresses.
+    pub fn survey(&mut self, part_starts: &[u64]) {
+        let code = &mut self.games[self.current].code;
+        code.survey = Some(Survey::new(code.sites.len(), part_starts));
+    }
+
+    /// Takes up the game on every core at `state`, before its first step. That fails if the state passes a limit.
+    pub fn restore(&mut self, state: &State) -> Result<(), Cause> {
+        self.games.iter_mut().try_for_each(|game| game.restore(state))
+    }
+
+    /// The deck with its profile.
+    pub fn into_code(mut self) -> Code<'a> {
+        self.games.swap_remove(self.current).code
     }
 
     /// How often the interpreter played each instruction of the ring, over all cores.

@@ -86,7 +86,9 @@ impl<'a> Interpreter<'a> {
         let last = self.steps + steps;
         loop {
             let before = self.steps;
-            self.play_narrow(last);
+            if self.code.survey.is_none() {
+                self.play_narrow(last);
+            }
             let address = self.address;
             if self.steps == last || self.steps > before && self.code.sites[address].is_entry() {
                 return Ok(None);
@@ -98,6 +100,10 @@ impl<'a> Interpreter<'a> {
                 if watches == 0 || self.only_passes_checks(address) { Stream::Output } else { self.watch(io)? };
             let Some(instruction) = instruction else { return Err(self.undefined().into()) };
 
+            let watches = self.code.watches(address);
+            if let Some(survey) = &mut self.code.survey {
+                survey.before(address, &self.code.sites[address], watches, &self.frame.registers);
+            }
             let mut outcome = None;
             let mut next = self.code.after(address);
             if properties.is_sequential {
@@ -120,6 +126,9 @@ impl<'a> Interpreter<'a> {
                     HaltB => (outcome, next) = (Some(Outcome::Bob), address),
                     _ => next = self.transfer(instruction, self.word(Reg::R0))?,
                 }
+            }
+            if let Some(survey) = &mut self.code.survey {
+                survey.after(address, &self.code.sites[address], &self.frame.registers, self.frame.depth);
             }
             self.code.sites[address].count += 1;
             (self.address, self.steps) = (next, self.steps + 1);
@@ -263,6 +272,25 @@ impl<'a> Interpreter<'a> {
             }
         }
         Ok(stream)
+    }
+
+    /// Takes up a game that has not yet begun at `state`.
+    pub fn restore(&mut self, state: &State) -> Result<(), Cause> {
+        state.memory.iter().try_for_each(|(address, value)| self.memory.store_any(address, value))?;
+        (self.frame.registers, self.big) = (state.registers.each_ref().map(to_word), state.registers.clone());
+        Registers::all().for_each(|register| self.wide.set(register, is_wide(self.frame.registers[register.index()])));
+        if let Some(survey) = &mut self.code.survey {
+            state.memory.keys().for_each(|address| survey.touch(address.try_into().unwrap_or(u64::MAX)));
+            survey.depth = state.return_stack.len() as u64;
+        }
+        if state.return_stack.len() > self.limits.call_depth {
+            return Err(Cause::DepthLimit(self.limits.call_depth));
+        }
+        self.stack = state.return_stack.iter().map(|&entry| entry as u32).collect();
+        (self.frame.depth, self.frame.flag) = (self.stack.len() as u64, state.flag.into());
+        (self.address, self.steps, self.combining, self.chaining) =
+            (state.address, state.steps, state.combining, state.chaining);
+        Ok(())
     }
 
     pub fn state(&self) -> State {

@@ -53,9 +53,19 @@ impl Region {
     /// Adds the most played block that the region leads to, until it has `budget` instructions or leads to none that
     /// has been played `least_count` times.
     pub fn grow(code: &Code, root: Start, budget: usize, least_count: u64) -> Region {
+        Region::grow_from(code, [(0, root)].into(), budget, least_count)
+    }
+
+    /// The most played blocks of a game that went on from `first`, wherever they lie.
+    pub fn hottest(code: &Code, first: Start, budget: usize, least_count: u64) -> Region {
+        let played = Region::grow(code, first, usize::MAX, 1).blocks.into_iter().filter(|block| block.length > 0);
+        let roots = played.map(|block| (code.sites[block.start.address].count, block.start));
+        Region::grow_from(code, roots.filter(|root| root.0 >= least_count).collect(), budget, least_count)
+    }
+
+    fn grow_from(code: &Code, mut candidates: BinaryHeap<(u64, Start)>, budget: usize, least_count: u64) -> Region {
         let mut region = Region { blocks: Vec::new(), size: 0 };
         let mut indices = FxHashMap::default();
-        let mut candidates = BinaryHeap::from([(0, root)]);
         while region.size < budget
             && let Some((_, start)) = candidates.pop()
         {
@@ -76,7 +86,7 @@ impl Region {
 
     fn link(&mut self, indices: &FxHashMap<Start, usize>) {
         let mut is_reached = vec![false; self.blocks.len()];
-        self.blocks[0].is_join = true;
+        self.blocks.iter_mut().take(1).for_each(|root| root.is_join = true);
         for from in 0..self.blocks.len() {
             let is_native = !self.blocks[from].ends_interpreted;
             for &to in std::mem::take(&mut self.blocks[from].targets).iter().filter_map(|start| indices.get(start)) {
@@ -111,7 +121,11 @@ fn scan(code: &Code, start: Start) -> Block {
         let Site { instruction: Some(instruction), properties, .. } = code.sites[here.address] else { return block };
         let next = Start { address: code.after(here.address), combining: properties.combining_after(here.combining) };
         let Some((read, written)) = native_operands(instruction).filter(|_| may_be_native(code, here.address)) else {
-            block.targets.extend(properties.is_sequential.then_some(next));
+            block.targets.extend(if properties.is_sequential {
+                vec![next]
+            } else {
+                targets(code, instruction, here, next)
+            });
             return Block { ends_interpreted: true, ..block };
         };
         block.length += 1;
@@ -121,12 +135,7 @@ fn scan(code: &Code, start: Start) -> Block {
         use Instruction::*;
         match instruction {
             Jump(..) | CallFwd | CallBwd | CallBwdR | Return(_) => {
-                let operands = code.operands(here.address).into_iter();
-                let transfers = operands.filter_map(|operand| code.transfer(here.address, instruction, operand.into()));
-                let may_fall_through = matches!(instruction, Jump(Condition::FlagClear | Condition::FlagSet, ..));
-                block.targets.extend(transfers.map(|transfer| Start { address: transfer.target, ..next }));
-                block.targets.extend(may_fall_through.then_some(next));
-                return block;
+                return Block { targets: targets(code, instruction, here, next), ..block };
             }
             NumBuild(_) if block.length >= HARD_BLOCK_LIMIT => return block,
             NumBuild(_) => {}
@@ -135,6 +144,17 @@ fn scan(code: &Code, start: Start) -> Block {
         }
         here = next;
     }
+}
+
+/// Where an instruction that is not sequential has been seen to go.
+fn targets(code: &Code, instruction: Instruction, here: Start, next: Start) -> Vec<Start> {
+    let operands = code.operands(here.address).into_iter();
+    let transfers = operands.filter_map(|operand| code.transfer(here.address, instruction, operand.into()));
+    let may_fall_through = matches!(instruction, Instruction::Jump(Condition::FlagClear | Condition::FlagSet, ..));
+    transfers
+        .map(|transfer| Start { address: transfer.target, ..next })
+        .chain(may_fall_through.then_some(next))
+        .collect()
 }
 
 fn may_be_native(code: &Code, address: usize) -> bool {

@@ -32,7 +32,8 @@ impl Registers {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Reg> {
-        Registers::all().filter(move |&register| self.contains(register))
+        let sets = std::iter::successors(Some(self.0), |set| Some(set & set.wrapping_sub(1)));
+        sets.take_while(|&set| set != 0).map(|set| Reg::new(set.trailing_zeros() as u8))
     }
 
     pub fn contains(self, register: Reg) -> bool {

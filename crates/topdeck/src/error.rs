@@ -69,6 +69,11 @@ pub enum Error {
     #[error("a deck {0} has only the arguments and the environment that are in its cards")]
     NoInvocation(&'static str),
 
+    #[error("cannot resume from {}: {cause}", file.display())]
+    State { file: PathBuf, cause: crate::StateError },
+    #[error("only a game on one card machine can be saved and resumed, and this deck is for many cores")]
+    StateOfManyCores,
+
     #[error("one computer runs one kind of program: decks, Brainfuck or Piet")]
     MixedMachines,
     #[error(transparent)]

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::host::Run;
 use crate::options::Options;
 use crate::outcome::{Ending, Outcome, Stop};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 use topdeck_gpu::{Counts, Gpu, Running};
 use topdeck_shader::{Graph, Picture, Purpose, Report, Sizing, State};
@@ -22,6 +22,10 @@ pub(crate) struct Pace {
     pub keeps_time: bool,
     /// It looks for input, so the computer must not stand still until some comes.
     pub polls: bool,
+    /// The steps that it has taken when it starts.
+    pub first_step: u64,
+    /// It is to pause at its limit on steps, or when it wants more than the input and then these bytes.
+    pub pause: Option<&'static [u8]>,
 }
 
 /// The engine that runs programs in fragment shaders.
@@ -29,12 +33,14 @@ pub struct Shader {
     gpu: Gpu,
     /// Runs the console too, for [`Outcome::screenshot`].
     pub screenshot: bool,
+    /// Makes the computer as an export for this purpose would be, to measure that.
+    pub purpose: Purpose,
 }
 
 impl Shader {
     /// Opens a GPU if there is one, and otherwise a software renderer.
     pub fn open() -> Result<Shader> {
-        Ok(Shader { gpu: Gpu::open()?, screenshot: false })
+        Ok(Shader { gpu: Gpu::open()?, screenshot: false, purpose: Purpose::Run })
     }
 
     /// The name of what was opened.
@@ -42,9 +48,13 @@ impl Shader {
         self.gpu.name()
     }
 
+    pub(crate) fn gains_by_compiling(&self) -> bool {
+        self.gpu.skips_branches() || self.purpose != Purpose::Run
+    }
+
     pub(crate) fn sizing(&self, options: &Options) -> Result<Sizing> {
-        let (headless, software_renderer) = (!self.screenshot, self.gpu.is_software());
-        Ok(Sizing { headless, software_renderer, ..options.sizing(Purpose::Run)? })
+        let (headless, software_renderer) = (!self.screenshot, self.gpu.is_software() && self.purpose == Purpose::Run);
+        Ok(Sizing { headless, software_renderer, ..options.sizing(self.purpose)? })
     }
 
     /// Runs the cartridge, looking at the computer every so many frames. The outcome has what any computer reports,
@@ -61,7 +71,7 @@ impl Shader {
 
     pub(crate) fn drive_at(
         &self,
-        pace: Pace,
+        mut pace: Pace,
         graph: Graph,
         cartridge: &Picture,
         frames_a_look: u32,
@@ -69,7 +79,6 @@ impl Shader {
     ) -> Result<(Outcome, Report, Running)> {
         let mut computer = Running::new(&self.gpu, graph)?;
         computer.insert(cartridge);
-        computer.link.limit_steps(run.options.limits.steps);
         if pace.keeps_time {
             computer.keep_real_time();
         }
@@ -77,16 +86,23 @@ impl Shader {
         [told.input_window, told.output_window, told.errors_window] = [0, 1, 2].map(|stream| run.window_size(stream));
         // Until the input has been looked at, the program must not find that there is none.
         told.input_coming = pace.polls.into();
+        // A driver may compile its shaders as late as their first frame, so that one plays nothing.
+        computer.link.limit_steps(Some(pace.first_step));
+        computer.advance(1)?;
+        computer.link.limit_steps(run.options.limits.steps.map(|limit| limit.max(pace.first_step)));
+        run.start = Instant::now();
         let mut steps_before = 0;
         let (ending, report) = loop {
             let report = computer.advance(frames_a_look)?;
-            let served = serve(&mut computer, &report, pace, run);
+            let served = serve(&mut computer, &report, &mut pace, run);
             if std::mem::replace(&mut steps_before, report.steps) == report.steps && pace.keeps_time {
                 thread::sleep(REST);
             }
             let ending = match (served, report.state) {
                 (Err(cause), _) => Ending::Stopped(Stop::Io(cause)),
                 (_, State::Halted) => Ending::Halted,
+                (Ok(Served::Paused), _) => Ending::Paused,
+                (_, State::Limit) if pace.pause.is_some() => Ending::Paused,
                 (_, State::Limit) => Ending::Stopped(Stop::Steps),
                 (_, State::Error) => Ending::Stopped(Stop::Console(report.message.clone().unwrap_or_default())),
                 _ if run.host.is_interrupted() => Ending::Interrupted,
@@ -107,8 +123,18 @@ impl Shader {
     }
 }
 
+enum Served {
+    GoesOn,
+    Paused,
+}
+
 /// Passes the computer's output on, and gives it input if it asks.
-fn serve(computer: &mut Running, report: &Report, pace: Pace, Run { input, host, .. }: &mut Run) -> io::Result<()> {
+fn serve(
+    computer: &mut Running,
+    report: &Report,
+    pace: &mut Pace,
+    Run { input, host, .. }: &mut Run,
+) -> io::Result<Served> {
     host.set_terminal_mode(report.terminal_mode);
     host.write_all(&report.output)?;
     host.write_errors(&report.errors);
@@ -116,15 +142,18 @@ fn serve(computer: &mut Running, report: &Report, pace: Pace, Run { input, host,
     computer.link.surroundings.input_coming = (pace.polls && (may_read || !computer.link.is_drained())).into();
     // Reading only now leaves alone the input of a program that wants none.
     if report.state != State::WantsInput || !computer.link.is_drained() || !may_read {
-        return host.progress(report.steps, Some(computer.counts().frames));
+        return host.progress(report.steps, Some(computer.counts().frames)).map(|()| Served::GoesOn);
     }
     host.flush()?;
     let bytes = input.fill_buf()?;
     let count = bytes.len();
     computer.link.send_input(bytes);
     input.consume(count);
-    if count == 0 {
-        computer.link.end_input();
+    match &mut pace.pause {
+        _ if count > 0 => {}
+        None => computer.link.end_input(),
+        Some([]) => return Ok(Served::Paused),
+        Some(last) => computer.link.send_input(std::mem::take(last)),
     }
-    Ok(())
+    Ok(Served::GoesOn)
 }

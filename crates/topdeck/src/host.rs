@@ -28,6 +28,13 @@ pub trait Input: BufRead + Seek {
         Ok(true)
     }
 
+    /// The first bytes of a file or a pipe, as far as they come without a long wait, and whether they are all. They stay
+    /// unread.
+    fn peek(&mut self) -> io::Result<(Vec<u8>, bool)> {
+        self.read_ahead()?;
+        Ok((if self.buffered() > 0 { self.fill_buf()?.to_vec() } else { Vec::new() }, false))
+    }
+
     /// Drops what has been typed at a terminal and not yet read.
     fn discard_typed(&mut self) {}
 }
@@ -39,6 +46,10 @@ impl<T: AsRef<[u8]>> Input for Cursor<T> {
 
     fn buffered(&self) -> usize {
         self.get_ref().as_ref().len().saturating_sub(self.position() as usize)
+    }
+
+    fn peek(&mut self) -> io::Result<(Vec<u8>, bool)> {
+        Ok((self.fill_buf()?.to_vec(), true))
     }
 }
 
@@ -144,7 +155,8 @@ pub(crate) struct Run<'a> {
     pub options: &'a RunOptions,
     pub input: &'a mut dyn Input,
     pub host: &'a mut dyn Host,
-    start: Instant,
+    /// When play began, if other work came first.
+    pub start: Instant,
     /// When the program ended, if more work follows that is not its own.
     pub end: Option<Instant>,
 }
@@ -164,6 +176,11 @@ impl<'a> Run<'a> {
         let (rows, columns) = self.host.window_size().unwrap_or(USUAL_WINDOW);
         let size = u32::from(rows) << 16 | u32::from(columns);
         if kind == StreamKind::Terminal { size } else { topdeck_machine::Question::NO_TERMINAL }
+    }
+
+    /// Whether a game that has ended so is to be saved.
+    pub fn keeps(&self, ending: &Ending) -> bool {
+        self.options.saves_state && matches!(ending, Ending::Paused | Ending::Interrupted)
     }
 
     /// Lets the last output out. An interruption also breaks off a read or a write, so it explains any stop.

@@ -27,7 +27,7 @@ pub use host::{Host, Input, Notice, Recording};
 pub use kind::Kind;
 pub use machines::Computer;
 pub use machines::brainfuck::Brainfuck;
-pub use machines::cards::{Deck, FileNotice, Provenance};
+pub use machines::cards::{Deck, FileNotice, Provenance, StateError};
 pub use machines::piet::Painting;
 pub use options::{CompilerOptions, Invocation, Macro, Mount, Options, RunOptions, Simulator, Target};
 pub use outcome::{Ending, Game, Outcome, Place, Stop, Trace};

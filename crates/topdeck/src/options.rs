@@ -45,6 +45,8 @@ pub struct Options {
     pub target: Option<Target>,
     /// The most dispatches of its core in a frame.
     pub work: Option<u32>,
+    /// It compiles no part of a deck.
+    pub interprets: bool,
     /// How deep a deck's calls may nest in it.
     pub call_depth: Option<u32>,
     /// The longest Brainfuck source that it takes, in bytes.
@@ -167,6 +169,9 @@ pub struct RunOptions {
     pub profile: bool,
     /// Asks the CPU for [`Game::cells`](crate::Game::cells), which takes a search of the memory.
     pub list_cells: bool,
+    /// Has a deck on one core pause at its limit on steps or at the end of its input, and asks for
+    /// [`Game::saved`](crate::Game::saved).
+    pub saves_state: bool,
     /// For a deck on one core of the CPU. Arguments replace those in the cards, and variables are added to theirs.
     pub invocation: Invocation,
     /// The folders that such a deck may read and write. Nothing else grants one.
@@ -181,6 +186,7 @@ impl Default for RunOptions {
             simulator: Simulator::Fast,
             profile: false,
             list_cells: false,
+            saves_state: false,
             invocation: Invocation::default(),
             folders: Vec::new(),
         }

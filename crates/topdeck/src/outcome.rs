@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{fmt, io};
 use topdeck_machine::assembly::Origin;
 use topdeck_machine::cores::{Reason, Waits};
-use topdeck_machine::{Program, Reg, Triple};
+use topdeck_machine::{Program, Reg, SavedGame, Triple};
 use topdeck_shader::{Picture, cards, piet};
 
 /// All that is known of a run that has ended.
@@ -17,7 +17,7 @@ pub struct Outcome {
     pub ending: Ending,
     /// The steps that were completed, on all cores together.
     pub steps: u64,
-    /// By the wall clock.
+    /// Of play, by the wall clock.
     pub time: Duration,
     /// Where a program that did not reach its end stood, if that is known.
     pub place: Option<Place>,
@@ -25,7 +25,8 @@ pub struct Outcome {
     pub game: Option<Game>,
     /// What ran the shaders, or `None` for the CPU.
     pub adapter: Option<String>,
-    /// The shaders' work: `frames`, `rounds`, `passes`, `texels` and, where a machine counts them, `stalls`.
+    /// The shaders' work: `frames`, `rounds`, `passes`, `texels` and, where a machine counts them, `stalls`,
+    /// `played_rounds` and the instructions that were `compiled`.
     pub counts: Vec<(&'static str, u64)>,
     /// The shader computer's console, if it was asked for.
     pub screenshot: Option<Picture>,
@@ -42,6 +43,8 @@ pub enum Ending {
     Alice,
     /// Bob won. A C program's exit status is in r1.
     Bob,
+    /// A game that was to be saved has come to its limit on steps, or to the end of its input.
+    Paused,
     /// The host asked for the end.
     Interrupted,
     /// The program reached a limit, or did what it may not.
@@ -69,6 +72,10 @@ pub enum Stop {
     Console(String),
     #[error("the program's alarm has run out, but a signal only reaches a deck that waits, reads or looks at a clock")]
     MissedAlarm,
+    #[error(
+        "the game cannot be saved while the program has a file open, is in a call about one, or has changed its folder"
+    )]
+    OpenFiles,
     #[error("cannot read the input or write the output: {0}")]
     Io(io::Error),
     /// The program ended, and the last of its output was lost.
@@ -83,7 +90,12 @@ impl Stop {
             Stop::Steps | Stop::Piet(_) | Stop::PietOnShader { .. } => true,
             Stop::Deck { reason, .. } => reason.is_limit(),
             Stop::DeckOnShader { mode, .. } => mode.is_limit(),
-            Stop::Brainfuck(_) | Stop::Console(_) | Stop::MissedAlarm | Stop::Io(_) | Stop::Output(_) => false,
+            Stop::Brainfuck(_)
+            | Stop::Console(_)
+            | Stop::MissedAlarm
+            | Stop::OpenFiles
+            | Stop::Io(_)
+            | Stop::Output(_) => false,
         }
     }
 }
@@ -139,4 +151,6 @@ pub struct Game {
     pub core: u32,
     /// For many cores on the CPU.
     pub waits: Option<Waits>,
+    /// If that was asked for, and the game could go on.
+    pub saved: Option<SavedGame>,
 }

@@ -28,7 +28,7 @@ fn bad_programs_and_flags_are_explained() {
     let folder = Folder::with("p.b", format!("+[>+]{}", " ".repeat(99)));
     folder.run("run p.b --memory 9", "").fails(125, &["line 1, column 3, right of cell 8"]);
     folder.run("run p.b --max-steps 7 --report r.json", "").fails(124, &["--max-steps"]);
-    assert_eq!(folder.json("r.json"), serde_json::json!({ "outcome": "limit", "steps": 7 }));
+    assert_eq!(folder.untimed_report("r.json"), serde_json::json!({ "outcome": "limit", "steps": 7 }));
     folder
         .run("export web p.b --source-memory 32 -o site", "")
         .fails(125, &["too large: the computer's memory ends at line 1, column 33"]);

@@ -121,6 +121,13 @@ impl Folder {
         serde_json::from_slice(&self.bytes(name)).unwrap()
     }
 
+    /// A report without its time, which it must have.
+    pub fn untimed_report(&self, name: &str) -> serde_json::Value {
+        let mut report = self.json(name);
+        assert!(report.as_object_mut().unwrap().remove("seconds").is_some_and(|seconds| seconds.is_f64()));
+        report
+    }
+
     pub fn tree(&self, name: &str) -> Tree {
         tree(&self.path(name))
     }

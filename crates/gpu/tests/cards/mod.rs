@@ -1,6 +1,7 @@
 //! The card machine in shaders, against the interpreters that define it.
 
 mod arithmetic;
+mod compiled;
 mod decks;
 mod many_cores;
 mod one_core;

@@ -20,7 +20,7 @@ fn not_null(register: u8, least: u64) -> Watch {
     Watch::Bounds { register: Reg::new(register), bounds }
 }
 
-fn random_watch(random: &mut ChaCha8Rng, instruction: Option<Instruction>) -> Watch {
+pub fn random_watch(random: &mut ChaCha8Rng, instruction: Option<Instruction>) -> Watch {
     let register = match instruction {
         Some(Instruction::Output(_)) if random.random() => return Watch::ErrorOutput,
         Some(Instruction::Load(_, it) | Instruction::Store(it, _) | Instruction::Add(_, it)) if random.random() => it,

@@ -19,6 +19,17 @@ impl Dice {
         dice
     }
 
+    /// How many words of their stream the rolls so far have taken.
+    pub fn position(&self) -> u64 {
+        self.0.get_word_pos() as u64
+    }
+
+    /// The same dice, at another position.
+    pub fn at(mut self, position: u64) -> Dice {
+        self.0.set_word_pos(position.into());
+        self
+    }
+
     /// A number below `sides`.
     pub fn roll(&mut self, sides: u32) -> u32 {
         self.0.random_range(0..sides)

@@ -40,6 +40,20 @@ impl<'a> Interpreter<'a> {
         Interpreter { dice, ..self.clone() }
     }
 
+    /// Takes up the game at `state`. That fails if the state passes a limit.
+    pub fn restore(&mut self, state: &State) -> Result<(), Cause> {
+        if state.return_stack.len() > self.limits.call_depth {
+            return Err(Cause::DepthLimit(self.limits.call_depth));
+        }
+        (self.state, self.memory_bytes) = (State { memory: Default::default(), ..state.clone() }, 0);
+        state.memory.iter().try_for_each(|(address, value)| self.store(address.clone(), value.clone()))
+    }
+
+    /// As the rolls so far have left them.
+    pub fn dice(&self) -> &Dice {
+        &self.dice
+    }
+
     /// Where the game stands.
     pub fn state(&self) -> &State {
         &self.state

@@ -58,7 +58,7 @@ impl Settings {
         SettingsWord { numbers, cores, cells, shared_cells, call_depth }.to_words()[0]
     }
 
-    fn of(cartridge: &Cartridge) -> Settings {
+    pub(super) fn of(cartridge: &Cartridge) -> Settings {
         let word = SettingsWord::from_words(&[cartridge.settings]);
         let is_known = (1..=FOLDED_VERSION).contains(&cartridge.folded_version);
         let parts = cartridge.folded.get(PARTS_AT as usize..HAS_KEY_AT).filter(|_| is_known);

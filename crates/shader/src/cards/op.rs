@@ -69,6 +69,8 @@ enumeration! {
         Leap,
 
         Output, Input, Watch, Roll, Halt, Undefined, Check,
+        /// Goes on in the compiled trace that its constant numbers. No cartridge holds one.
+        Enter,
     }
 }
 

@@ -22,6 +22,11 @@ pub fn number_of(question: Question) -> Option<u32> {
     ANSWERED.iter().zip(1..).find_map(|(&answered, number)| (answered == question).then_some(number))
 }
 
+/// Whether the answer depends on the console's keys or its clock.
+pub fn answers(question: Question) -> bool {
+    number_of(question).is_some()
+}
+
 pub fn declare(builder: &mut Builder) {
     for (question, number) in ANSWERED.into_iter().zip(1..) {
         builder.constant(&format!("ASK_{}", format!("{question:?}").to_shouty_snake_case()), number);

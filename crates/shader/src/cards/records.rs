@@ -11,6 +11,8 @@ layouts! {
         operations_at, operations, watched_at, watched, annex_at, annex_words,
         /// The word of the annex at which the notices start, and their number.
         notices_at, notices,
+        /// Which of the decks that the computer was made for this is, from 1, and where the ROM has its [`Start`]; or 0.
+        resident, start,
     }
 
     /// The start of each core's block.
@@ -37,6 +39,10 @@ layouts! {
         steps_low, steps_high,
         /// Ticks cut short by the cache, or by too many shared writes.
         stalls,
+        /// Ticks that played a step.
+        rounds,
+        /// The next tick's place in its frame, and the dispatches that the frame has left.
+        round, work_left,
         /// One more than the instruction at which the program began to abort, or 0.
         abort_at,
         /// The byte of the annex at which the closing notice goes on, or 0 before it starts.
@@ -45,6 +51,13 @@ layouts! {
         resume_at,
         /// The deck's own clock, how much of that it has waited, and the end of its latest pause.
         time_low, time_high, idle_low, idle_high, pause_end_low, pause_end_high,
+    }
+
+    /// Where a game starts, if not at its first step. The twelve registers follow it, and then a word for each page of
+    /// cells: 8 times the word of the ROM at which they start, plus the limbs of each.
+    pub struct Start {
+        counter, depth, steps_low, steps_high, rolled, flag, combining, chaining, terminal_mode,
+        time_low, time_high, idle_low, idle_high,
     }
 
     /// What many cores have come to after a tick.

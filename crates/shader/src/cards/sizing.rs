@@ -13,10 +13,18 @@ use crate::{Encoding, Purpose, Sizing};
 const LEAST_INSTRUCTIONS: u32 = 1024;
 const LEAST_ANNEX_QUADS: u32 = 2048;
 const LEAST_CELLS: u32 = 4096;
+const LEAST_CALL_DEPTH: u64 = 1024;
 const LEAST_CELLS_OF_MANY: u32 = 64;
+
+/// A game may use so many times the memory and the calls of its trial.
+const HEADROOM: u64 = 4;
+const MOST_CALL_DEPTH: u64 = 1 << 20;
 
 /// Unity copies every cell at each pass.
 const KEPT_WRITES_IN_A_WORLD: u32 = 256;
+
+const LONG_DECK: u32 = 65_536;
+const ROUNDS_OF_LONG_DECK: u32 = 32;
 
 /// Every round of many cores ends in routing, and a barrier waits for that.
 const LONGEST_ROUND_OF_MANY: u32 = 2048;
@@ -42,6 +50,20 @@ pub struct DeckOptions<'a> {
     pub call_depth: Option<u32>,
     /// Makes the dice roll as the CPU's do.
     pub seed: Option<u64>,
+    /// What a trial game on one core has used.
+    pub usage: Option<Usage<'a>>,
+}
+
+/// How far a trial game has filled the parts of memory that grow, and the return stack.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage<'a> {
+    /// One for each of [`PackedDeck::part_starts`].
+    pub parts: &'a [Range<u64>],
+    pub depth: u64,
+    /// The real game will be just the same.
+    pub is_exact: bool,
+    /// The computer that is to play it.
+    pub sizing: Sizing,
 }
 
 /// A deck's cartridge, with the exact sizes that it needs.
@@ -50,6 +72,8 @@ pub struct PackedDeck {
     /// It records the sizes too, rounded up to powers of two.
     pub cartridge: Cartridge,
     settings: Settings,
+    /// The sizes that it would have without a trial.
+    untried: Settings,
     instructions: usize,
     has_rounded_sizes: bool,
 }
@@ -74,6 +98,12 @@ pub enum SizingError {
     /// The longest deck has so many instructions.
     #[error("the deck has {0} instructions, and a shader holds {MAX_INSTRUCTIONS}")]
     TooManyInstructions(usize),
+    /// The state to start from has more cells or calls than the computer.
+    #[error("the saved state does not fit the shader computer's memory")]
+    StateTooLarge,
+    /// It has a number that the shader cannot hold.
+    #[error("the saved state holds a number of more than the shader's 128 bits")]
+    StateTooWide,
     /// One core's cells pass the `most` that a texture holds.
     #[error("{cells} cells of memory and {stack} of return stack do not fit the shader's {most}")]
     OneCoreTooLarge { cells: u32, stack: u32, most: u32 },
@@ -86,14 +116,20 @@ pub enum SizingError {
 }
 
 impl PackedDeck {
+    /// Where each part of a deck's memory that grows starts.
+    pub fn part_starts(footprint: Option<&Footprint>) -> Vec<u64> {
+        footprint.map_or(vec![0], |footprint| growing_parts(footprint).iter().map(|part| part.start).collect())
+    }
+
     /// Works out what `program` needs, and writes its cartridge.
     pub fn new(program: &Program, options: &DeckOptions) -> Self {
-        let settings = settings(program, options);
+        let (settings, untried) =
+            (settings(program, options), settings(program, &DeckOptions { usage: None, ..*options }));
         let mut cartridge = super::cartridge(program, settings, options.seed);
         // With its footprint, the deck can be stored in another form.
         cartridge.folded.extend(options.footprint.into_iter().flat_map(notes::write_footprint).flatten());
         let instructions = program.deck.triples().len();
-        Self { cartridge, settings, instructions, has_rounded_sizes: options.made_for.is_some() }
+        Self { cartridge, settings, untried, instructions, has_rounded_sizes: options.made_for.is_some() }
     }
 }
 
@@ -102,17 +138,80 @@ fn settings(program: &Program, options: &DeckOptions) -> Settings {
     let usual = cores.map_or_else(CardsDesign::default, CardsDesign::with_cores);
     let least = if cores.is_some() { LEAST_CELLS_OF_MANY } else { LEAST_CELLS };
     let room = options.stack.unwrap_or(0).max(usual.cells.into());
-    let needed = footprint.map(|it| cells_needed(it, room).next_multiple_of(least.into()));
-    let cells = options.memory.or(made_for.map(|it| it.cells.into())).or(needed).unwrap_or(usual.cells.into());
     let is_call = |triple: &Triple| matches!(triple.decode(), Some(CallFwd | CallBwd | CallBwdR));
-    let call_depth = if program.deck.triples().iter().any(is_call) { usual.call_depth } else { 1 };
+    let usual_depth = if program.deck.triples().iter().any(is_call) { usual.call_depth } else { 1 };
+    let call_depth = options.call_depth.unwrap_or_else(|| {
+        let usual = made_for.map_or(usual_depth, |it| it.call_depth);
+        options.usage.map_or(usual, |usage| usage.call_depth(usual))
+    });
+    let mut parts = footprint.map(parts_of).or(made_for.map(|it| it.parts)).unwrap_or_default();
+    let needed = match (footprint, options.usage.filter(|_| options.memory.is_none())) {
+        (Some(footprint), Some(usage)) => {
+            let room = made_for.map_or(room, |it| room.max(u64::from(it.cells).saturating_sub(footprint.fixed)));
+            Some(usage.share_out(footprint, room, call_depth, &mut parts))
+        }
+        (None, Some(usage)) if made_for.is_none() => {
+            let used = usage.parts.first().map(|part| part.end).filter(|&used| used <= usage.most_cells(call_depth));
+            used.map(|used| {
+                (HEADROOM * used).next_multiple_of(least.into()).min(usage.most_cells(call_depth)).max(room)
+            })
+        }
+        _ => made_for
+            .map(|it| it.cells.into())
+            .or(footprint.map(|it| cells_needed(it, room).next_multiple_of(least.into()))),
+    };
+    let cells = options.memory.or(needed).unwrap_or(usual.cells.into());
     Settings {
         numbers,
         cores,
         cells: cells.clamp(1, 1 << 31) as u32,
         shared_cells: cores.and(options.shared_cells).unwrap_or(usual.shared_cells),
-        call_depth: options.call_depth.or(made_for.map(|it| it.call_depth)).unwrap_or(call_depth),
-        parts: footprint.map(parts_of).or(made_for.map(|it| it.parts)).unwrap_or_default(),
+        call_depth,
+        parts,
+    }
+}
+
+impl Usage<'_> {
+    /// The room for something of which the trial has used so much.
+    fn room(&self, used: u64, usual: u64) -> u64 {
+        match self.sizing.purpose {
+            _ if self.is_exact => used,
+            // Unity copies every cell at each pass.
+            Purpose::World if used <= usual => usual,
+            _ => usual.max(HEADROOM * used),
+        }
+    }
+
+    fn call_depth(&self, usual: u32) -> u32 {
+        let room = self.room(self.depth, usual.into()).clamp(1, MOST_CALL_DEPTH.max(usual.into()));
+        (if self.is_exact { room.next_multiple_of(LEAST_CALL_DEPTH) } else { room }) as u32
+    }
+
+    fn most_cells(&self, call_depth: u32) -> u64 {
+        let largest = CardsDesign { devices: self.sizing.devices(), ..CardsDesign::default() }.for_graphics_card();
+        largest.max_cells().saturating_sub(call_depth.div_ceil(4)).into()
+    }
+
+    /// The cells for the whole of memory. The last of `parts` is ended early, which leaves more of them to the others.
+    fn share_out(&self, footprint: &Footprint, usual: u64, call_depth: u32, parts: &mut [u32; 4]) -> u64 {
+        let whole = growing_parts(footprint);
+        let used = |index: usize| (self.parts[index].end.min(whole[index].end)) - whole[index].start;
+        // A single run on a graphics card hardly feels the size of its memory.
+        let is_free = self.sizing.purpose == Purpose::Run && !self.sizing.software_renderer;
+        let wanted = |index: usize| {
+            let usual = if is_free && *whole[index] == footprint.heap { u32::MAX.into() } else { usual };
+            self.room(used(index), usual).clamp(1, whole[index].end - whole[index].start)
+        };
+        let total = |room: &dyn Fn(usize) -> u64| match whole[..] {
+            [] => footprint.fixed,
+            [only] => only.start + room(0),
+            [first, _] => first.start + room(0).max(room(1)) + room(1),
+            _ => whole[0].start + 2 * (0..3).map(room).max().unwrap_or(0) + room(2),
+        };
+        if let [_, .., last] = whole[..] {
+            parts[3] = (last.start + wanted(whole.len() - 1)).try_into().unwrap_or(u32::MAX);
+        }
+        total(&wanted).next_multiple_of(LEAST_CELLS.into()).min(self.most_cells(call_depth)).max(total(&|_| 1))
     }
 }
 
@@ -151,7 +250,7 @@ impl CardsDesign {
         if longest > MAX_INSTRUCTIONS as usize {
             return Err(SizingError::TooManyInstructions(longest));
         }
-        let usual = cores.map_or_else(Self::default, Self::with_cores);
+        let usual = Self { devices: sizing.devices(), ..cores.map_or_else(Self::default, Self::with_cores) };
         let spare = |size: u32| if sizing.purpose == Purpose::Run { 0 } else { size };
         let most = |size: fn(&Settings) -> u32, is_exact: bool, usual: u32| {
             decks.iter().map(|it| size(&it.settings)).fold(if is_exact { 0 } else { spare(usual) }, u32::max)
@@ -159,7 +258,6 @@ impl CardsDesign {
         let instructions = (longest as u32).next_multiple_of(LEAST_INSTRUCTIONS);
         let annex = decks.iter().map(|it| annex_quads(&it.cartridge)).fold(1, u32::max);
         let mut design = Self {
-            devices: sizing.devices(),
             instructions: instructions.clamp(spare(usual.instructions), MAX_INSTRUCTIONS),
             annex_quads: annex.next_multiple_of(LEAST_ANNEX_QUADS).max(spare(usual.annex_quads)),
             cells: most(|it| it.cells, exact.memory, usual.cells),
@@ -171,6 +269,8 @@ impl CardsDesign {
             design.kept_writes = design.kept_writes.min(KEPT_WRITES_IN_A_WORLD);
         }
         design.spread_work(sizing);
+        let least = |size: fn(&Settings) -> u32| decks.iter().map(|it| size(&it.untried)).max().unwrap_or(0);
+        design.trim_to(least(|it| it.cells), least(|it| it.call_depth));
         if decks.iter().any(|it| it.has_rounded_sizes) {
             design.undo_rounding(exact);
         }
@@ -181,6 +281,10 @@ impl CardsDesign {
     /// A full cache ends a round early, so even a little work is spread over a few.
     fn spread_work(&mut self, sizing: Sizing) {
         let (usual_work, fewest_rounds) = match (sizing.purpose, self.cores.is_some(), sizing.encoding) {
+            // The program is copied once a frame.
+            (Purpose::Run, false, _) if self.instructions > LONG_DECK => {
+                (self.work_a_round * self.rounds, ROUNDS_OF_LONG_DECK)
+            }
             (Purpose::Run, ..) => (self.work_a_round * self.rounds, self.rounds),
             (Purpose::Page, false, _) => (32_768, 4),
             (Purpose::Page, true, _) => (1024, 1),
@@ -193,6 +297,15 @@ impl CardsDesign {
         let longest_round = if self.cores.is_some() { LONGEST_ROUND_OF_MANY } else { MAX_WORK_A_ROUND };
         self.rounds = work.div_ceil(longest_round).clamp(fewest_rounds.min(work).max(1), MAX_ROUNDS);
         self.work_a_round = work / self.rounds;
+    }
+
+    /// Gives up as much as it must of the room beyond these sizes, which trials have asked for.
+    fn trim_to(&mut self, cells: u32, call_depth: u32) {
+        let excess = |design: &Self| design.all_cells().saturating_sub(design.max_cells().into());
+        if self.cores.is_none() {
+            self.cells -= excess(self).min(self.cells.saturating_sub(cells).into()) as u32;
+            self.call_depth -= (4 * excess(self)).min(self.call_depth.saturating_sub(call_depth).into()) as u32;
+        }
     }
 
     /// A cartridge's sizes are rounded up to powers of two. Where that is more than fits, they give some of it back.

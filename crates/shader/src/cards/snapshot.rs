@@ -1,10 +1,14 @@
 //! A card machine's state, read back from a host that runs it.
 
-use topdeck_machine::State;
+use std::time::Duration;
 
+use topdeck_machine::{SavedGame, State, TerminalMode};
+
+use super::cell_map::CellMap;
 use super::core_grid::CoreGrid;
 use super::records::{self, Census, MARK_REFUSAL};
-use super::{CardsDesign, MEMORY, Mode};
+use super::{CardsDesign, MEMORY, Mode, Settings};
+use crate::cartridge::Cartridge;
 use crate::{Packed, ReadBack, Record};
 
 /// One core.
@@ -17,6 +21,8 @@ pub struct Core {
     pub state: State,
     /// Ticks cut short by the cache, or by too many shared writes.
     pub stalls: u32,
+    /// Ticks that played a step.
+    pub rounds: u32,
     /// The instruction at which the program began to abort.
     pub abort_at: Option<usize>,
     /// Whether `malloc` has refused a block.
@@ -40,6 +46,24 @@ impl CardsDesign {
         Ok(Game { cores: (0..self.core_count()).map(|number| self.core(&blocks, &memory, number)).collect(), named })
     }
 
+    /// Reads all of a game on one core, which `cartridge` began.
+    pub fn save<H: ReadBack>(&self, host: &H, cartridge: &Cartridge) -> Result<SavedGame, H::Error> {
+        let [block, memory] = host.read_regions([records::Core::REGION, MEMORY])?;
+        let (record, map) =
+            (records::Core::from_words(&block), CellMap::new(self.cells, Settings::of(cartridge).parts));
+        let cells = map.addresses().zip(memory.chunks(4).map(number_of)).filter(|cell| cell.1 != 0);
+        let cells = cells.map(|(address, value)| (address.into(), value.into())).collect();
+        let time = |low, high| Duration::from_nanos(number_of(&[low, high]) as u64);
+        Ok(SavedGame {
+            state: State { memory: cells, ..self.core(&block, &memory, 0).state },
+            dice_position: record.rolled.into(),
+            terminal_mode: TerminalMode(record.asked_mode as u8),
+            elapsed: time(record.time_low, record.time_high),
+            idle: time(record.idle_low, record.idle_high),
+            ..SavedGame::default()
+        })
+    }
+
     /// The words of [`MEMORY`] from a core's first cell on.
     pub fn memory_of<'a>(&self, memory: &'a [u32], core: u32) -> &'a [u32] {
         memory.get((core * self.cells_a_core()) as usize * 4..).unwrap_or_default()
@@ -48,10 +72,7 @@ impl CardsDesign {
     fn core(&self, blocks: &[u32], memory: &[u32], number: u32) -> Core {
         let from_quad = |quad: u32| &blocks[CoreGrid::of(self).index(number, quad) * 4..];
         let record = records::Core::from_words(from_quad(0));
-        let register = |index: usize| {
-            let limbs = &from_quad(records::Core::LAYOUT.quads() + index as u32)[..4];
-            limbs.iter().rev().fold(0, |value, &limb| value << 32 | u128::from(limb)).into()
-        };
+        let register = |index: usize| number_of(&from_quad(records::Core::LAYOUT.quads() + index as u32)[..4]).into();
         let calls = self.memory_of(memory, number).iter().skip(self.cells as usize * 4).take(record.depth as usize);
         let state = State {
             registers: std::array::from_fn(register),
@@ -64,6 +85,17 @@ impl CardsDesign {
             ..State::default()
         };
         let (abort_at, was_refused) = ((record.abort_at as usize).checked_sub(1), record.marks & MARK_REFUSAL != 0);
-        Core { mode: Mode::numbered(record.mode), state, stalls: record.stalls, abort_at, was_refused }
+        Core {
+            mode: Mode::numbered(record.mode),
+            state,
+            stalls: record.stalls,
+            rounds: record.rounds,
+            abort_at,
+            was_refused,
+        }
     }
+}
+
+fn number_of(limbs: &[u32]) -> u128 {
+    limbs.iter().rev().fold(0, |value, &limb| value << 32 | u128::from(limb))
 }

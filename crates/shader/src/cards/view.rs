@@ -50,6 +50,8 @@ const CREATURES: [&str; 12] = [
     "Licid",
 ];
 const COLOURS: usize = 6;
+/// What `topdeck_show_large` adds to the picture's height.
+const COVERS_SCREEN: u32 = 1 << 16;
 
 /// The room for the cores' lamps, in font pixels, and the largest that one is drawn.
 const LAMP_ROOM: (u32, u32) = (640, 112);
@@ -85,6 +87,7 @@ pub fn declare(computer: &CardsDesign, builder: &mut Builder) {
         ("FRAME_START", cores::FRAME_START),
         ("FRAME_WIDTH", cores::FRAME_WIDTH),
         ("FRAME_HEIGHT", cores::FRAME_HEIGHT),
+        ("FRAME_COVERS", COVERS_SCREEN),
     ]);
 }
 

@@ -38,3 +38,7 @@ fn machine_source_colour(code: u32) -> u32 {
     }
     return colour;
 }
+
+fn machine_cover(at: vec2f, room: vec2f) -> vec4f {
+    return vec4f();
+}

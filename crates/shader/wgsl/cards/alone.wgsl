@@ -7,7 +7,7 @@ fn play_far(stores: bool, address: vec4u, e: ptr<function, Effect>) -> u32 {
     return NOWHERE;
 }
 
-fn play_shared(stores: bool, address: u32, value: vec4u, kept: Cached, e: ptr<function, Effect>) {}
+fn play_shared(stores: bool, address: u32, value: vec4u, kept: Found, e: ptr<function, Effect>) {}
 
 fn own_write() -> vec4u {
     return vec4u();

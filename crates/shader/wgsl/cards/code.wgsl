@@ -118,6 +118,12 @@ fn read_deck(index: u32) -> vec4u {
     record.has_key = u32(has_header && cartridge_word(cartridge, start + HAS_KEY_AT) != 0u);
     share_memory(quad * u32(has_header), &record);
     find_lists(cartridge, &record);
+    for (var resident = 0u; resident < RESIDENTS; resident++) {
+        if rom_word(ROM_RESIDENTS + 2u * resident) == cartridge.checksum {
+            record.resident = resident + 1u;
+            record.start = rom_word(ROM_RESIDENTS + 2u * resident + 1u);
+        }
+    }
     return select(quad, pack_deck(record, index), index < DECK_RECORD_QUADS);
 }
 
@@ -144,6 +150,7 @@ fn read_code(index: u32) -> vec4u {
     }
     let record = load_deck_record();
     let cartridge = load_cartridge_record();
+    let trace = find_trace(record.resident, index / 2u);
     var first_word = record.annex_at + (index - ANNEX_AT) * 4u;
     if index >= ANNEX_AT {
         if (index - ANNEX_AT) * 4u >= record.annex_words {
@@ -151,6 +158,11 @@ fn read_code(index: u32) -> vec4u {
         }
     } else if index / 2u >= record.instructions {
         return vec4u();
+    } else if index % 2u == 0u && trace != NOWHERE {
+        var entering = Op();
+        entering.kind = KIND_ENTER;
+        entering.constant = trace;
+        return pack_op(entering);
     } else if index % 2u == 0u && record.operations == record.instructions {
         first_word = record.operations_at + index * 2u;
     } else {

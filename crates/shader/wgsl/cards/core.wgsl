@@ -19,7 +19,8 @@ struct Thread {
 fn thread_of(index: u32) -> Thread {
     let at = vec2u(index % (BLOCKS_A_ROW * BLOCK_WIDTH), index / (BLOCKS_A_ROW * BLOCK_WIDTH));
     let core = at.y / BLOCK_HEIGHT * BLOCKS_A_ROW + at.x / BLOCK_WIDTH;
-    return Thread(core, at.y % BLOCK_HEIGHT * BLOCK_WIDTH + at.x % BLOCK_WIDTH);
+    // With one core, a driver then sees that all pixels play alike.
+    return Thread(select(core, 0u, CORES == 1u), at.y % BLOCK_HEIGHT * BLOCK_WIDTH + at.x % BLOCK_WIDTH);
 }
 
 fn core_quad(core: u32, quad: u32) -> vec4u {
@@ -29,7 +30,8 @@ fn core_quad(core: u32, quad: u32) -> vec4u {
 
 fn core_record(core: u32) -> Core {
     return unpack_core(
-        core_quad(core, 0u), core_quad(core, 1u), core_quad(core, 2u), core_quad(core, 3u), core_quad(core, 4u)
+        core_quad(core, 0u), core_quad(core, 1u), core_quad(core, 2u),
+        core_quad(core, 3u), core_quad(core, 4u), core_quad(core, 5u),
     );
 }
 

@@ -1,17 +1,23 @@
 // A core's cells and return stack. A tick's stores wait in a cache of four ways, and one that finds its set full
 // ends the tick. In the commit, every cell looks itself up in that cache.
 
-// A core that starts afresh leaves this in every tag, which saves the commit a read.
+// A core that starts afresh leaves this in each set's first tag and its start in the second, which saves the commit reads.
 const TAG_CLEARS = NOWHERE;
 
 // One more than each way's address, or 0.
 var<private> tags: array<vec4u, CACHE_SETS>;
 
-struct Cached {
-    cell: vec4u,
+// A cell, and its place in the cache.
+struct Found {
+    value: vec4u,
     // In this tick.
     has_changed: bool,
-    may_change: bool,
+    tag: u32,
+    set_number: u32,
+    ways: vec4u,
+    // It is 4 if the set has no room for the cell.
+    way: u32,
+    slot: u32,
 }
 
 // The golden ratio spreads runs of addresses evenly, whatever their stride.
@@ -22,6 +28,30 @@ fn cache_set(address: u32) -> u32 {
 // The way of the one tag that matches.
 fn way_of(matches: vec4<bool>) -> u32 {
     return u32(matches.y) + 2u * u32(matches.z) + 3u * u32(matches.w);
+}
+
+fn look_up(cell: u32) -> Found {
+    let set_number = cache_set(cell);
+    let ways = tags[set_number];
+    let matches = ways == vec4u(cell + 1u);
+    let hit = any(matches);
+    // Ways fill in order.
+    let used = vec4u(ways != vec4u());
+    let way = select(used.x + used.y + used.z + used.w, way_of(matches), hit);
+    let slot = FIRST_CACHE_SLOT + set_number * 4u + way % 4u;
+    var value: vec4u;
+    if hit {
+        value = slots[slot];
+    } else {
+        // A trace may look up any number before its guards are tested.
+        value = private_cell(thread.core, min(cell, CELLS_A_CORE - 1u));
+    }
+    return Found(value, hit, cell + 1u, set_number, ways, way, slot);
+}
+
+fn keep_tag(found: Found, is_kept: bool) {
+    let way = select(4u, found.way, is_kept);
+    tags[found.set_number] = select(found.ways, vec4u(found.tag), vec4u(way) == vec4u(0u, 1u, 2u, 3u));
 }
 
 // The cell that holds an address, or at least CELLS if none does.
@@ -48,7 +78,7 @@ fn play_stack(op: Op, a: vec4u, cell: vec4u, e: ptr<function, Effect>) {
     if op.kind == KIND_CALL {
         let call = call_by(op.variant, a);
         e.forward = call.x;
-        e.value = select(cell, vec4u(call.y), vec4u(me.depth % 4u) == vec4u(0u, 1u, 2u, 3u));
+        e.value = with_lane(cell, me.depth, call.y);
         e.stop = select(select(STOP_NONE, MODE_TOO_DEEP, me.depth == CALL_DEPTH), MODE_CALL_DISTANCE, call.z == 0u);
     } else {
         let length = select(select(NOWHERE, a.x, fits_limb(a)), distance_of(op), op.variant != 0u);
@@ -70,29 +100,17 @@ fn play_memory(op: Op, a: vec4u, b: vec4u, e: ptr<function, Effect>) {
             return;
         }
     }
-    let set_number = cache_set(address);
-    let ways = tags[set_number];
-    let matches = ways == vec4u(address + 1u);
-    let hit = any(matches);
-    // Ways fill in order.
-    let used = vec4u(ways != vec4u());
-    let way = select(used.x + used.y + used.z + used.w, way_of(matches), hit);
-    let slot = FIRST_CACHE_SLOT + set_number * 4u + way % 4u;
-    var cell = slots[slot];
-    if !hit {
-        cell = private_cell(thread.core, address);
-    }
-
-    e.value = select(cell, b, op.kind == KIND_STORE);
+    let found = look_up(address);
+    e.value = select(found.value, b, op.kind == KIND_STORE);
     if on_stack {
-        play_stack(op, a, cell, e);
+        play_stack(op, a, found.value, e);
     } else if is_far {
-        play_shared(op.kind == KIND_STORE, a.x, b, Cached(cell, hit, way < 4u), e);
+        play_shared(op.kind == KIND_STORE, a.x, b, found, e);
     }
-    if (e.stop == STOP_NONE) & (op.kind != KIND_LOAD) & any(e.value != cell) {
-        e.stop = select(STOP_NONE, STOP_STALL, way == 4u);
-        e.slot = slot;
-        tags[set_number] = select(ways, vec4u(address + 1u), vec4u(way) == vec4u(0u, 1u, 2u, 3u));
+    if (e.stop == STOP_NONE) & (op.kind != KIND_LOAD) & any(e.value != found.value) {
+        e.stop = select(STOP_NONE, STOP_STALL, found.way == 4u);
+        e.slot = found.slot;
+        keep_tag(found, true);
     }
     me.depth += u32((op.kind == KIND_CALL) & (e.stop == STOP_NONE));
     me.depth -= u32((op.kind == KIND_RETURN) & (me.depth > 0u));
@@ -105,5 +123,8 @@ fn commit(index: u32) -> vec4u {
     let ways = core_quad(core, TAGS_AT + set_number);
     let matches = ways == vec4u(address + 1u);
     let cached = core_quad(core, CACHE_AT + set_number * 4u + way_of(matches));
-    return select(select(load_memory(index), cached, any(matches)), vec4u(), ways.x == TAG_CLEARS);
+    if ways.x == TAG_CLEARS {
+        return starting_cell(ways.y, address);
+    }
+    return select(load_memory(index), cached, any(matches));
 }

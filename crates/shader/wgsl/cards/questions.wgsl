@@ -66,10 +66,11 @@ fn look_outside(control: Control) {
     let date = link_word(LINK_DATE);
     let since_date = nanoseconds(control.started_at + link_word(LINK_DATE_MILLISECONDS), 1000000u);
     let windows = vec3u(link_word(LINK_INPUT_WINDOW), link_word(LINK_OUTPUT_WINDOW), link_word(LINK_ERRORS_WINDOW));
+    let head_start = starting_time(deck.start);
     outside = Outside(
-        nanoseconds(elapsed, 1000000u),
-        nanoseconds(elapsed - frame, 1000000u),
-        add_pairs(nanoseconds(date, 1000000000u), since_date) * u32(date != 0u),
+        add_pairs(nanoseconds(elapsed, 1000000u), head_start),
+        add_pairs(nanoseconds(elapsed - frame, 1000000u), head_start),
+        subtract_pairs(add_pairs(nanoseconds(date, 1000000000u), since_date), head_start) * u32(date != 0u),
         select(windows, vec3u((TERMINAL_ROWS << 16u) | TERMINAL_COLUMNS), windows == vec3u()),
         link_word(LINK_INPUT_COMING) != 0u,
     );

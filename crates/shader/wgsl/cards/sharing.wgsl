@@ -62,12 +62,12 @@ fn send_write(write: vec4u) {
 }
 
 // A load's effect is its value, and a store's the new content of the private cell `kept`.
-fn play_shared(stores: bool, address: u32, value: vec4u, kept: Cached, e: ptr<function, Effect>) {
+fn play_shared(stores: bool, address: u32, value: vec4u, kept: Found, e: ptr<function, Effect>) {
     let window = address >> WINDOW_BITS;
     let offset = address % (1u << WINDOW_BITS);
-    let tag = select(0u, kept.cell.x, kept.cell.y == barriers);
+    let tag = select(0u, kept.value.x, kept.value.y == barriers);
     let is_kept = (tag & KEPT_OFFSET) == offset + 1u;
-    var view = View(kept.cell.zw, tag & ~(KEPT_OFFSET | HAS_PUSHED_OUT));
+    var view = View(kept.value.zw, tag & ~(KEPT_OFFSET | HAS_PUSHED_OUT));
     if !is_kept {
         view = recalled_view(offset, (tag & HAS_PUSHED_OUT) != 0u);
     }
@@ -80,7 +80,7 @@ fn play_shared(stores: bool, address: u32, value: vec4u, kept: Cached, e: ptr<fu
     let adds = window != WINDOW_SHARED;
     // A view that changed in this tick is not routed yet, so it must stay.
     let pushes_out = (tag != 0u) & !is_kept;
-    let has_no_room = (writes_made == SHARED_WRITES) | !kept.may_change | (pushes_out & kept.has_changed);
+    let has_no_room = (writes_made == SHARED_WRITES) | (kept.way == 4u) | (pushes_out & kept.has_changed);
     e.stop = select(STOP_NONE, STOP_STALL, has_no_room);
     e.stop = select(e.stop, MODE_RACE, adds & ((view.marks & MAY_HAVE_STORED) != 0u));
     e.stop = select(e.stop, MODE_TOO_WIDE_TO_SHARE, (value.z | value.w) != 0u);

@@ -3,6 +3,8 @@
 // An operation either happens whole or changes nothing. A fused one that cannot happen whole gives way to its first
 // instruction alone, so faults and limits come at the very step. Mesa pays for every branch on every trip, so each
 // dear thing (a wide product, a cache access, a write to `slots`) stands in one place.
+//
+// In a deck that the computer was made for, some operations enter compiled traces instead: see `traces.wgsl`.
 
 // Why a trip completes no operation, beside the modes that a core stops in.
 const STOP_NONE = MODE_RUNNING;
@@ -164,6 +166,7 @@ fn load_four_registers(first: u32) {
 }
 
 fn load_state(control: Control) {
+    deck = load_deck_record();
     me = core_record(thread.core);
     me.fresh = 0u;
     if me.session == control.session {
@@ -175,8 +178,8 @@ fn load_state(control: Control) {
         me = Core();
         me.session = control.session;
         me.fresh = 1u;
+        take_start(deck.start);
     }
-    deck = load_deck_record();
     r0 = slots[0];
     slots[ONE] = wide(1u);
     slots[RING_LENGTH] = wide(deck.instructions);
@@ -189,10 +192,12 @@ fn own_quad() -> vec4u {
     var quad = slots[min(in_slots, FIRST_CACHE_SLOT + CACHE_SETS * 4u - 1u)];
     if thread.quad < REGISTERS_AT {
         quad = pack_core(me, thread.quad);
+    } else if thread.quad < HELD_AT && me.fresh != 0u {
+        quad = starting_register(deck.start, thread.quad - REGISTERS_AT);
     } else if thread.quad == HELD_AT {
         quad = held;
     } else if thread.quad >= TAGS_AT && thread.quad < CACHE_AT {
-        quad = select(tags[thread.quad - TAGS_AT], vec4u(TAG_CLEARS), me.fresh != 0u);
+        quad = select(tags[thread.quad - TAGS_AT], vec4u(TAG_CLEARS, deck.start, 0u, 0u), me.fresh != 0u);
     } else if thread.quad >= OUTBOX_AT {
         quad = own_outbox;
     } else if thread.quad >= WRITES_AT {
@@ -216,7 +221,12 @@ fn tick(index: u32) -> vec4u {
         host_tells_streams(),
         dice_end(thread.core, me.session),
     );
-    let can_run = me.mode <= MODE_LIMIT && me.fresh == 0u && thread.core < CORES && control.magic == MAGIC;
+    // One core's rounds share the frame's work, so that a round only ends early for a reason.
+    me.work_left = select(me.work_left, WORK * ROUNDS, me.round == 0u);
+    me.round = (me.round + 1u) % ROUNDS;
+    let work = select(me.work_left, WORK, SHARED_CELLS > 0u);
+    let is_ready = me.mode <= MODE_LIMIT && me.fresh == 0u && thread.core < CORES && control.magic == MAGIC;
+    let can_run = is_ready && work > 0u;
     let allowed = select(0u, steps_allowed(control, core_steps(me), me.spent), can_run);
     me.mode = select(me.mode, MODE_RUNNING, allowed > 0u);
 
@@ -225,21 +235,37 @@ fn tick(index: u32) -> vec4u {
     var stop = STOP_NONE;
     var goes_on = allowed > 0u;
     var dispatches = 0u;
+    // Of both loops. Mesa counts one for the traces' even where it is passed by.
+    var trips = 0u;
+    var overtime = 0u;
     while goes_on {
-        let op = unpack_op(load_code(trying));
+        var op = unpack_op(load_code(trying));
+        if TRACES > 0u && op.kind == KIND_ENTER {
+            let played = play_traces(op.constant, allowed - done, work - dispatches, MOST_TRIPS - trips, devices);
+            done += played.x;
+            dispatches += played.x / STEPS_A_DISPATCH;
+            trips += played.y;
+            // The traces may have stopped at the start of one, whose guards would only fail again.
+            trying = me.counter * 2u + 1u;
+            op = unpack_op(load_code(trying));
+        }
         stop = play(op, allowed - done, devices);
         done += select(0u, op.steps, stop == STOP_NONE);
         trying = select(select(me.counter * 2u, trying, stop == STOP_BUSY), next_to_try(op, trying), stop == STOP_UNFUSE);
         writes_errors = writes_errors & (stop != STOP_NONE);
         stage = select(0u, stage + 1u, stop == STOP_BUSY);
         dispatches++;
+        trips += 1u + u32(TRACES > 0u);
         // What is begun is finished, which takes a few trips at most.
-        let unfinished = ((stop == STOP_UNFUSE) | (stop == STOP_BUSY)) & (dispatches < WORK + MOST_TRIPS_AN_OP);
-        let has_more = (stop == STOP_NONE) & (me.mode == MODE_RUNNING) & (done < allowed) & (dispatches < WORK);
+        overtime += u32((dispatches >= work) | (trips >= MOST_TRIPS));
+        let unfinished = ((stop == STOP_UNFUSE) | (stop == STOP_BUSY)) & (overtime <= MOST_TRIPS_AN_OP);
+        let has_more = (stop == STOP_NONE) & (me.mode == MODE_RUNNING) & (done < allowed) & (overtime == 0u);
         goes_on = unfinished | has_more;
     }
 
     me.mode = select(me.mode, stop, stop != STOP_NONE && stop < STOP_BUSY);
+    me.work_left -= min(dispatches, me.work_left);
+    me.rounds += u32(done > 0u);
     me.stalls += u32(stop == STOP_STALL);
     me.spent = spend_steps(control, me.spent, done, me.mode != MODE_RUNNING);
     me.steps_low += done;

@@ -49,3 +49,7 @@ fn machine_picture(pane: u32, at: vec2f, footprint: f32) -> vec4f {
     // Stripes lead the eye from a creature to its number.
     return vec4f(palette(COLOUR_BIT_OFF), select(0.0, 0.6, u32(at.y / TILE_SIZE.y) % 2u == 1u));
 }
+
+fn machine_cover(at: vec2f, room: vec2f) -> vec4f {
+    return vec4f();
+}

@@ -12,7 +12,7 @@ fn live_cell(offset: u32) -> u32 {
 
 // Zero unless the cells describe a picture that lies within shared memory.
 fn framebuffer_size() -> vec2u {
-    let size = vec2u(live_cell(FRAME_WIDTH), live_cell(FRAME_HEIGHT));
+    let size = vec2u(live_cell(FRAME_WIDTH), live_cell(FRAME_HEIGHT) & ~FRAME_COVERS);
     let room = SHARED_CELLS - min(live_cell(FRAME_START), SHARED_CELLS);
     return select(vec2u(), size, all(size - 1u < vec2u(WIDEST_PICTURE)) && size.x * size.y <= room);
 }
@@ -57,9 +57,8 @@ fn pane_entry(pane: u32, at: vec2u) -> Entry {
     return register_entry(at.y - 1u + at.x / 29u * 6u, at.x % 29u, 26u, 4u);
 }
 
-fn shared_picture(at: vec2f) -> vec4f {
+fn shared_picture(at: vec2f, room: vec2f) -> vec4f {
     let size = framebuffer_size();
-    let room = pane_size(PANE_PROGRAM);
     let scales = room / vec2f(size);
     let in_picture = (at - room / 2.0) / min(scales.x, scales.y) + vec2f(size) / 2.0;
     let pixel = min(vec2u(max(in_picture, vec2f(0.0))), size - 1u);
@@ -106,7 +105,15 @@ fn machine_picture(pane: u32, at: vec2f, footprint: f32) -> vec4f {
         return lamps_picture(at, footprint);
     }
     if pane == PANE_PROGRAM {
-        return shared_picture(at);
+        return shared_picture(at, pane_size(PANE_PROGRAM));
     }
     return vec4f();
+}
+
+fn machine_cover(at: vec2f, room: vec2f) -> vec4f {
+    if (live_cell(FRAME_HEIGHT) & FRAME_COVERS) == 0u || framebuffer_size().x == 0u {
+        return vec4f();
+    }
+    let picture = shared_picture(at, room);
+    return vec4f(picture.rgb * picture.a, 1.0);
 }

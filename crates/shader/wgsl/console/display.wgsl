@@ -3,6 +3,8 @@
 const CONSOLE_SIZE = vec2f(f32(CONSOLE_WIDTH), f32(CONSOLE_HEIGHT));
 const KEYBOARD_CORNER = vec2f(f32(KEYBOARD_LEFT), f32(KEYBOARD_TOP));
 const SLOT_SIZE = vec2f(f32(KEYBOARD_WIDTH / KEY_COLUMNS), f32(KEYBOARD_HEIGHT / KEY_ROWS));
+// Between a picture that covers the screen and the row of the input.
+const COVER_MARGIN = 8.0;
 const LAMP_BITS = vec4u(0x7E7E7E00u, 0x7E7E7E7Eu, 0x7E7E7E7Eu, 0x007E7E7Eu);
 
 // What lies under a point, and the tile to draw over it.
@@ -100,6 +102,13 @@ fn screen_surface(at: vec2f, footprint: f32) -> Surface {
     let cell = Cell(select(32u, quad.x, on_casing == (quad.w != 0u)), quad.y, quad.z);
     let in_tile = fract(in_cells) * TILE_SIZE;
     var ground = mix(rimmed, palette(cell.paper), inside(to_pane, footprint));
+    let room = vec2f(CONSOLE_SIZE.x, f32(INPUT_PANE.y) * TILE_SIZE.y - COVER_MARGIN);
+    let cover = machine_cover(at, room);
+    if cover.a > 0.0 && at.y < room.y && current_control().loaded != 0u {
+        // The program's output stays, over the picture.
+        let is_output = !on_casing && pane_distance(at, TERMINAL_PANE) < 0.0;
+        return Surface(cover.rgb, palette(cell.ink), select(32u, cell.tile, is_output), in_tile, 1.0);
+    }
     let pane = machine_pane_at(vec2u(at / TILE_SIZE));
     if pane != NOWHERE && (current_control().loaded != 0u || TAKES_PICTURES != 0u) {
         let picture = machine_picture(pane, at - vec2f(pane_rect(pane).xy) * TILE_SIZE, footprint);

@@ -66,6 +66,10 @@ fn lane(quad: vec4u, index: u32) -> u32 {
     return select(pair.x, pair.y, (index & 1u) != 0u);
 }
 
+fn with_lane(quad: vec4u, index: u32, word: u32) -> vec4u {
+    return select(quad, vec4u(word), vec4u(index % 4u) == vec4u(0u, 1u, 2u, 3u));
+}
+
 // Byte `index % 16`.
 fn byte_of(quad: vec4u, index: u32) -> u32 {
     return (lane(quad, index >> 2u) >> ((index & 3u) * 8u)) & 255u;

@@ -6,6 +6,7 @@
 //   machine_content(pane, at) -> Content       a character cell of a pane
 //   machine_picture(pane, at, footprint) -> vec4f
 //                                              the sRGB colour and opacity under the characters, by font pixel
+//   machine_cover(at, room) -> vec4f           the colour of a picture that takes the place of all panes, or transparent
 //
 // and STEPS_A_FRAME, OUTBOX_BYTES and TEXT_MACHINE. By the way that it is loaded, it also defines:
 //

@@ -164,3 +164,7 @@ fn machine_picture(pane: u32, at: vec2f, footprint: f32) -> vec4f {
     }
     return vec4f(colour.rgb / max(colour.a, 0.001), colour.a);
 }
+
+fn machine_cover(at: vec2f, room: vec2f) -> vec4f {
+    return vec4f();
+}

@@ -45,6 +45,8 @@ void topdeck_barrier(void) __asm__("__topdeck_barrier");
 
 /* Shows a shared array of 32-bit pixels, 0xRRGGBB, row by row from the top. One core calls it, once. */
 void topdeck_show(const volatile void *pixels, int width, int height) __asm__("__topdeck_show");
+/* The same on the console's whole screen, with the program's output over it. */
+#define topdeck_show_large(pixels, width, height) topdeck_show(pixels, width, (height) + 65536)
 
 /* Each line has its own section, because constants and variables cannot lie in one. */
 #pragma clang diagnostic ignored "-Wsection"

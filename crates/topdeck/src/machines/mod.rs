@@ -39,12 +39,20 @@ pub struct Computer {
     pub cartridges: Vec<Picture>,
     /// The most dispatches of a core in a frame.
     pub work: u32,
+    /// The most steps of a core in a frame of compiled code, if there is any.
+    pub compiled_steps: Option<u32>,
     /// A world needs a graph of its own, which is built from this.
     pub(crate) design: Arc<dyn Design>,
 }
 
 impl Computer {
     fn new(design: impl Design + 'static, cartridges: Vec<Picture>) -> Result<Computer> {
-        Ok(Computer { graph: design.graph()?, cartridges, work: design.work(), design: Arc::new(design) })
+        Ok(Computer {
+            graph: design.graph()?,
+            cartridges,
+            work: design.work(),
+            compiled_steps: design.compiled_steps(),
+            design: Arc::new(design),
+        })
     }
 }

@@ -53,6 +53,13 @@ fn the_examples_match_native_builds_and_spread_their_work() {
 }
 
 #[test]
+fn the_maze_is_painted_as_a_native_build_paints_it() {
+    let (source, keys) = (example("cores/maze.c"), "wwww\x1b[C\x1b[Cwwddss\x1b[Daq");
+    let expected = native_output(&source, &[&format!("-I{}", fixture("cores/native").display()), "-DWIDTH=32"], keys);
+    assert_eq!(topdeck("run").args(["-DWIDTH=32", "--cores=20"]).arg(&source).run(keys).output(), expected);
+}
+
+#[test]
 fn main_sees_what_constructors_wrote() {
     let source = "TOPDECK_SHARED int seed = 4;\nTOPDECK_SHARED long long twice = seed * 2;\n\
                   int main() { if (!topdeck_core()) printf(\"%lld\", topdeck_atomic_fetch_add(&twice, 1) + seed); }";

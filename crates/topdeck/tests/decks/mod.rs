@@ -7,4 +7,6 @@ mod compiled;
 mod on_shader;
 mod run;
 #[cfg(feature = "compiler")]
+mod saved;
+#[cfg(feature = "compiler")]
 mod stored;

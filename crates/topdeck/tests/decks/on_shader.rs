@@ -20,7 +20,6 @@ fn play_benchmarks(names: &[&str]) {
     for name in names {
         let [source, input, output] = ["c", "in", "out"].map(|kind| read(&format!("{name}.{kind}")).unwrap());
         let folder = Folder::with_files(&[("main.c", &source), ("io.h", &read("io.h").unwrap())]);
-        // As cards, all have one size of computer, so its shaders are compiled once.
         folder.run("build main.c -o deck.cards", "").output();
         assert_eq!(same_on_both(&folder, "deck.cards", &input), output, "{name}");
     }
@@ -125,7 +124,7 @@ fn a_core_sees_its_own_writes() {
 }
 
 #[test]
-fn a_heap_arrays_and_recursion_need_no_flag_until_they_outgrow_the_shader() {
+fn a_heap_arrays_and_recursion_need_no_flag_until_they_outgrow_many_cores() {
     let source = "#include <stdio.h>\n#include <stdlib.h>\n#include <topdeck.h>\n\
         int down(int n) {\n\
           volatile int kept[40], row[n % 3 + 1];\n\
@@ -140,12 +139,14 @@ fn a_heap_arrays_and_recursion_need_no_flag_until_they_outgrow_the_shader() {
           putchar(down(depth) + block[size - 1]);\n\
         }";
     let folder = Folder::with("a.c", source);
-    for deck in ["a.c -DCORE=0", "a.c -DCORE=topdeck_core() --cores 2"] {
-        assert_eq!(same_on_both(&folder, deck, ""), "c");
-        for input in ["d", "-h"] {
-            let ran = folder.run(&format!("run {deck} --on shader"), input);
-            assert!(ran.code == 124 && ran.err.contains("--memory") && ran.err.contains("--stack"), "{}", ran.err);
-        }
+    for input in ["", "-h"] {
+        assert_eq!(same_on_both(&folder, "a.c -DCORE=0", input), "c");
+    }
+    let deck = "a.c -DCORE=topdeck_core() --cores 2";
+    assert_eq!(same_on_both(&folder, deck, ""), "c");
+    for input in ["d", "-h"] {
+        let ran = folder.run(&format!("run {deck} --on shader"), input);
+        assert!(ran.code == 124 && ran.err.contains("--memory") && ran.err.contains("--stack"), "{}", ran.err);
     }
 }
 
@@ -182,4 +183,25 @@ fn read_takes_all_the_lines_of_a_pipe() {
     let source = "#include <unistd.h>\nint main(void) { char all[9]; write(1, all, read(0, all, 9)); }";
     let folder = Folder::with("read.c", source);
     assert_eq!(folder.run("run read.c --on shader", "a\nb\n").out, "a\nb\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_that_trickles_does_not_hold_up_the_trial() {
+    use crate::rig::Run;
+    let folder = Folder::with("echo.s", "AInput r1\nOutput r1\nHaltD");
+    let script =
+        format!("while echo x; do sleep 0.02; done | '{}' run echo.s --on shader", env!("CARGO_BIN_EXE_topdeck"));
+    assert_eq!(folder.shell(&script).run("").out, "x");
+}
+
+#[test]
+fn what_a_trial_suggests_gives_way_to_what_fits() {
+    let deep = "NumBuild 10\nMult r0, r0\nMult r0, r0\nMove r1, r0\nNumBuild 9\nMult r1, r0\nCall down\nHaltD\n\
+        down: Sub1Cond r1\nJumpF out\nCall down\nout: Return down";
+    let high = "NumBuild 100\nNumBuild 0\nNumBuild 0\nStore r0, r0\nHaltD";
+    let folder = Folder::with_files(&[("deep.s", deep), ("high.s", high)]);
+    for deck in ["high.s", "deep.s --memory 4000000"] {
+        folder.run(&format!("export web {deck} --interpret -o site"), "").output();
+    }
 }

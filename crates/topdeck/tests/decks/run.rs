@@ -15,7 +15,10 @@ fn bytes_pass_through_and_the_end_of_input_is_marked() {
     let folder = Folder::with("echo.s", "AInput r1\nBInput r2\nAInput r3\nOutput r2\nOutput r1\nHaltD");
     assert_eq!(folder.run("run echo.s --report out.json", "\na").output(), "a\n");
     let registers = ["0", "10", "97", "4294967295", "0", "0", "0", "0", "0", "0", "0", "0"];
-    assert_eq!(folder.json("out.json"), json!({ "outcome": "draw", "steps": 6, "cards": 18, "registers": registers }));
+    assert_eq!(
+        folder.untimed_report("out.json"),
+        json!({ "outcome": "draw", "steps": 6, "cards": 18, "registers": registers })
+    );
 }
 
 #[test]

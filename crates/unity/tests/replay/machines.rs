@@ -2,7 +2,9 @@
 
 use topdeck_machine::assembly;
 use topdeck_machine::cores::{PORT_BARRIER, PORT_CORE, WINDOW_ADD32, WINDOW_PORTS, WINDOW_SHARED, address};
+use topdeck_machine::{Dice, Limits, SavedGame, Script};
 use topdeck_shader::{Design, Picture, cards, piet};
+use topdeck_sim::{Simulator, Start, Tuning};
 
 use super::engine::Platform;
 use super::engine::device::Device;
@@ -56,13 +58,23 @@ fn decks(
 ) -> Case {
     (computer.devices, computer.instructions) = (devices(platform), 128);
     (computer.cells, computer.call_depth, computer.rounds) = (64, 16, 2);
-    let cartridge = |first_letter| {
-        let program = assembly::assemble(&assembly::parse(&deck(first_letter), "deck.s").unwrap()).unwrap();
-        let settings = cards::Settings { cores: computer.cores, ..Default::default() };
-        cards::cartridge(&program, settings, None).to_picture().unwrap()
-    };
-    let design = Box::new(computer);
-    Case { design, shelved: (cartridge(b'a'), outputs[0]), other: (cartridge(b'A'), outputs[1]) }
+    let programs = [b'a', b'A'].map(|it| assembly::assemble(&assembly::parse(&deck(it), "deck.s").unwrap()).unwrap());
+    let settings = cards::Settings { cores: computer.cores, ..Default::default() };
+    let cartridges = programs.each_ref().map(|program| cards::cartridge(program, settings, None));
+    let mut design = Box::new(cards::Tailored::new(computer));
+    if computer.cores.is_none() {
+        // The shelved deck is compiled, and starts in the middle of its first loop.
+        let tuning = Tuning { warm_up: None, ..Tuning::default() };
+        let [mut start, mut trial] =
+            [100, 1000].map(|steps| Simulator::new(&programs[0], Limits::with_steps(steps), Dice::new(0), tuning));
+        trial.survey(&[]);
+        [&mut start, &mut trial].into_iter().for_each(|game| _ = game.run(&mut Script::default()));
+        design.add(&cartridges[0], Some(&SavedGame { state: start.state(), ..SavedGame::default() })).unwrap();
+        design.compile(&cartridges[0], &mut trial.into_code(), Start::default(), 100);
+        assert!(design.compiled_instructions() > 15);
+    }
+    let [shelved, other] = cartridges.map(|cartridge| cartridge.to_picture().unwrap());
+    Case { design, shelved: (shelved, outputs[0]), other: (other, outputs[1]) }
 }
 
 /// Stores letters in 60 cells, more than the cache holds, and prints every tenth from the last down.

@@ -2,15 +2,18 @@
 
 use crate::arguments::STANDARD_INPUT;
 use std::io;
-use topdeck::{Deck, Error, Game, Kind, Provenance, Stop};
+use topdeck::{Deck, Error, Game, Kind, Provenance, StateError, Stop};
 use topdeck_machine::Cause;
 use topdeck_machine::assembly::Trap;
 use topdeck_machine::cores::{Fault, Reason};
 use topdeck_shader::cards::{Mode, SizingError};
+use topdeck_shader::cartridge::CartridgeError;
 use topdeck_shader::piet::Limit;
 use topdeck_unity::ExportError;
 
 pub const ON_ENCODING: &str = "name the encoding with --encoding, as in `--encoding shift_jis` or `--encoding utf-8`";
+
+const ON_LONG_DECK: &str = "build it with -Oz, which takes about half the cards of -O2, or embed less";
 
 #[cfg(feature = "compiler")]
 const ON_HEADER: &str = "if it is the program's own or a library's, name its folder with -I, and build that library \
@@ -55,6 +58,12 @@ pub fn explain(error: &Error) -> String {
         Error::DeckSize(SizingError::OneCoreTooLarge { .. }) => "lower --memory, --stack or --call-depth",
         Error::DeckSize(SizingError::ManyCoresTooLarge { .. }) => {
             "lower --cores, --memory, --stack, --call-depth or --shared"
+        }
+        Error::DeckSize(SizingError::TooManyInstructions(_)) => ON_LONG_DECK,
+        Error::Cartridge { cause: CartridgeError::TooLarge(_), .. } => ON_LONG_DECK,
+        Error::DeckSize(SizingError::StateTooLarge) => "leave out --memory and --call-depth, or resume it on the CPU",
+        Error::State { cause: StateError::OtherDeck, .. } => {
+            "give the same sources and flags, or build the deck once and play its .cards file both times"
         }
         Error::TooMuchRoom(_) => "lower --codels",
         Error::QuestWork { .. } => "lower --work, or use --target pc",

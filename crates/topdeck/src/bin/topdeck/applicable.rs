@@ -37,6 +37,13 @@ pub enum Task<'a> {
     Table,
 }
 
+/// Which of the flags were given that name a file to read once the program is loaded.
+#[derive(Clone, Copy, Default)]
+pub struct FileFlags {
+    pub has_resume: bool,
+    pub has_sample_input: bool,
+}
+
 #[derive(Clone, Copy)]
 enum Objection<'a> {
     /// The flag asks for what cannot be given: it is for the first, and not for the second.
@@ -45,7 +52,7 @@ enum Objection<'a> {
     Idle(&'a str),
 }
 
-pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> Result<()> {
+pub fn check(options: &Options, files: FileFlags, subject: Subject, is_text: bool, task: Task) -> Result<()> {
     let (machine, to_subject, is_deck) = match subject {
         Subject::Compiled { .. } => ("decks", "to compiled programs", true),
         Subject::Stored { .. } => ("decks", "to assembly or cards", true),
@@ -90,6 +97,11 @@ pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> 
     let cards =
         deck.or(compiler.and(Some(Objection::Refused("sources, as it goes into their cards", "a finished deck"))));
 
+    let resuming = match task {
+        Task::Run(_) | Task::Export => None,
+        Task::Build { .. } | Task::Table => Some(Objection::Refused("`run` and `export`", "this command")),
+    };
+
     let Invocation { arguments, environment } = &options.compiler.invocation;
     let mut flags = vec![
         ("an argument after `--`", !arguments.is_empty(), cards),
@@ -117,6 +129,9 @@ pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> 
         ("--codels", options.codels.is_some(), piet.or(shader).or(computer)),
         ("--target", options.target.is_some(), shader.or(computer)),
         ("--work", options.work.is_some(), shader.or(computer)),
+        ("--interpret", options.interprets, idle(!is_deck, to_subject).or(shader).or(computer)),
+        ("--sample-input", files.has_sample_input, idle(!is_deck, to_subject).or(shader).or(computer)),
+        ("--resume", files.has_resume, deck.or(resuming)),
         ("--call-depth", options.call_depth.is_some(), deck.or(shader)),
         ("--source-memory", options.source_memory.is_some(), source),
         ("--stats", matches!(task, Task::Build { stats: true, .. }), llvm),
@@ -134,6 +149,7 @@ pub fn check(options: &Options, subject: Subject, is_text: bool, task: Task) -> 
             ("--env", !environment.is_empty(), deck),
             ("--dir", !run.folders.is_empty(), deck.or(host)),
             ("--seed", run.seed.is_some(), idle(!is_deck, to_subject)),
+            ("--save-state", run.save_state.is_some(), deck),
             ("--profile", run.profile, deck.or(cpu)),
             ("--annotate", run.annotate.is_some(), deck.or(cpu)),
             ("--simulator", run.simulator.is_some(), simulator),

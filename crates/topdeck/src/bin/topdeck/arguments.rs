@@ -90,6 +90,7 @@ pub fn command() -> clap::Command {
         match flag.get_id().as_str() {
         "files" => flag.help("The program: sources to link (.c .cpp .rs .ll .bc .o .a), assembly (.s), a deck (.cards or its cartridge), or `-`"),
         "kind" => flag.hide_possible_values(true).help("What FILE holds: c, cpp, rust, llvm, asm, cards or cartridge"),
+        "resume" => flag.hide(true),
         "memory" => flag.help("The cells that a compiled program's globals, stack and heap share"),
         _ if flag.get_help_heading().is_some_and(|heading| ![COMPILING, world::HEADING].contains(&heading)) => flag.hide(true),
         _ => flag,
@@ -172,6 +173,10 @@ pub struct ProgramArguments {
     #[arg(long, value_name = "CELLS")]
     stack: Option<u64>,
 
+    /// Go on from a game that --save-state has written
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
+
     /// Set a variable of the program's environment. A name alone passes on its value here
     #[arg(help_heading = world::HEADING, long = "env", value_name = "NAME=VALUE", value_parser = world::variable())]
     environment: Vec<(OsString, Option<OsString>)>,
@@ -233,6 +238,12 @@ pub struct ProgramArguments {
     /// The most dispatches of a core in a frame [default: by the machine, and by where it is to run]
     #[arg(help_heading = "Shader computer", long, value_name = "N", value_parser = one_to(MAX_WORK))]
     work: Option<u32>,
+    /// Compile no part of a deck into the shader
+    #[arg(help_heading = "Shader computer", long)]
+    interpret: bool,
+    /// Typical input, for the trial game that chooses what to compile [default: the run's own, or some that is made up]
+    #[arg(help_heading = "Shader computer", long, value_name = "FILE")]
+    pub sample_input: Option<PathBuf>,
     /// How deep a deck's calls may nest [default: 65536, or 256 on many cores]
     #[arg(help_heading = "Shader computer", long, value_name = "CALLS", value_parser = one_to(1 << 24))]
     call_depth: Option<u32>,
@@ -280,7 +291,12 @@ fn one_to(most: u32) -> impl TypedValueParser<Value = u32> {
 impl ProgramArguments {
     /// The files that it is made of, which no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        self.files.iter().chain(self.embedded.iter().map(|mount| &mount.host)).cloned().collect()
+        self.files
+            .iter()
+            .chain(self.embedded.iter().map(|mount| &mount.host))
+            .chain(&self.sample_input)
+            .cloned()
+            .collect()
     }
 
     pub fn invocation(&self) -> Invocation {
@@ -316,6 +332,7 @@ impl ProgramArguments {
             bad_roll: self.bad_roll,
             target: self.target,
             work: self.work,
+            interprets: self.interpret,
             call_depth: self.call_depth,
             source_memory: self.source_memory,
             codels: self.codels,
@@ -343,6 +360,9 @@ pub struct RunArguments {
     /// Write how the game ended as JSON
     #[arg(long, value_name = "OUT.json")]
     pub report: Option<PathBuf>,
+    /// Pause a deck at --max-steps, at Ctrl-C or when its input runs out, and write its game for --resume
+    #[arg(long, value_name = "OUT")]
+    pub save_state: Option<PathBuf>,
     /// Show a deck's steps by function, source line and kind of instruction
     #[arg(long)]
     pub profile: bool,
@@ -403,7 +423,16 @@ impl RunArguments {
         let (simulator, profile) = (self.simulator.unwrap_or(Simulator::Fast), self.profile || self.annotate.is_some());
         let (invocation, folders) =
             (if self.has_host() { self.program.invocation() } else { Invocation::default() }, self.folders.clone());
-        RunOptions { limits, seed: self.seed, simulator, profile, list_cells: self.stats, invocation, folders }
+        RunOptions {
+            limits,
+            seed: self.seed,
+            simulator,
+            profile,
+            list_cells: self.stats,
+            saves_state: self.save_state.is_some(),
+            invocation,
+            folders,
+        }
     }
 }
 

@@ -48,6 +48,11 @@ fn deck_text(mut deck: Deck, emit: Emit, stats: bool) -> String {
 
 fn cartridge(program: &Program, stats: bool) -> Result<Vec<u8>> {
     let picture = program.cartridge()?;
+    if let Program::Deck(deck) = program
+        && let Err(error) = deck.check_size()
+    {
+        tell(format!("warning: no shader computer can play this cartridge: {}", crate::advice::explain(&error)));
+    }
     if stats {
         let contents = match program {
             Program::Deck(deck) => deck_size(&deck.program.deck),

@@ -1,6 +1,6 @@
 //! Loads the program that the arguments name.
 
-use crate::applicable::{self, Subject, Task};
+use crate::applicable::{self, FileFlags, Subject, Task};
 use crate::arguments::{Emit, ProgramArguments, STANDARD_INPUT};
 use crate::failure::{Result, with_warnings};
 use crate::files;
@@ -39,15 +39,23 @@ pub fn program(arguments: &ProgramArguments, task: Task) -> Result<Program> {
     let sources = arguments.files.iter().map(|file| read(file, stated(file), &options));
     let sources: Vec<Source> = sources.collect::<topdeck::Result<_>>()?;
 
+    let files =
+        FileFlags { has_resume: arguments.resume.is_some(), has_sample_input: arguments.sample_input.is_some() };
     // Compiling takes long, so its flags are checked first. Any other program must be read to be known.
     let is_compiled = sources.iter().all(|source| source.kind.is_some_and(Kind::is_compiled));
     if is_compiled {
         let has_c = sources.iter().any(|source| matches!(source.kind, Some(Kind::C | Kind::Cpp)));
-        applicable::check(&options, Subject::Compiled { has_c }, true, task)?;
+        applicable::check(&options, files, Subject::Compiled { has_c }, true, task)?;
     }
-    let program = with_warnings(|warnings| Program::load(&sources, &options, warnings))?;
+    let mut program = with_warnings(|warnings| Program::load(&sources, &options, warnings))?;
     if !is_compiled {
-        applicable::check(&options, Subject::of(&program), sources[0].kind != Some(Kind::Picture), task)?;
+        applicable::check(&options, files, Subject::of(&program), sources[0].kind != Some(Kind::Picture), task)?;
+    }
+    if let Program::Deck(deck) = &mut program {
+        arguments.resume.iter().try_for_each(|file| deck.resume(&Source::read(file)?))?;
+        if let Some(file) = &arguments.sample_input {
+            deck.sample_input = Source::read(file)?.bytes;
+        }
     }
     Ok(program)
 }

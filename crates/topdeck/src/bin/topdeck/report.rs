@@ -22,6 +22,7 @@ impl Report<'_> {
             Ending::Draw => "draw",
             Ending::Alice => "alice",
             Ending::Bob => "bob",
+            Ending::Paused => "paused",
             Ending::Stopped(stop) if !stop.is_limit() => "fault",
             Ending::Stopped(_) | Ending::Interrupted => "limit",
         }
@@ -32,6 +33,7 @@ impl Report<'_> {
             Ending::Draw => "A draw",
             Ending::Alice => "Alice wins",
             Ending::Bob => "Bob wins",
+            Ending::Paused => "Paused",
             _ => "Stopped",
         };
         format!("{what} after {}", counted(self.outcome.steps, "step"))
@@ -39,7 +41,7 @@ impl Report<'_> {
 
     pub fn stats(&self) -> String {
         let Outcome { steps, time, adapter, counts, .. } = self.outcome;
-        let counts = Vec::from_iter(counts.iter().map(|(name, count)| format!("{count} {name}")));
+        let counts = Vec::from_iter(counts.iter().map(|(name, count)| format!("{count} {}", name.replace('_', " "))));
         let Some((deck, game)) = self.game else {
             let counts = [vec![format!("{steps} steps")], counts].concat().join(", ");
             let ran_on = adapter.as_deref().unwrap_or("the CPU");
@@ -68,6 +70,7 @@ impl Report<'_> {
 
     pub fn json(&self) -> serde_json::Value {
         let mut json = json!({ "outcome": self.name(), "steps": self.outcome.steps });
+        json["seconds"] = self.outcome.time.as_secs_f64().into();
         self.outcome.counts.iter().for_each(|&(name, count)| json[name] = count.into());
         if let Ending::Interrupted = self.outcome.ending {
             json["interrupted"] = true.into();

@@ -15,7 +15,9 @@ pub fn run(arguments: &RunArguments) -> Result<ExitCode> {
     if arguments.on() == On::Cpu && arguments.screenshot.is_some() {
         return Err(Failure::usage("--screenshot shows the shader computer, so it needs --on shader"));
     }
-    for output in [&arguments.report, &arguments.annotate, &arguments.screenshot].into_iter().flatten() {
+    for output in
+        [&arguments.report, &arguments.annotate, &arguments.screenshot, &arguments.save_state].into_iter().flatten()
+    {
         files::check_output(output, &arguments.program.inputs())?;
     }
     let program = load::program(&arguments.program, Task::Run(arguments))?;
@@ -41,6 +43,11 @@ pub fn run(arguments: &RunArguments) -> Result<ExitCode> {
         tell(report.headline());
     }
     if let Some((deck, game)) = report.game {
+        match (&arguments.save_state, &game.saved) {
+            (Some(file), Some(saved)) => files::write(file, deck.write_state(saved))?,
+            (Some(file), None) => tell(format!("warning: the game cannot go on, so {} is not written", file.display())),
+            (None, _) => {}
+        }
         if arguments.profile {
             tell(deck.profile_tables(&game.profile));
         }

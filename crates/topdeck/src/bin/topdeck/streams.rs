@@ -15,6 +15,8 @@ use topdeck::{Input, StreamKind};
 /// How long a pipe may be empty before its writer is taken to be waiting for an answer.
 const PIPE_PATIENCE: Duration = Duration::from_millis(100);
 
+const MOST_PEEKED: usize = 1 << 20;
+
 /// Standard input. It reads nothing until asked, and fails once [`interrupt::requested`].
 pub struct Stdin {
     reader: Option<Reader>,
@@ -67,6 +69,18 @@ impl Input for Stdin {
             self.patience = Some(Duration::ZERO);
         }
         Ok(())
+    }
+
+    fn peek(&mut self) -> io::Result<(Vec<u8>, bool)> {
+        let mut all = self.bytes.split_off(self.taken);
+        // A pipe that trickles must not hold up the run.
+        let (start, patience) = (Instant::now(), self.patience);
+        let is_late = || patience.is_some_and(|patience| start.elapsed() > patience);
+        while all.len() < MOST_PEEKED && !self.is_at_end && !is_late() && self.refill(patience)? {
+            all.append(&mut self.bytes);
+        }
+        (self.bytes, self.taken) = (all.clone(), 0);
+        Ok((all, self.is_at_end))
     }
 
     fn wait(&mut self, patience: Duration) -> io::Result<bool> {

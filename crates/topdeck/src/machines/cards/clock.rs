@@ -11,9 +11,10 @@ const ALARM_GRACE: Duration = Duration::from_secs(2);
 
 pub struct Clock {
     start: Instant,
-    /// The same moment, counted from 1970.
+    earlier: Duration,
+    /// When the clock read 0, counted from 1970.
     pub start_time: Duration,
-    idle: Duration,
+    pub idle: Duration,
     /// Of the latest pause.
     pub time_left: Duration,
     /// A second, counted from 1970, that the program has seeded `rand` with.
@@ -23,14 +24,22 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn start() -> Clock {
-        let start_time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let (idle, time_left) = Default::default();
-        Clock { start: Instant::now(), start_time, idle, time_left, seed_second: None, alarm: None }
+    /// A game that is resumed has lasted some time already, of which it has waited `idle`.
+    pub fn start(earlier: Duration, idle: Duration) -> Clock {
+        let start_time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(earlier);
+        Clock {
+            start: Instant::now(),
+            earlier,
+            start_time,
+            idle,
+            time_left: Duration::ZERO,
+            seed_second: None,
+            alarm: None,
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.start.elapsed()
+        self.earlier + self.start.elapsed()
     }
 
     pub fn busy(&self) -> Duration {

@@ -11,7 +11,8 @@ use num_bigint::BigUint;
 use std::io::{self, SeekFrom};
 use std::mem;
 use std::time::Duration;
-use topdeck_machine::{Cause, END_OF_INPUT, Io, Player, Question, Stream, StreamKind};
+use topdeck_machine::cores::Reason;
+use topdeck_machine::{Cause, END_OF_INPUT, Io, Player, Question, SavedGame, Stream, StreamKind, TerminalMode};
 
 /// How much of a word that is no number is read and shown.
 const SHOWN_BYTES: usize = 40;
@@ -30,6 +31,10 @@ pub struct Console<'a, 'run> {
     files: Files,
     clock: Clock,
     has_aborted: bool,
+    terminal_mode: TerminalMode,
+    caught_signals: u64,
+    /// A game that is to be saved has wanted more input than there is.
+    is_paused: bool,
     pub heap_was_refused: bool,
 }
 
@@ -39,6 +44,14 @@ impl<'a, 'run> Console<'a, 'run> {
             if deck.provenance == Provenance::Compiled { deck.file.with_extension("") } else { deck.file.clone() };
         // Only core 0 is answered, and the cores must not start differently.
         let is_alone = deck.cores().is_none_or(|cores| cores == 1);
+        let SavedGame { terminal_mode, caught_signals, is_closed, elapsed, idle, .. } =
+            *deck.start.as_ref().unwrap_or(&SavedGame::default());
+        if terminal_mode != TerminalMode::default() {
+            run.host.set_terminal_mode(terminal_mode);
+        }
+        if caught_signals != 0 {
+            run.host.catch_signals(caught_signals);
+        }
         Ok(Console {
             arguments: if is_alone { strings::arguments(&run.options.invocation, &name)? } else { Vec::new() },
             environment: strings::environment(&run.options.invocation)?,
@@ -46,13 +59,41 @@ impl<'a, 'run> Console<'a, 'run> {
             input_ended: false,
             someone_types: run.input.kind() == StreamKind::Terminal,
             is_unbuffered: run.host.kind(Stream::Output) == StreamKind::Terminal,
-            is_closed: [false; 3],
-            clock: Clock::start(),
+            is_closed,
+            clock: Clock::start(elapsed, idle),
             has_aborted: false,
+            terminal_mode,
+            caught_signals,
+            is_paused: false,
             heap_was_refused: false,
             deck,
             run,
         })
+    }
+
+    /// Completes a game that is to be saved, if it has ended in a way that lets it go on.
+    pub fn save(&mut self, ending: Ending, game: Option<SavedGame>) -> (Ending, Option<SavedGame>) {
+        let Some(game) = game else { return (ending, None) };
+        let ending = match ending {
+            Ending::Stopped(Stop::Deck { reason: Reason::Plain(Cause::StepLimit(_)), .. }) => Ending::Paused,
+            // An interruption breaks off a wait for input.
+            Ending::Stopped(Stop::Deck { reason: Reason::Plain(Cause::Read(_)), .. })
+                if self.run.host.is_interrupted() =>
+            {
+                Ending::Interrupted
+            }
+            Ending::Interrupted if self.is_paused => Ending::Paused,
+            ending => ending,
+        };
+        match self.run.keeps(&ending) {
+            true if self.files.are_in_use() => (Ending::Stopped(Stop::OpenFiles), None),
+            true => {
+                let Console { terminal_mode, caught_signals, is_closed, .. } = *self;
+                let (elapsed, idle) = (self.clock.elapsed(), self.clock.idle);
+                (ending, Some(SavedGame { terminal_mode, caught_signals, is_closed, elapsed, idle, ..game }))
+            }
+            false => (ending, None),
+        }
     }
 
     pub fn finish(mut self, ending: Ending, steps: u64, place: Option<Place>) -> Outcome {
@@ -169,6 +210,10 @@ impl Io for Console<'_, '_> {
     fn input(&mut self, player: Player) -> Result<BigUint, Cause> {
         let numbers = self.deck.settings.numbers;
         let value = if numbers { self.read_number(player)? } else { self.read_byte(player)?.map(BigUint::from) };
+        self.is_paused = value.is_none() && self.run.options.saves_state;
+        if self.is_paused {
+            return Err(Cause::Interrupted);
+        }
         Ok(value.unwrap_or_else(|| END_OF_INPUT.into()))
     }
 
@@ -260,6 +305,11 @@ impl Io for Console<'_, '_> {
             | Question::TakeSignal
             | Question::Alarm
             | Question::TimeLeft => {
+                match question {
+                    Question::TerminalMode => self.terminal_mode = TerminalMode(number as u8 % TerminalMode::DISCARD),
+                    Question::CatchSignals => self.caught_signals = number,
+                    _ => {}
+                }
                 let has_ended = self.input_ended || self.is_closed[0];
                 return terminal::answer(question, number, has_ended, &mut self.clock, self.run);
             }

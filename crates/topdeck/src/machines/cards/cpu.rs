@@ -9,7 +9,7 @@ use crate::outcome::{Ending, Game, Outcome, Stop};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 use topdeck_machine::cores::{self, Cores, DEFAULT_PRIVATE_CELLS, PlainCores, Sizes, WINDOW_CELLS};
-use topdeck_machine::{self as machine, Dice, Interpreter, State};
+use topdeck_machine::{self as machine, Dice, Interpreter, Limits, SavedGame, State};
 use topdeck_sim::{FastCores, Tuning};
 
 /// For a deck whose needs are not known.
@@ -28,41 +28,62 @@ pub fn play(deck: &Deck, run: &mut Run) -> Result<Outcome> {
         options.do_without_host("on many cores")?;
     }
     let mut console = Console::new(deck, run)?;
-    let (ending, state, game) = match (deck.cores(), options.simulator) {
+    let (ending, state, mut game) = match (deck.cores(), options.simulator) {
         (Some(cores), _) => many_cores(deck, sizes(deck, cores)?, options, seed, &mut console),
         (None, Simulator::Fast) => fast(deck, options, seed, &mut console),
         (None, Simulator::Plain) => plain(deck, options, seed, &mut console),
     };
-    let game = Some(Game { registers: state.registers, heap_was_refused: console.heap_was_refused, ..game });
+    let (ending, saved) = console.save(ending, game.saved.take());
+    let game = Some(Game { registers: state.registers, heap_was_refused: console.heap_was_refused, saved, ..game });
     let is_cut_short = matches!(ending, Ending::Stopped(_) | Ending::Interrupted);
     let place = is_cut_short.then(|| deck.place(state.address, &state.return_stack));
     Ok(Outcome { game, ..console.finish(ending, state.steps, place) })
 }
 
+/// The state, the limits and the dice with which a game on one core begins.
+fn start<'a>(deck: &'a Deck, options: &RunOptions, seed: u64) -> (Option<&'a State>, Limits, Dice) {
+    let (steps, position) = deck.start.as_ref().map_or((0, 0), |game| (game.state.steps, game.dice_position));
+    let limits = Limits { steps: options.limits.steps.map(|limit| limit.max(steps)), ..options.limits };
+    (deck.start.as_ref().map(|game| &game.state), limits, Dice::new(seed).at(position))
+}
+
+fn saved(state: State, dice: &Dice) -> SavedGame {
+    SavedGame { state, dice_position: dice.position(), ..SavedGame::default() }
+}
+
 fn fast(deck: &Deck, options: &RunOptions, seed: u64, io: &mut Console) -> Played {
-    let mut it = topdeck_sim::Simulator::new(&deck.program, options.limits, Dice::new(seed), tuning(deck, options));
-    let ending = it.run(io).map_or_else(|stop| stopped(stop.cause, stop.step), halted);
+    let (start, limits, dice) = start(deck, options, seed);
+    let mut it = topdeck_sim::Simulator::new(&deck.program, limits, dice, tuning(deck, options));
+    let ending = match start.map_or(Ok(()), |state| it.restore(state)) {
+        Ok(()) => it.run(io).map_or_else(|stop| stopped(stop.cause, stop.step), halted),
+        Err(cause) => stopped(cause, 1),
+    };
     io.stop_clock();
     let cells = options.list_cells.then(|| few(it.cells())).flatten();
-    let game = Game { cells, profile: profile(deck, options, it.interpreted_counts()), ..Game::default() };
+    let saved = options.saves_state.then(|| saved(it.state(), it.dice()));
+    let game = Game { cells, saved, profile: profile(deck, options, it.interpreted_counts()), ..Game::default() };
     (ending, it.state_without_memory(), game)
 }
 
 fn plain(deck: &Deck, options: &RunOptions, seed: u64, io: &mut Console) -> Played {
-    let mut interpreter = Interpreter::new(&deck.program, options.limits, Dice::new(seed));
+    let (start, limits, dice) = start(deck, options, seed);
+    let mut interpreter = Interpreter::new(&deck.program, limits, dice);
     let mut counts = vec![0; deck.program.deck.ring().len()];
+    let mut ending = start.and_then(|state| interpreter.restore(state).err()).map(|cause| stopped(cause, 1));
     let ending = loop {
+        if let Some(ending) = ending {
+            break ending;
+        }
         let address = interpreter.state().address;
         let step = interpreter.step(io);
         counts[address] += u64::from(step.is_ok());
-        if let Some(result) = step.transpose() {
-            break result.map_or_else(|stop| stopped(stop.cause, stop.step), halted);
-        }
+        ending = step.transpose().map(|result| result.map_or_else(|stop| stopped(stop.cause, stop.step), halted));
     };
     io.stop_clock();
+    let saved = options.saves_state.then(|| saved(interpreter.state().clone(), interpreter.dice()));
     let mut state = interpreter.into_state();
     let cells = options.list_cells.then(|| few(std::mem::take(&mut state.memory).into_iter())).flatten();
-    (ending, state, Game { cells, profile: profile(deck, options, counts), ..Game::default() })
+    (ending, state, Game { cells, saved, profile: profile(deck, options, counts), ..Game::default() })
 }
 
 fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &mut Console) -> Played {
@@ -86,7 +107,7 @@ fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &m
     (outcome.map_or_else(|stop| stopped(stop.reason, stop.step), halted), State { steps, ..state }, game)
 }
 
-fn sizes(deck: &Deck, cores: u32) -> Result<Sizes> {
+pub(super) fn sizes(deck: &Deck, cores: u32) -> Result<Sizes> {
     // A stored deck may have been built with a larger memory than the default.
     let private = deck.settings.memory.unwrap_or(end_of_data(deck).clamp(DEFAULT_PRIVATE_CELLS, WINDOW_CELLS.into()));
     if private > WINDOW_CELLS.into() {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use topdeck_machine::assembly::{self, Assembly, SlowLayout};
 use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_machine::notes::{self, Heading, Settings};
-use topdeck_machine::{Footprint, Program, TextError};
+use topdeck_machine::{Footprint, Program, SavedGame, TextError};
 use topdeck_shader::cards;
 use topdeck_shader::cartridge::Cartridge;
 
@@ -33,6 +33,10 @@ pub struct Deck {
     pub settings: Settings,
     /// How much is known of its making.
     pub provenance: Provenance,
+    /// Input for the trial game that chooses what an exported computer compiles. Without any, some is made up.
+    pub sample_input: Vec<u8>,
+    /// Where its games begin, if not at the first step.
+    pub(crate) start: Option<SavedGame>,
     pub(crate) file: PathBuf,
     /// Those that its instructions may name. They are kept since they need not be on the disk.
     pub(crate) sources: Vec<Source>,
@@ -74,6 +78,8 @@ impl Deck {
             made_for,
             settings,
             provenance,
+            sample_input: Vec::new(),
+            start: None,
             file,
             sources,
             options,

@@ -10,13 +10,16 @@ mod deck;
 mod files;
 mod listing;
 mod profile;
+mod saved;
 mod shader;
 mod strings;
 mod terminal;
+mod trial;
 
 pub(crate) use deck::is_source;
 pub use deck::{Deck, Provenance};
 pub use files::FileNotice;
+pub use saved::StateError;
 
 use super::{Computer, Machine, with_shelf};
 use crate::error::Result;
@@ -26,23 +29,30 @@ use topdeck_shader::{Picture, Purpose};
 
 impl Machine for Deck {
     fn cartridge(&self) -> Result<Picture> {
-        self.picture_of(&self.pack(&self.program, None)?)
+        self.picture_of(&self.pack(&self.program, None, None)?)
     }
 
     fn computer(&self, shelf: &[&dyn Machine], purpose: Purpose) -> Result<Computer> {
         let decks = with_shelf(self, shelf)?;
-        let packed: Vec<_> = decks.iter().map(|deck| deck.pack(&deck.program, None)).collect::<Result<_>>()?;
-        let design = self.design(&packed, self.options.sizing(purpose)?)?;
-        Computer::new(design, decks.iter().zip(&packed).map(|(deck, it)| deck.picture_of(it)).collect::<Result<_>>()?)
+        let sizing = self.options.sizing(purpose)?;
+        let prepared = decks.iter().map(|deck| {
+            let sample = || trial::Sample { bytes: deck.sample_input.clone(), is_whole: false };
+            deck.prepare(&deck.program, sizing, None, None, &mut { sample })
+        });
+        let mut prepared: Vec<_> = prepared.collect::<Result<_>>()?;
+        let design = self.tailor(&mut prepared, sizing, !self.options.interprets)?;
+        Computer::new(design, prepared.iter().map(|it| it.deck.picture_of(&it.packed)).collect::<Result<_>>()?)
     }
 
     fn run_on_cpu(&self, run: &mut Run) -> Result<Outcome> {
+        self.check_saving(run)?;
         cpu::play(self, run)
     }
 
     #[cfg(feature = "gpu")]
     fn run_on_shader(&self, shader: &crate::gpu::Shader, run: &mut Run) -> Result<Outcome> {
         run.options.do_without_host("on the shader computer")?;
+        self.check_saving(run)?;
         shader::play(self, shader, run)
     }
 }

@@ -1,14 +1,82 @@
 //! A deck on the shader computer.
 
 use super::deck::Deck;
+use super::trial::{self, Sample, Trial};
 use crate::error::{Error, Result};
-use topdeck_machine::Program;
-use topdeck_shader::cards::{CardsDesign, DeckOptions, ExactSizes, PackedDeck};
-use topdeck_shader::{Picture, Sizing};
+use std::borrow::Cow;
+use topdeck_machine::{Program, SavedGame};
+use topdeck_shader::cards::{CardsDesign, DeckOptions, ExactSizes, PackedDeck, Tailored, Usage};
+use topdeck_shader::{Encoding, Picture, Purpose, Sizing};
+
+/// The instructions that are compiled for one run, and for all of an export's decks together. Whoever opens a page or
+/// builds a world must wait for its shaders.
+const BUDGET_OF_RUN: usize = 4000;
+const BUDGET_OF_EXPORT: usize = 1200;
+/// Data of fewer cells takes the shader only a round or two to build.
+const LEAST_START_UP_CELLS: usize = 64;
+
+/// A deck that is ready for a computer.
+pub(super) struct Prepared<'a> {
+    pub deck: &'a Deck,
+    pub packed: PackedDeck,
+    start: Option<Cow<'a, SavedGame>>,
+    trial: Trial<'a>,
+}
 
 impl Deck {
+    /// Fails if the deck is too large for any shader computer.
+    pub fn check_size(&self) -> Result<()> {
+        let decks = [self.pack(&self.program, None, None)?];
+        Ok(CardsDesign::fit(&decks, Sizing::default(), ExactSizes::default()).map(drop)?)
+    }
+
+    /// Plays the start-up and the trial of `program`, which is the deck's own, perhaps with fewer watches.
+    pub(super) fn prepare<'a>(
+        &'a self,
+        program: &'a Program,
+        sizing: Sizing,
+        seed: Option<u64>,
+        max_steps: Option<u64>,
+        input: &mut dyn FnMut() -> Sample,
+    ) -> Result<Prepared<'a>> {
+        let start =
+            self.start.as_ref().map_or_else(|| Cow::Owned(trial::after_start_up(program, max_steps)), Cow::Borrowed);
+        let trial = trial::play(self, program, &start, seed, input)?;
+        let is_worth_it = self.start.is_some() || start.state.memory.len() >= LEAST_START_UP_CELLS;
+        // A Quest has too little room for what a trial on made-up input may suggest.
+        let is_quest = (sizing.purpose, sizing.encoding) == (Purpose::World, Encoding::Rgba8);
+        let fits_trial = self.cores().is_none() && (!is_quest || self.start.is_some());
+        let packed = self.pack(program, seed, trial.usage(sizing).filter(|_| fits_trial))?;
+        Ok(Prepared { deck: self, packed, start: is_worth_it.then_some(start), trial })
+    }
+
+    /// A computer for some decks, which is sized by this one's options.
+    pub(super) fn tailor(&self, decks: &mut [Prepared], sizing: Sizing, compiles: bool) -> Result<Tailored> {
+        let (memory, shared_cells) = (self.options.memory.is_some(), self.options.shared.is_some());
+        let exact = ExactSizes { memory, shared_cells, call_depth: self.options.call_depth.is_some() };
+        let packed = Vec::from_iter(decks.iter().map(|it| it.packed.clone()));
+        let mut design = CardsDesign::fit(&packed, sizing, exact)?;
+        if compiles && sizing.software_renderer {
+            design = design.for_software(decks[0].trial.steps_a_batch());
+        }
+        let mut computer = Tailored::new(design);
+        let budget = if sizing.purpose == Purpose::Run { BUDGET_OF_RUN } else { BUDGET_OF_EXPORT };
+        for (Prepared { deck, packed, start, trial }, left) in decks.iter_mut().zip((1..=packed.len()).rev()) {
+            match computer.add(&packed.cartridge, start.as_deref()) {
+                // The deck then builds its own data, and says so itself if that does not fit.
+                Err(_) if deck.start.is_none() => computer.add(&packed.cartridge, None)?,
+                added => added?,
+            }
+            if compiles {
+                let share = budget.saturating_sub(computer.compiled_instructions()) / left;
+                computer.compile(&packed.cartridge, &mut trial.code, trial.first, share);
+            }
+        }
+        Ok(computer)
+    }
+
     /// `program` is the deck's own, perhaps with fewer watches.
-    pub(super) fn pack(&self, program: &Program, seed: Option<u64>) -> Result<PackedDeck> {
+    pub(super) fn pack(&self, program: &Program, seed: Option<u64>, usage: Option<Usage>) -> Result<PackedDeck> {
         let options = DeckOptions {
             footprint: self.footprint.as_ref(),
             made_for: self.made_for,
@@ -19,18 +87,13 @@ impl Deck {
             stack: self.options.compiler.stack.or(self.settings.stack),
             call_depth: self.options.call_depth,
             seed,
+            usage,
         };
         Ok(PackedDeck::new(program, &options))
     }
 
     pub(super) fn picture_of(&self, packed: &PackedDeck) -> Result<Picture> {
         packed.cartridge.to_picture().map_err(|cause| Error::Cartridge { file: self.file.clone(), cause })
-    }
-
-    pub(super) fn design(&self, decks: &[PackedDeck], sizing: Sizing) -> Result<CardsDesign> {
-        let (memory, shared_cells) = (self.options.memory.is_some(), self.options.shared.is_some());
-        let exact = ExactSizes { memory, shared_cells, call_depth: self.options.call_depth.is_some() };
-        Ok(CardsDesign::fit(decks, sizing, exact)?)
     }
 }
 
@@ -50,7 +113,7 @@ pub fn play(deck: &Deck, shader: &crate::gpu::Shader, run: &mut crate::host::Run
     };
     let clocks = [Question::StartTime, Question::ElapsedTime, Question::BusyTime, Question::TimeLeft];
     let polls = asks(&[Question::AwaitInput]);
-    let pace = Pace { keeps_time: polls || asks(&[Question::Sleep]) || asks(&clocks), polls };
+    let pace = Pace { keeps_time: polls || asks(&[Question::Sleep]) || asks(&clocks), polls, ..Pace::default() };
     let is_typed = run.input.kind() == StreamKind::Terminal;
     let is_withheld = |question| match question {
         // The console would answer that it is a terminal, and `read` would then stop short in a file.
@@ -61,10 +124,19 @@ pub fn play(deck: &Deck, shader: &crate::gpu::Shader, run: &mut crate::host::Run
     };
     let mut program = deck.program.clone();
     program.watches.values_mut().for_each(|watches| watches.retain(|watch| !asked(watch).is_some_and(is_withheld)));
-    let packed = [deck.pack(&program, Some(run.options.seed.unwrap_or_else(rand::random)))?];
-    let design = deck.design(&packed, shader.sizing(&deck.options)?)?;
-    let (mut outcome, _, computer) = shader.drive_at(pace, design.graph()?, &deck.picture_of(&packed[0])?, 1, run)?;
+    let (seed, max_steps) = (run.options.seed.unwrap_or_else(rand::random), run.options.limits.steps);
+    let sizing = shader.sizing(&deck.options)?;
+    let mut prepared = [deck.prepare(&program, sizing, Some(seed), max_steps, &mut || peek(deck, run.input))?];
+    let tailored = deck.tailor(&mut prepared, sizing, !deck.options.interprets && shader.gains_by_compiling())?;
+    let ([Prepared { packed, start, .. }], design) = (prepared, tailored.design);
+    let first_step = start.map_or(0, |game| game.state.steps);
+    let pause = run.options.saves_state.then_some(if deck.settings.numbers { &b"\n"[..] } else { b"" });
+    let pace = Pace { first_step, pause, ..pace };
+    let (mut outcome, _, computer) = shader.drive_at(pace, tailored.graph()?, &deck.picture_of(&packed)?, 1, run)?;
     let cards::Game { cores, named } = design.snapshot(&computer.host)?;
+    let saved = run.keeps(&outcome.ending).then(|| design.save(&computer.host, &packed.cartridge)).transpose()?;
+    outcome.counts.push(("played_rounds", cores.iter().map(|core| u64::from(core.rounds)).max().unwrap_or(0)));
+    outcome.counts.push(("compiled", tailored.compiled_instructions() as u64));
     outcome.counts.push(("stalls", cores.iter().map(|core| u64::from(core.stalls)).sum()));
 
     let heap_was_refused = cores.iter().any(|core| core.was_refused);
@@ -88,6 +160,16 @@ pub fn play(deck: &Deck, shader: &crate::gpu::Shader, run: &mut crate::host::Run
         (ending, _) => ending,
     };
     let registers = state.registers.clone();
-    let game = Some(Game { registers, heap_was_refused, cores: design.cores, core: named, ..Game::default() });
+    let game = Some(Game { registers, heap_was_refused, cores: design.cores, core: named, saved, ..Game::default() });
     Ok(Outcome { ending, place: Some(deck.place(state.address, &state.return_stack)), game, ..outcome })
+}
+
+/// The input that is there to be had, which stays unread. Someone who types must first see the question.
+#[cfg(feature = "gpu")]
+fn peek(deck: &Deck, input: &mut dyn crate::host::Input) -> Sample {
+    use topdeck_machine::StreamKind;
+    if !deck.sample_input.is_empty() || input.kind() == StreamKind::Terminal {
+        return Sample { bytes: deck.sample_input.clone(), is_whole: false };
+    }
+    input.peek().map(|(bytes, is_whole)| Sample { bytes, is_whole }).unwrap_or_default()
 }

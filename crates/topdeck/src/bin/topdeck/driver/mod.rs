@@ -28,6 +28,7 @@ pub fn drive(language: Kind, arguments: &[OsString]) -> Result<ExitCode> {
         options.compiler.on_undefined = (flags.goal == Goal::Executable).then_some(advice::warn_of_undefined);
         applicable::check(
             &options,
+            Default::default(),
             Subject::Compiled { has_c: true },
             true,
             Task::Build { emit: Emit::Cards, stats: false },

@@ -62,6 +62,11 @@ pub struct Place {
 }
 
 impl Grants {
+    /// Whether the deck has changed its working folder.
+    pub fn has_moved(&self) -> bool {
+        self.working != self.start
+    }
+
     pub fn open(mounts: &[Mount]) -> Result<Grants> {
         let start = match mounts {
             [] => OWN_FOLDER.into(),

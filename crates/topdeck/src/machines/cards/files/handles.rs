@@ -52,6 +52,10 @@ impl Handles {
         usize::try_from(number.wrapping_sub(1)).ok().and_then(|index| self.0.get_mut(index)).ok_or(Errno::BADF)
     }
 
+    pub fn has_any(&self) -> bool {
+        self.0.iter().any(Option::is_some)
+    }
+
     pub fn get(&mut self, number: u64) -> Result<&mut Handle, Errno> {
         self.slot(number)?.as_mut().ok_or(Errno::BADF)
     }

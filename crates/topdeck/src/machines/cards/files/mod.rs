@@ -60,6 +60,11 @@ impl Files {
         })
     }
 
+    /// Whether the deck relies on anything that is kept here.
+    pub fn are_in_use(&self) -> bool {
+        self.handles.has_any() || self.grants.has_moved() || !self.request.is_empty() || !self.reply.is_taken()
+    }
+
     pub fn add_to_request(&mut self, number: u64) {
         self.request.push(number);
     }

@@ -65,6 +65,10 @@ impl Request {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty()
+    }
+
     pub fn cleared(mut self) -> Request {
         self.numbers.clear();
         Request { taken: 0, ..self }
@@ -163,6 +167,10 @@ impl Reply {
     pub fn clear(&mut self) {
         self.numbers.clear();
         self.taken = 0;
+    }
+
+    pub fn is_taken(&self) -> bool {
+        self.taken == self.numbers.len()
     }
 
     /// Zeros follow the last, and the first of them ends a text.

@@ -7,3 +7,4 @@
 #define topdeck_show(pixels, width, height) (void)0
 #define topdeck_atomic_add __sync_fetch_and_add
 #define topdeck_atomic_fetch_add __sync_fetch_and_add
+#define topdeck_show_large topdeck_show

@@ -1,0 +1,112 @@
+//! A card computer that is made for some decks, its *residents*. It knows them by their cartridges' checksums.
+
+use topdeck_machine::SavedGame;
+use topdeck_sim::{Code, Start};
+
+use super::cell_map::CellMap;
+use super::start::{self, Image};
+use super::traces::{STEPS_A_DISPATCH, Traces};
+use super::{CardsDesign, Settings, SizingError};
+use crate::builder::{Area, Builder, Plan};
+use crate::cartridge::Cartridge;
+use crate::console::{Devices, Interface, Machine};
+use crate::{Design, GraphError};
+
+/// The ROM has 2²² words, and the console's take fewer than the rest.
+const MOST_START_WORDS: usize = 4_000_000;
+
+/// A computer that plays some decks from compiled traces, or from a later state than their first. It plays any other as
+/// its design alone would.
+#[derive(Clone, Debug)]
+pub struct Tailored {
+    /// Its sizes.
+    pub design: CardsDesign,
+    residents: Vec<(u32, Option<Image>)>,
+    traces: Traces,
+}
+
+impl Tailored {
+    /// With no residents.
+    pub fn new(design: CardsDesign) -> Tailored {
+        Tailored { design, residents: Vec::new(), traces: Traces::default() }
+    }
+
+    /// Adds a deck, whose games begin at `start` if there is one.
+    pub fn add(&mut self, cartridge: &Cartridge, start: Option<&SavedGame>) -> Result<(), SizingError> {
+        let image = start.map(|game| Image::new(game, &self.design, self.map(cartridge))).transpose()?;
+        let images = self.residents.iter().flat_map(|resident| &resident.1).chain(&image);
+        if images.map(Image::len).sum::<usize>() > MOST_START_WORDS {
+            return Err(SizingError::StateTooLarge);
+        }
+        self.residents.push((cartridge.checksum(), image));
+        Ok(())
+    }
+
+    /// Compiles about `budget` instructions of the deck that was added last. `trial` is the profile and the survey of a
+    /// game that went on from `first`.
+    pub fn compile(&mut self, cartridge: &Cartridge, trial: &mut Code, first: Start, budget: usize) {
+        self.traces.add(self.residents.len() as u32, trial, first, self.map(cartridge), budget);
+    }
+
+    /// How many instructions are compiled.
+    pub fn compiled_instructions(&self) -> usize {
+        self.traces.size
+    }
+
+    fn map(&self, cartridge: &Cartridge) -> CellMap {
+        CellMap::new(self.design.cells, Settings::of(cartridge).parts)
+    }
+
+    fn declare(&self, builder: &mut Builder) {
+        let row =
+            |(checksum, image): &(u32, Option<Image>)| [*checksum, image.as_ref().map_or(0, |it| it.place(builder))];
+        let rows: Vec<u32> = self.residents.iter().flat_map(row).collect();
+        builder.table("ROM_RESIDENTS", &rows);
+        let has_starts = self.residents.iter().any(|resident| resident.1.is_some());
+        builder.constants(&[("RESIDENTS", self.residents.len() as u32), ("HAS_STARTS", has_starts.into())]);
+        start::declare_format(builder);
+        self.traces.declare(builder);
+    }
+}
+
+impl Design for Tailored {
+    fn devices(&self) -> Devices {
+        self.design.devices()
+    }
+
+    fn work(&self) -> u32 {
+        self.design.work()
+    }
+
+    fn rounds(&self) -> u32 {
+        self.design.rounds()
+    }
+
+    fn compiled_steps(&self) -> Option<u32> {
+        (!self.traces.is_empty()).then(|| self.work() * STEPS_A_DISPATCH)
+    }
+}
+
+impl Machine for Tailored {
+    fn interface(&self) -> Result<Interface, GraphError> {
+        self.design.interface()
+    }
+
+    fn prepare(&self, builder: &mut Builder, program: &mut Plan) {
+        self.design.prepare(builder, program);
+    }
+
+    fn add_buffers(&self, builder: &mut Builder, output: Area) {
+        // In this order the machine's texts keep their places in the ROM, and a driver finds its shaders in its cache.
+        self.design.add_machine(builder, output);
+        self.declare(builder);
+    }
+
+    fn terminal_rounds(&self) -> u32 {
+        self.design.terminal_rounds()
+    }
+
+    fn view(&self, builder: &mut Builder, screen: &mut Plan) {
+        self.design.view(builder, screen);
+    }
+}

@@ -1,0 +1,99 @@
+// Runs the compiled traces that `traces/mod.rs` writes, and has what their code calls.
+//
+// While they run, each register's lowest limb is in a variable of its own. Its other limbs are in its slot, and count
+// only if its bit of `wide_registers` is set.
+
+var<private> wide_registers: u32;
+var<private> next_trace: u32;
+var<private> trace_steps: u32;
+// The count of bytes written at which the interpreter must take over the output.
+var<private> output_stop: u32;
+
+// The trace that starts at an instruction of a deck that the computer was made for, or NOWHERE.
+fn find_trace(resident: u32, instruction: u32) -> u32 {
+    let key = (resident << DECK_SHIFT) | instruction;
+    var found = 0u;
+    for (var left = TRACES; left > 1u; left -= left / 2u) {
+        found += select(0u, left / 2u, rom_word(ROM_TRACE_KEYS + found + left / 2u) <= key);
+    }
+    return select(NOWHERE, found, rom_word(ROM_TRACE_KEYS + found) == key);
+}
+
+fn trace_at(instruction: u32) -> u32 {
+    let op = unpack_op(load_code(min(instruction * 2u, ANNEX_AT - 1u)));
+    return select(NOWHERE, op.constant, op.kind == KIND_ENTER);
+}
+
+fn take_register(number: u32) -> u32 {
+    wide_registers |= u32(!fits_limb(slots[number])) << number;
+    return slots[number].x;
+}
+
+fn whole_register(number: u32, low: u32) -> vec4u {
+    return vec4u(low, select(vec3u(), slots[number].yzw, (wide_registers & (1u << number)) != 0u));
+}
+
+fn put_register(number: u32, low: u32) {
+    slots[number] = whole_register(number, low);
+}
+
+fn high_product(a: u32, b: u32) -> u32 {
+    return high_products(wide(a), b).x;
+}
+
+// The quotient and the remainder of two limbs, of which the higher is less than the divisor. The first estimate falls
+// short by less than 2¹⁵, and the second by at most 1.
+fn divide_pair(low: u32, high: u32, divisor: u32) -> vec2u {
+    let scale = UNDERESTIMATE / f32(divisor);
+    let first = u32((f32(high) * LIMB + f32(low)) * scale);
+    let rest = subtract_pairs(vec2u(low, high), vec2u(first * divisor, high_product(first, divisor)));
+    let second = u32((f32(rest.y) * LIMB + f32(rest.x)) * scale);
+    let last = subtract_pairs(rest, vec2u(second * divisor, high_product(second & 0xFFFFu, divisor)));
+    let is_short = (last.y != 0u) | (last.x >= divisor);
+    return vec2u(first + second + u32(is_short), last.x - select(0u, divisor, is_short));
+}
+
+// The same for a divisor of at most 2¹⁶.
+fn divide_by_short(low: u32, high: u32, divisor: u32) -> vec2u {
+    let upper = (high << 16u) | (low >> 16u);
+    let first = upper / divisor;
+    let lower = ((upper - first * divisor) << 16u) | (low & 0xFFFFu);
+    let second = lower / divisor;
+    return vec2u((first << 16u) | second, lower - second * divisor);
+}
+
+fn has_room(found: Found, value: vec4u) -> bool {
+    return (found.way < 4u) | all(value == found.value);
+}
+
+fn put_cell(found: Found, value: vec4u) {
+    let changes = any(value != found.value);
+    slots[select(SINK, found.slot, changes)] = value;
+    keep_tag(found, changes);
+}
+
+// Plays from a trace on, and leaves at least one of `steps_left`. Returns its steps and the trips of its loop.
+fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, devices: DeviceState) -> vec2u {
+    if (me.combining | me.chaining) != 0u || steps_left <= LONGEST_TRIP {
+        return vec2u();
+    }
+    let most_steps = min(steps_left - LONGEST_TRIP, work_left * STEPS_A_DISPATCH);
+    let may_write = (me.stream == STREAM_OUTPUT) & !devices.numbers & (thread.core == 0u);
+    output_stop = select(me.bytes_written, devices.output_end, may_write);
+    slots[0] = r0;
+    wide_registers = 0u;
+    take_registers();
+    next_trace = first;
+    trace_steps = 0u;
+    var trips = 0u;
+    loop {
+        play_trip();
+        trips++;
+        if (next_trace == NOWHERE) | (trace_steps >= most_steps) | (trips >= trips_left) {
+            break;
+        }
+    }
+    put_registers();
+    r0 = slots[0];
+    return vec2u(trace_steps, trips);
+}

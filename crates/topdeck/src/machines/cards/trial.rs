@@ -1,0 +1,172 @@
+//! Plays a deck on the CPU before the shader does, to learn what to compile and how much memory it needs.
+
+use super::deck::Deck;
+use num_bigint::BigUint;
+use topdeck_machine::assembly::Watch;
+use topdeck_machine::cores::{self, Sizes, WINDOW_CELLS};
+use topdeck_machine::{
+    Cause, Dice, END_OF_INPUT, Io, Limits, Player, Program, Question, SavedGame, Stream, StreamKind,
+};
+use topdeck_shader::Sizing;
+use topdeck_shader::cards::{PackedDeck, Usage};
+use topdeck_sim::{Code, FastCores, Simulator, Start, Survey, Tuning};
+
+/// On all cores together. That takes about a second.
+const MOST_STEPS: u64 = 50_000_000;
+const MOST_START_UP_STEPS: u64 = 200_000_000;
+/// No shader computer holds more.
+const MEMORY_BYTES: u64 = 1 << 28;
+const CALL_DEPTH: usize = 1 << 19;
+/// The calls of a start-up, which may be left to the shader.
+const START_UP_DEPTH: u64 = 4;
+/// What the compiler calls the code that builds a program's data.
+const START_UP: &str = "(start-up)";
+
+/// For a deck whose input is not known: numbers, answers, words and the keys of a game, over and over.
+const MADE_UP_INPUT: &str = "12\n3\ny\n1\n2 5\nn\nthe quick brown fox\n40\nwwaassdd \x1b[A\x1b[C\x1b[B\x1b[D\n";
+const MADE_UP_NUMBERS: &str = "12 3 1 2 5 0 40 ";
+const REPEATS: usize = 40;
+
+/// What a trial reads.
+#[derive(Clone, Debug, Default)]
+pub struct Sample {
+    pub bytes: Vec<u8>,
+    /// The real game reads these bytes and no more.
+    pub is_whole: bool,
+}
+
+pub struct Trial<'a> {
+    pub code: Code<'a>,
+    pub first: Start,
+    /// The real game will take just the same course.
+    is_exact: bool,
+    /// It filled its stack or its memory.
+    ran_away: bool,
+}
+
+impl Trial<'_> {
+    fn survey(&self) -> &Survey {
+        self.code.survey.as_ref().expect("a trial takes a survey")
+    }
+
+    /// What it has used, unless it ran away. A computer with room for that would only take longer to say so.
+    pub fn usage(&self, sizing: Sizing) -> Option<Usage<'_>> {
+        let Survey { parts, depth, .. } = self.survey();
+        (!self.ran_away).then_some(Usage { parts, depth: depth + START_UP_DEPTH, is_exact: self.is_exact, sizing })
+    }
+
+    /// The mean steps in which it has stored to [`Survey::BATCH`] different cells.
+    pub fn steps_a_batch(&self) -> u64 {
+        self.code
+            .sites
+            .iter()
+            .map(|site| site.count)
+            .sum::<u64>()
+            .checked_div(self.survey().batches)
+            .unwrap_or(u64::MAX)
+    }
+}
+
+fn tuning() -> Tuning {
+    Tuning { warm_up: None, ..Tuning::default() }
+}
+
+fn limits(steps: u64) -> Limits {
+    Limits {
+        memory_bytes: MEMORY_BYTES,
+        call_depth: CALL_DEPTH,
+        number_bits: u128::BITS.into(),
+        ..Limits::with_steps(steps)
+    }
+}
+
+/// The game once the deck has built its data, or at its limit on steps.
+pub fn after_start_up(program: &Program, max_steps: Option<u64>) -> SavedGame {
+    let steps = max_steps.unwrap_or(u64::MAX).min(MOST_START_UP_STEPS);
+    let mut game = Simulator::new(program, limits(steps), Dice::new(0), tuning());
+    game.advance(WINDOW_CELLS.into(), |address| program.origin(address).is_some_and(|it| &*it.function == START_UP));
+    SavedGame { state: game.state(), ..SavedGame::default() }
+}
+
+/// `input` is called when the deck first reads. Where it gives nothing, the trial makes some up.
+pub fn play<'a>(
+    deck: &Deck,
+    program: &'a Program,
+    start: &SavedGame,
+    seed: Option<u64>,
+    input: &mut dyn FnMut() -> Sample,
+) -> crate::Result<Trial<'a>> {
+    let mut io = Rehearsal { input, numbers: deck.settings.numbers, sample: None, read: 0, is_exact: seed.is_some() };
+    let starts = PackedDeck::part_starts(deck.footprint.as_ref());
+    if let Some(count) = deck.cores() {
+        let sizes: Sizes = super::cpu::sizes(deck, count)?;
+        let steps = start.state.steps + MOST_STEPS / u64::from(count);
+        let limits = Limits { memory_bytes: Limits::DEFAULT.memory_bytes / u64::from(count), ..limits(steps) };
+        let mut game = FastCores::new(program, sizes, limits, seed.unwrap_or(0), tuning());
+        game.survey(&starts);
+        game.restore(&start.state).ok();
+        cores::run(&mut game, sizes, &mut io);
+        return Ok(Trial { code: game.into_code(), first: first_of(start), is_exact: false, ran_away: false });
+    }
+    let dice = Dice::new(seed.unwrap_or(0)).at(start.dice_position);
+    let mut game = Simulator::new(program, limits(start.state.steps.saturating_add(MOST_STEPS)), dice, tuning());
+    game.survey(&starts);
+    let ending = game.restore(&start.state).and_then(|()| game.run(&mut io).map_err(|stop| stop.cause));
+    let ran_away = matches!(ending, Err(Cause::DepthLimit(_) | Cause::StackExhausted | Cause::MemoryLimit(_)));
+    // The console answers these from its own clock and keys.
+    let is_answered =
+        |watch: &Watch| matches!(*watch, Watch::Ask { question, .. } if topdeck_shader::cards::answers(question));
+    let code = game.into_code();
+    let has_asked = program
+        .watches
+        .iter()
+        .any(|(&at, watches)| code.sites.get(at).is_some_and(|it| it.count > 0) && watches.iter().any(is_answered));
+    Ok(Trial { code, first: first_of(start), is_exact: ending.is_ok() && io.is_exact && !has_asked, ran_away })
+}
+
+fn first_of(game: &SavedGame) -> Start {
+    Start { address: game.state.address, combining: game.state.combining }
+}
+
+/// The host of a trial. It shows nothing and never waits.
+struct Rehearsal<'a> {
+    input: &'a mut dyn FnMut() -> Sample,
+    numbers: bool,
+    sample: Option<Sample>,
+    read: usize,
+    is_exact: bool,
+}
+
+impl Io for Rehearsal<'_> {
+    fn input(&mut self, _: Player) -> Result<BigUint, Cause> {
+        let sample = self.sample.get_or_insert_with(|| match (self.input)() {
+            Sample { bytes, is_whole: false } if bytes.is_empty() => {
+                let text = if self.numbers { MADE_UP_NUMBERS } else { MADE_UP_INPUT };
+                Sample { bytes: text.repeat(REPEATS).into(), is_whole: false }
+            }
+            sample => sample,
+        });
+        self.is_exact &= sample.is_whole;
+        let rest = &sample.bytes[self.read..];
+        if !self.numbers {
+            self.read += rest.len().min(1);
+            return Ok(rest.first().map_or(END_OF_INPUT, |&byte| byte.into()).into());
+        }
+        let rest = rest.trim_ascii_start();
+        let word = rest.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+        self.read = sample.bytes.len() - rest.len() + word.len();
+        let number = BigUint::parse_bytes(word, 10);
+        self.is_exact &= number.is_some() || word.is_empty();
+        Ok(number.unwrap_or_else(|| END_OF_INPUT.into()))
+    }
+
+    fn output(&mut self, _: Stream, _: &BigUint) -> Result<(), Cause> {
+        Ok(())
+    }
+
+    fn abort(&mut self, _: &str, _: usize, _: &[usize]) {}
+
+    fn answer(&mut self, question: Question, _: u64) -> Result<Option<u64>, Cause> {
+        Ok((question == Question::StreamKind).then_some(StreamKind::Terminal as u64))
+    }
+}

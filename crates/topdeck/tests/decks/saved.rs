@@ -1,0 +1,140 @@
+//! `--save-state` and `--resume`.
+
+use crate::rig::Folder;
+
+/// It has data to build, a heap, a deep stack while it waits, and dice.
+const GAME: &str = r#"#include <stdio.h>
+    #include <stdlib.h>
+    #include <topdeck.h>
+    static const char greeting[] = "A program that keeps its words, and gives them back the last first, each with a roll.";
+    static void keep(int depth) {
+      char *word = malloc(20);
+      int roll = topdeck_rand20();
+      if (scanf("%19s", word) != 1) return;
+      printf("%c%c ", greeting[depth * 7], *word);
+      keep(depth + 1);
+      printf("%s %d\n", word, roll + topdeck_rand20());
+    }
+    int main(void) { keep(0); }"#;
+
+const FAST: &str = "--simulator fast";
+const PLAIN: &str = "--simulator plain";
+
+fn game() -> Folder {
+    let folder = Folder::with("game.c", GAME);
+    folder.run("build game.c -o game.cards", "").output();
+    folder
+}
+
+/// Plays a game in three parts, each on its engine, and compares that with one run.
+fn play_in_parts(engines: [&str; 3]) {
+    let folder = game();
+    let whole = folder.run("run game.cards --seed 3 --report whole.json", "one two three four\n").output();
+    let run = |part: usize, flags: &str, input: &str| {
+        folder.run(&format!("run game.cards --seed 3 --report part.json {flags} {}", engines[part]), input).output()
+    };
+    let first = run(0, "--save-state first", "one two ");
+    assert_eq!(folder.json("part.json")["outcome"], "paused");
+    let steps = folder.json("part.json")["steps"].as_u64().unwrap();
+    let second = run(1, &format!("--resume first --save-state second --max-steps {steps}"), "");
+    let third = run(2, "--resume second", "three four\n");
+    assert_eq!(first + &second + &third, whole);
+    for key in ["outcome", "steps", "registers"] {
+        assert_eq!(folder.json("part.json")[key], folder.json("whole.json")[key], "{key}");
+    }
+}
+
+#[test]
+fn a_game_in_parts_is_the_whole_game() {
+    play_in_parts([FAST, PLAIN, FAST]);
+    play_in_parts([PLAIN, FAST, PLAIN]);
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn a_game_passes_between_the_cpu_and_the_shader() {
+    play_in_parts(["--on shader", FAST, "--on shader"]);
+}
+
+#[test]
+fn a_game_pauses_at_any_step() {
+    let folder = Folder::with(
+        "a.c",
+        "#include <stdio.h>\nint main(void) { for (volatile int i = 0; i < 9; i++) printf(\"%d\", i); }",
+    );
+    let first = folder.run("run a.c --max-steps 100 --save-state s", "").output();
+    assert!(first.len() < 9);
+    assert_eq!(first + &folder.run("run a.c --resume s", "").output(), "012345678");
+    folder.run("run a.c --save-state never", "").says(0, &["warning", "never is not written"]);
+    assert!(!folder.path("never").exists());
+}
+
+#[test]
+fn a_damaged_or_foreign_state_is_refused() {
+    let folder = game();
+    folder.run("run game.cards --save-state good", "one ").output();
+    let good = folder.bytes("good");
+    let mut flipped = good.clone();
+    flipped[good.len() / 2] ^= 1;
+    let later = [b"topdeck state 2", &good[15..]].concat();
+    let cases =
+        [(&flipped[..], "damaged"), (&good[..good.len() - 3], "damaged"), (&later, "version 2"), (b"", "not a saved")];
+    for (bytes, words) in cases {
+        folder.write("bad", bytes);
+        folder.run("run game.cards --resume bad", "").fails(125, &["cannot resume from bad", words]);
+    }
+    folder.run("run game.c -Oz --resume good", "").fails(125, &["another deck", "help:"]);
+    folder.run("run game.cards --cores 2 --resume good", "").fails(125, &["many cores"]);
+    folder.run("build game.cards --resume good -o a.png", "").fails(2, &["--resume is for `run` and `export`"]);
+}
+
+#[test]
+fn a_game_with_an_open_file_is_not_saved() {
+    let source = "#include <stdio.h>\nint main(void) { FILE *log = fopen(\"log\", \"w\"); fputc(getchar(), log); }";
+    let folder = Folder::with("a.c", source);
+    folder.run("run a.c --dir . --save-state s", "").says(125, &["cannot be saved", "open"]);
+    assert!(!folder.path("s").exists());
+}
+
+#[test]
+fn an_export_is_the_same_every_time_and_differs_by_its_state() {
+    let folder = game();
+    folder.run("run game.cards --save-state s", "one ").output();
+    let page = |flags: &str| folder.run(&format!("export web game.cards -o -{flags}"), "").output();
+    let [plain, resumed, interpreted] = ["", " --resume s", " --interpret"].map(page);
+    assert!(plain == page("") && resumed == page(" --resume s"));
+    assert!(plain != resumed && interpreted.len() < plain.len());
+}
+
+#[test]
+fn a_pause_in_a_call_about_a_file_is_refused_or_right() {
+    let source = "#include <stdio.h>\n#include <sys/stat.h>\n\
+        int main(void) { struct stat about; putchar(stat(\"six\", &about) ? '?' : '0' + about.st_size); }";
+    let folder = Folder::with_files(&[("a.c", source), ("six", "sixsix")]);
+    folder.run("build a.c -o a.cards", "").output();
+    assert_eq!(folder.run("run a.cards --dir . --report r.json", "").output(), "6");
+    let mut refusals = 0;
+    for steps in (1..folder.json("r.json")["steps"].as_u64().unwrap()).step_by(13) {
+        let first = folder.run(&format!("run a.cards --dir . --max-steps {steps} --save-state s"), "");
+        match first.code {
+            0 => assert_eq!(first.out + &folder.run("run a.cards --dir . --resume s", "").output(), "6", "{steps}"),
+            _ => refusals += 1,
+        }
+    }
+    assert!(refusals > 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_saves_a_game_that_waits_for_input() {
+    use std::io::Read;
+    use std::process::Stdio;
+    let folder = Folder::with("echo.s", "NumBuild 62\nOutput r0\nAInput r1\nOutput r1\nHaltD");
+    let mut game =
+        folder.command("run echo.s --save-state s").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let _input = game.stdin.take();
+    game.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    folder.shell(&format!("kill -INT {}", game.id())).status().unwrap();
+    game.wait().unwrap();
+    folder.run("run echo.s --resume s", "x").prints("x");
+}
