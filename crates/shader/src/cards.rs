@@ -57,7 +57,7 @@ const CACHE_CELLS_ON_GRAPHICS_CARD: u32 = 256;
 const CACHE_CELLS_ON_QUEST: u32 = 56;
 /// Compiled code on Mesa gains by this one if the small one fills within so many steps.
 const CACHE_CELLS_IF_CROWDED: u32 = 128;
-const CROWDED_STEPS: u64 = 2000;
+const CROWDED_STEPS: u64 = 2400;
 
 const MOST_TERMINAL_ROUNDS: u32 = 4;
 

@@ -31,7 +31,7 @@ pub struct Survey {
 
 impl Survey {
     /// About what the smallest of the shader's caches takes before it is full.
-    pub const BATCH: usize = 22;
+    pub const BATCH: usize = 26;
 
     /// A part of memory ends where the next starts.
     pub(crate) fn new(instructions: usize, part_starts: &[u64]) -> Survey {

@@ -8,10 +8,10 @@ use topdeck_machine::{Program, SavedGame};
 use topdeck_shader::cards::{CardsDesign, DeckOptions, ExactSizes, PackedDeck, Tailored, Usage};
 use topdeck_shader::{Encoding, Picture, Purpose, Sizing};
 
-/// The instructions that are compiled for one run, and for all of an export's decks together. Whoever opens a page or
-/// builds a world must wait for its shaders.
-const BUDGET_OF_RUN: usize = 4000;
-const BUDGET_OF_EXPORT: usize = 1200;
+/// The instructions that are compiled, for all of a computer's decks together. Whoever opens a page or builds a world
+/// must wait for its shaders, and Mesa is slow to compile them. Only a run on a graphics card gets more.
+const BUDGET: usize = 1200;
+const BUDGET_ON_GRAPHICS_CARD: usize = 4000;
 /// Data of fewer cells takes the shader only a round or two to build.
 const LEAST_START_UP_CELLS: usize = 64;
 
@@ -60,7 +60,8 @@ impl Deck {
             design = design.for_software(decks[0].trial.steps_a_batch());
         }
         let mut computer = Tailored::new(design);
-        let budget = if sizing.purpose == Purpose::Run { BUDGET_OF_RUN } else { BUDGET_OF_EXPORT };
+        let budget =
+            if sizing.purpose == Purpose::Run && !sizing.software_renderer { BUDGET_ON_GRAPHICS_CARD } else { BUDGET };
         for (Prepared { deck, packed, start, trial }, left) in decks.iter_mut().zip((1..=packed.len()).rev()) {
             match computer.add(&packed.cartridge, start.as_deref()) {
                 // The deck then builds its own data, and says so itself if that does not fit.
