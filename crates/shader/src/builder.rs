@@ -68,6 +68,7 @@ pub(crate) struct Plan {
 
 struct PlannedPass {
     function: &'static str,
+    stand_in: Option<&'static str>,
     argument: Option<u32>,
     area: usize,
     role: Role,
@@ -85,8 +86,13 @@ impl Plan {
     /// A pass whose function may take a constant after the index. Each value makes a shader of its own.
     pub fn pass_with(&mut self, function: &'static str, argument: Option<u32>, area: Area, role: Role) -> &mut Self {
         let (area, _) = self.areas.insert_full(area);
-        self.passes.push(PlannedPass { function, argument, area, role });
+        self.passes.push(PlannedPass { function, stand_in: None, argument, area, role });
         self
+    }
+
+    /// Names the function of the last pass's [`Pass::software_entry`].
+    pub fn stand_in(&mut self, function: Option<&'static str>) {
+        self.passes.last_mut().expect("there is a pass").stand_in = function;
     }
 
     pub fn device(&mut self, function: &'static str, area: Area) -> &mut Self {
@@ -205,7 +211,11 @@ impl Builder {
         let stride = self.encoding.words_a_texel();
         let row_order = (0..side).map(|texel| texel * stride).collect();
         let region = Region { id, rect, row_order, row_words: side * stride };
-        self.add_buffer(name, vec![Pass { entry: format!("{function}_pass"), rect, role: Role::Tick }], vec![region]);
+        self.add_buffer(
+            name,
+            vec![Pass { entry: format!("{function}_pass"), software_entry: None, rect, role: Role::Tick }],
+            vec![region],
+        );
     }
 
     fn in_texels(&self, Rect { x, y, width, height }: Rect) -> Rect {
@@ -265,7 +275,9 @@ impl Builder {
             let argument = argument.map_or(String::new(), |argument| format!(", {argument}u"));
             self.entry_point(&name, &format!("store_quad({function}({index}{argument}), texel)"));
         }
-        Pass { entry: format!("{name}_pass"), rect: self.in_texels(place), role }
+        let stand_in = pass.stand_in.map(|function| PlannedPass { function, stand_in: None, ..*pass });
+        let software_entry = stand_in.map(|pass| self.declare_pass(&pass, region, place).entry);
+        Pass { entry: format!("{name}_pass"), software_entry, rect: self.in_texels(place), role }
     }
 
     fn add_buffer(&mut self, name: &str, passes: Vec<Pass>, regions: Vec<Region>) {

@@ -219,7 +219,7 @@ impl CardsDesign {
         (4096 / self.core_count().next_power_of_two()).clamp(32, 1024)
     }
 
-    fn add_machine(&self, builder: &mut Builder, output: Area) {
+    fn add_machine(&self, builder: &mut Builder, output: Area, has_traces: bool) {
         SHADERS.iter().for_each(|shader| builder.include(shader));
         mode::declare(builder, self.cores.is_some());
         questions::declare(builder);
@@ -250,7 +250,7 @@ impl CardsDesign {
         let (core, mut plan) = (records::Core::REGION.grid(width, height), Plan::of(output));
         plan.device("refill_dice", list("dice", self.core_count() * (1 + self.dice_words() / 4)));
         for _ in 0..self.rounds {
-            plan.pass("tick", core, Role::Tick);
+            plan.pass("tick", core, Role::Tick).stand_in(has_traces.then_some("interpreting_tick"));
             plan.pass("commit", MEMORY.list(self.core_count() * self.cells_a_core()), Role::Commit);
             if self.cores.is_some() {
                 self.route_writes(&mut plan);

@@ -82,6 +82,8 @@ pub struct Buffer {
 #[derive(Clone, Debug, Serialize)]
 pub struct Pass {
     pub entry: String,
+    /// A shader that may stand in for it, and is faster where all code is paid for whether it runs or not.
+    pub software_entry: Option<String>,
     pub rect: Rect,
     pub role: Role,
 }

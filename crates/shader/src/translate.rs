@@ -71,7 +71,10 @@ pub fn to_glsl(graph: &Graph) -> Result<BTreeMap<String, Glsl>, GraphError> {
         let textures = names.texture_mapping.into_iter().map(|(name, used)| (name, binding(used.texture))).collect();
         Ok((entry.to_owned(), Glsl { source, textures, clock: names.uniforms.into_values().next() }))
     };
-    let fragments = graph.passes().map(|pass| &pass.entry).chain(graph.display.iter().map(|display| &display.entry));
+    let fragments = graph
+        .passes()
+        .flat_map(|pass| pass.software_entry.iter().chain([&pass.entry]))
+        .chain(graph.display.iter().map(|display| &display.entry));
     let entries: BTreeSet<&str> = fragments.map(String::as_str).chain([VERTEX_ENTRY]).collect();
     entries.into_iter().map(translate).collect()
 }

@@ -22,7 +22,7 @@ type Function = unsafe extern "C" fn(
 
 /// A function that is not yet compiled.
 #[derive(Clone)]
-pub struct Draft(ir::Function);
+pub struct Draft(Box<ir::Function>);
 
 /// Quick code takes a third of the time to compile.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,12 +56,12 @@ impl Draft {
         function.signature.params = vec![AbiParam::new(I64); 6];
         function.signature.returns = vec![AbiParam::new(I64)];
         let result = body(FunctionBuilder::new(&mut function, &mut scratch), module.target_config());
-        Some((Draft(function), result))
+        Some((Draft(Box::new(function)), result))
     }
 
     #[allow(unsafe_code)]
     pub fn compile(self, tier: Tier) -> Option<Executable> {
-        let (mut module, mut context) = (module(tier)?, Context::for_function(self.0));
+        let (mut module, mut context) = (module(tier)?, Context::for_function(*self.0));
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
         debug_assert!(!matches!(defined, Err(ModuleError::Compilation(_))), "{defined:?}");

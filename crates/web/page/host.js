@@ -6,6 +6,7 @@
 
 /** No binding is 0, which is the clock's. */
 const SPARE_UNIT = 0;
+const SOFTWARE_RENDERERS = /SwiftShader|llvmpipe|Basic Render/i;
 
 export class ContextLost extends Error {}
 
@@ -26,7 +27,7 @@ export class Host {
    * @param {Progress} progress
    */
   static async start(gl, data, progress) {
-    return new Host(gl, data.graph, await compile(gl, data, progress));
+    return new Host(gl, data.graph, await compile(gl, { ...data, shaders: chooseShaders(gl, data) }, progress));
   }
 
   /**
@@ -236,4 +237,21 @@ function newShader(gl, stage, source) {
   gl.shaderSource(shader, source);
   gl.compileShader(shader);
   return shader;
+}
+
+/**
+ * A software renderer runs all of a deck's compiled code at every step, so it gets the shaders that have none.
+ * @param {WebGL2RenderingContext} gl
+ * @param {PageData} data
+ */
+function chooseShaders(gl, { graph, shaders }) {
+  const renderer = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+  const interprets = SOFTWARE_RENDERERS.test(renderer) && !new URLSearchParams(location.search).has("compiled");
+  const chosen = { ...shaders };
+  for (const { entry, software_entry: standIn } of graph.buffers.flatMap((buffer) => buffer.passes)) {
+    if (!standIn) continue;
+    if (interprets) chosen[entry] = shaders[standIn];
+    delete chosen[standIn];
+  }
+  return chosen;
 }

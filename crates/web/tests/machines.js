@@ -32,12 +32,20 @@ int main(void) {
     while (read(0, &key, 1)) printf(" %d", key);
 }`;
 
-/** @param {string[]} program */
-async function open(...program) {
+/**
+ * @param {string[]} program
+ * @param {string} query
+ */
+async function openWith(program, query) {
   topdeck("export", "web", ...program, "-o", "site");
   const page = await newPage();
-  await page.goto(pathToFileURL(join(folder, "site", "index.html")).href);
+  await page.goto(pathToFileURL(join(folder, "site", "index.html")).href + query);
   return page;
+}
+
+/** @param {string[]} program */
+function open(...program) {
+  return openWith(program, "");
 }
 
 /**
@@ -72,7 +80,7 @@ async function coloursOn(page) {
 
 test("the card machine takes both players' input, and another cartridge", async () => {
   writeFileSync(join(folder, "game.c"), GAME);
-  const page = await open("game.c");
+  const page = await openWith(["game.c"], "?compiled");
   await shows(page, "status", "WAITING FOR ALICE");
   await touch(page, "a", "ENTER");
   await shows(page, "status", "WAITING FOR BOB");

@@ -118,7 +118,7 @@ impl Loops {
                     Some(self.entries(index) / exit_counts[index].max(1) as f32)
                 }
                 _ if share[target] < share[block] => Some(here * share[target]),
-                _ => (Some(target) == unlikely).then(|| here * EQUAL_SHARE),
+                _ => (Some(target) == unlikely).then_some(here * EQUAL_SHARE),
             };
             let shares: Vec<_> = targets
                 .iter()

@@ -98,7 +98,7 @@ impl Machine for Tailored {
 
     fn add_buffers(&self, builder: &mut Builder, output: Area) {
         // In this order the machine's texts keep their places in the ROM, and a driver finds its shaders in its cache.
-        self.design.add_machine(builder, output);
+        self.design.add_machine(builder, output, !self.traces.is_empty());
         self.declare(builder);
     }
 

@@ -207,6 +207,14 @@ fn own_quad() -> vec4u {
 }
 
 fn tick(index: u32) -> vec4u {
+    return play_tick(index, true);
+}
+
+fn interpreting_tick(index: u32) -> vec4u {
+    return play_tick(index, false);
+}
+
+fn play_tick(index: u32, enters_traces: bool) -> vec4u {
     let control = current_control();
     let input = load_input_record();
     thread = thread_of(index);
@@ -241,7 +249,10 @@ fn tick(index: u32) -> vec4u {
     while goes_on {
         var op = unpack_op(load_code(trying));
         if TRACES > 0u && op.kind == KIND_ENTER {
-            let played = play_traces(op.constant, allowed - done, work - dispatches, MOST_TRIPS - trips, devices);
+            var played = vec2u();
+            if enters_traces {
+                played = play_traces(op.constant, allowed - done, work - dispatches, MOST_TRIPS - trips, devices);
+            }
             done += played.x;
             dispatches += played.x / STEPS_A_DISPATCH;
             trips += played.y;

@@ -151,7 +151,7 @@ fn tree(traces: &[Trace], first: usize) -> String {
         return format!("if next_trace == {first}u {{\nnext_trace = NOWHERE;\n{}}}\n", trace.wgsl);
     }
     let weight = |traces: &[Trace]| traces.iter().map(|trace| trace.weight).sum::<f64>();
-    let mut parts = vec![0..traces.len()];
+    let mut parts = Vec::from_iter(std::iter::once(0..traces.len()));
     while parts.len() < FAN_OUT.min(traces.len()) {
         let longer = parts.iter().enumerate().filter(|(_, part)| part.len() > 1);
         let by_weight = longer.map(|(index, part)| (weight(&traces[part.clone()]), index));
