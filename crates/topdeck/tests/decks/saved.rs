@@ -138,3 +138,14 @@ fn ctrl_c_saves_a_game_that_waits_for_input() {
     game.wait().unwrap();
     folder.run("run echo.s --resume s", "x").prints("x");
 }
+
+#[test]
+fn only_a_later_state_may_replace_the_one_that_is_resumed() {
+    let folder = game();
+    folder.run("run game.cards --save-state s", "one ").output();
+    let first = folder.bytes("s");
+    assert_ne!(folder.run("run game.cards --resume s --report s", "").code, 0);
+    assert_eq!(folder.bytes("s"), first);
+    folder.run("run game.cards --resume s --save-state s", "two ").output();
+    assert_ne!(folder.bytes("s"), first);
+}

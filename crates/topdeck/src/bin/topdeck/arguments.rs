@@ -289,8 +289,13 @@ fn one_to(most: u32) -> impl TypedValueParser<Value = u32> {
 }
 
 impl ProgramArguments {
-    /// The files that it is made of, which no output may replace.
+    /// The files that are read, which no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
+        self.inputs_but_state().into_iter().chain(self.resume.clone()).collect()
+    }
+
+    /// A game may be saved over the state that it was resumed from.
+    pub fn inputs_but_state(&self) -> Vec<PathBuf> {
         self.files
             .iter()
             .chain(self.embedded.iter().map(|mount| &mount.host))

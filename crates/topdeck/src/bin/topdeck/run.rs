@@ -15,10 +15,11 @@ pub fn run(arguments: &RunArguments) -> Result<ExitCode> {
     if arguments.on() == On::Cpu && arguments.screenshot.is_some() {
         return Err(Failure::usage("--screenshot shows the shader computer, so it needs --on shader"));
     }
-    for output in
-        [&arguments.report, &arguments.annotate, &arguments.screenshot, &arguments.save_state].into_iter().flatten()
-    {
+    for output in [&arguments.report, &arguments.annotate, &arguments.screenshot].into_iter().flatten() {
         files::check_output(output, &arguments.program.inputs())?;
+    }
+    if let Some(output) = &arguments.save_state {
+        files::check_output(output, &arguments.program.inputs_but_state())?;
     }
     let program = load::program(&arguments.program, Task::Run(arguments))?;
     let (engine, heap_help) = engine(arguments)?;
