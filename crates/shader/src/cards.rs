@@ -1,6 +1,7 @@
 //! The card machine, with one core or many, and its cartridges.
 
 mod abridgement;
+mod budget;
 mod cartridge;
 mod cell_map;
 mod code;
@@ -24,11 +25,13 @@ mod traces;
 mod view;
 
 pub use abridgement::Abridgement;
+pub use budget::Budget;
 pub use cartridge::{Settings, annex_quads, cards_cartridge, cartridge, deck_of, holds_deck, program_of};
 pub use mode::Mode;
 pub use questions::answers;
 pub use sizing::{DeckOptions, ExactSizes, PackedDeck, SizingError, Usage};
 pub use snapshot::{Core, Game};
+pub use software::FrameFreedom;
 pub use tailored::Tailored;
 
 use core_grid::CoreGrid;
@@ -64,8 +67,8 @@ const CACHE_LINES: u32 = Survey::CACHES[0];
 const CACHE_LINES_OF_MANY: u32 = 18;
 const CACHE_LINES_OF_SOME: u32 = 40;
 const CACHE_LINES_OF_FEW: u32 = 50;
-const CACHE_LINES_ON_GRAPHICS_CARD: u32 = Survey::CACHES[3];
-const CACHE_LINES_ON_QUEST: u32 = Survey::CACHES[1];
+const CACHE_LINES_ON_GRAPHICS_CARD: u32 = Survey::CACHES[4];
+const CACHE_LINES_ON_QUEST: u32 = Survey::CACHES[2];
 const MOST_CACHE_LINES: u32 = 512;
 
 /// Committing so many lines takes about as long as drawing one patch.
@@ -141,8 +144,8 @@ pub struct CardsDesign {
     pub cache_lines: u32,
     /// The most output in a round, if the ring holds as much. A power of two from 128, and on many cores at most 512.
     pub outbox_bytes: u32,
-    /// Lays a single core's pixels far apart, so that Mesa plays them on several threads.
-    pub spreads_core: bool,
+    /// Lays a single core's pixels far apart, so that Mesa plays them on several threads, and spares its compiler.
+    pub is_for_mesa: bool,
     /// Without its pass for dice, a deck that rolls would wait for ever.
     pub has_dice: bool,
     /// Whether it has the pass that reads and writes numbers, and that prints the reason for an abort or a fault.
@@ -165,7 +168,7 @@ impl Default for CardsDesign {
             rounds: 4,
             cache_lines: CACHE_LINES,
             outbox_bytes: SMALL_OUTBOX_BYTES,
-            spreads_core: false,
+            is_for_mesa: false,
             has_dice: true,
             serves_streams: true,
         }
@@ -228,9 +231,9 @@ impl CardsDesign {
         CoreMemory::of(self).lines() as u32 + self.kept_cells()
     }
 
-    /// Of four entries each, in the cache's index. With twice the entries that it needs, a set is seldom full.
+    /// Of four entries each, in the cache's index, which has twice the entries that it needs.
     fn cache_sets(&self) -> u32 {
-        self.cache_lines / 2
+        (self.cache_lines / 2).max(2)
     }
 
     /// Of all cores.
@@ -294,6 +297,7 @@ impl CardsDesign {
             ("DICE_WORDS", self.dice_words()),
             ("END_OF_INPUT", END_OF_INPUT),
             ("SERVES_STREAMS", self.serves_streams.into()),
+            ("IS_FOR_MESA", self.is_for_mesa.into()),
         ]);
         match self.cores {
             Some(_) => self.declare_sharing(builder),

@@ -16,6 +16,9 @@ const SOFT_BLOCK_LIMIT: usize = 128;
 /// Even a chain of `NumBuild`s is cut here. No block starts within a chain, so the interpreter plays the rest.
 const HARD_BLOCK_LIMIT: usize = 2 * SOFT_BLOCK_LIMIT;
 
+/// A predecessor outside the region counts if it is played at least once for so many times that the block is.
+const RAREST_WAY_IN: u64 = 100;
+
 /// Where a block may start. Chaining is off there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Start {
@@ -37,7 +40,7 @@ pub struct Block {
     pub live: Registers,
     written: Registers,
     /// Where play has been seen to go next, in the region or not.
-    targets: Vec<Start>,
+    pub targets: Vec<Start>,
     /// Whether the interpreter plays an instruction on the way there.
     ends_interpreted: bool,
 }
@@ -58,9 +61,18 @@ impl Region {
 
     /// The most played blocks of a game that went on from `first`, wherever they lie.
     pub fn hottest(code: &Code, first: Start, budget: usize, least_count: u64) -> Region {
-        let played = Region::grow(code, first, usize::MAX, 1).blocks.into_iter().filter(|block| block.length > 0);
-        let roots = played.map(|block| (code.sites[block.start.address].count, block.start));
-        Region::grow_from(code, roots.filter(|root| root.0 >= least_count).collect(), budget, least_count)
+        let count = |block: &Block| code.sites[block.start.address].count;
+        let played = Region::grow(code, first, usize::MAX, 1).blocks;
+        let roots = played.iter().filter(|block| block.length > 0 && count(block) >= least_count);
+        let mut region = Region::grow_from(code, roots.map(|it| (count(it), it.start)).collect(), budget, least_count);
+        let indices: FxHashMap<_, _> = region.blocks.iter().map(|block| block.start).zip(0..).collect();
+        for outside in played.iter().filter(|block| !indices.contains_key(&block.start)) {
+            for &inside in outside.successors.iter().filter_map(|&next| indices.get(&played[next].start)) {
+                let block = &mut region.blocks[inside];
+                block.is_join |= count(outside) * RAREST_WAY_IN >= count(block);
+            }
+        }
+        region
     }
 
     fn grow_from(code: &Code, mut candidates: BinaryHeap<(u64, Start)>, budget: usize, least_count: u64) -> Region {
@@ -89,7 +101,7 @@ impl Region {
         self.blocks.iter_mut().take(1).for_each(|root| root.is_join = true);
         for from in 0..self.blocks.len() {
             let is_native = !self.blocks[from].ends_interpreted;
-            for &to in std::mem::take(&mut self.blocks[from].targets).iter().filter_map(|start| indices.get(start)) {
+            for &to in self.blocks[from].targets.clone().iter().filter_map(|start| indices.get(start)) {
                 self.blocks[to].is_join |= std::mem::replace(&mut is_reached[to], true) || !is_native;
                 if is_native {
                     self.blocks[to].checks_fuel |= to <= from;

@@ -44,11 +44,11 @@ struct Stays {
     latest: u32,
 }
 
-const CACHES: usize = 4;
+const CACHES: usize = 5;
 
 impl Survey {
     /// The lines of the caches that fill whole tiles of pixels with the rest of a core.
-    pub const CACHES: [u32; CACHES] = [24, 66, 152, 256];
+    pub const CACHES: [u32; CACHES] = [24, 46, 66, 152, 256];
     /// The shader keeps a cell in a word, unless it is larger or one of these two. Then it needs a box, and cells get
     /// those by the page.
     pub const RESERVED_WORDS: [u32; 2] = [0xD6A3_F94C, 0xD6A3_F94D];

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use topdeck_machine::{Dice, Interpreter, Limits, Program, SavedGame, Script};
-use topdeck_shader::cards::{self, CardsDesign, Settings, Tailored};
+use topdeck_shader::cards::{self, Budget, CardsDesign, Settings, Tailored};
 use topdeck_shader::cartridge::Cartridge;
 use topdeck_shader::console::keyboard;
 use topdeck_shader::{Design, Encoding};
@@ -94,6 +94,14 @@ pub fn trial<'a>(program: &'a Program, seed: u64, input: &[u8]) -> Code<'a> {
     game.into_code()
 }
 
+pub fn inlined(instructions: usize) -> Budget {
+    Budget { instructions, inlined: usize::MAX }
+}
+
+pub fn outlined(instructions: usize) -> Budget {
+    Budget { instructions, inlined: 0 }
+}
+
 fn resident(computer: &mut Tailored, seed: u64, budget: usize) -> Resident {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
     let mut program = if seed % 3 == 2 { random_deck(random) } else { looping_deck(random, seed % 3 == 1) };
@@ -106,6 +114,8 @@ fn resident(computer: &mut Tailored, seed: u64, budget: usize) -> Resident {
     let choices = if seed.is_multiple_of(2) { NUMBERS } else { NUMBERS / 2 };
     computer.add(&cartridge, None).unwrap();
     let mut trial = trial(&program, !seed, &input(random, choices));
+    let budget =
+        [inlined(budget), outlined(budget), Budget { instructions: budget, inlined: 25 }][seed as usize % 5 % 3];
     computer.compile(&cartridge, &mut trial, Start::default(), budget);
     let played = trial.sites.iter().filter(|site| site.count > 0).count();
     Resident { seed, program, cartridge, played }
@@ -198,7 +208,7 @@ fn a_game_goes_on_from_a_saved_state_and_its_loop_takes_few_rounds() {
 
     let (mut computer, cartridge) = (Tailored::new(design), cards::cartridge(&deck, Settings::default(), Some(5)));
     computer.add(&cartridge, Some(&saved)).unwrap();
-    computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), 100);
+    computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), inlined(100));
     let mut rig = Rig::of_graph(design, computer.graph().unwrap());
     play(&mut rig, &cartridge, b"", 100);
     assert_eq!(design.save(&rig.computer.host, &cartridge).unwrap(), saved);
@@ -224,8 +234,25 @@ fn a_line_that_is_only_read_is_not_pinned_where_that_would_add_stalls() {
         design.cache_lines = cache_lines;
         let mut computer = Tailored::new(design);
         computer.add(&cartridge, None).unwrap();
-        computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), 100);
+        computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), inlined(100));
         let wgsl = computer.graph().unwrap().wgsl;
         assert_eq!([1, 2].map(|line| wgsl.contains(&format!("pin_line({line}u"))), expected, "{cache_lines} lines");
     }
+}
+
+#[test]
+fn a_return_to_one_of_many_places_goes_on_in_a_trace() {
+    let rarely = "Call leaf|".repeat(4);
+    let work = "Add1 r1|".repeat(60);
+    let deck = program(&format!("{rarely}again: Call leaf|{work}Jump again|leaf: Add1 r2|Return leaf"));
+    let (mut design, cartridge) = (usual(), cards::cartridge(&deck, Settings::default(), Some(0)));
+    (design.work_a_round, design.rounds) = (50, 1);
+    let mut computer = Tailored::new(design);
+    computer.add(&cartridge, None).unwrap();
+    computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), inlined(65));
+    let mut rig = Rig::of_graph(design, computer.graph().unwrap());
+    play(&mut rig, &cartridge, b"", 10_000);
+    assert_agrees(&rig, &deck, Script::default(), 0, 10_000);
+    // The interpreter would take 180.
+    assert!(rig.core(0).rounds <= 20, "{}", rig.core(0).rounds);
 }

@@ -10,6 +10,7 @@ use topdeck_shader::cards::{self, CardsDesign, Mode, Settings, Tailored};
 use topdeck_shader::{Design, Encoding, State};
 use topdeck_sim::{FastCores, Start, Tuning};
 
+use super::compiled::{inlined, outlined};
 use super::decks::{constant, deck_of};
 use super::one_core::mode_of;
 use super::support::{Rig, small};
@@ -168,7 +169,8 @@ fn they_do_from_compiled_traces() {
         let mut cartridge = cards::cartridge(deck, Settings { cores: Some(5), ..Settings::default() }, Some(*seed));
         cartridge.settings |= (*seed as u32 % 2) << 16;
         computer.add(&cartridge, None).unwrap();
-        computer.compile(&cartridge, &mut trial.into_code(), Start::default(), 170);
+        let budget = if *seed < 42 { inlined(170) } else { outlined(170) };
+        computer.compile(&cartridge, &mut trial.into_code(), Start::default(), budget);
     }
     let mut rig = Rig::of_graph(design, computer.graph().unwrap());
     let accesses = ["access_shared(1u", "write_shared(1u", "write_shared(2u", "write_shared(3u"];

@@ -9,7 +9,7 @@ use topdeck_shader::cards::{self, CardsDesign, Mode, Tailored};
 use topdeck_shader::{Design, Graph};
 use topdeck_sim::{Start, Survey};
 
-use super::compiled::{build, play, trial};
+use super::compiled::{build, inlined, outlined, play, trial};
 use super::one_core::{assert_agrees, cramped, usual};
 use super::support::{Rig, program};
 
@@ -45,11 +45,18 @@ fn shuffle(mut design: CardsDesign, adapt: fn(Graph) -> Graph) {
     (design.cells, design.wide_cells) = (1000, 600);
     let mut computer = Tailored::new(design);
     // The fixed cells have boxes from the start or not, and the trial meets wide numbers or not.
-    let decks = [(20, 8), (20, 3), (300, 8)].map(|(fixed, numbers)| {
+    let cases = [
+        (20, 8, inlined(40)),
+        (20, 3, inlined(40)),
+        (300, 8, inlined(40)),
+        (24, 8, outlined(40)),
+        (304, 3, outlined(40)),
+    ];
+    let decks = cases.map(|(fixed, numbers, budget)| {
         let deck = shuffling_deck(fixed);
         let cartridge = cards::cartridge(&deck, Default::default(), Some(numbers.into()));
         computer.add(&cartridge, None).unwrap();
-        computer.compile(&cartridge, &mut trial(&deck, 0, &input(0, numbers, fixed)), Start::default(), 40);
+        computer.compile(&cartridge, &mut trial(&deck, 0, &input(0, numbers, fixed)), Start::default(), budget);
         (deck, cartridge, fixed)
     });
     let (deck, keys) = (shuffling_deck(200), input(9, 8, 200));
@@ -87,4 +94,17 @@ fn they_do_in_bytes_and_a_cache_that_is_always_full() {
 #[test]
 fn they_do_in_the_tick_for_software_renderers() {
     shuffle(cramped(), Graph::with_software_entries);
+}
+
+#[test]
+fn scattered_stores_fill_nine_tenths_of_the_cache() {
+    const STORES: u64 = 2000;
+    let [factor, cells] = [7919, 40_009].map(build);
+    let deck = program(&format!("again: Add1 r1|{factor}Mult r1, r0|{cells}Divide r1|Add1 r2|Store r1, r2|Jump again"));
+    let (mut design, steps) = (usual(), STORES * deck.deck.triples().len() as u64);
+    (design.cells, design.cache_lines) = (40_009, 46);
+    let mut rig = Rig::of_graph(design, design.graph().unwrap());
+    rig.play(&cards::cartridge(&deck, rig.settings(), Some(0)), b"", Some(steps));
+    assert_agrees(&rig, &deck, Script::default(), 0, steps);
+    assert!(rig.core(0).stalls as u64 <= STORES / 41, "{}", rig.core(0).stalls);
 }

@@ -9,5 +9,6 @@ mod memory;
 mod one_core;
 mod patches;
 mod questions;
+mod requests;
 mod support;
 mod watches;

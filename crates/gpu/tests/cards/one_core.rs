@@ -19,7 +19,7 @@ pub fn usual() -> CardsDesign {
 pub fn cramped() -> CardsDesign {
     let mut computer = small(CardsDesign::default(), Encoding::Rgba8);
     (computer.work_a_round, computer.rounds, computer.cache_lines) = (37, 3, 4);
-    computer.spreads_core = true;
+    computer.is_for_mesa = true;
     computer
 }
 

@@ -8,8 +8,11 @@ use crate::builder::Builder;
 const BLOCK_WIDTH: u32 = 8;
 /// A block is whole tiles of this height, which a graphics card plays at once.
 const TILE_HEIGHT: u32 = 4;
+const MESA_TILE_HEIGHT: u32 = 2;
 /// Mesa gives each of its threads squares of this side.
 const SPREAD: u32 = 64;
+/// A block that is spread has two parts for so many quads, as threads mostly come in even numbers.
+const QUADS_A_PAIR: u32 = 64;
 /// The record, the twelve registers and what a waiting core holds.
 const FIXED_QUADS: u32 = Core::LAYOUT.quads() + 12 + 1;
 
@@ -19,8 +22,8 @@ pub struct CoreGrid {
     blocks: u32,
     blocks_a_row: u32,
     block_height: u32,
-    /// The tiles of the only block lie side by side, [`SPREAD`] apart.
-    is_spread: bool,
+    /// The only block may be cut into equal parts, which lie side by side, [`SPREAD`] apart.
+    parts: u32,
 }
 
 impl CoreGrid {
@@ -29,12 +32,15 @@ impl CoreGrid {
         let own_outbox = if computer.cores.is_some() { 0 } else { computer.outbox_bytes() / 16 };
         let used = FIXED_QUADS + cache + computer.shared_writes() + own_outbox;
         let cores = computer.core_count();
+        let is_spread = computer.is_for_mesa && computer.cores.is_none();
+        let (tile_height, parts) =
+            if is_spread { (MESA_TILE_HEIGHT, 2 * (used / QUADS_A_PAIR).max(1)) } else { (TILE_HEIGHT, 1) };
         CoreGrid {
             cores,
             blocks: cores + u32::from(computer.cores.is_some()),
             blocks_a_row: 1 << (cores.ilog2() / 2),
-            block_height: used.div_ceil(BLOCK_WIDTH).next_multiple_of(TILE_HEIGHT),
-            is_spread: computer.spreads_core && computer.cores.is_none(),
+            block_height: used.div_ceil(BLOCK_WIDTH).next_multiple_of(tile_height * parts),
+            parts,
         }
     }
 
@@ -42,19 +48,21 @@ impl CoreGrid {
         BLOCK_WIDTH * self.block_height
     }
 
+    fn part_height(self) -> u32 {
+        self.block_height / self.parts
+    }
+
     /// In quads.
     pub fn size(self) -> (u32, u32) {
-        if self.is_spread {
-            return ((self.block_height / TILE_HEIGHT - 1) * SPREAD + BLOCK_WIDTH, TILE_HEIGHT);
-        }
-        (self.blocks_a_row * BLOCK_WIDTH, self.blocks.div_ceil(self.blocks_a_row) * self.block_height)
+        let width = (self.parts - 1) * SPREAD + self.blocks_a_row * BLOCK_WIDTH;
+        (width, self.blocks.div_ceil(self.blocks_a_row) * self.part_height())
     }
 
     /// The index in the region of a quad of a core's block.
     pub fn index(self, core: u32, quad: u32) -> usize {
-        let x = core % self.blocks_a_row * BLOCK_WIDTH + quad % BLOCK_WIDTH;
-        let y = core / self.blocks_a_row * self.block_height + quad / BLOCK_WIDTH;
-        let (x, y) = if self.is_spread { (x + y / TILE_HEIGHT * SPREAD, y % TILE_HEIGHT) } else { (x, y) };
+        let (column, row) = (quad % BLOCK_WIDTH, quad / BLOCK_WIDTH);
+        let x = core % self.blocks_a_row * BLOCK_WIDTH + row / self.part_height() * SPREAD + column;
+        let y = core / self.blocks_a_row * self.block_height + row % self.part_height();
         (y * self.size().0 + x) as usize
     }
 
@@ -65,9 +73,9 @@ impl CoreGrid {
             ("BLOCKS_A_ROW", self.blocks_a_row),
             ("BLOCK_WIDTH", BLOCK_WIDTH),
             ("BLOCK_HEIGHT", self.block_height),
-            ("TILE_HEIGHT", TILE_HEIGHT),
+            ("PART_HEIGHT", self.part_height()),
             ("SPREAD", SPREAD),
-            ("IS_SPREAD", self.is_spread.into()),
+            ("IS_SPREAD", (self.parts > 1).into()),
         ]);
     }
 }

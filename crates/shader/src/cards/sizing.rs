@@ -320,7 +320,7 @@ impl CardsDesign {
             wide_cells: decks.iter().map(|it| it.wide_cells).fold(spare(usual.wide_cells), u32::max),
             shared_cells: most(|it| it.shared_cells, exact.shared_cells, usual.shared_cells),
             call_depth: most(|it| it.call_depth, exact.call_depth, usual.call_depth),
-            ..if sizing.software_renderer { Self { spreads_core: true, ..usual } } else { usual.for_graphics_card() }
+            ..if sizing.software_renderer { Self { is_for_mesa: true, ..usual } } else { usual.for_graphics_card() }
         };
         if sizing.purpose == Purpose::World {
             design.kept_writes = design.kept_writes.min(KEPT_WRITES_IN_A_WORLD);

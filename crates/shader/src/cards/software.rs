@@ -24,17 +24,33 @@ const OUTBOXES: [u32; 3] = [128, 512, 2048];
 /// A host notices an interrupt only between frames, so they stay short.
 const ROUNDS: [u32; 5] = [1, 2, 4, 8, 16];
 
+/// How far a computer's frames may be fitted to a trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FrameFreedom {
+    /// The user has chosen their work.
+    None,
+    /// Their work may be spread over more rounds.
+    Rounds,
+    /// The trial has shown the whole game, so their work may change too.
+    Work,
+}
+
 impl CardsDesign {
-    /// The same computer in the shape that would soonest play a trial, given `budget` compiled instructions. The rounds
-    /// of a frame change only if `may_change_work`, as that needs a trial that shows all of the game.
-    pub fn for_software(self, deck: &PackedDeck, trial: &Code, budget: usize, may_change_work: bool) -> Self {
+    /// The same computer in the shape that would soonest play a trial, given `budget` compiled instructions.
+    pub fn for_software(self, deck: &PackedDeck, trial: &Code, budget: usize, freedom: FrameFreedom) -> Self {
         let mut counts = Vec::from_iter(trial.sites.iter().map(|site| site.count));
         counts.sort_unstable_by_key(|&count| Reverse(count));
         let demand = Demand::of(trial, counts.iter().take(budget).sum());
-        let rounds = if may_change_work { &ROUNDS[..] } else { &[self.rounds] };
+        let frames = match freedom {
+            FrameFreedom::None => vec![(self.rounds, self.work_a_round)],
+            FrameFreedom::Rounds => (ROUNDS.into_iter().filter(|&rounds| rounds >= self.rounds))
+                .map(|rounds| (rounds, self.work_a_round * self.rounds / rounds))
+                .collect(),
+            FrameFreedom::Work => ROUNDS.map(|rounds| (rounds, self.work_a_round)).into(),
+        };
         let shapes = (Survey::CACHES.into_iter().map(|cache_lines| Self { cache_lines, ..self }))
             .flat_map(|shape| OUTBOXES.map(|outbox_bytes| Self { outbox_bytes, ..shape }))
-            .flat_map(|shape| rounds.iter().map(move |&rounds| Self { rounds, ..shape }))
+            .flat_map(|shape| frames.iter().map(move |&(rounds, work_a_round)| Self { rounds, work_a_round, ..shape }))
             .filter(|shape| shape.cores.is_none() && shape.fits())
             .filter(|shape| CoreGrid::of(shape).size().0 * shape.devices.encoding.quad_side() <= MAX_SIDE);
         shapes.min_by_key(|shape| shape.time_on_mesa(&demand, deck.settings.numbers) as u64).unwrap_or(self)

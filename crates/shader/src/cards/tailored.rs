@@ -8,7 +8,7 @@ use super::cell_map::CellMap;
 use super::demand::Demand;
 use super::start::{self, Image};
 use super::traces::Traces;
-use super::{Abridgement, CardsDesign, Settings, SizingError, pace};
+use super::{Abridgement, Budget, CardsDesign, Settings, SizingError, pace};
 use crate::builder::{Area, Builder, Plan};
 use crate::cartridge::Cartridge;
 use crate::console::{Devices, Interface, Machine};
@@ -64,9 +64,9 @@ impl Tailored {
         self.residents.last_mut().expect("a deck was added").abridgement = abridgement;
     }
 
-    /// Compiles about `budget` instructions of the deck that was added last. `trial` is the profile and the survey of a
+    /// Compiles the deck that was added last. `trial` is the profile and the survey of a
     /// game that went on from `first`.
-    pub fn compile(&mut self, cartridge: &Cartridge, trial: &mut Code, first: Start, budget: usize) {
+    pub fn compile(&mut self, cartridge: &Cartridge, trial: &mut Code, first: Start, budget: Budget) {
         let deck = self.residents.len() as u32;
         self.compiled_steps = self.traces.add(deck, trial, first, &self.design, self.map(cartridge), budget);
     }

@@ -1,13 +1,15 @@
 // A pixel cannot write to memory, so a tick's stores wait in a cache. In the commit, every line of memory looks itself up
 // there. A line is a quad.
 //
-// Lines take the cache's slots in order, and a hashed index in sets of four finds them. A store that gets no slot or no
-// entry ends the tick. The arrays are of words, as Mesa pays for each lane of an indexed quad.
+// Lines take the cache's slots in order, and a hashed index in sets of four finds them. The last set takes the lines whose
+// own is full. A store that gets no slot or no entry ends the tick. The arrays are of words, as Mesa pays for each lane of
+// an indexed quad.
 
 // An entry of the index is one more than its line, above SLOT_BITS for its slot; or 0.
 const SLOT_MASK = (1u << SLOT_BITS) - 1u;
 // A core that starts afresh leaves this in each set's first entry and its start in the second.
 const ENTRY_CLEARS = NOWHERE;
+const OVERFLOW_AT = (CACHE_SETS - 1u) * 4u;
 
 var<private> cache_index: array<u32, CACHE_SETS * 4u>;
 // Below BOXES_AT, each word is flipped by UNWRITTEN, so a new slot needs nothing from memory. Other lines are whole.
@@ -31,7 +33,7 @@ struct Place {
 }
 
 fn home_entry(line: u32) -> u32 {
-    return (((line * GOLDEN_RATIO) >> 16u) * (CACHE_SETS * 4u)) >> 16u;
+    return (((line * GOLDEN_RATIO) >> 16u) * OVERFLOW_AT) >> 16u;
 }
 
 fn is_cached(place: Place) -> bool {
@@ -56,7 +58,8 @@ fn home_of(line: u32) -> Place {
 
 fn probe(home: Place) -> Place {
     if is_taken(home) {
-        probed = or_else(or_else(or_else(home, home.at ^ 1u), home.at ^ 2u), home.at ^ 3u);
+        let in_set = or_else(or_else(or_else(home, home.at ^ 1u), home.at ^ 2u), home.at ^ 3u);
+        probed = or_else(or_else(or_else(or_else(in_set, OVERFLOW_AT), OVERFLOW_AT + 1u), OVERFLOW_AT + 2u), OVERFLOW_AT + 3u);
     }
     return Place(home.tag, select(home.at, probed.at, is_taken(home)), select(home.entry, probed.entry, is_taken(home)));
 }
@@ -154,6 +157,12 @@ fn line_at(place: Place, line: u32) -> vec4u {
     return committed_box;
 }
 
+// Or 0.
+fn entry_among(entries: vec4u, line: u32) -> u32 {
+    let own = entries * vec4u((entries >> vec4u(SLOT_BITS)) == vec4u(line + 1u));
+    return own.x | own.y | own.z | own.w;
+}
+
 fn commit(index: u32) -> vec4u {
     let core = index / LINES_A_CORE;
     if core >= CORES {
@@ -164,8 +173,10 @@ fn commit(index: u32) -> vec4u {
     if entries.x == ENTRY_CLEARS {
         return starting_line(entries.y, line);
     }
-    let own = entries * vec4u((entries >> vec4u(SLOT_BITS)) == vec4u(line + 1u));
-    let entry = own.x | own.y | own.z | own.w;
+    var entry = entry_among(entries, line);
+    if (entry == 0u) & all(entries != vec4u()) {
+        entry = entry_among(core_quad(core, INDEX_AT + OVERFLOW_AT / 4u), line);
+    }
     var quad = load_memory(index);
     if entry != 0u {
         let cached = core_quad(core, CACHE_AT + (entry & SLOT_MASK));

@@ -22,7 +22,7 @@ struct Thread {
 fn thread_of(index: u32) -> Thread {
     let at = vec2u(index % GRID_WIDTH, index / GRID_WIDTH);
     if IS_SPREAD != 0u {
-        let row = at.x / SPREAD * TILE_HEIGHT + at.y;
+        let row = at.x / SPREAD * PART_HEIGHT + at.y;
         return Thread(at.x % SPREAD / BLOCK_WIDTH, row * BLOCK_WIDTH + at.x % BLOCK_WIDTH);
     }
     let block = at.y / BLOCK_HEIGHT * BLOCKS_A_ROW + at.x / BLOCK_WIDTH;
@@ -33,7 +33,7 @@ fn thread_of(index: u32) -> Thread {
 fn core_quad(core: u32, quad: u32) -> vec4u {
     let corner = vec2u(core % BLOCKS_A_ROW * BLOCK_WIDTH, core / BLOCKS_A_ROW * BLOCK_HEIGHT);
     let at = corner + vec2u(quad % BLOCK_WIDTH, quad / BLOCK_WIDTH);
-    return load_core_at(select(at, vec2u(at.x + at.y / TILE_HEIGHT * SPREAD, at.y % TILE_HEIGHT), IS_SPREAD != 0u));
+    return load_core_at(select(at, vec2u(at.x + at.y / PART_HEIGHT * SPREAD, at.y % PART_HEIGHT), IS_SPREAD != 0u));
 }
 
 fn core_record(core: u32) -> Core {

@@ -99,7 +99,7 @@ fn enter_traces(first: u32) {
     let p = progress;
     let played = play_traces(first, p.allowed - p.done, p.work - p.dispatches, MOST_TRIPS - p.trips, p.devices);
     progress.done += played.x;
-    progress.dispatches += played.x / STEPS_A_DISPATCH;
+    progress.dispatches += played.z;
     progress.trips += played.y;
 }
 

@@ -1,11 +1,27 @@
 // Runs the compiled traces that `traces/mod.rs` writes, and has what their code calls.
 //
-// While they run, each register's lowest limb is in a variable of its own. Its other limbs are in its slot, and count
-// only if its bit of `wide_registers` is set.
+// While they run, the core's state is in `live`, which starts with each register's lowest limb. A register's other limbs
+// are in its slot, and count only if its bit of WIDE is set.
 
-var<private> wide_registers: u32;
-var<private> next_trace: u32;
-var<private> trace_steps: u32;
+const WIDE = 12u;
+const COUNTER = 13u;
+const FLAG = 14u;
+const DEPTH = 15u;
+const COMBINING = 16u;
+const CHAINING = 17u;
+const STEPS = 18u;
+// The number of a trace, a request with the number of a segment, or NOWHERE.
+const NEXT = 19u;
+// A request's store, the words that it is to load, and what they hold.
+const STORED_AT = 20u;
+const STORED = 21u;
+const REQUESTED = 22u;
+const LOADED = 26u;
+const LIVE_WORDS = 29u;
+
+var<private> live: array<u32, LIVE_WORDS>;
+// What a request stores or loads that may have more than one limb.
+var<private> wide_number: vec4u;
 // The count of bytes written at which the interpreter must take over the output.
 var<private> output_stop: u32;
 var<private> has_written: bool;
@@ -26,12 +42,12 @@ fn trace_at(instruction: u32) -> u32 {
 }
 
 fn take_register(number: u32) -> u32 {
-    wide_registers |= u32(!fits_limb(slots[number])) << number;
+    live[WIDE] |= u32(!fits_limb(slots[number])) << number;
     return slots[number].x;
 }
 
 fn whole_register(number: u32, low: u32) -> vec4u {
-    return vec4u(low, select(vec3u(), slots[number].yzw, (wide_registers & (1u << number)) != 0u));
+    return vec4u(low, select(vec3u(), slots[number].yzw, (live[WIDE] & (1u << number)) != 0u));
 }
 
 fn put_register(number: u32, low: u32) {
@@ -85,30 +101,84 @@ fn write_output(byte: u32, happens: bool) -> bool {
     return has_room;
 }
 
-// Plays from a trace on, and leaves at least one of `steps_left`. Returns its steps and the trips of its loop.
-fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, devices: DeviceState) -> vec2u {
+// Does what `requests.rs` says, and goes on with the next segment.
+fn serve_request(request: u32) {
+    live[NEXT] = NOWHERE;
+    has_written = true;
+    if (request & REQUESTS_STORE) != 0u {
+        has_written = write_word(live[STORED_AT], live[STORED], true, true);
+    }
+    if (request & REQUESTS_WIDE_STORE) != 0u {
+        has_written = access_cell(live[STORED_AT], word_of(live[STORED_AT]), true, wide_number, false).stop == STOP_NONE;
+    }
+    if (request & REQUESTS_LOAD) != 0u {
+        live[LOADED] = read_word(live[REQUESTED]);
+    }
+    if (request & (REQUESTS_LOAD << 1u)) != 0u {
+        live[LOADED + 1u] = read_word(live[REQUESTED + 1u]);
+    }
+    if (request & (REQUESTS_LOAD << 2u)) != 0u {
+        live[LOADED + 2u] = read_word(live[REQUESTED + 2u]);
+    }
+    if (request & (REQUESTS_LOAD << 3u)) != 0u {
+        wide_number = access_cell(live[REQUESTED + 3u], word_of(live[REQUESTED + 3u]), false, vec4u(), false).value;
+    }
+    play_segment(select(NOWHERE, request % REQUESTS_STORE, has_written));
+}
+
+fn take_core(first: u32) {
+    // One variable index keeps the array out of Mesa's registers, which halves its time to compile many segments.
+    if IS_FOR_MESA != 0u && SEGMENTS > 0u {
+        live[first % LIVE_WORDS] = 0u;
+    }
+    slots[0] = r0;
+    live[WIDE] = 0u;
+    take_registers();
+    live[COUNTER] = me.counter;
+    live[FLAG] = me.flag;
+    live[DEPTH] = me.depth;
+    live[COMBINING] = 0u;
+    live[CHAINING] = 0u;
+    live[STEPS] = 0u;
+    live[NEXT] = first;
+}
+
+fn put_core() {
+    put_registers();
+    r0 = slots[0];
+    me.counter = live[COUNTER];
+    me.flag = live[FLAG];
+    me.depth = live[DEPTH];
+    me.combining = live[COMBINING];
+    me.chaining = live[CHAINING];
+}
+
+// Plays from a trace on, and leaves at least one of `steps_left`. Returns its steps, the trips of its loop, and the
+// dispatches that they count as. A trip that serves a request takes about as long as one.
+fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, devices: DeviceState) -> vec3u {
     if (me.combining | me.chaining) != 0u || steps_left <= LONGEST_TRIP {
-        return vec2u();
+        return vec3u();
     }
     let most_steps = min(steps_left - LONGEST_TRIP, work_left * STEPS_A_DISPATCH);
+    let most_trips = max(select(trips_left, min(trips_left, work_left), SEGMENTS > 0u), 1u);
     let may_write = (me.stream == STREAM_OUTPUT) & !devices.numbers & (thread.core == 0u);
     output_stop = select(me.bytes_written, devices.output_end, may_write);
-    slots[0] = r0;
-    wide_registers = 0u;
-    take_registers();
-    next_trace = first;
-    trace_steps = 0u;
-    var trips = 0u;
+    take_core(first);
+    // Mesa is slow to read a count that starts from a constant, so this one goes down.
+    var trips = most_trips;
     loop {
-        play_trip();
-        trips++;
-        if (next_trace == NOWHERE) | (trace_steps >= most_steps) | (trips >= trips_left) {
+        if SEGMENTS > 0u && live[NEXT] >= REQUESTS_STORE {
+            serve_request(live[NEXT]);
+        }
+        play_trace(live[NEXT]);
+        trips--;
+        if (live[NEXT] == NOWHERE) | (live[STEPS] >= most_steps) | (trips == 0u) {
             break;
         }
     }
-    put_registers();
-    r0 = slots[0];
-    return vec2u(trace_steps, trips);
+    put_core();
+    let dispatches = max(live[STEPS] / STEPS_A_DISPATCH, select(0u, most_trips - trips, SEGMENTS > 0u));
+    return vec3u(live[STEPS], most_trips - trips, dispatches);
 }
 
 fn write_wide(at: u32, cell: u32, number: vec4u, happens: bool) -> bool {

@@ -71,7 +71,8 @@ fn decks(
         trial.survey(&[]);
         [&mut start, &mut trial].into_iter().for_each(|game| _ = game.run(&mut Script::default()));
         design.add(&cartridges[0], Some(&SavedGame { state: start.state(), ..SavedGame::default() })).unwrap();
-        design.compile(&cartridges[0], &mut trial.into_code(), Start::default(), 100);
+        let budget = cards::Budget { instructions: 100, inlined: 10 };
+        design.compile(&cartridges[0], &mut trial.into_code(), Start::default(), budget);
         assert!(design.compiled_instructions() > 15);
     }
     let [shelved, other] = cartridges.map(|cartridge| cartridge.to_picture().unwrap());

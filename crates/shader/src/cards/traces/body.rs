@@ -41,9 +41,22 @@ impl Display for Truth {
 pub struct Body {
     /// Each with the name that it defines, if that is all it does.
     lines: Vec<(Option<String>, String)>,
+    /// The names that depend on [`Body::UNKNOWN`].
+    unknown: HashSet<String>,
+}
+
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric())
 }
 
 impl Body {
+    /// Stands for a value that the body does not have. No line may use what depends on it.
+    pub const UNKNOWN: &str = "unknown";
+
+    pub fn is_unknown(&self, expression: &impl ToString) -> bool {
+        names_in(&expression.to_string()).any(|name| name == Body::UNKNOWN || self.unknown.contains(name))
+    }
+
     pub fn line(&mut self, text: String) {
         self.lines.push((None, text));
     }
@@ -51,6 +64,7 @@ impl Body {
     /// Names an expression that has no effect.
     pub fn name(&mut self, expression: String) -> String {
         let name = format!("v{}", self.lines.len());
+        self.unknown.extend(self.is_unknown(&expression).then(|| name.clone()));
         self.lines.push((Some(name.clone()), format!("let {name} = {expression};")));
         name
     }
@@ -75,7 +89,7 @@ impl Body {
         let (mut used, mut kept) = (HashSet::new(), Vec::new());
         for (name, text) in self.lines.iter().rev() {
             if name.as_deref().is_none_or(|name| used.contains(name)) {
-                used.extend(text.split(|c: char| !c.is_ascii_alphanumeric()));
+                used.extend(names_in(text));
                 kept.extend(["\n", text]);
             }
         }

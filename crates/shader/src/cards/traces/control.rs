@@ -7,6 +7,7 @@ use topdeck_sim::Start;
 
 use super::body::{Truth, Word, ZERO};
 use super::path::Writer;
+use super::requests::Store;
 use super::{DEEPEST_TRACE, Entry, MOST_BRANCHES};
 
 /// After so many steps, a trip of the traces' loop costs little beside them.
@@ -54,18 +55,22 @@ impl Writer<'_> {
             self.guard(&arm.condition);
             return write(self, arm.course);
         }
+        if self.stops_lookahead() {
+            return;
+        }
         // The trial counts instructions and not jumps, so this is an estimate.
         let here = self.site().count;
         let count = |arm: &Arm<T>| self.plan.code.sites[arm.target].count.min(here);
         let total = arms.iter().map(count).sum::<u64>().max(1);
         arms.sort_by_key(|arm| Reverse(count(arm)));
         let shares = Vec::from_iter(arms.iter().map(|arm| count(arm) as f64 / total as f64));
-        let path = self.path.clone();
+        let (path, waiting) = (self.path.clone(), self.interrupted.len());
         for (arm, share) in arms.into_iter().zip(shares) {
             self.path = path.clone();
             (self.path.nesting, self.path.weight) = (path.nesting + 1, path.weight * share);
             self.body.line(format!("if {} {{", arm.condition));
             write(self, arm.course);
+            self.finish_segments(waiting);
             self.body.line("}".into());
         }
     }
@@ -136,7 +141,7 @@ impl Writer<'_> {
         let next = self.body.word(format!("trace_at({target})"));
         self.advance(here);
         debug_assert_eq!(self.path.at, Start { address: here, combining: false });
-        self.path.assignments.insert("me.counter".into(), target.to_string());
+        self.path.assignments.insert("live[COUNTER]".into(), target.to_string());
         self.commit(Some(&next));
     }
 
@@ -144,17 +149,29 @@ impl Writer<'_> {
         let depth = self.path.depth.clone();
         let has_room = self.body.truth(format!("{depth} < CALL_DEPTH"));
         self.guard(&has_room);
-        self.path.depth = self.body.plus(&depth, &Word::Known(1));
+        let at = self.body.word(format!("STACK_AT + {depth}"));
+        if !self.is_outlined {
+            self.attempt("write_word", format!("{at}, {entry}u, true"));
+        } else if !self.stops_lookahead() {
+            self.request(Some(Store { at, value: format!("{entry}u"), is_wide: false }), false);
+        }
+        self.path.depth = self.body.plus(&self.path.depth, &Word::Known(1));
         self.path.pushed.push(entry);
-        self.attempt("write_word", format!("STACK_AT + {depth}, {entry}u, true"));
     }
 
     fn pop(&mut self) -> Word {
+        if self.path.pushed.is_empty() && self.must_request() {
+            self.request(None, true);
+        }
         let is_empty = self.body.equal(&self.path.depth, &ZERO);
         self.guard_not(&is_empty);
         let depth = self.body.minus(&self.path.depth, &Word::Known(1));
         self.path.depth = depth.clone();
         let known = self.path.pushed.pop().map(Word::Known);
-        known.unwrap_or_else(|| self.body.word(format!("read_word(STACK_AT + {depth})")))
+        known.unwrap_or_else(|| {
+            let at = self.body.word(format!("STACK_AT + {depth}"));
+            let entry = if self.is_outlined { self.served(&at, false) } else { format!("read_word({at})") };
+            self.body.word(entry)
+        })
     }
 }

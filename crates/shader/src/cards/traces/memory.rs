@@ -7,6 +7,7 @@ use topdeck_sim::Survey;
 use super::body::Word;
 use super::limbs::{MOST_LIMBS, Number};
 use super::path::Writer;
+use super::requests::Store;
 
 /// A store looks at the old word first if one in so many has changed nothing.
 const IDLE_SHARE: u64 = 8;
@@ -63,8 +64,8 @@ impl Writer<'_> {
         [self.word_of(&cell), cell]
     }
 
-    pub fn load(&mut self, register: Reg, address: Reg) {
-        let address = self.read_word(address);
+    pub fn load(&mut self, register: Reg, pointer: Reg) {
+        let address = self.read_word(pointer);
         if let Some((_, number)) = self.path.cells.iter().find(|known| known.0 == address) {
             return self.write(register, &number.clone());
         }
@@ -79,6 +80,11 @@ impl Writer<'_> {
             Some((at, Some(boxed))) => format!("pinned_number({at}u, {boxed}u)"),
             Some((at, None)) => format!("cache_words[{at}] ^ UNWRITTEN"),
             None => match self.searched(&address) {
+                _ if self.must_request() => {
+                    self.request(None, true);
+                    return self.load(register, pointer);
+                }
+                [at, _] if self.is_outlined => self.served(&at, is_wide),
                 [at, cell] if is_wide => format!("access_cell({at}, {cell}, false, vec4u(), false).value"),
                 [at, _] => format!("read_word({at})"),
             },
@@ -97,6 +103,7 @@ impl Writer<'_> {
     pub fn store(&mut self, address: Reg, register: Reg) {
         let (address, number) = (self.read_word(address), self.read(register));
         let (is_wide, word, quad) = (number.limb_count() > 1, number.limb(0), number.to_quad());
+        self.path.served = Default::default();
         if let Some(place) = self.shared_access(&address) {
             return self.attempt("write_shared", format!("{place}, {quad}"));
         }
@@ -113,6 +120,10 @@ impl Writer<'_> {
         } else {
             let compares = self.seen().idle_stores * IDLE_SHARE > self.site().count;
             match self.searched(&address) {
+                [at, _] if self.is_outlined => {
+                    let value = if is_wide { quad } else { word.to_string() };
+                    return self.request(Some(Store { at, value, is_wide }), true);
+                }
                 [at, cell] if is_wide => self.attempt("write_wide", format!("{at}, {cell}, {quad}")),
                 [at, _] => self.attempt("write_word", format!("{at}, {word}, {compares}")),
             }

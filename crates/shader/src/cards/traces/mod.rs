@@ -3,14 +3,18 @@
 //! The fast simulator's profile of a trial game chooses the blocks, and says what each instruction will meet. A *trace* is
 //! an *entry* block with the tree of blocks that only it leads to. `path` turns one into code, on the numbers of
 //! `limbs`. A short, hot path goes on in a copy of the next trace, which unrolls loops and takes in small functions.
-//! The tick runs the traces in one loop, under a tree of tests that is shallowest for the most played.
+//! Only the hottest traces search the cache by themselves, and the others leave `requests`. The tick runs them all in
+//! one loop, under a `tree` of tests.
 
 mod body;
 mod control;
+mod instructions;
 mod limbs;
 mod memory;
 mod path;
 mod pins;
+mod requests;
+mod tree;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,40 +23,34 @@ use topdeck_machine::cores::{WINDOW_BITS, WINDOW_FETCH32, WINDOW_SHARED};
 use topdeck_machine::{Instruction, Reg};
 use topdeck_sim::{Code, Region, Start};
 
-use super::CardsDesign;
 use super::cell_map::CellMap;
+use super::{Budget, CardsDesign};
 use crate::builder::Builder;
 use pins::Pins;
+use tree::Leaf;
 
 /// A jump with more targets than this looks its trace up in the deck's operations.
 const MOST_BRANCHES: usize = 4;
 /// The most blocks on a path through a trace. FXC allows 64 levels of nesting.
 const DEEPEST_TRACE: usize = 12;
-/// The most tests side by side in the tree.
-const FAN_OUT: usize = 4;
 /// A block is compiled if it is played at least once in so many steps.
 const RAREST_BLOCK: u64 = 200_000;
 /// The most instructions of a deck that are compiled again, in copies of traces.
 const MOST_COPIED: usize = 400;
+/// Unless all of a deck's traces can be inlined, one must be entered once in so many steps.
+const STEPS_AN_INLINED_ENTRY: f64 = 300.0;
 
-/// The traces of all of a computer's decks, in the order of their keys.
+/// The traces of all of a computer's decks.
 #[derive(Clone, Debug, Default)]
 pub struct Traces {
-    traces: Vec<Trace>,
+    /// By their [keys](key).
+    traces: BTreeMap<u32, Leaf>,
+    segments: Vec<Leaf>,
     /// How many instructions they hold, and the most of one deck. No trip of their loop takes more steps than that.
     pub size: usize,
     longest_trip: usize,
     /// The body of `pin_lines`.
     pinning: String,
-}
-
-#[derive(Clone, Debug)]
-struct Trace {
-    /// See [`key`].
-    key: u32,
-    /// Its share of its deck's trial.
-    weight: f64,
-    wgsl: String,
 }
 
 /// Decks count from 1.
@@ -94,8 +92,7 @@ impl Plan<'_> {
 }
 
 impl Traces {
-    /// Adds about `budget` instructions of a deck whose trial went on from `first`, and says how many of its steps
-    /// those took.
+    /// Adds the traces of a deck whose trial went on from `first`, and says how many of its steps those took.
     pub fn add(
         &mut self,
         deck: u32,
@@ -103,16 +100,16 @@ impl Traces {
         first: Start,
         design: &CardsDesign,
         map: CellMap,
-        budget: usize,
+        budget: Budget,
     ) -> u64 {
-        if budget == 0 || deck >= 1 << (u32::BITS - DECK_SHIFT) {
+        if budget.instructions == 0 || deck >= 1 << (u32::BITS - DECK_SHIFT) {
             return 0;
         }
         for address in 0..code.sites.len() {
             code.sites[address].is_interpreted = is_left_alone(code, address, map);
         }
         let steps = code.steps();
-        let region = Region::hottest(code, first, budget, steps.div_ceil(RAREST_BLOCK).max(1));
+        let region = Region::hottest(code, first, budget.instructions, steps.div_ceil(RAREST_BLOCK).max(1));
         let is_inner = inner_blocks(&region);
         let starts: BTreeMap<_, _> = (region.blocks.iter().enumerate())
             .filter(|&(index, block)| !is_inner[index] && !block.start.combining && block.length > 0)
@@ -123,18 +120,21 @@ impl Traces {
         let entries: BTreeMap<_, _> = starts.into_iter().zip(self.traces.len()..).map(entry).collect();
         let pins = Pins::choose(code, &region, design, map);
         self.pinning += &format!("if resident == {deck}u {{ {} }}\n", pins.wgsl());
-        let mut spare = budget.saturating_sub(region.size).min(MOST_COPIED);
+        let mut spare = budget.instructions.saturating_sub(region.size).min(MOST_COPIED);
         let plan = Plan { code, region, map, pins, is_inner, entries };
-        let size_before = self.size;
+        let (size_before, mut inlined) = (self.size, 0);
         let mut hottest = Vec::from_iter(&plan.entries);
         hottest.sort_by_key(|&(&address, _)| Reverse(plan.code.sites[address].count));
         for (&address, entry) in hottest {
             let weight = plan.code.sites[address].count as f64 / steps as f64;
-            let (wgsl, size) = path::trace(&plan, entry.block, weight, &mut spare);
-            self.traces.push(Trace { key: key(deck, address), weight, wgsl });
+            let is_hot = plan.region.size <= budget.inlined || weight * STEPS_AN_INLINED_ENTRY >= 1.0;
+            let is_inlined = is_hot && inlined + entry.size <= budget.inlined;
+            let (trace, size) = path::trace(&plan, entry.block, weight, &mut spare, !is_inlined, &mut self.segments);
+            self.traces
+                .insert(key(deck, address), Leaf { wgsl: format!("live[NEXT] = NOWHERE;\n{}", trace.wgsl), ..trace });
+            inlined += if is_inlined { entry.size } else { 0 };
             self.size += size;
         }
-        self.traces.sort_by_key(|trace| trace.key);
         self.longest_trip = self.longest_trip.max(self.size - size_before);
         addresses(plan.code, &plan.region).iter().map(|&address| plan.code.sites[address].count).sum()
     }
@@ -146,17 +146,15 @@ impl Traces {
             return builder.include(include_str!("../../../wgsl/cards/no_traces.wgsl"));
         }
         builder.include(include_str!("../../../wgsl/cards/traces.wgsl"));
-        builder.table("ROM_TRACE_KEYS", &self.traces.iter().map(|trace| trace.key).collect::<Vec<_>>());
+        builder.table("ROM_TRACE_KEYS", &Vec::from_iter(self.traces.keys().copied()));
         let each = |text: &str| (0..Reg::COUNT).map(|it| text.replace('#', &it.to_string())).collect::<String>();
-        builder.include(&each("var<private> low#: u32; "));
-        builder.include(&format!("fn take_registers() {{ {}}}", each("low# = take_register(#u); ")));
-        builder.include(&format!("fn put_registers() {{ {}}}", each("put_register(#u, low#); ")));
+        builder.include(&format!("fn take_registers() {{ {}}}", each("live[#] = take_register(#u); ")));
+        builder.include(&format!("fn put_registers() {{ {}}}", each("put_register(#u, live[#]); ")));
         builder.include(&format!("fn pin_lines(resident: u32) {{\n{}}}", self.pinning));
-        // naga's time grows with the square of a function's length.
-        for (number, trace) in self.traces.iter().enumerate() {
-            builder.include(&format!("fn trace_{number}() {{\nnext_trace = NOWHERE;\n{}}}", trace.wgsl));
-        }
-        builder.include(&format!("fn play_trip() {{\n{}}}", tree(&self.traces, 0)));
+        builder.constants(requests::SHADER_CONSTANTS);
+        builder.constant("SEGMENTS", self.segments.len() as u32);
+        builder.include(&tree::functions("trace", "live[NEXT]", &Vec::from_iter(self.traces.values())));
+        builder.include(&tree::functions("segment", "number", &Vec::from_iter(&self.segments)));
     }
 }
 
@@ -201,35 +199,11 @@ fn inner_blocks(region: &Region) -> Vec<bool> {
         if !std::mem::replace(&mut is_placed[index], true) {
             is_inner[index] = depth > 0;
             let successors = &blocks[index].successors;
-            let next_depth = if successors.len() > MOST_BRANCHES { 0 } else { (depth + 1) % DEEPEST_TRACE };
+            let next_depth = if blocks[index].targets.len() > MOST_BRANCHES { 0 } else { (depth + 1) % DEEPEST_TRACE };
             pending.extend(successors.iter().filter(|&&next| !blocks[next].is_join).map(|&next| (next, next_depth)));
         }
     }
     is_inner
-}
-
-/// Tests for each trace in turn, so that one trip goes on through all the jumps that lead forward.
-fn tree(traces: &[Trace], first: usize) -> String {
-    if traces.len() == 1 {
-        return format!("if next_trace == {first}u {{ trace_{first}(); }}\n");
-    }
-    let weight = |traces: &[Trace]| traces.iter().map(|trace| trace.weight).sum::<f64>();
-    let mut parts = Vec::from_iter(std::iter::once(0..traces.len()));
-    while parts.len() < FAN_OUT.min(traces.len()) {
-        let longer = parts.iter().enumerate().filter(|(_, part)| part.len() > 1);
-        let by_weight = longer.map(|(index, part)| (weight(&traces[part.clone()]), index));
-        let (whole, index) = by_weight.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are more traces than parts");
-        let part = parts[index].clone();
-        let unevenness = |&middle: &usize| (weight(&traces[part.start..middle]) - whole / 2.0).abs();
-        let middles = (part.start + 1..part.end).map(|middle| (unevenness(&middle), middle));
-        let (_, middle) = middles.min_by(|a, b| a.0.total_cmp(&b.0)).expect("the part has two traces");
-        parts.splice(index..=index, [part.start..middle, middle..part.end]);
-    }
-    let test = |part: std::ops::Range<usize>| {
-        let (start, count, inner) = (first + part.start, part.len(), tree(&traces[part.clone()], first + part.start));
-        if count == 1 { inner } else { format!("if next_trace - {start}u < {count}u {{\n{inner}}}\n") }
-    };
-    parts.into_iter().map(test).collect()
 }
 
 /// The instructions in a block and in those that only it leads to.

@@ -45,7 +45,7 @@ impl Pins {
         lines.sort_by_key(|(_, it)| Reverse(it.uses));
         for (line, _) in lines {
             // As `find_line` in `cache.wgsl` searches.
-            let home = ((line.wrapping_mul(GOLDEN_RATIO) >> 16) * 4 * design.cache_sets()) >> 16;
+            let home = ((line.wrapping_mul(GOLDEN_RATIO) >> 16) * 4 * (design.cache_sets() - 1)) >> 16;
             let taken = Vec::from_iter(pins.slots.iter().map(|slot| slot.1).filter(|entry| entry / 4 == home / 4));
             let free = (0..4).map(|way| home ^ way).find(|entry| !taken.contains(entry));
             pins.slots.extend(free.filter(|_| taken.len() < PINS_A_SET).map(|entry| (line, entry)));

@@ -6,13 +6,11 @@ use crate::error::{Error, Result};
 use std::borrow::Cow;
 use topdeck_machine::assembly::Watch;
 use topdeck_machine::{Instruction, Program, SavedGame, Triple};
-use topdeck_shader::cards::{Abridgement, CardsDesign, DeckOptions, ExactSizes, PackedDeck, SizingError, Tailored};
+use topdeck_shader::cards::{
+    Abridgement, Budget, CardsDesign, DeckOptions, ExactSizes, FrameFreedom, PackedDeck, SizingError, Tailored,
+};
 use topdeck_shader::{Encoding, Picture, Purpose, Sizing};
 
-/// The instructions that are compiled, for all of a computer's decks together. Whoever opens a page or builds a world
-/// must wait for its shaders, and Mesa is slow to compile them. Only a run on a graphics card gets more.
-const BUDGET: usize = 1200;
-const BUDGET_ON_GRAPHICS_CARD: usize = 4000;
 /// Data of fewer cells takes the shader only a round or two to build.
 const LEAST_START_UP_CELLS: usize = 64;
 
@@ -93,19 +91,17 @@ impl Deck {
         let (memory, shared_cells) = (self.options.memory.is_some(), self.options.shared.is_some());
         let exact = ExactSizes { memory, shared_cells, call_depth: self.options.call_depth.is_some() };
         let packed = Vec::from_iter(decks.iter().map(|it| it.packed.clone()));
-        let mut design = CardsDesign::fit(&packed, sizing, exact)?;
-        let budget = match (self.options.budget, sizing) {
-            _ if !compiles => 0,
-            (Some(budget), _) => budget as usize,
-            (_, Sizing { purpose: Purpose::Run, software_renderer: false, .. }) => BUDGET_ON_GRAPHICS_CARD,
-            _ => BUDGET,
-        };
+        let (mut design, packed_count) = (CardsDesign::fit(&packed, sizing, exact)?, packed.len());
+        let usual = Budget::of(sizing, decks[0].trial.code.steps());
+        let budget = if compiles { self.options.budget.map_or(usual.instructions, |it| it as usize) } else { 0 };
         if sizing.software_renderer {
             let trial = &decks[0].trial;
-            design = design.for_software(&packed[0], &trial.code, budget, trial.is_exact && sizing.work.is_none());
+            let by_trial = if trial.is_exact { FrameFreedom::Work } else { FrameFreedom::Rounds };
+            let freedom = sizing.work.map_or(by_trial, |_| FrameFreedom::None);
+            design = design.for_software(&packed[0], &trial.code, budget, freedom);
         }
         let mut computer = Tailored::new(design);
-        for (Prepared { deck, packed, opening, trial }, left) in decks.iter_mut().zip((1..=packed.len()).rev()) {
+        for (Prepared { deck, packed, opening, trial }, left) in decks.iter_mut().zip((1..=packed_count).rev()) {
             let needs_start = deck.start.is_some() || opening.abridgement.is_some();
             let is_worth_it = needs_start || opening.start.state.memory.len() >= LEAST_START_UP_CELLS;
             match computer.add(&packed.cartridge, is_worth_it.then_some(&opening.start)) {
@@ -114,7 +110,8 @@ impl Deck {
                 added => added?,
             }
             computer.abridge(opening.abridgement.unwrap_or_default());
-            let share = budget.saturating_sub(computer.compiled_instructions()) / left;
+            let instructions = budget.saturating_sub(computer.compiled_instructions()) / left;
+            let share = Budget { instructions, inlined: usual.inlined / packed_count };
             computer.compile(&packed.cartridge, &mut trial.code, trial.first, share);
             computer.estimate_pace(&trial.code, trial.waits);
         }

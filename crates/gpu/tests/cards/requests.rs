@@ -1,0 +1,89 @@
+//! Outlined traces, whose loads are requested ahead and whose stores may be played twice.
+
+use std::ops::Range;
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use topdeck_machine::{Program, Script};
+use topdeck_shader::Design;
+use topdeck_shader::cards::{self, CardsDesign, Tailored};
+use topdeck_sim::Start;
+
+use super::compiled::{build, outlined, play, trial};
+use super::one_core::{assert_agrees, cramped, usual};
+use super::support::{Rig, program};
+
+/// So few that a store often changes what a load beside it reads.
+const CELLS: u128 = 23;
+
+/// Each of r1 to r4 holds a cell's address, and so does each cell, or that and a wide number from r9.
+fn step(random: &mut ChaCha8Rng, label: usize) -> String {
+    let [a, b, c] = [(); 3].map(|()| *["r1", "r2", "r3", "r4"].choose(random).unwrap());
+    let (wrap, fixed) = (format!("{}Divide {a}", build(CELLS)), build(random.random_range(0..CELLS)));
+    match random.random_range(0..10) {
+        0..4 => format!("Load {a}, {b}|Add r10, {a}|{wrap}"),
+        4 => format!("{fixed}Load {a}, r0|Add {a}, {b}|{wrap}"),
+        5 => format!("Store {a}, {b}"),
+        6 => format!("Load r5, {b}|Add1 r5|Store {b}, r5|Load {a}, {c}|{wrap}"),
+        7 => format!("Move r5, r9|Add r5, {b}|Store {a}, r5"),
+        8 => format!("Move r5, {b}|FLess {a}, r5|JumpF l{label}|Load {a}, {c}|{wrap}|l{label}: Add1 r10"),
+        _ => "Call leaf".into(),
+    }
+}
+
+/// A byte of input that is not 0 makes r9 wide.
+fn chasing_deck(random: &mut ChaCha8Rng) -> Program {
+    let steps: Vec<_> = (0..14).map(|label| step(random, label)).collect();
+    let (wide, wrap) = (build(1 << 40), format!("{}Divide r1", build(CELLS)));
+    program(&format!(
+        "again: AInput r9|{wide}Mult r9, r0|Add1 r1|{wrap}|{}|Output r10|Jump again\
+        |leaf: Load r5, r2|Add r10, r5|Store r3, r1|Load r5, r4|Add r10, r5|Return leaf",
+        steps.join("|")
+    ))
+}
+
+fn chase(design: CardsDesign, seeds: Range<u64>) {
+    let input = |random: &mut ChaCha8Rng| Vec::from_iter((0..200).map(|_| u8::from(random.random_ratio(1, 8))));
+    let mut computer = Tailored::new(design);
+    let decks = Vec::from_iter(seeds.map(|seed| {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let deck = chasing_deck(random);
+        let cartridge = cards::cartridge(&deck, Default::default(), Some(seed));
+        let sample = if seed % 2 == 0 { vec![0; 200] } else { input(random) };
+        computer.add(&cartridge, None).unwrap();
+        computer.compile(&cartridge, &mut trial(&deck, 0, &sample), Start::default(), outlined(150));
+        (seed, deck, cartridge)
+    }));
+    let mut rig = Rig::of_graph(design, computer.graph().unwrap());
+    let lanes = ["live[REQUESTED + 1u] =", "live[REQUESTED + 3u] =", "wide_number = select"];
+    assert!(lanes.iter().all(|lane| rig.graph().wgsl.contains(lane)));
+    for (seed, deck, cartridge) in &decks {
+        let random = &mut ChaCha8Rng::seed_from_u64(!seed);
+        let (input, mut steps) = (input(random), 0);
+        play(&mut rig, cartridge, &input, steps);
+        for _ in 0..6 {
+            steps += random.random_range(300..900);
+            rig.play_on(Some(steps));
+            assert_agrees(&rig, deck, Script::from_bytes(&input), *seed, steps);
+        }
+    }
+}
+
+#[test]
+fn decks_that_chase_pointers_end_in_the_interpreter_s_state() {
+    chase(usual(), 0..8);
+}
+
+#[test]
+fn they_do_in_bytes_and_a_cache_that_is_always_full() {
+    chase(cramped(), 8..14);
+}
+
+#[test]
+#[ignore = "a longer search"]
+fn many_more_do() {
+    for first in (100..400).step_by(20) {
+        chase(if first % 40 == 0 { usual() } else { cramped() }, first..first + 20);
+    }
+}
