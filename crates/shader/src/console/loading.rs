@@ -3,7 +3,7 @@
 use super::records::{Cartridge, Control, Drive, Input};
 use super::{Devices, Interface, Machine, SOURCE};
 use crate::builder::{Builder, Plan, list, record};
-use crate::cartridge;
+use crate::{Packed, Record, cartridge};
 
 shader_constants! {
     /// The checksum adds up chunks, then groups of chunks, then the groups.
@@ -55,8 +55,8 @@ pub(super) fn add_buffer(builder: &mut Builder, machine: &(impl Machine + ?Sized
         plan.load("sum_groups", list("group_sums", SUM_GROUPS));
     }
     machine.inspect(builder, &mut plan);
-    plan.device("run_control", record::<Control>()).device("count_input", record::<Input>());
-    plan.device("fill_input", list("input_ring", devices.input_bytes / 16));
+    let control = Control::REGION.grid(Control::LAYOUT.quads().next_power_of_two(), 1);
+    plan.device("run_control", control).beside("take_input", Input::REGION.list(devices.input_bytes / 16));
     match face.loading {
         Loading::Source => add_outline(builder, plan.device("edit_source", source), devices.source_bytes),
         Loading::Cartridge => _ = plan.load("copy_source", source),

@@ -52,7 +52,7 @@ layouts! {
         started_at, frame_at, last_frame_at,
     }
 
-    /// The counts of the input ring.
+    /// The counts of the input ring, which follows it.
     pub struct Input in "input" {
         session,
         /// Bytes that the machine may read in this session, and whether they are all.

@@ -191,7 +191,7 @@ fn loop_program(c: ptr<function, Control>, status: Status) {
     }
 }
 
-fn run_control(index: u32) -> vec4u {
+fn next_control() -> Control {
     let status = current_status();
     var c = current_control();
     c.action = ACTION_NONE;
@@ -216,5 +216,9 @@ fn run_control(index: u32) -> vec4u {
         loop_program(&c, status);
     }
     grant_steps(&c, status);
-    return pack_control(c, index);
+    return c;
+}
+
+fn run_control(index: u32) -> vec4u {
+    return pack_control(next_control(), index);
 }

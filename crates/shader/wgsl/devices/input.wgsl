@@ -16,7 +16,7 @@ fn input_room(control: Control, status: Status) -> u32 {
 }
 
 fn input_byte(index: u32) -> u32 {
-    return byte_of(load_input_ring(index % INPUT_BYTES / 16u), index);
+    return byte_of(load_input(INPUT_RECORD_QUADS + index % INPUT_BYTES / 16u), index);
 }
 
 // The bytes in the last character of the line being typed.
@@ -60,8 +60,7 @@ fn take_typed(input: ptr<function, Input>, key: u32, count: u32, room: u32, take
     }
 }
 
-fn count_input(index: u32) -> vec4u {
-    let control = load_control_record();
+fn next_input(control: Control) -> Input {
     var input = load_input_record();
     if input.session != control.session {
         input = Input();
@@ -81,7 +80,7 @@ fn count_input(index: u32) -> vec4u {
     input.entered = select(input.entered, input.typed, input.closed != 0u || takes_keys || fills_ring);
     input.received = select(input.entered, echoed_input(input), echoes);
     input.ended = u32(input.closed != 0u && input.received == input.typed);
-    return pack_input(input, index);
+    return input;
 }
 
 // How far the input is received or echoed.
@@ -91,11 +90,16 @@ fn echoed_input(input: Input) -> u32 {
     return select(input.received, state.echoed, is_ahead);
 }
 
-fn fill_input(index: u32) -> vec4u {
-    let input = load_input_record();
-    let control = load_control_record();
-    var quad = load_input_ring(index);
-    for (var at = index * 16u; input.fresh > 0u && at < index * 16u + 16u; at++) {
+// The ring follows the record. This stands beside `run_control`, so it works out the same for itself.
+fn take_input(index: u32) -> vec4u {
+    let control = next_control();
+    let input = next_input(control);
+    if index < INPUT_RECORD_QUADS {
+        return pack_input(input, index);
+    }
+    let first = (index - INPUT_RECORD_QUADS) * 16u;
+    var quad = load_input(index);
+    for (var at = first; input.fresh > 0u && at < first + 16u; at++) {
         let order = (at - (input.typed - input.fresh)) % INPUT_BYTES;
         let streamed = link_byte(LINK_INPUT, (input.streamed - input.fresh_streamed + order) % LINK_RING_BYTES);
         if order < input.fresh {
