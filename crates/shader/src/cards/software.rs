@@ -7,14 +7,14 @@ use topdeck_sim::{Code, Survey};
 
 use super::core_grid::CoreGrid;
 use super::demand::Demand;
-use super::{CardsDesign, PackedDeck};
+use super::{CardsDesign, MAX_ROUNDS, MAX_WORK_A_ROUND, PackedDeck};
 use crate::MAX_SIDE;
 use crate::console::{Machine, STROKES};
 
 /// In nanoseconds, as measured on Mesa 26 with two threads: the passes of a frame outside its rounds, those of a round,
 /// and the commit of a line.
-const FRAME_TIME: f64 = 800_000.0;
-const ROUND_TIME: f64 = 250_000.0;
+const FRAME_TIME: f64 = 400_000.0;
+const ROUND_TIME: f64 = 190_000.0;
 const LINE_TIME: f64 = 8.0;
 /// A step of a deck that loads and stores much, for each quad of the block.
 const COMPILED_TIME: f64 = 0.7;
@@ -22,7 +22,11 @@ const INTERPRETED_TIME: f64 = 7.0;
 
 const OUTBOXES: [u32; 3] = [128, 512, 2048];
 /// A host notices an interrupt only between frames, so they stay short.
-const ROUNDS: [u32; 5] = [1, 2, 4, 8, 16];
+const MOST_WORK: u32 = 16 * MAX_WORK_A_ROUND;
+/// A game that differs from its trial may need a frame for every number or key.
+const MOST_ROUNDS_UNTRIED: u32 = 16;
+/// The trial counts neither the return stack nor a full set of the index. A round too few costs a whole frame.
+const STALLS_A_SPARE_ROUND: u64 = 20;
 
 /// How far a computer's frames may be fitted to a trial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,13 +45,13 @@ impl CardsDesign {
         let mut counts = Vec::from_iter(trial.sites.iter().map(|site| site.count));
         counts.sort_unstable_by_key(|&count| Reverse(count));
         let demand = Demand::of(trial, counts.iter().take(budget).sum());
-        let frames = match freedom {
-            FrameFreedom::None => vec![(self.rounds, self.work_a_round)],
-            FrameFreedom::Rounds => (ROUNDS.into_iter().filter(|&rounds| rounds >= self.rounds))
-                .map(|rounds| (rounds, self.work_a_round * self.rounds / rounds))
-                .collect(),
-            FrameFreedom::Work => ROUNDS.map(|rounds| (rounds, self.work_a_round)).into(),
+        let work = self.work_a_round * self.rounds;
+        let (rounds, most_work) = match freedom {
+            FrameFreedom::None => (self.rounds..=self.rounds, work),
+            FrameFreedom::Rounds => (self.rounds..=MOST_ROUNDS_UNTRIED, work),
+            FrameFreedom::Work => (1..=MAX_ROUNDS, MOST_WORK),
         };
+        let frames = Vec::from_iter(rounds.map(|rounds| (rounds, self.work_a_round.min(most_work / rounds))));
         let shapes = (Survey::CACHES.into_iter().map(|cache_lines| Self { cache_lines, ..self }))
             .flat_map(|shape| OUTBOXES.map(|outbox_bytes| Self { outbox_bytes, ..shape }))
             .flat_map(|shape| frames.iter().map(move |&(rounds, work_a_round)| Self { rounds, work_a_round, ..shape }))
@@ -57,7 +61,8 @@ impl CardsDesign {
     }
 
     fn time_on_mesa(&self, demand: &Demand, has_numbers: bool) -> f64 {
-        let rounds = (demand.stalls(self.cache_lines) + 1)
+        let stalls = demand.stalls(self.cache_lines);
+        let rounds = (stalls + stalls.div_ceil(STALLS_A_SPARE_ROUND) + 1)
             .max(demand.bytes_written.div_ceil(self.outbox_bytes().into()))
             .max((demand.dispatches() / f64::from(self.work_a_round)).ceil() as u64);
         let numbers = if has_numbers { demand.bytes_read + demand.bytes_written } else { 0 };
