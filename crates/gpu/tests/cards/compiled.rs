@@ -242,17 +242,24 @@ fn a_line_that_is_only_read_is_not_pinned_where_that_would_add_stalls() {
 
 #[test]
 fn a_return_to_one_of_many_places_goes_on_in_a_trace() {
-    let rarely = "Call leaf|".repeat(4);
-    let work = "Add1 r1|".repeat(60);
-    let deck = program(&format!("{rarely}again: Call leaf|{work}Jump again|leaf: Add1 r2|Return leaf"));
-    let (mut design, cartridge) = (usual(), cards::cartridge(&deck, Settings::default(), Some(0)));
+    let leaf = "leaf: Add1 r2|Return leaf";
+    let mostly_cold = format!("{}again: Call leaf|{}Jump again|{leaf}", "Call leaf|".repeat(4), "Add1 r1|".repeat(60));
+    let all_hot = format!("again: {}Jump again|{leaf}", format!("Call leaf|{}", "Add1 r1|".repeat(10)).repeat(20));
+    let mut design = usual();
     (design.work_a_round, design.rounds) = (50, 1);
     let mut computer = Tailored::new(design);
-    computer.add(&cartridge, None).unwrap();
-    computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), inlined(65));
+    let decks = [(mostly_cold, 65), (all_hot, 300)].map(|(source, budget)| {
+        let deck = program(&source);
+        let cartridge = cards::cartridge(&deck, Settings::default(), Some(0));
+        computer.add(&cartridge, None).unwrap();
+        computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), inlined(budget));
+        (deck, cartridge)
+    });
     let mut rig = Rig::of_graph(design, computer.graph().unwrap());
-    play(&mut rig, &cartridge, b"", 10_000);
-    assert_agrees(&rig, &deck, Script::default(), 0, 10_000);
-    // The interpreter would take 180.
-    assert!(rig.core(0).rounds <= 20, "{}", rig.core(0).rounds);
+    for (deck, cartridge) in decks {
+        play(&mut rig, &cartridge, b"", 10_000);
+        assert_agrees(&rig, &deck, Script::default(), 0, 10_000);
+        // The interpreter takes over 150.
+        assert!(rig.core(0).rounds <= 30, "{}", rig.core(0).rounds);
+    }
 }

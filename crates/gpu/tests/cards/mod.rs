@@ -8,7 +8,7 @@ mod many_cores;
 mod memory;
 mod one_core;
 mod patches;
+mod pointers;
 mod questions;
-mod requests;
 mod support;
 mod watches;

@@ -9,13 +9,18 @@
 const SLOT_MASK = (1u << SLOT_BITS) - 1u;
 // A core that starts afresh leaves this in each set's first entry and its start in the second.
 const ENTRY_CLEARS = NOWHERE;
+// Of `cache_words`, for a store that is not to happen.
+const SPARE_WORD = CACHE_LINES * 4u;
+const LINES_AN_AREA = 16u;
 const OVERFLOW_AT = (CACHE_SETS - 1u) * 4u;
 
 var<private> cache_index: array<u32, CACHE_SETS * 4u>;
 // Below BOXES_AT, each word is flipped by UNWRITTEN, so a new slot needs nothing from memory. Other lines are whole.
-var<private> cache_words: array<u32, CACHE_LINES * 4u>;
+var<private> cache_words: array<u32, SPARE_WORD + 1u>;
 var<private> slots_used: u32;
 var<private> is_full: bool;
+// Has the `area_bit` of each cached line, so most loads from what a tick leaves alone need no search.
+var<private> cached_areas: u32;
 
 // What the latest branch of each kind has found. Traces hold hundreds of these branches, and Mesa's time to compile grows
 // with the square of the variables that branches set. So all copies of a branch share one, which nothing else writes.
@@ -36,6 +41,10 @@ fn home_entry(line: u32) -> u32 {
     return (((line * GOLDEN_RATIO) >> 16u) * OVERFLOW_AT) >> 16u;
 }
 
+fn area_bit(line: u32) -> u32 {
+    return 1u << (line / LINES_AN_AREA % 32u);
+}
+
 fn is_cached(place: Place) -> bool {
     return (place.entry ^ place.tag) <= SLOT_MASK;
 }
@@ -52,20 +61,13 @@ fn or_else(place: Place, at: u32) -> Place {
     return Place(place.tag, select(place.at, at, is_taken(place)), select(place.entry, cache_index[at], is_taken(place)));
 }
 
-fn home_of(line: u32) -> Place {
-    return Place((line + 1u) << SLOT_BITS, home_entry(line), cache_index[home_entry(line)]);
-}
-
-fn probe(home: Place) -> Place {
+fn find_line(line: u32) -> Place {
+    let home = Place((line + 1u) << SLOT_BITS, home_entry(line), cache_index[home_entry(line)]);
     if is_taken(home) {
         let in_set = or_else(or_else(or_else(home, home.at ^ 1u), home.at ^ 2u), home.at ^ 3u);
         probed = or_else(or_else(or_else(or_else(in_set, OVERFLOW_AT), OVERFLOW_AT + 1u), OVERFLOW_AT + 2u), OVERFLOW_AT + 3u);
     }
     return Place(home.tag, select(home.at, probed.at, is_taken(home)), select(home.entry, probed.entry, is_taken(home)));
-}
-
-fn find_line(line: u32) -> Place {
-    return probe(home_of(line));
 }
 
 // Where the words of a line start that is cached.
@@ -80,6 +82,7 @@ fn claim(place: Place) -> u32 {
         cache_index[place.at] = place.tag | slots_used;
         claimed = slots_used * 4u;
         slots_used++;
+        cached_areas |= area_bit((place.tag >> SLOT_BITS) - 1u);
         is_full = slots_used == CACHE_LINES;
     }
     return select(first_word(place), claimed, place.entry == 0u);
@@ -113,11 +116,11 @@ fn latest_word(flipped: u32, at: u32) -> u32 {
 }
 
 fn read_word(at: u32) -> u32 {
-    let home = home_of(at / 4u);
-    if home.entry != 0u {
-        cached_word = flipped_word(probe(home), at);
+    let may_be_cached = (cached_areas & area_bit(at / 4u)) != 0u;
+    if may_be_cached {
+        cached_word = flipped_word(find_line(at / 4u), at);
     }
-    return latest_word(select(0u, cached_word, home.entry != 0u), at);
+    return latest_word(select(0u, cached_word, may_be_cached), at);
 }
 
 // These say whether there was room. What does not change needs none.

@@ -56,14 +56,14 @@ fn access_shared(window: u32, offset: u32, stores: bool, value: vec4u) -> Access
     let tag = select(0u, kept.x, kept.y == barriers);
     let is_kept = (tag & KEPT_OFFSET) == offset + 1u;
     var view = View(kept.zw, tag & ~(KEPT_OFFSET | HAS_PUSHED_OUT));
-    if !is_kept {
+    let adds = window != WINDOW_SHARED;
+    if !is_kept & (adds | !stores) {
         view = recalled_view(offset, (tag & HAS_PUSHED_OUT) != 0u);
     }
     if !stores {
         return Access(select(STOP_NONE, MODE_RACE, (view.marks & IS_LOST) != 0u), vec4u(view.value, 0u, 0u), MODE_RUNNING);
     }
 
-    let adds = window != WINDOW_SHARED;
     // A view that changed in this tick is not routed yet, so it must stay.
     let pushes_out = (tag != 0u) & !is_kept;
     // A view that this tick has changed has been sent too, but a store after adds has another key.

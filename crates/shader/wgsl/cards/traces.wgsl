@@ -80,6 +80,7 @@ fn divide_by_short(low: u32, high: u32, divisor: u32) -> vec2u {
 }
 
 fn pin_line(line: u32, first: u32) {
+    cached_areas |= area_bit(line);
     cache_quad(first, committed_line(thread.core, line) ^ vec4u(select(0u, UNWRITTEN, line < BOXES_AT)));
 }
 
@@ -87,6 +88,36 @@ fn pin_line(line: u32, first: u32) {
 fn pinned_number(at: u32, box: u32) -> vec4u {
     let word = cache_words[at] ^ UNWRITTEN;
     return select(wide(word), cached_quad(box), word == BOXED);
+}
+
+// Pinned words that follow each other, in memory and in `cache_words`.
+struct Window {
+    at: u32,
+    words: u32,
+    cached_at: u32,
+}
+
+// These are for a word that is likely to lie in the window.
+fn read_near(window: Window, at: u32) -> u32 {
+    let offset = at - window.at;
+    if offset >= window.words {
+        cached_word = read_word(at);
+    }
+    return select(cached_word, cache_words[window.cached_at + min(offset, window.words - 1u)] ^ UNWRITTEN, offset < window.words);
+}
+
+fn write_near(window: Window, at: u32, word: u32, happens: bool) -> bool {
+    let offset = at - window.at;
+    if offset >= window.words {
+        probed = find_line(at / 4u);
+        has_written = happens & has_room(probed);
+        if has_written {
+            cached_word = claim(probed) + at % 4u;
+        }
+    }
+    let fits = select(has_written, happens, offset < window.words);
+    cache_words[select(SPARE_WORD, select(cached_word, window.cached_at + offset, offset < window.words), fits)] = word ^ UNWRITTEN;
+    return fits;
 }
 
 fn word_for(number: vec4u) -> u32 {

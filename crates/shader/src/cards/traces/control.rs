@@ -15,6 +15,9 @@ const LONG_PATH: usize = 32;
 /// A copy must be entered once in so many steps of the trial, divided by its size.
 const STEPS_A_COPIED_INSTRUCTION: f64 = 2000.0;
 
+/// So many targets of a leap take less time to compare than the deck's operations take to read.
+const MOST_COMPARED: usize = 16;
+
 /// One way on from a jump, a call or a return.
 struct Arm<T> {
     condition: Truth,
@@ -138,11 +141,25 @@ impl Writer<'_> {
         let is_backward = matches!(instruction, Instruction::Jump(_, Direction::Backward, _));
         let forward = if is_backward { self.body.minus(&ring, distance) } else { distance.clone() };
         let target = self.body.word(format!("skipping({here}u, {forward}, {ring})"));
-        let next = self.body.word(format!("trace_at({target})"));
+        let next = self.trace_at(&target);
         self.advance(here);
         debug_assert_eq!(self.path.at, Start { address: here, combining: false });
         self.path.assignments.insert("live[COUNTER]".into(), target.to_string());
         self.commit(Some(&next));
+    }
+
+    /// The number of the trace at a target of the present block's leap, or NOWHERE.
+    fn trace_at(&mut self, target: &Word) -> Word {
+        let plan = self.plan;
+        let addresses = plan.region.blocks[self.path.block].targets.iter().map(|start| start.address);
+        let entries = Vec::from_iter(addresses.filter_map(|address| plan.entries.get_key_value(&address)));
+        if entries.len() > MOST_COMPARED {
+            return self.body.word(format!("trace_at({target})"));
+        }
+        entries.into_iter().fold(Word::Named("NOWHERE".into()), |otherwise, (&address, entry)| {
+            let is_there = self.body.equal(target, &Word::Known(address as u32));
+            self.body.choose(&is_there, &Word::Known(entry.number as u32), &otherwise)
+        })
     }
 
     fn push(&mut self, entry: u32) {

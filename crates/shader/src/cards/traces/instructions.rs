@@ -68,12 +68,13 @@ impl Writer<'_> {
             Sub1Cond(a) => self.subtract(a, &one),
             Mult(a, b) => self.multiply(a, b),
             Halve(a) => {
-                let [half, _] = self.divide(a, &Number::known(2));
+                let [half, _] = self.divide(a, &Number::known(2), MOST_LIMBS);
                 self.write(a, &half);
             }
             Divide(a) => {
                 let divisor = self.read_divisor(Reg::R0);
-                let [quotient, remainder] = self.divide(a, &divisor);
+                let limbs = if a == Reg::R6 { MOST_LIMBS } else { self.seen().limbs_after[Reg::R6.index()].into() };
+                let [quotient, remainder] = self.divide(a, &divisor, limbs);
                 if a != Reg::R6 {
                     self.write(Reg::R6, &quotient);
                 }
@@ -81,7 +82,7 @@ impl Writer<'_> {
             }
             DivCeil(a, b) => {
                 let divisor = self.read_divisor(b);
-                let [quotient, remainder] = self.divide(a, &divisor);
+                let [quotient, remainder] = self.divide(a, &divisor, MOST_LIMBS);
                 let is_exact = self.body.fits(&remainder, 0);
                 let rounding = self.body.choose_number(&is_exact, &Number::known(0), &one);
                 let sum = self.body.add(&quotient, &rounding);
@@ -179,10 +180,16 @@ impl Writer<'_> {
         self.body.choose_number(&is_zero, &Number::known(1), &divisor)
     }
 
-    /// Also writes the flag.
-    fn divide(&mut self, register: Reg, divisor: &Number) -> [Number; 2] {
+    /// Also writes the flag. A quotient that has had fewer `limbs` than the dividend, as in a product's remainder, saves
+    /// a division.
+    fn divide(&mut self, register: Reg, divisor: &Number, limbs: usize) -> [Number; 2] {
         let number = self.read(register);
-        let [quotient, remainder] = self.body.divide(&number, divisor);
+        let exceeds_top = number.limb_count() > limbs.max(1) && !divisor.value().is_some_and(u128::is_power_of_two);
+        if exceeds_top {
+            let is_below = self.body.below(&number.limb(number.limb_count() - 1), &divisor.limb(0));
+            self.guard(&is_below);
+        }
+        let [quotient, remainder] = self.body.divide(&number, divisor, exceeds_top);
         let is_exact = self.body.fits(&remainder, 0);
         let is_inexact = self.body.not(&is_exact);
         self.write_flag(is_inexact);

@@ -55,6 +55,11 @@ impl Writer<'_> {
         Some((at?, if is_wide { Some(boxed?) } else { None }))
     }
 
+    /// The pinned words in which the trial has found all that the instruction reaches.
+    fn window(&self) -> Option<String> {
+        self.plan.pins.window(self.plan.map, self.seen().addresses?)
+    }
+
     /// The cell at an address and its word, for a search of the cache. That must find the pinned words up to date.
     fn searched(&mut self, address: &Word) -> [Word; 2] {
         if !self.path.assignments.is_empty() {
@@ -68,6 +73,11 @@ impl Writer<'_> {
         let address = self.read_word(pointer);
         if let Some((_, number)) = self.path.cells.iter().find(|known| known.0 == address) {
             return self.write(register, &number.clone());
+        }
+        if let Some((port, word)) = super::constant_port(self.plan.code, self.path.at.address, self.plan.map) {
+            let is_port = self.body.equal(&address, &Word::Known(port));
+            self.guard(&is_port);
+            return self.write(register, &Number::of(Word::Named(word.into())));
         }
         if let Some(place) = self.shared_access(&address) {
             let access = self.body.name(format!("access_shared({place}, false, vec4u())"));
@@ -86,7 +96,10 @@ impl Writer<'_> {
                 }
                 [at, _] if self.is_outlined => self.served(&at, is_wide),
                 [at, cell] if is_wide => format!("access_cell({at}, {cell}, false, vec4u(), false).value"),
-                [at, _] => format!("read_word({at})"),
+                [at, _] => match self.window() {
+                    Some(window) => format!("read_near({window}, {at})"),
+                    None => format!("read_word({at})"),
+                },
             },
         };
         let value = self.body.name(value);
@@ -125,7 +138,10 @@ impl Writer<'_> {
                     return self.request(Some(Store { at, value, is_wide }), true);
                 }
                 [at, cell] if is_wide => self.attempt("write_wide", format!("{at}, {cell}, {quad}")),
-                [at, _] => self.attempt("write_word", format!("{at}, {word}, {compares}")),
+                [at, _] => match self.window() {
+                    Some(window) => self.attempt("write_near", format!("{window}, {at}, {word}")),
+                    None => self.attempt("write_word", format!("{at}, {word}, {compares}")),
+                },
             }
         }
         self.path.cells.retain(|(other, _)| matches!((other, &address), (Word::Known(a), Word::Known(b)) if a != b));

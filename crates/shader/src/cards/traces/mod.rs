@@ -19,7 +19,7 @@ mod tree;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use topdeck_machine::cores::{WINDOW_BITS, WINDOW_FETCH32, WINDOW_SHARED};
+use topdeck_machine::cores::{PORT_CORE, PORT_CORES, WINDOW_BITS, WINDOW_FETCH32, WINDOW_PORTS, WINDOW_SHARED};
 use topdeck_machine::{Instruction, Reg};
 use topdeck_sim::{Code, Region, Start};
 
@@ -29,7 +29,7 @@ use crate::builder::Builder;
 use pins::Pins;
 use tree::Leaf;
 
-/// A jump with more targets than this looks its trace up in the deck's operations.
+/// A jump with more targets than this is a *leap*, which works out its trace's number and does not branch.
 const MOST_BRANCHES: usize = 4;
 /// The most blocks on a path through a trace. FXC allows 64 levels of nesting.
 const DEEPEST_TRACE: usize = 12;
@@ -173,7 +173,15 @@ fn shared_window(code: &Code, address: usize, map: CellMap) -> Option<u32> {
     (map.has_windows && (WINDOW_SHARED..end).contains(&window)).then_some(window)
 }
 
-/// Whether traces lack what the instruction has needed: a port, a fetch, or a long divisor.
+/// The address of the one port that an instruction has loaded from, and the word for it, if that never changes.
+fn constant_port(code: &Code, address: usize, map: CellMap) -> Option<(u32, &'static str)> {
+    let port = |(port, word)| (WINDOW_PORTS << WINDOW_BITS | port, word);
+    let is_read = |&(at, _): &(u32, _)| code.survey().sites[address].addresses == Some((at.into(), at.into()));
+    let loads = map.has_windows && matches!(code.sites[address].instruction, Some(Instruction::Load(..)));
+    [(PORT_CORE, "thread.core"), (PORT_CORES, "CORES")].map(port).into_iter().find(is_read).filter(|_| loads)
+}
+
+/// Whether traces lack what the instruction has needed: another port, a fetch, or a long divisor.
 fn is_left_alone(code: &Code, address: usize, map: CellMap) -> bool {
     let (site, seen) = (&code.sites[address], &code.survey().sites[address]);
     let is_long = |divisor: u128| divisor > u32::MAX.into() && (site.operand_varies || !divisor.is_power_of_two());
@@ -182,6 +190,7 @@ fn is_left_alone(code: &Code, address: usize, map: CellMap) -> bool {
         _ => {
             seen.addresses.is_some_and(|(lowest, _)| map.cell(lowest).is_none())
                 && shared_window(code, address, map).is_none()
+                && constant_port(code, address, map).is_none()
         }
     }
 }

@@ -44,7 +44,7 @@ pub struct Path {
     pub nesting: usize,
     pub weight: f64,
     /// The block, and the `length` at its end.
-    block: usize,
+    pub block: usize,
     block_end: usize,
     /// For each lane of the latest request, its load, until the path stores.
     pub served: [Option<Moment>; LANES],

@@ -1,8 +1,9 @@
-//! Chooses the lines of memory that a deck's ticks start with in their cache. Traces reach these *pinned* lines by
-//! constant indices, so a spill or a global costs them no search, and never stalls.
+//! Chooses the lines of memory that a deck's ticks start with in their cache. Traces know where these *pinned* lines
+//! lie, so a spill, a global or an element of a small array costs them no search, and never stalls.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use topdeck_machine::Instruction::{Load, NumBuild, Store, Zero};
 use topdeck_machine::Reg;
@@ -10,7 +11,7 @@ use topdeck_sim::{Code, Region, Survey};
 
 use crate::cards::CardsDesign;
 use crate::cards::cell_map::CellMap;
-use crate::cards::memory::{CoreMemory, GOLDEN_RATIO, SLOT_BITS};
+use crate::cards::memory::{CoreMemory, GOLDEN_RATIO, PAGE_CELLS, SLOT_BITS};
 
 /// Each costs a read in every tick.
 const MOST_PINS: usize = 48;
@@ -18,66 +19,83 @@ const MOST_PINS: usize = 48;
 const RAREST_PIN: u64 = 2000;
 /// A slot that a round would not have used ends it sooner. All of a round's slots are worth about so many searches.
 const SEARCHES_A_CACHE: u64 = 4000;
-/// Other lines keep two thirds of the cache's slots, and half of each set of its index.
-const CACHE_SHARE: usize = 3;
+/// Other lines keep half of the cache's slots, and half of each set of its index.
+const CACHE_SHARE: usize = 2;
 const PINS_A_SET: usize = 2;
 
 pub struct Pins {
     memory: CoreMemory,
-    /// Each slot's line, and its entry in the index.
-    slots: Vec<(u32, u32)>,
+    /// Each line's entry in the index. The lines take the first slots in this order.
+    entries: BTreeMap<u32, u32>,
 }
 
-/// How often a line was used by an address that had just been built, and how many stalls it had no part in.
+/// How often some lines that follow each other were used, and how many stalls each had no part in, added up.
 #[derive(Clone, Copy)]
 struct Candidate {
     uses: u64,
     idle_rounds: u64,
 }
 
+/// By their first line and their count.
+type Candidates = BTreeMap<(u32, u32), Candidate>;
+
+/// The lines of the pages from one address to another, if those are few enough to pin.
+fn lines_between(map: CellMap, (lowest, highest): (u64, u64)) -> Option<Range<u32>> {
+    let [first, last] = [map.cell(lowest)?, map.cell(highest)?].map(|cell| cell / PAGE_CELLS * PAGE_CELLS / 4);
+    let is_one_run = map.run_of(lowest) == map.run_of(highest);
+    Some(first..last + PAGE_CELLS / 4).filter(|lines| is_one_run && lines.len() <= MOST_PINS)
+}
+
 impl Pins {
     pub fn choose(code: &Code, region: &Region, design: &CardsDesign, map: CellMap) -> Pins {
-        let mut pins = Pins { memory: CoreMemory::of(design), slots: Vec::new() };
-        let steps = code.steps();
-        let mut lines = Vec::from_iter(pins.candidates(code, region, design, map));
-        let slot_price = SEARCHES_A_CACHE / u64::from(design.cache_lines);
-        lines.retain(|(_, it)| it.uses >= (steps / RAREST_PIN).max(it.idle_rounds * slot_price));
-        lines.sort_by_key(|(_, it)| Reverse(it.uses));
-        for (line, _) in lines {
-            // As `find_line` in `cache.wgsl` searches.
-            let home = ((line.wrapping_mul(GOLDEN_RATIO) >> 16) * 4 * (design.cache_sets() - 1)) >> 16;
-            let taken = Vec::from_iter(pins.slots.iter().map(|slot| slot.1).filter(|entry| entry / 4 == home / 4));
-            let free = (0..4).map(|way| home ^ way).find(|entry| !taken.contains(entry));
-            pins.slots.extend(free.filter(|_| taken.len() < PINS_A_SET).map(|entry| (line, entry)));
+        let mut pins = Pins { memory: CoreMemory::of(design), entries: BTreeMap::new() };
+        let mut candidates = Vec::from_iter(pins.candidates(code, region, design, map));
+        let (rarest, slot_price) = (code.steps() / RAREST_PIN, SEARCHES_A_CACHE / u64::from(design.cache_lines));
+        candidates.retain(|&((_, count), it)| it.uses >= (rarest * u64::from(count)).max(it.idle_rounds * slot_price));
+        candidates.sort_by_key(|&((_, count), it)| Reverse(it.uses / u64::from(count)));
+        let most = MOST_PINS.min(design.cache_lines as usize / CACHE_SHARE);
+        for ((first, count), _) in candidates {
+            let mut entries = pins.entries.clone();
+            if (first..first + count).all(|line| enter(&mut entries, line, design)) && entries.len() <= most {
+                pins.entries = entries;
+            }
         }
-        pins.slots.truncate(MOST_PINS.min(design.cache_lines as usize / CACHE_SHARE));
         pins
     }
 
-    fn candidates(&self, code: &Code, region: &Region, design: &CardsDesign, map: CellMap) -> BTreeMap<u32, Candidate> {
-        let mut candidates = BTreeMap::new();
-        for before in super::addresses(code, region) {
-            let address = code.after(before);
-            let (Some(NumBuild(_) | Zero(Reg::R0)), Some(Load(value, Reg::R0) | Store(Reg::R0, value))) =
-                (code.sites[before].instruction, code.sites[address].instruction)
-            else {
-                continue;
+    fn candidates(&self, code: &Code, region: &Region, design: &CardsDesign, map: CellMap) -> Candidates {
+        let idle =
+            |address, is_box| code.survey().fills_without(address, is_box, design.cache_lines).map_or(0, u64::from);
+        let addresses = super::addresses(code, region);
+        let builds = |&before: &usize| matches!(code.sites[before].instruction, Some(NumBuild(_) | Zero(Reg::R0)));
+        let after_builds = BTreeSet::from_iter(addresses.iter().copied().filter(builds).map(|it| code.after(it)));
+        let mut candidates = Candidates::new();
+        for address in addresses {
+            let (site, seen) = (code.sites[address], code.survey().sites[address]);
+            let Some(Load(value, pointer) | Store(pointer, value)) = site.instruction else { continue };
+            let Some((lowest, highest)) = seen.addresses else { continue };
+            let mut add = |lines, idle_rounds| {
+                candidates.entry(lines).or_insert(Candidate { uses: 0, idle_rounds }).uses += site.count;
             };
-            let seen = code.survey().sites[address];
-            let Some((fixed, _)) = seen.addresses else { continue };
-            let Some(cell) = map.cell(fixed) else { continue };
-            let wide = self.memory.fixed_box(cell).filter(|_| seen.limbs_after[value.index()] > 1);
-            let own = Survey::word_of(cell.into()) as u32 / 4;
-            for (line, is_box) in wide.map(|line| (line, true)).into_iter().chain([(own, false)]) {
-                let idle_rounds = code.survey().fills_without(fixed, is_box, design.cache_lines).unwrap_or(0).into();
-                candidates.entry(line).or_insert(Candidate { uses: 0, idle_rounds }).uses += code.sites[address].count;
+            let is_wide = seen.limbs_after[value.index()] > 1;
+            if let Some(cell) = map.cell(lowest).filter(|_| pointer == Reg::R0 && after_builds.contains(&address)) {
+                add((Survey::word_of(cell.into()) as u32 / 4, 1), idle(lowest, false));
+                self.memory
+                    .fixed_box(cell)
+                    .filter(|_| is_wide)
+                    .into_iter()
+                    .for_each(|it| add((it, 1), idle(lowest, true)));
+            } else if let Some(lines) = lines_between(map, (lowest, highest)).filter(|_| !is_wide) {
+                let (page, count) = (u64::from(PAGE_CELLS), lines.len() as u64);
+                let cell_of = |line: u64| lowest / page * page + Survey::word_of(4 * line);
+                add((lines.start, count as u32), (0..count).map(|line| idle(cell_of(line), false)).sum());
             }
         }
         candidates
     }
 
     fn first_word(&self, line: u32) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.0 == line).map(|slot| 4 * slot)
+        self.entries.keys().position(|&pinned| pinned == line).map(|slot| 4 * slot)
     }
 
     /// Where `cache_words` has a cell's word, and the first of its box.
@@ -87,11 +105,28 @@ impl Pins {
         (at, self.memory.fixed_box(cell).and_then(|line| self.first_word(line)))
     }
 
+    /// The `Window` over the pages from one address to another, if they are all pinned.
+    pub fn window(&self, map: CellMap, addresses: (u64, u64)) -> Option<String> {
+        let lines = lines_between(map, addresses).filter(|it| self.entries.range(it.clone()).count() == it.len())?;
+        Some(format!("Window({}u, {}u, {}u)", 4 * lines.start, 4 * lines.len(), self.first_word(lines.start)?))
+    }
+
     /// The statements that fill an empty cache.
     pub fn wgsl(&self) -> String {
-        let pin = |(&(line, entry), slot): (&(u32, u32), u32)| {
+        let pin = |((line, entry), slot): ((&u32, &u32), u32)| {
             format!("cache_index[{entry}] = {}u; pin_line({line}u, {}u); ", (line + 1) << SLOT_BITS | slot, 4 * slot)
         };
-        self.slots.iter().zip(0..).map(pin).chain([format!("slots_used = {}u;", self.slots.len())]).collect()
+        self.entries.iter().zip(0..).map(pin).chain([format!("slots_used = {}u;", self.entries.len())]).collect()
     }
+}
+
+/// Gives a line the entry in which `find_line` in `cache.wgsl` will find it, and says whether there was room.
+fn enter(entries: &mut BTreeMap<u32, u32>, line: u32, design: &CardsDesign) -> bool {
+    let home = ((line.wrapping_mul(GOLDEN_RATIO) >> 16) * 4 * (design.cache_sets() - 1)) >> 16;
+    let taken = Vec::from_iter(entries.values().copied().filter(|entry| entry / 4 == home / 4));
+    if let Some(free) = (0..4).map(|way| home ^ way).find(|it| !taken.contains(it)).filter(|_| taken.len() < PINS_A_SET)
+    {
+        entries.entry(line).or_insert(free);
+    }
+    entries.contains_key(&line)
 }
