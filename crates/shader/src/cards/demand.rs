@@ -5,7 +5,7 @@ use topdeck_machine::assembly::Watch;
 use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_sim::{Code, Survey};
 
-use super::traces::STEPS_A_DISPATCH;
+use super::traces::{Coverage, STEPS_A_DISPATCH};
 
 /// What the interpreter fuses, on average.
 const STEPS_AN_OPERATION: f64 = 1.7;
@@ -14,6 +14,8 @@ const STEPS_AN_OPERATION: f64 = 1.7;
 pub struct Demand {
     pub compiled_steps: u64,
     pub interpreted_steps: u64,
+    /// Of outlined traces.
+    pub requests: u64,
     pub shared_writes: u64,
     pub bytes_read: u64,
     pub bytes_written: u64,
@@ -24,7 +26,7 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub fn of(trial: &Code, compiled_steps: u64) -> Demand {
+    pub fn of(trial: &Code, Coverage { steps: compiled_steps, requests }: Coverage) -> Demand {
         let count = |test: &dyn Fn(usize, Instruction) -> bool| {
             let played = trial.sites.iter().enumerate().filter(|(_, site)| site.count > 0);
             let chosen = played.filter(|(address, site)| site.instruction.is_some_and(|it| test(*address, it)));
@@ -34,6 +36,7 @@ impl Demand {
         Demand {
             compiled_steps,
             interpreted_steps: trial.steps() - compiled_steps,
+            requests,
             shared_writes: count(&|address, it| matches!(it, Store(..)) && is_shared(address)),
             bytes_read: count(&|_, it| matches!(it, AInput(_) | BInput(_))),
             bytes_written: count(&|at, it| matches!(it, Output(_)) || it.printed_in_row(trial.watches(at)).is_some()),
@@ -44,7 +47,8 @@ impl Demand {
     }
 
     pub fn dispatches(&self) -> f64 {
-        self.compiled_steps as f64 / f64::from(STEPS_A_DISPATCH) + self.interpreted_steps as f64 / STEPS_AN_OPERATION
+        let compiled = (self.compiled_steps as f64 / f64::from(STEPS_A_DISPATCH)).max(self.requests as f64);
+        compiled + self.interpreted_steps as f64 / STEPS_AN_OPERATION
     }
 
     /// Of one core, if the survey has counted them for such a cache.

@@ -7,6 +7,7 @@ use topdeck_sim::{Code, Survey};
 
 use super::core_grid::CoreGrid;
 use super::demand::Demand;
+use super::traces::Coverage;
 use super::{CardsDesign, MAX_ROUNDS, MAX_WORK_A_ROUND, PackedDeck};
 use crate::MAX_SIDE;
 use crate::console::{Machine, STROKES};
@@ -44,7 +45,7 @@ impl CardsDesign {
     pub fn for_software(self, deck: &PackedDeck, trial: &Code, budget: usize, freedom: FrameFreedom) -> Self {
         let mut counts = Vec::from_iter(trial.sites.iter().map(|site| site.count));
         counts.sort_unstable_by_key(|&count| Reverse(count));
-        let demand = Demand::of(trial, counts.iter().take(budget).sum());
+        let demand = Demand::of(trial, Coverage { steps: counts.iter().take(budget).sum(), requests: 0 });
         let work = self.work_a_round * self.rounds;
         let (rounds, most_work) = match freedom {
             FrameFreedom::None => (self.rounds..=self.rounds, work),

@@ -7,7 +7,7 @@ use topdeck_sim::{Code, Start};
 use super::cell_map::CellMap;
 use super::demand::Demand;
 use super::start::{self, Image};
-use super::traces::Traces;
+use super::traces::{Coverage, Traces};
 use super::{Abridgement, Budget, CardsDesign, Settings, SizingError, pace};
 use crate::builder::{Area, Builder, Plan};
 use crate::cartridge::Cartridge;
@@ -37,15 +37,21 @@ pub struct Tailored {
     pub design: CardsDesign,
     residents: Vec<Resident>,
     traces: Traces,
-    /// Of the latest trial, the steps that are compiled.
-    compiled_steps: u64,
+    /// Of the latest trial.
+    coverage: Coverage,
     steps_a_frame: Option<u64>,
 }
 
 impl Tailored {
     /// With no residents.
     pub fn new(design: CardsDesign) -> Tailored {
-        Tailored { design, residents: Vec::new(), traces: Traces::default(), compiled_steps: 0, steps_a_frame: None }
+        Tailored {
+            design,
+            residents: Vec::new(),
+            traces: Traces::default(),
+            coverage: Coverage::default(),
+            steps_a_frame: None,
+        }
     }
 
     /// Adds a deck, whose games begin at `start` if there is one.
@@ -68,12 +74,12 @@ impl Tailored {
     /// game that went on from `first`.
     pub fn compile(&mut self, cartridge: &Cartridge, trial: &mut Code, first: Start, budget: Budget) {
         let deck = self.residents.len() as u32;
-        self.compiled_steps = self.traces.add(deck, trial, first, &self.design, self.map(cartridge), budget);
+        self.coverage = self.traces.add(deck, trial, first, &self.design, self.map(cartridge), budget);
     }
 
     /// Estimates the steps of a frame from the trial that was compiled last, unless an earlier one has done so.
     pub fn estimate_pace(&mut self, trial: &Code, waits: Option<Waits>) {
-        let demand = Demand::of(trial, self.compiled_steps);
+        let demand = Demand::of(trial, self.coverage);
         self.steps_a_frame.get_or_insert(pace::steps_a_frame(&self.design, &demand, waits));
     }
 

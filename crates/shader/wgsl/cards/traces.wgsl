@@ -185,31 +185,32 @@ fn put_core() {
 }
 
 // Plays from a trace on, and leaves at least one of `steps_left`. Returns its steps, the trips of its loop, and the
-// dispatches that they count as. A trip that serves a request takes about as long as one.
+// dispatches that they count as. A request takes about as long as one.
 fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, devices: DeviceState) -> vec3u {
     if (me.combining | me.chaining) != 0u || steps_left <= LONGEST_TRIP {
         return vec3u();
     }
     let most_steps = min(steps_left - LONGEST_TRIP, work_left * STEPS_A_DISPATCH);
-    let most_trips = max(select(trips_left, min(trips_left, work_left), SEGMENTS > 0u), 1u);
     let may_write = (me.stream == STREAM_OUTPUT) & !devices.numbers & (thread.core == 0u);
     output_stop = select(me.bytes_written, devices.output_end, may_write);
     take_core(first);
     // Mesa is slow to read a count that starts from a constant, so this one goes down.
-    var trips = most_trips;
+    var trips = max(trips_left, 1u);
+    var requests = 0u;
     loop {
-        if SEGMENTS > 0u && live[NEXT] >= REQUESTS_STORE {
+        let is_request = SEGMENTS > 0u && live[NEXT] >= REQUESTS_STORE;
+        if is_request {
             serve_request(live[NEXT]);
         }
         play_trace(live[NEXT]);
         trips--;
-        if (live[NEXT] == NOWHERE) | (live[STEPS] >= most_steps) | (trips == 0u) {
+        requests += u32(is_request);
+        if (live[NEXT] == NOWHERE) | (live[STEPS] >= most_steps) | (trips == 0u) | (is_request & (requests >= work_left)) {
             break;
         }
     }
     put_core();
-    let dispatches = max(live[STEPS] / STEPS_A_DISPATCH, select(0u, most_trips - trips, SEGMENTS > 0u));
-    return vec3u(live[STEPS], most_trips - trips, dispatches);
+    return vec3u(live[STEPS], max(trips_left, 1u) - trips, max(live[STEPS] / STEPS_A_DISPATCH, requests));
 }
 
 fn write_wide(at: u32, cell: u32, number: vec4u, happens: bool) -> bool {

@@ -53,6 +53,13 @@ pub struct Traces {
     pinning: String,
 }
 
+/// What a deck's traces would have played of its trial.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Coverage {
+    pub steps: u64,
+    pub requests: u64,
+}
+
 /// Decks count from 1.
 fn key(deck: u32, address: usize) -> u32 {
     deck << DECK_SHIFT | address as u32
@@ -92,7 +99,7 @@ impl Plan<'_> {
 }
 
 impl Traces {
-    /// Adds the traces of a deck whose trial went on from `first`, and says how many of its steps those took.
+    /// Adds the traces of a deck whose trial went on from `first`.
     pub fn add(
         &mut self,
         deck: u32,
@@ -101,9 +108,9 @@ impl Traces {
         design: &CardsDesign,
         map: CellMap,
         budget: Budget,
-    ) -> u64 {
+    ) -> Coverage {
         if budget.instructions == 0 || deck >= 1 << (u32::BITS - DECK_SHIFT) {
-            return 0;
+            return Coverage::default();
         }
         for address in 0..code.sites.len() {
             code.sites[address].is_interpreted = is_left_alone(code, address, map);
@@ -122,7 +129,7 @@ impl Traces {
         self.pinning += &format!("if resident == {deck}u {{ {} }}\n", pins.wgsl());
         let mut spare = budget.instructions.saturating_sub(region.size).min(MOST_COPIED);
         let plan = Plan { code, region, map, pins, is_inner, entries };
-        let (size_before, mut inlined) = (self.size, 0);
+        let (size_before, segments_before, mut inlined) = (self.size, self.segments.len(), 0);
         let mut hottest = Vec::from_iter(&plan.entries);
         hottest.sort_by_key(|&(&address, _)| Reverse(plan.code.sites[address].count));
         for (&address, entry) in hottest {
@@ -136,7 +143,11 @@ impl Traces {
             self.size += size;
         }
         self.longest_trip = self.longest_trip.max(self.size - size_before);
-        addresses(plan.code, &plan.region).iter().map(|&address| plan.code.sites[address].count).sum()
+        let requests_a_step: f64 = self.segments[segments_before..].iter().map(|segment| segment.weight).sum();
+        Coverage {
+            steps: addresses(plan.code, &plan.region).iter().map(|&address| plan.code.sites[address].count).sum(),
+            requests: (requests_a_step * steps as f64) as u64,
+        }
     }
 
     pub(super) fn declare(&self, builder: &mut Builder) {
