@@ -61,8 +61,8 @@ pub const MAX_INSTRUCTIONS: u32 = 650_000;
 const MOST_KEPT_WRITES: u32 = 1 << 16;
 const LEAST_KEPT_WRITES: u32 = 64;
 
-/// With the rest of a core, the first two caches make two tiles of 8×4 quads, and Mesa pays for each. A graphics card
-/// plays further tiles at no cost, unless many cores fill it already, and a larger cache ends fewer rounds early.
+/// With the rest of a core, the first two caches make 64 quads, and Mesa pays for every eight. A graphics card
+/// plays more at no cost, unless many cores fill it already, and a larger cache ends fewer rounds early.
 const CACHE_LINES: u32 = Survey::CACHES[0];
 const CACHE_LINES_OF_MANY: u32 = 18;
 const CACHE_LINES_OF_SOME: u32 = 40;

@@ -160,7 +160,14 @@ fn they_do_from_compiled_traces() {
     design.kept_writes = 30;
     let sizes = Sizes { cores: 5, private_cells: design.cells, shared_cells: design.shared_cells };
     let mut computer = Tailored::new(design);
-    let decks = Vec::from_iter((40..44).map(|seed| (scatter(&mut ChaCha8Rng::seed_from_u64(seed), Some(40)), seed)));
+    let mut decks =
+        Vec::from_iter((40..44).map(|seed| (scatter(&mut ChaCha8Rng::seed_from_u64(seed), Some(40)), seed)));
+    // The count of cores is a constant, and WGSL refuses one that is shifted out of its word.
+    let ports = [port(cores::PORT_CORE, Load(CORE, R0)), port(cores::PORT_CORES, Load(PLACE, R0))].concat();
+    decks.push((
+        deck_of(&[ports, with(1u64 << 32, &[Mult(PLACE, R0), Halve(PLACE), Add(PLACE, CORE), HaltA])].concat()),
+        44,
+    ));
     for (deck, seed) in &decks {
         let mut trial = FastCores::new(deck, sizes, Limits::DEFAULT, 0, Tuning { warm_up: None, ..Tuning::default() });
         trial.survey(&[]);

@@ -87,7 +87,7 @@ fn they_do_in_bytes_and_a_cache_that_is_always_full() {
 #[test]
 fn inlined_ones_do_when_they_leave_their_pinned_pages() {
     let wgsl = chase(usual(), 14..19, inlined(150));
-    assert!(wgsl.contains("read_near(Window(") && wgsl.contains("write_near(Window("));
+    assert!(wgsl.contains("read_near(PinnedRun(") && wgsl.contains("write_near(PinnedRun("));
 }
 
 #[test]

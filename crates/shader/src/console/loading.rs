@@ -40,8 +40,8 @@ impl Loading {
     }
 }
 
-/// Adds the drive, the loader, the control, the input buffer and the editor. They share a buffer, so each sees what the
-/// one before did in the same frame.
+/// Adds the drive, the loader, the control, the input buffer and the editor. They share a buffer, so each pass sees what
+/// the one before did in the same frame.
 pub(super) fn add_buffer(builder: &mut Builder, machine: &(impl Machine + ?Sized), face: Interface, devices: Devices) {
     let (mut plan, source) = (Plan::default(), SOURCE.list(devices.source_bytes / 16));
     builder.constants(SHADER_CONSTANTS);

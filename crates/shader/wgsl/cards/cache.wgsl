@@ -23,7 +23,7 @@ var<private> is_full: bool;
 var<private> cached_areas: u32;
 
 // What the latest branch of each kind has found. Traces hold hundreds of these branches, and Mesa's time to compile grows
-// with the square of the variables that branches set. So all copies of a branch share one, which nothing else writes.
+// with the square of the variables that branches set. So all copies of a branch share one, which is read right after it.
 var<private> probed: Place;
 var<private> claimed: u32;
 var<private> cached_word: u32;

@@ -57,6 +57,7 @@ fn access_shared(window: u32, offset: u32, stores: bool, value: vec4u) -> Access
     let is_kept = (tag & KEPT_OFFSET) == offset + 1u;
     var view = View(kept.zw, tag & ~(KEPT_OFFSET | HAS_PUSHED_OUT));
     let adds = window != WINDOW_SHARED;
+    // A store replaces the view whole. Another cell's marks matter to it only where it stalls anyway.
     if !is_kept & (adds | !stores) {
         view = recalled_view(offset, (tag & HAS_PUSHED_OUT) != 0u);
     }

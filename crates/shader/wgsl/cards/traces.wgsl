@@ -22,6 +22,7 @@ const LIVE_WORDS = 29u;
 var<private> live: array<u32, LIVE_WORDS>;
 // What a request stores or loads that may have more than one limb.
 var<private> wide_number: vec4u;
+var<private> segment_number: u32;
 // The count of bytes written at which the interpreter must take over the output.
 var<private> output_stop: u32;
 var<private> has_written: bool;
@@ -91,32 +92,33 @@ fn pinned_number(at: u32, box: u32) -> vec4u {
 }
 
 // Pinned words that follow each other, in memory and in `cache_words`.
-struct Window {
+struct PinnedRun {
     at: u32,
     words: u32,
     cached_at: u32,
 }
 
-// These are for a word that is likely to lie in the window.
-fn read_near(window: Window, at: u32) -> u32 {
-    let offset = at - window.at;
-    if offset >= window.words {
+// These are for a word that is likely to lie in the run.
+fn read_near(run: PinnedRun, at: u32) -> u32 {
+    let offset = at - run.at;
+    if offset >= run.words {
         cached_word = read_word(at);
     }
-    return select(cached_word, cache_words[window.cached_at + min(offset, window.words - 1u)] ^ UNWRITTEN, offset < window.words);
+    return select(cached_word, cache_words[run.cached_at + min(offset, run.words - 1u)] ^ UNWRITTEN, offset < run.words);
 }
 
-fn write_near(window: Window, at: u32, word: u32, happens: bool) -> bool {
-    let offset = at - window.at;
-    if offset >= window.words {
-        probed = find_line(at / 4u);
-        has_written = happens & has_room(probed);
+fn write_near(run: PinnedRun, at: u32, word: u32, happens: bool) -> bool {
+    let offset = at - run.at;
+    if offset >= run.words {
+        let place = find_line(at / 4u);
+        has_written = happens & has_room(place);
         if has_written {
-            cached_word = claim(probed) + at % 4u;
+            claimed = claim(place);
         }
     }
-    let fits = select(has_written, happens, offset < window.words);
-    cache_words[select(SPARE_WORD, select(cached_word, window.cached_at + offset, offset < window.words), fits)] = word ^ UNWRITTEN;
+    let fits = select(has_written, happens, offset < run.words);
+    let cached_at = select(claimed + at % 4u, run.cached_at + offset, offset < run.words);
+    cache_words[select(SPARE_WORD, cached_at, fits)] = word ^ UNWRITTEN;
     return fits;
 }
 
@@ -154,7 +156,8 @@ fn serve_request(request: u32) {
     if (request & (REQUESTS_LOAD << 3u)) != 0u {
         wide_number = access_cell(live[REQUESTED + 3u], word_of(live[REQUESTED + 3u]), false, vec4u(), false).value;
     }
-    play_segment(select(NOWHERE, request % REQUESTS_STORE, has_written));
+    segment_number = select(NOWHERE, request % REQUESTS_STORE, has_written);
+    play_segment();
 }
 
 fn take_core(first: u32) {
@@ -202,7 +205,7 @@ fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, dev
         if is_request {
             serve_request(live[NEXT]);
         }
-        play_trace(live[NEXT]);
+        play_trace();
         trips--;
         requests += u32(is_request);
         if (live[NEXT] == NOWHERE) | (live[STEPS] >= most_steps) | (trips == 0u) | (is_request & (requests >= work_left)) {

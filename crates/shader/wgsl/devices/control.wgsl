@@ -1,6 +1,7 @@
 // Decides what the computer does: takes a program, a key or a burst of text each frame, and grants the machine its steps.
 //
-// `action` lasts one frame. The passes that carry it out follow in the same buffer, so none can miss or repeat it.
+// `action` lasts one frame. What carries it out stands beside this pass or follows it in the same buffer, so nothing can
+// miss or repeat it.
 
 const ACTION_NONE = 0u;
 const ACTION_TYPE = 1u;

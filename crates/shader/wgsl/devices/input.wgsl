@@ -66,7 +66,7 @@ fn next_input(control: Control) -> Input {
         input = Input();
         input.session = control.session;
     }
-    let status = current_status();
+    let status = status_under(control);
     let takes_keys = (status.terminal_mode & TERMINAL_KEYS) != 0u;
     let echoes = TAKES_LINES != 0u && HAS_CONSOLE != 0u && (status.terminal_mode & TERMINAL_NO_ECHO) == 0u;
     let room = select(INPUT_BYTES - (input.typed - status.bytes_read), 0u, input.closed != 0u);

@@ -45,7 +45,10 @@ struct Status {
 }
 
 fn current_status() -> Status {
-    let control = current_control();
+    return status_under(current_control());
+}
+
+fn status_under(control: Control) -> Status {
     let session = control.session;
     var status = machine_status();
     if status.session != session || control.loaded == 0u {

@@ -184,12 +184,12 @@ impl Writer<'_> {
     /// a division.
     fn divide(&mut self, register: Reg, divisor: &Number, limbs: usize) -> [Number; 2] {
         let number = self.read(register);
-        let exceeds_top = number.limb_count() > limbs.max(1) && !divisor.value().is_some_and(u128::is_power_of_two);
-        if exceeds_top {
+        let is_top_below = number.limb_count() > limbs.max(1) && !divisor.value().is_some_and(u128::is_power_of_two);
+        if is_top_below {
             let is_below = self.body.below(&number.limb(number.limb_count() - 1), &divisor.limb(0));
             self.guard(&is_below);
         }
-        let [quotient, remainder] = self.body.divide(&number, divisor, exceeds_top);
+        let [quotient, remainder] = self.body.divide(&number, divisor, is_top_below);
         let is_exact = self.body.fits(&remainder, 0);
         let is_inexact = self.body.not(&is_exact);
         self.write_flag(is_inexact);

@@ -160,9 +160,9 @@ impl Body {
         [self.times(a, b), high]
     }
 
-    /// Quotient and remainder. The divisor is a known power of two, or else one limb, and not 0. In that case it may be
-    /// known that it `exceeds_top`, the highest limb.
-    pub fn divide(&mut self, a: &Number, divisor: &Number, exceeds_top: bool) -> [Number; 2] {
+    /// Quotient and remainder. The divisor is a known power of two, or else one limb, and not 0. In that case the
+    /// highest limb of `a` may be known to be below it.
+    pub fn divide(&mut self, a: &Number, divisor: &Number, is_top_below: bool) -> [Number; 2] {
         if let Some(power) = divisor.value().filter(|it| it.is_power_of_two()) {
             let (places, bits) = (power.ilog2().div_ceil(32) as usize, power.ilog2().wrapping_neg() % 32);
             let below = |place: usize| place.checked_sub(1).map_or(ZERO, |place| a.limb(place));
@@ -175,7 +175,7 @@ impl Body {
         let (word, mut limbs, mut rest) = (divisor.limb(0), vec![ZERO; a.limb_count()], ZERO);
         let routine = if divisor.most <= SHORT_DIVISOR.into() { "divide_by_short" } else { "divide_pair" };
         for place in (0..a.limb_count()).rev() {
-            if exceeds_top && place + 1 == a.limb_count() {
+            if is_top_below && place + 1 == a.limb_count() {
                 rest = a.limb(place);
             } else if rest == ZERO {
                 limbs[place] = self.over(&a.limb(place), &word);

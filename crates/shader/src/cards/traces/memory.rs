@@ -1,7 +1,7 @@
 //! The loads and stores of a trace.
 
 use topdeck_machine::Reg;
-use topdeck_machine::cores::WINDOW_BITS;
+use topdeck_machine::cores::{PORT_CORE, WINDOW_BITS};
 use topdeck_sim::Survey;
 
 use super::body::Word;
@@ -56,15 +56,20 @@ impl Writer<'_> {
     }
 
     /// The pinned words in which the trial has found all that the instruction reaches.
-    fn window(&self) -> Option<String> {
-        self.plan.pins.window(self.plan.map, self.seen().addresses?)
+    fn pinned_run(&self) -> Option<String> {
+        self.plan.pins.run(self.plan.map, self.seen().addresses?)
     }
 
-    /// The cell at an address and its word, for a search of the cache. That must find the pinned words up to date.
-    fn searched(&mut self, address: &Word) -> [Word; 2] {
+    /// What searches the cache must find them up to date.
+    pub fn commit_pinned_words(&mut self) {
         if !self.path.assignments.is_empty() {
             self.commit(None);
         }
+    }
+
+    /// The cell at an address and its word, for a search of the cache.
+    fn searched(&mut self, address: &Word) -> [Word; 2] {
+        self.commit_pinned_words();
         let cell = self.cell(address);
         [self.word_of(&cell), cell]
     }
@@ -74,10 +79,12 @@ impl Writer<'_> {
         if let Some((_, number)) = self.path.cells.iter().find(|known| known.0 == address) {
             return self.write(register, &number.clone());
         }
-        if let Some((port, word)) = super::constant_port(self.plan.code, self.path.at.address, self.plan.map) {
-            let is_port = self.body.equal(&address, &Word::Known(port));
+        if let Some(port) = super::constant_port(self.plan.code, self.path.at.address, self.plan.map) {
+            let is_port = self.body.equal(&address, &Word::Known(super::port_address(port)));
             self.guard(&is_port);
-            return self.write(register, &Number::of(Word::Named(word.into())));
+            let word =
+                if port == PORT_CORE { self.body.word("thread.core".into()) } else { Word::Known(self.plan.cores) };
+            return self.write(register, &Number::of(word));
         }
         if let Some(place) = self.shared_access(&address) {
             let access = self.body.name(format!("access_shared({place}, false, vec4u())"));
@@ -96,8 +103,8 @@ impl Writer<'_> {
                 }
                 [at, _] if self.is_outlined => self.served(&at, is_wide),
                 [at, cell] if is_wide => format!("access_cell({at}, {cell}, false, vec4u(), false).value"),
-                [at, _] => match self.window() {
-                    Some(window) => format!("read_near({window}, {at})"),
+                [at, _] => match self.pinned_run() {
+                    Some(run) => format!("read_near({run}, {at})"),
                     None => format!("read_word({at})"),
                 },
             },
@@ -138,8 +145,8 @@ impl Writer<'_> {
                     return self.request(Some(Store { at, value, is_wide }), true);
                 }
                 [at, cell] if is_wide => self.attempt("write_wide", format!("{at}, {cell}, {quad}")),
-                [at, _] => match self.window() {
-                    Some(window) => self.attempt("write_near", format!("{window}, {at}, {word}")),
+                [at, _] => match self.pinned_run() {
+                    Some(run) => self.attempt("write_near", format!("{run}, {at}, {word}")),
                     None => self.attempt("write_word", format!("{at}, {word}, {compares}")),
                 },
             }

@@ -38,7 +38,7 @@ const RAREST_BLOCK: u64 = 200_000;
 /// The most instructions of a deck that are compiled again, in copies of traces.
 const MOST_COPIED: usize = 400;
 /// Unless all of a deck's traces can be inlined, one must be entered once in so many steps.
-const STEPS_AN_INLINED_ENTRY: f64 = 300.0;
+const STEPS_AN_INLINED_ENTRY: u64 = 300;
 
 /// The traces of all of a computer's decks.
 #[derive(Clone, Debug, Default)]
@@ -76,6 +76,7 @@ struct Plan<'a> {
     code: &'a Code<'a>,
     region: Region,
     map: CellMap,
+    cores: u32,
     pins: Pins,
     /// For each block, whether it is a part of its predecessor's trace.
     is_inner: Vec<bool>,
@@ -125,16 +126,17 @@ impl Traces {
         let entry =
             |((address, block), number)| (address, Entry { number, block, size: tree_size(&region, &is_inner, block) });
         let entries: BTreeMap<_, _> = starts.into_iter().zip(self.traces.len()..).map(entry).collect();
-        let pins = Pins::choose(code, &region, design, map);
+        let least_inlined = if region.size <= budget.inlined { 0 } else { steps / STEPS_AN_INLINED_ENTRY };
+        let pins = Pins::choose(code, &region, design, map, least_inlined);
         self.pinning += &format!("if resident == {deck}u {{ {} }}\n", pins.wgsl());
         let mut spare = budget.instructions.saturating_sub(region.size).min(MOST_COPIED);
-        let plan = Plan { code, region, map, pins, is_inner, entries };
+        let plan = Plan { code, region, map, cores: design.core_count(), pins, is_inner, entries };
         let (size_before, segments_before, mut inlined) = (self.size, self.segments.len(), 0);
         let mut hottest = Vec::from_iter(&plan.entries);
         hottest.sort_by_key(|&(&address, _)| Reverse(plan.code.sites[address].count));
         for (&address, entry) in hottest {
             let weight = plan.code.sites[address].count as f64 / steps as f64;
-            let is_hot = plan.region.size <= budget.inlined || weight * STEPS_AN_INLINED_ENTRY >= 1.0;
+            let is_hot = plan.code.sites[address].count >= least_inlined;
             let is_inlined = is_hot && inlined + entry.size <= budget.inlined;
             let (trace, size) = path::trace(&plan, entry.block, weight, &mut spare, !is_inlined, &mut self.segments);
             self.traces
@@ -165,7 +167,7 @@ impl Traces {
         builder.constants(requests::SHADER_CONSTANTS);
         builder.constant("SEGMENTS", self.segments.len() as u32);
         builder.include(&tree::functions("trace", "live[NEXT]", &Vec::from_iter(self.traces.values())));
-        builder.include(&tree::functions("segment", "number", &Vec::from_iter(&self.segments)));
+        builder.include(&tree::functions("segment", "segment_number", &Vec::from_iter(&self.segments)));
     }
 }
 
@@ -184,12 +186,15 @@ fn shared_window(code: &Code, address: usize, map: CellMap) -> Option<u32> {
     (map.has_windows && (WINDOW_SHARED..end).contains(&window)).then_some(window)
 }
 
-/// The address of the one port that an instruction has loaded from, and the word for it, if that never changes.
-fn constant_port(code: &Code, address: usize, map: CellMap) -> Option<(u32, &'static str)> {
-    let port = |(port, word)| (WINDOW_PORTS << WINDOW_BITS | port, word);
-    let is_read = |&(at, _): &(u32, _)| code.survey().sites[address].addresses == Some((at.into(), at.into()));
+/// The one port that an instruction has loaded from, if a core always reads the same there.
+fn constant_port(code: &Code, address: usize, map: CellMap) -> Option<u32> {
+    let is_read = |&port: &u32| code.survey().sites[address].addresses == Some([port_address(port).into(); 2].into());
     let loads = map.has_windows && matches!(code.sites[address].instruction, Some(Instruction::Load(..)));
-    [(PORT_CORE, "thread.core"), (PORT_CORES, "CORES")].map(port).into_iter().find(is_read).filter(|_| loads)
+    [PORT_CORE, PORT_CORES].into_iter().find(is_read).filter(|_| loads)
+}
+
+fn port_address(port: u32) -> u32 {
+    WINDOW_PORTS << WINDOW_BITS | port
 }
 
 /// Whether traces lack what the instruction has needed: another port, a fetch, or a long divisor.

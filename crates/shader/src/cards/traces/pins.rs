@@ -19,8 +19,9 @@ const MOST_PINS: usize = 48;
 const RAREST_PIN: u64 = 2000;
 /// A slot that a round would not have used ends it sooner. All of a round's slots are worth about so many searches.
 const SEARCHES_A_CACHE: u64 = 4000;
-/// Other lines keep half of the cache's slots, and half of each set of its index.
+/// Other lines keep half of the cache's slots, and half of each set of its index. Many cores' shared writes need more.
 const CACHE_SHARE: usize = 2;
+const CACHE_SHARE_OF_MANY: usize = 3;
 const PINS_A_SET: usize = 2;
 
 pub struct Pins {
@@ -47,13 +48,15 @@ fn lines_between(map: CellMap, (lowest, highest): (u64, u64)) -> Option<Range<u3
 }
 
 impl Pins {
-    pub fn choose(code: &Code, region: &Region, design: &CardsDesign, map: CellMap) -> Pins {
+    /// Only inlined traces gain by pinned pages, so those are for instructions that are played `least_inlined` times.
+    pub fn choose(code: &Code, region: &Region, design: &CardsDesign, map: CellMap, least_inlined: u64) -> Pins {
         let mut pins = Pins { memory: CoreMemory::of(design), entries: BTreeMap::new() };
-        let mut candidates = Vec::from_iter(pins.candidates(code, region, design, map));
+        let mut candidates = Vec::from_iter(pins.candidates(code, region, design, map, least_inlined));
         let (rarest, slot_price) = (code.steps() / RAREST_PIN, SEARCHES_A_CACHE / u64::from(design.cache_lines));
         candidates.retain(|&((_, count), it)| it.uses >= (rarest * u64::from(count)).max(it.idle_rounds * slot_price));
         candidates.sort_by_key(|&((_, count), it)| Reverse(it.uses / u64::from(count)));
-        let most = MOST_PINS.min(design.cache_lines as usize / CACHE_SHARE);
+        let share = design.cores.map_or(CACHE_SHARE, |_| CACHE_SHARE_OF_MANY);
+        let most = MOST_PINS.min(design.cache_lines as usize / share);
         for ((first, count), _) in candidates {
             let mut entries = pins.entries.clone();
             if (first..first + count).all(|line| enter(&mut entries, line, design)) && entries.len() <= most {
@@ -63,7 +66,14 @@ impl Pins {
         pins
     }
 
-    fn candidates(&self, code: &Code, region: &Region, design: &CardsDesign, map: CellMap) -> Candidates {
+    fn candidates(
+        &self,
+        code: &Code,
+        region: &Region,
+        design: &CardsDesign,
+        map: CellMap,
+        least_inlined: u64,
+    ) -> Candidates {
         let idle =
             |address, is_box| code.survey().fills_without(address, is_box, design.cache_lines).map_or(0, u64::from);
         let addresses = super::addresses(code, region);
@@ -85,7 +95,9 @@ impl Pins {
                     .filter(|_| is_wide)
                     .into_iter()
                     .for_each(|it| add((it, 1), idle(lowest, true)));
-            } else if let Some(lines) = lines_between(map, (lowest, highest)).filter(|_| !is_wide) {
+            } else if let Some(lines) =
+                lines_between(map, (lowest, highest)).filter(|_| !is_wide && site.count >= least_inlined)
+            {
                 let (page, count) = (u64::from(PAGE_CELLS), lines.len() as u64);
                 let cell_of = |line: u64| lowest / page * page + Survey::word_of(4 * line);
                 add((lines.start, count as u32), (0..count).map(|line| idle(cell_of(line), false)).sum());
@@ -105,10 +117,10 @@ impl Pins {
         (at, self.memory.fixed_box(cell).and_then(|line| self.first_word(line)))
     }
 
-    /// The `Window` over the pages from one address to another, if they are all pinned.
-    pub fn window(&self, map: CellMap, addresses: (u64, u64)) -> Option<String> {
+    /// The `PinnedRun` of the pages from one address to another, if they are all pinned.
+    pub fn run(&self, map: CellMap, addresses: (u64, u64)) -> Option<String> {
         let lines = lines_between(map, addresses).filter(|it| self.entries.range(it.clone()).count() == it.len())?;
-        Some(format!("Window({}u, {}u, {}u)", 4 * lines.start, 4 * lines.len(), self.first_word(lines.start)?))
+        Some(format!("PinnedRun({}u, {}u, {}u)", 4 * lines.start, 4 * lines.len(), self.first_word(lines.start)?))
     }
 
     /// The statements that fill an empty cache.

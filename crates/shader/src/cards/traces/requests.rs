@@ -21,6 +21,7 @@ shader_constants! {
 }
 
 /// The most loads of a request. The last lane is for a number of any width, and the others are for words.
+/// `serve_request` in `traces.wgsl` has code for each.
 pub const LANES: usize = 4;
 const WIDE_LANE: usize = LANES - 1;
 
@@ -73,6 +74,7 @@ impl Writer<'_> {
 
     /// Ends the segment with a request, and goes on in the next. Loads are looked for only if `looks_ahead`.
     pub fn request(&mut self, store: Option<Store>, looks_ahead: bool) {
+        self.commit_pinned_words();
         self.path.cells.clear();
         let loads = if looks_ahead { self.look_ahead(store.is_some()) } else { Default::default() };
         let mut next = self.segments.len() as u32;

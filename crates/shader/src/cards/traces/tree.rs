@@ -13,12 +13,12 @@ pub struct Leaf {
     pub wgsl: String,
 }
 
-/// The function `play_NAME(number)`. It tests for each leaf in turn, so one that sets `number` to a later leaf's leads
-/// straight there. Each leaf is a function of its own, as naga's time grows with the square of a function's length.
+/// The function `play_NAME`. It tests the variable `number` for each leaf in turn, so one that sets it to a later leaf's
+/// leads straight there. Each leaf is a function of its own, as naga's time grows with the square of a function's length.
 pub fn functions(name: &str, number: &str, leaves: &[&Leaf]) -> String {
     let function = |(index, leaf): (usize, &&Leaf)| format!("fn {name}_{index}() {{\n{}}}\n", leaf.wgsl);
     let tests = Tree { name, number, leaves }.tests(0..leaves.len());
-    leaves.iter().enumerate().map(function).chain([format!("fn play_{name}(number: u32) {{\n{tests}}}")]).collect()
+    leaves.iter().enumerate().map(function).chain([format!("fn play_{name}() {{\n{tests}}}")]).collect()
 }
 
 struct Tree<'a> {
