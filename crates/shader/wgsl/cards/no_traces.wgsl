@@ -4,8 +4,8 @@ fn find_trace(resident: u32, instruction: u32) -> u32 {
     return NOWHERE;
 }
 
-fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, devices: DeviceState) -> vec3u {
-    return vec3u();
+fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, devices: DeviceState) -> Played {
+    return Played();
 }
 
 fn pin_lines(resident: u32) {}

@@ -5,18 +5,26 @@
 // How far a tick may go, and how far it has come.
 struct Progress {
     devices: DeviceState,
-    // In steps, and in dispatches.
+    // In steps.
     allowed: u32,
-    work: u32,
     done: u32,
-    dispatches: u32,
+    // In dispatches.
+    work_left: u32,
     // The operation of the next trip, and why the latest completed none.
     trying: u32,
     stop: u32,
     // Of all loops. Mesa counts one for the traces' even where it is passed by.
-    trips: u32,
+    trips_left: u32,
     overtime: u32,
     goes_on: bool,
+}
+
+// What the traces have done. Unless they could go on, the interpreter must play the next instruction.
+struct Played {
+    steps: u32,
+    trips: u32,
+    dispatches: u32,
+    could_go_on: bool,
 }
 
 var<private> progress: Progress;
@@ -87,20 +95,27 @@ fn begin_tick(control: Control) {
     // One core's rounds share the frame's work, so that a round only ends early for a reason.
     me.work_left = select(me.work_left, WORK * ROUNDS, me.round == 0u);
     me.round = (me.round + 1u) % ROUNDS;
-    progress.work = select(me.work_left, WORK, SHARED_CELLS > 0u);
     let is_ready = me.mode <= MODE_LIMIT && me.fresh == 0u && control.magic == MAGIC;
-    progress.allowed = select(0u, steps_allowed(control, core_steps(me), me.spent), is_ready && progress.work > 0u);
+    progress.work_left = select(me.work_left, WORK, SHARED_CELLS > 0u);
+    progress.trips_left = MOST_TRIPS;
+    progress.allowed = select(0u, steps_allowed(control, core_steps(me), me.spent), is_ready && progress.work_left > 0u);
     progress.goes_on = progress.allowed > 0u;
     me.mode = select(me.mode, MODE_RUNNING, progress.goes_on);
     progress.trying = select(operations_of(me.counter), me.resume_at, me.resume_at != 0u);
 }
 
+fn spend(dispatches: u32, trips: u32) {
+    progress.work_left -= min(dispatches, progress.work_left);
+    progress.trips_left -= min(trips, progress.trips_left);
+}
+
+// If they use up the tick's work, it ends where the next can go on in a trace.
 fn enter_traces(first: u32) {
     let p = progress;
-    let played = play_traces(first, p.allowed - p.done, p.work - p.dispatches, MOST_TRIPS - p.trips, p.devices);
-    progress.done += played.x;
-    progress.dispatches += played.z;
-    progress.trips += played.y;
+    let played = play_traces(first, p.allowed - p.done, p.work_left, p.trips_left, p.devices);
+    progress.done += played.steps;
+    spend(played.dispatches, played.trips);
+    progress.goes_on = !played.could_go_on | (progress.work_left > 0u);
 }
 
 // The traces may have stopped at the start of one, whose guards would only fail again. So this is never an entry.
@@ -121,10 +136,9 @@ fn dispatch(op: Op, is_quick: bool) {
     progress.trying = select(same_or_next, next_to_try(op, p.trying), stop == STOP_UNFUSE);
     writes_errors = writes_errors & (stop != STOP_NONE);
     stage = select(0u, stage + 1u, stop == STOP_BUSY);
-    progress.dispatches++;
-    progress.trips += 1u + u32(TRACES > 0u);
+    spend(1u, 1u + u32(TRACES > 0u));
     // What is begun is finished, which takes a few trips at most.
-    progress.overtime += u32((progress.dispatches >= p.work) | (progress.trips >= MOST_TRIPS));
+    progress.overtime += u32((progress.work_left == 0u) | (progress.trips_left == 0u));
     let unfinished = ((stop == STOP_UNFUSE) | (stop == STOP_BUSY)) & (progress.overtime <= MOST_TRIPS_AN_OP);
     let may_go_on = (me.mode == MODE_RUNNING) & (progress.done < p.allowed) & (progress.overtime == 0u);
     progress.goes_on = unfinished | ((stop == STOP_NONE) & may_go_on);
@@ -133,7 +147,7 @@ fn dispatch(op: Op, is_quick: bool) {
 fn end_tick(control: Control) -> vec4u {
     let p = progress;
     me.mode = select(me.mode, p.stop, p.stop != STOP_NONE && p.stop < STOP_BUSY);
-    me.work_left -= min(p.dispatches, me.work_left);
+    me.work_left = p.work_left;
     me.rounds += u32(p.done > 0u);
     me.stalls += u32(p.stop == STOP_STALL);
     me.spent = spend_steps(control, me.spent, p.done, me.mode != MODE_RUNNING);
@@ -161,7 +175,9 @@ fn tick(index: u32) -> vec4u {
             enter_traces(op.constant);
             op = instruction_alone();
         }
-        dispatch(op, false);
+        if TRACES == 0u || progress.goes_on {
+            dispatch(op, false);
+        }
     }
     return end_tick(control);
 }

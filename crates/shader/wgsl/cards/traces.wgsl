@@ -187,17 +187,15 @@ fn put_core() {
     me.chaining = live[CHAINING];
 }
 
-// Plays from a trace on, and leaves at least one of `steps_left`. Returns its steps, the trips of its loop, and the
-// dispatches that they count as. A request takes about as long as one.
-fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, devices: DeviceState) -> vec3u {
+// Plays from a trace on, and leaves at least one of `steps_left`. A request takes about as long as a dispatch.
+fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, devices: DeviceState) -> Played {
     if (me.combining | me.chaining) != 0u || steps_left <= LONGEST_TRIP {
-        return vec3u();
+        return Played();
     }
     let most_steps = min(steps_left - LONGEST_TRIP, work_left * STEPS_A_DISPATCH);
     let may_write = (me.stream == STREAM_OUTPUT) & !devices.numbers & (thread.core == 0u);
     output_stop = select(me.bytes_written, devices.output_end, may_write);
     take_core(first);
-    // Mesa is slow to read a count that starts from a constant, so this one goes down.
     var trips = max(trips_left, 1u);
     var requests = 0u;
     loop {
@@ -213,7 +211,8 @@ fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, dev
         }
     }
     put_core();
-    return vec3u(live[STEPS], max(trips_left, 1u) - trips, max(live[STEPS] / STEPS_A_DISPATCH, requests));
+    let dispatches = max(live[STEPS] / STEPS_A_DISPATCH, requests);
+    return Played(live[STEPS], max(trips_left, 1u) - trips, dispatches, live[NEXT] != NOWHERE);
 }
 
 fn write_wide(at: u32, cell: u32, number: vec4u, happens: bool) -> bool {
