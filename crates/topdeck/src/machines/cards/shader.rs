@@ -11,7 +11,7 @@ use topdeck_shader::cards::{
 };
 use topdeck_shader::{Encoding, Picture, Purpose, Sizing};
 
-/// Data of fewer cells takes the shader only a round or two to build.
+/// Data of fewer cells, on all cores together, takes the shader only a round or two to build.
 const LEAST_START_UP_CELLS: usize = 64;
 
 /// The ring that a computer is to play, and the state from which it does.
@@ -103,7 +103,8 @@ impl Deck {
         let mut computer = Tailored::new(design);
         for (Prepared { deck, packed, opening, trial }, left) in decks.iter_mut().zip((1..=packed_count).rev()) {
             let needs_start = deck.start.is_some() || opening.abridgement.is_some();
-            let is_worth_it = needs_start || opening.start.state.memory.len() >= LEAST_START_UP_CELLS;
+            let cells = opening.start.state.memory.len() * design.cores.unwrap_or(1) as usize;
+            let is_worth_it = needs_start || cells >= LEAST_START_UP_CELLS;
             match computer.add(&packed.cartridge, is_worth_it.then_some(&opening.start)) {
                 // The deck then builds its own data, and says so itself if that does not fit.
                 Err(_) if !needs_start => computer.add(&packed.cartridge, None)?,
