@@ -65,6 +65,8 @@ const LEAST_KEPT_WRITES: u32 = 64;
 /// plays more at no cost, unless many cores fill it already, and a larger cache ends fewer rounds early.
 const CACHE_LINES: u32 = Survey::CACHES[0];
 const CACHE_LINES_OF_MANY: u32 = 18;
+/// With half the shared writes, this makes 48 quads.
+const CACHE_LINES_OF_LIGHT_WRITERS: u32 = 14;
 const CACHE_LINES_OF_SOME: u32 = 40;
 const CACHE_LINES_OF_FEW: u32 = 50;
 const CACHE_LINES_ON_GRAPHICS_CARD: u32 = Survey::CACHES[4];
@@ -261,7 +263,11 @@ impl CardsDesign {
 
     /// Of each core in a round.
     fn shared_writes(&self) -> u32 {
-        self.cores.map_or(0, |_| if self.cache_lines < CACHE_LINES_OF_FEW { 16 } else { 32 })
+        self.cores.map_or(0, |_| match self.cache_lines {
+            ..=CACHE_LINES_OF_LIGHT_WRITERS => 8,
+            CACHE_LINES_OF_FEW.. => 32,
+            _ => 16,
+        })
     }
 
     fn outbox_bytes(&self) -> u32 {

@@ -149,7 +149,9 @@ fn they_do_in_bytes_from_garbage_and_in_short_rounds() {
 
 #[test]
 fn they_do_in_the_tick_for_software_renderers() {
-    let rig = &mut Rig::for_software(computer(4, Encoding::Rgba32Uint));
+    let mut design = computer(4, Encoding::Rgba32Uint);
+    (design.is_for_mesa, design.cache_lines) = (true, 14);
+    let rig = &mut Rig::for_software(design);
     check_scatter(rig, 20..28);
     faults_and_a_hopeless_barrier_are_reported(rig);
 }

@@ -33,8 +33,8 @@ impl CoreGrid {
         let used = FIXED_QUADS + cache + computer.shared_writes() + own_outbox;
         let cores = computer.core_count();
         let is_spread = computer.is_for_mesa && computer.cores.is_none();
-        let (tile_height, parts) =
-            if is_spread { (MESA_TILE_HEIGHT, 2 * (used / QUADS_A_PAIR).max(1)) } else { (TILE_HEIGHT, 1) };
+        let tile_height = if computer.is_for_mesa { MESA_TILE_HEIGHT } else { TILE_HEIGHT };
+        let parts = if is_spread { 2 * (used / QUADS_A_PAIR).max(1) } else { 1 };
         CoreGrid {
             cores,
             blocks: cores + u32::from(computer.cores.is_some()),

@@ -1,14 +1,17 @@
-//! Shapes a computer of one core for Mesa. That replays the game for every eight pixels of the core's block, so a larger
+//! Shapes a computer for Mesa. That replays the game for every eight pixels of the core's block, so a larger
 //! cache or outbox slows every step. A smaller one ends more rounds, and each pass has a cost however little it does.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
+use topdeck_machine::Instruction::Store;
+use topdeck_machine::cores::{WINDOW_CELLS, WINDOW_PORTS};
 use topdeck_sim::{Code, Survey};
 
 use super::core_grid::CoreGrid;
 use super::demand::Demand;
 use super::traces::Coverage;
-use super::{CardsDesign, MAX_ROUNDS, MAX_WORK_A_ROUND, PackedDeck};
+use super::{CACHE_LINES_OF_LIGHT_WRITERS, CardsDesign, MAX_ROUNDS, MAX_WORK_A_ROUND, PackedDeck};
 use crate::MAX_SIDE;
 use crate::console::{Machine, STROKES};
 
@@ -29,6 +32,9 @@ const MOST_ROUNDS_UNTRIED: u32 = 16;
 /// The trial counts neither the return stack nor a full set of the index. A round too few costs a whole frame.
 const STALLS_A_SPARE_ROUND: u64 = 20;
 
+/// A core may store so many times as often in one round as on average.
+const BUSY_ROUND: f64 = 2.0;
+
 /// How far a computer's frames may be fitted to a trial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameFreedom {
@@ -46,6 +52,9 @@ impl CardsDesign {
         let mut counts = Vec::from_iter(trial.sites.iter().map(|site| site.count));
         counts.sort_unstable_by_key(|&count| Reverse(count));
         let demand = Demand::of(trial, Coverage { steps: counts.iter().take(budget).sum(), requests: 0 });
+        if self.cores.is_some() {
+            return self.for_light_writers(trial, &demand).unwrap_or(self);
+        }
         let work = self.work_a_round * self.rounds;
         let (rounds, most_work) = match freedom {
             FrameFreedom::None => (self.rounds..=self.rounds, work),
@@ -56,9 +65,29 @@ impl CardsDesign {
         let shapes = (Survey::CACHES.into_iter().map(|cache_lines| Self { cache_lines, ..self }))
             .flat_map(|shape| OUTBOXES.map(|outbox_bytes| Self { outbox_bytes, ..shape }))
             .flat_map(|shape| frames.iter().map(move |&(rounds, work_a_round)| Self { rounds, work_a_round, ..shape }))
-            .filter(|shape| shape.cores.is_none() && shape.fits())
+            .filter(|shape| shape.fits())
             .filter(|shape| CoreGrid::of(shape).size().0 * shape.devices.encoding.quad_side() <= MAX_SIDE);
         shapes.min_by_key(|shape| shape.time_on_mesa(&demand, deck.settings.numbers) as u64).unwrap_or(self)
+    }
+
+    /// Many cores with a smaller cache, if that holds what one of them writes in a round.
+    fn for_light_writers(self, trial: &Code, demand: &Demand) -> Option<Self> {
+        let smaller = Self { cache_lines: CACHE_LINES_OF_LIGHT_WRITERS, ..self };
+        let rounds = demand.dispatches() / f64::from(self.work_a_round);
+        let mut stores = BTreeMap::new();
+        for (site, seen) in trial.sites.iter().zip(&trial.survey().sites) {
+            if let (Some(Store(..)), Some(addresses)) = (site.instruction, seen.addresses) {
+                *stores.entry(addresses).or_insert(0.0) += BUSY_ROUND * site.count as f64 / rounds;
+            }
+        }
+        let cells_from = |first: u64| -> u32 {
+            let before_ports = first..u64::from(WINDOW_PORTS * WINDOW_CELLS);
+            let stores = stores.iter().filter(|((_, highest), _)| before_ports.contains(highest));
+            stores.map(|((lowest, highest), count)| count.min((highest - lowest) as f64 + 1.0)).sum::<f64>() as u32
+        };
+        let is_light =
+            cells_from(WINDOW_CELLS.into()) <= smaller.shared_writes() && cells_from(0) <= smaller.cache_lines;
+        is_light.then_some(smaller)
     }
 
     fn time_on_mesa(&self, demand: &Demand, has_numbers: bool) -> f64 {
