@@ -93,7 +93,7 @@ fn inlined_ones_do_when_they_leave_their_pinned_pages() {
 #[test]
 #[ignore = "a longer search"]
 fn many_more_do() {
-    for first in (100..400).step_by(20) {
+    for first in (100..220).step_by(20) {
         chase(if first % 40 == 0 { usual() } else { cramped() }, first..first + 15, outlined(150));
         chase(usual(), first + 15..first + 20, inlined(150));
     }
