@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use topdeck_machine::Instruction::Store;
-use topdeck_machine::cores::{WINDOW_CELLS, WINDOW_PORTS};
+use topdeck_machine::cores::{self, WINDOW_CELLS, WINDOW_PORTS};
 use topdeck_sim::{Code, Survey};
 
 use super::core_grid::CoreGrid;
@@ -81,7 +81,7 @@ impl CardsDesign {
             }
         }
         let cells_from = |first: u64| -> u32 {
-            let before_ports = first..u64::from(WINDOW_PORTS * WINDOW_CELLS);
+            let before_ports = first..u64::from(cores::address(WINDOW_PORTS, 0));
             let stores = stores.iter().filter(|((_, highest), _)| before_ports.contains(highest));
             stores.map(|((lowest, highest), count)| count.min((highest - lowest) as f64 + 1.0)).sum::<f64>() as u32
         };

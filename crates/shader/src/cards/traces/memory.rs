@@ -1,7 +1,7 @@
 //! The loads and stores of a trace.
 
 use topdeck_machine::Reg;
-use topdeck_machine::cores::{PORT_CORE, WINDOW_BITS};
+use topdeck_machine::cores::{self, PORT_CORE, WINDOW_BITS, WINDOW_PORTS};
 use topdeck_sim::Survey;
 
 use super::body::Word;
@@ -60,7 +60,7 @@ impl Writer<'_> {
         self.plan.pins.run(self.plan.map, self.seen().addresses?)
     }
 
-    /// What searches the cache must find them up to date.
+    /// A search of the cache must find the pinned words up to date.
     pub fn commit_pinned_words(&mut self) {
         if !self.path.assignments.is_empty() {
             self.commit(None);
@@ -80,7 +80,7 @@ impl Writer<'_> {
             return self.write(register, &number.clone());
         }
         if let Some(port) = super::constant_port(self.plan.code, self.path.at.address, self.plan.map) {
-            let is_port = self.body.equal(&address, &Word::Known(super::port_address(port)));
+            let is_port = self.body.equal(&address, &Word::Known(cores::address(WINDOW_PORTS, port)));
             self.guard(&is_port);
             let word =
                 if port == PORT_CORE { self.body.word("thread.core".into()) } else { Word::Known(self.plan.cores) };

@@ -19,7 +19,7 @@ mod tree;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use topdeck_machine::cores::{PORT_CORE, PORT_CORES, WINDOW_BITS, WINDOW_FETCH32, WINDOW_PORTS, WINDOW_SHARED};
+use topdeck_machine::cores::{self, PORT_CORE, PORT_CORES, WINDOW_BITS, WINDOW_FETCH32, WINDOW_PORTS, WINDOW_SHARED};
 use topdeck_machine::{Instruction, Reg};
 use topdeck_sim::{Code, Region, Start};
 
@@ -188,13 +188,11 @@ fn shared_window(code: &Code, address: usize, map: CellMap) -> Option<u32> {
 
 /// The one port that an instruction has loaded from, if a core always reads the same there.
 fn constant_port(code: &Code, address: usize, map: CellMap) -> Option<u32> {
-    let is_read = |&port: &u32| code.survey().sites[address].addresses == Some([port_address(port).into(); 2].into());
+    let is_read = |&port: &u32| {
+        code.survey().sites[address].addresses == Some([cores::address(WINDOW_PORTS, port).into(); 2].into())
+    };
     let loads = map.has_windows && matches!(code.sites[address].instruction, Some(Instruction::Load(..)));
     [PORT_CORE, PORT_CORES].into_iter().find(is_read).filter(|_| loads)
-}
-
-fn port_address(port: u32) -> u32 {
-    WINDOW_PORTS << WINDOW_BITS | port
 }
 
 /// Whether traces lack what the instruction has needed: another port, a fetch, or a long divisor.

@@ -90,11 +90,9 @@ impl Pins {
             let is_wide = seen.limbs_after[value.index()] > 1;
             if let Some(cell) = map.cell(lowest).filter(|_| pointer == Reg::R0 && after_builds.contains(&address)) {
                 add((Survey::word_of(cell.into()) as u32 / 4, 1), idle(lowest, false));
-                self.memory
-                    .fixed_box(cell)
-                    .filter(|_| is_wide)
-                    .into_iter()
-                    .for_each(|it| add((it, 1), idle(lowest, true)));
+                if let Some(line) = self.memory.fixed_box(cell).filter(|_| is_wide) {
+                    add((line, 1), idle(lowest, true));
+                }
             } else if let Some(lines) =
                 lines_between(map, (lowest, highest)).filter(|_| !is_wide && site.count >= least_inlined)
             {

@@ -91,7 +91,7 @@ impl Deck {
         let (memory, shared_cells) = (self.options.memory.is_some(), self.options.shared.is_some());
         let exact = ExactSizes { memory, shared_cells, call_depth: self.options.call_depth.is_some() };
         let packed = Vec::from_iter(decks.iter().map(|it| it.packed.clone()));
-        let (mut design, packed_count) = (CardsDesign::fit(&packed, sizing, exact)?, packed.len());
+        let mut design = CardsDesign::fit(&packed, sizing, exact)?;
         let usual = Budget::of(sizing, decks[0].trial.code.steps());
         let budget = if compiles { self.options.budget.map_or(usual.instructions, |it| it as usize) } else { 0 };
         if sizing.software_renderer {
@@ -100,8 +100,8 @@ impl Deck {
             let freedom = sizing.work.map_or(by_trial, |_| FrameFreedom::None);
             design = design.for_software(&packed[0], &trial.code, budget, freedom);
         }
-        let mut computer = Tailored::new(design);
-        for (Prepared { deck, packed, opening, trial }, left) in decks.iter_mut().zip((1..=packed_count).rev()) {
+        let (mut computer, inlined) = (Tailored::new(design), usual.inlined / packed.len());
+        for (Prepared { deck, packed, opening, trial }, left) in decks.iter_mut().zip((1..=packed.len()).rev()) {
             let needs_start = deck.start.is_some() || opening.abridgement.is_some();
             let cells = opening.start.state.memory.len() * design.cores.unwrap_or(1) as usize;
             let is_worth_it = needs_start || cells >= LEAST_START_UP_CELLS;
@@ -112,8 +112,7 @@ impl Deck {
             }
             computer.abridge(opening.abridgement.unwrap_or_default());
             let instructions = budget.saturating_sub(computer.compiled_instructions()) / left;
-            let share = Budget { instructions, inlined: usual.inlined / packed_count };
-            computer.compile(&packed.cartridge, &mut trial.code, trial.first, share);
+            computer.compile(&packed.cartridge, &mut trial.code, trial.first, Budget { instructions, inlined });
             computer.estimate_pace(&trial.code, trial.waits);
         }
         Ok(computer)
