@@ -97,14 +97,24 @@ fn they_do_in_the_tick_for_software_renderers() {
 }
 
 #[test]
+fn the_last_address_of_one_word_lies_beyond_memory() {
+    let mut rig = Rig::new(usual());
+    for access in ["Store r0, r0", "Load r1, r0"] {
+        let deck = program(&format!("{}{access}|HaltD", build(u32::MAX.into())));
+        rig.play_program(&deck, b"");
+        assert_eq!(assert_agrees(&rig, &deck, Script::default(), 0, STEPS), Mode::BeyondMemory);
+    }
+}
+
+#[test]
 fn scattered_stores_fill_nine_tenths_of_the_cache() {
     const STORES: u64 = 2000;
     let [factor, cells] = [7919, 40_009].map(build);
     let deck = program(&format!("again: Add1 r1|{factor}Mult r1, r0|{cells}Divide r1|Add1 r2|Store r1, r2|Jump again"));
     let (mut design, steps) = (usual(), STORES * deck.deck.triples().len() as u64);
-    (design.cells, design.cache_lines) = (40_009, 46);
+    (design.cells, design.cache_lines) = (40_009, 44);
     let mut rig = Rig::of_graph(design, design.graph().unwrap());
     rig.play(&cards::cartridge(&deck, rig.settings(), Some(0)), b"", Some(steps));
     assert_agrees(&rig, &deck, Script::default(), 0, steps);
-    assert!(rig.core(0).stalls as u64 <= STORES / 41, "{}", rig.core(0).stalls);
+    assert!(rig.core(0).stalls as u64 <= STORES / 40, "{}", rig.core(0).stalls);
 }

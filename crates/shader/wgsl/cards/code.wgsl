@@ -126,6 +126,7 @@ fn fairer_share(lengths: vec3u, room: u32, share: u32) -> u32 {
 fn share_memory(parts: vec4u, record: ptr<function, Deck>) {
     record.low_end = CELLS;
     record.middle_start = NOWHERE;
+    record.middle_end = CELLS;
     record.high_start = NOWHERE;
     let is_in_order = parts.x < parts.y && parts.y <= parts.z && parts.z < parts.w;
     if is_in_order && parts.x < CELLS && CELLS < parts.w {
