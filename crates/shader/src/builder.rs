@@ -81,7 +81,7 @@ struct PlannedPass {
     stand_in: Option<&'static str>,
     /// Another function, and the area under this pass's own that it fills in the same draw.
     beside: Option<(&'static str, usize)>,
-    /// The function that gives each patch's index in the region, and how many there are.
+    /// The function that gives each patch's quads in the region, and how many there are.
     patches: Option<(&'static str, u32)>,
     argument: Option<u32>,
     area: usize,
@@ -115,7 +115,7 @@ impl Plan {
         self.passes.last_mut().expect("there is a pass").beside = Some((function, area));
     }
 
-    /// Gives the last pass [`Patches`]. `function` takes a patch's number to its quad's index, NOWHERE or EVERYWHERE.
+    /// Gives the last pass [`Patches`]. `function` takes a patch's number to its first and last quad, or NOWHERE.
     pub fn patches(&mut self, function: &'static str, count: u32) {
         self.passes.last_mut().expect("there is a pass").patches = Some((function, count));
     }

@@ -66,7 +66,7 @@ const LEAST_KEPT_WRITES: u32 = 64;
 const CACHE_LINES: u32 = Survey::CACHES[0];
 const CACHE_LINES_OF_MANY: u32 = 18;
 /// With half the shared writes, this makes 48 quads.
-const CACHE_LINES_OF_LIGHT_WRITERS: u32 = 14;
+const CACHE_LINES_OF_LIGHT_WRITERS: u32 = 12;
 const CACHE_LINES_OF_SOME: u32 = 40;
 const CACHE_LINES_OF_FEW: u32 = 50;
 const CACHE_LINES_ON_GRAPHICS_CARD: u32 = Survey::CACHES[4];
@@ -319,7 +319,7 @@ impl CardsDesign {
             let lines = self.core_count() * self.lines_a_core();
             plan.pass("commit", MEMORY.list(lines), Role::Commit);
             if lines >= self.patches_in_lines() {
-                plan.patches("committed_patch", self.index_entries());
+                plan.patches("committed_patch", self.index_entries() + self.core_count());
             }
             if self.cores.is_some() {
                 self.route_writes(&mut plan);

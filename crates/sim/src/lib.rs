@@ -27,7 +27,7 @@ pub use code::{Code, Site};
 pub use cores::FastCores;
 pub use region::{Block, Region, Start};
 pub use schedule::Tuning;
-pub use survey::{Sightings, Survey};
+pub use survey::{Sightings, Stalls, Survey};
 
 use interpreter::{Interpreter, SingleCore};
 use jit::Jit;

@@ -31,13 +31,17 @@ pub struct Survey {
     /// The pages in which a cell has needed a box.
     pub wide_pages: FxHashSet<u64>,
     /// For each of [`Survey::CACHES`], how often stores have filled so many lines, each time counting afresh.
-    pub fills: [u32; CACHES],
+    pub stalls: Stalls,
+    /// For each store, those of them that were not the first in a *streak*: stores of one number with no load between.
+    pub repeated_stalls: FxHashMap<usize, Stalls>,
+    /// The present streak's number, and whether each cache has stalled in it.
+    streak: Option<(Word, [bool; CACHES])>,
     /// The lines that each of them holds now.
     held: [u32; CACHES],
     lines: FxHashMap<u64, [Stays; CACHES]>,
 }
 
-/// How often a line has come into a cache, and one more than the cache's fills when it last did.
+/// How often a line has come into a cache, and one more than the cache's stalls when it last did.
 #[derive(Clone, Copy, Default)]
 struct Stays {
     count: u32,
@@ -46,9 +50,12 @@ struct Stays {
 
 const CACHES: usize = 5;
 
+/// A count for each of [`Survey::CACHES`].
+pub type Stalls = [u32; CACHES];
+
 impl Survey {
     /// The lines of the caches that fill whole tiles of pixels with the rest of a core.
-    pub const CACHES: [u32; CACHES] = [24, 46, 66, 152, 256];
+    pub const CACHES: [u32; CACHES] = [24, 44, 66, 152, 256];
     /// The shader keeps a cell in a word, unless it is larger or one of these two. Then it needs a box, and cells get
     /// those by the page.
     pub const RESERVED_WORDS: [u32; 2] = [0xD6A3_F94C, 0xD6A3_F94D];
@@ -91,40 +98,50 @@ impl Survey {
             seen.addresses = Some(seen.addresses.map_or((cell, cell), |(low, high)| (low.min(cell), high.max(cell))));
             if let Some(Instruction::Store(_, value)) = site.instruction {
                 let value = registers[value.index()];
+                self.streak = self.streak.filter(|streak| streak.0 == value).or(Some((value, [false; CACHES])));
                 if memory.load(cell.into()) == value {
                     seen.idle_stores += 1;
                 } else {
-                    self.note_store(cell, value);
+                    self.note_store(address, cell, value);
                 }
+            } else {
+                self.streak = None;
             }
             self.touch(cell);
         }
     }
 
-    fn note_store(&mut self, cell: u64, number: Word) {
+    fn note_store(&mut self, address: usize, cell: u64, number: Word) {
+        let before = self.stalls;
         self.note_number(cell, number);
         self.dirty(line_of(cell, false));
         if Survey::needs_box(number) {
             self.dirty(line_of(cell, true));
+        }
+        let Some((_, has_stalled)) = &mut self.streak else { return };
+        for cache in (0..CACHES).filter(|&cache| self.stalls[cache] != before[cache]) {
+            if std::mem::replace(&mut has_stalled[cache], true) {
+                self.repeated_stalls.entry(address).or_default()[cache] += 1;
+            }
         }
     }
 
     fn dirty(&mut self, line: u64) {
         let stays = self.lines.entry(line).or_default();
         for (cache, size) in Survey::CACHES.into_iter().enumerate() {
-            if stays[cache].latest != self.fills[cache] + 1 {
-                self.fills[cache] += u32::from(self.held[cache] == size);
+            if stays[cache].latest != self.stalls[cache] + 1 {
+                self.stalls[cache] += u32::from(self.held[cache] == size);
                 self.held[cache] = self.held[cache] % size + 1;
-                stays[cache] = Stays { count: stays[cache].count + 1, latest: self.fills[cache] + 1 };
+                stays[cache] = Stays { count: stays[cache].count + 1, latest: self.stalls[cache] + 1 };
             }
         }
     }
 
     /// How often a cache of so many lines has filled without the line of a cell or of its box, if that is counted.
-    pub fn fills_without(&self, cell: u64, is_box: bool, cache_lines: u32) -> Option<u32> {
+    pub fn stalls_without(&self, cell: u64, is_box: bool, cache_lines: u32) -> Option<u32> {
         let cache = Survey::CACHES.iter().position(|&lines| lines == cache_lines)?;
         let stays = self.lines.get(&line_of(cell, is_box)).map_or(0, |stays| stays[cache].count);
-        Some(self.fills[cache].saturating_sub(stays))
+        Some(self.stalls[cache].saturating_sub(stays))
     }
 
     pub(crate) fn note_number(&mut self, cell: u64, number: Word) {

@@ -4,6 +4,7 @@ mod arithmetic;
 mod compiled;
 mod console;
 mod decks;
+mod fills;
 mod many_cores;
 mod memory;
 mod one_core;

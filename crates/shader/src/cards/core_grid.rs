@@ -13,8 +13,8 @@ const MESA_TILE_HEIGHT: u32 = 2;
 const SPREAD: u32 = 64;
 /// A block that is spread has two parts for so many quads, as threads mostly come in even numbers.
 const QUADS_A_PAIR: u32 = 64;
-/// The record, the twelve registers and what a waiting core holds.
-const FIXED_QUADS: u32 = Core::LAYOUT.quads() + 12 + 1;
+/// The record, the twelve registers, what a waiting core holds and the fill.
+const FIXED_QUADS: u32 = Core::LAYOUT.quads() + 12 + 2;
 
 #[derive(Clone, Copy)]
 pub struct CoreGrid {

@@ -3,7 +3,7 @@
 use topdeck_machine::Instruction::{self, AInput, BInput, Output, Rand6, Rand20, Store};
 use topdeck_machine::assembly::Watch;
 use topdeck_machine::cores::WINDOW_CELLS;
-use topdeck_sim::{Code, Survey};
+use topdeck_sim::{Code, Stalls, Survey};
 
 use super::traces::{Coverage, STEPS_A_DISPATCH};
 
@@ -22,11 +22,11 @@ pub struct Demand {
     /// Those that go to standard error.
     pub error_bytes: u64,
     pub rolls: u64,
-    fills: [u32; Survey::CACHES.len()],
+    stalls: Stalls,
 }
 
 impl Demand {
-    pub fn of(trial: &Code, Coverage { steps: compiled_steps, requests }: Coverage) -> Demand {
+    pub fn of(trial: &Code, Coverage { steps: compiled_steps, requests, saved_stalls }: Coverage) -> Demand {
         let count = |test: &dyn Fn(usize, Instruction) -> bool| {
             let played = trial.sites.iter().enumerate().filter(|(_, site)| site.count > 0);
             let chosen = played.filter(|(address, site)| site.instruction.is_some_and(|it| test(*address, it)));
@@ -42,7 +42,7 @@ impl Demand {
             bytes_written: count(&|at, it| matches!(it, Output(_)) || it.printed_in_row(trial.watches(at)).is_some()),
             error_bytes: count(&|address, _| trial.watches(address).contains(&Watch::ErrorOutput)),
             rolls: count(&|_, it| matches!(it, Rand6(_) | Rand20(_))),
-            fills: trial.survey().fills,
+            stalls: std::array::from_fn(|cache| trial.survey().stalls[cache] - saved_stalls[cache]),
         }
     }
 
@@ -53,6 +53,6 @@ impl Demand {
 
     /// Of one core, if the survey has counted them for such a cache.
     pub fn stalls(&self, cache_lines: u32) -> u64 {
-        Survey::CACHES.iter().position(|&lines| lines == cache_lines).map_or(0, |cache| self.fills[cache].into())
+        Survey::CACHES.iter().position(|&lines| lines == cache_lines).map_or(0, |cache| self.stalls[cache].into())
     }
 }

@@ -1,7 +1,6 @@
 //! Shapes a computer for Mesa. That replays the game for every eight pixels of the core's block, so a larger
 //! cache or outbox slows every step. A smaller one ends more rounds, and each pass has a cost however little it does.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use topdeck_machine::Instruction::Store;
@@ -49,9 +48,7 @@ pub enum FrameFreedom {
 impl CardsDesign {
     /// The same computer in the shape that would soonest play a trial, given `budget` compiled instructions.
     pub fn for_software(self, deck: &PackedDeck, trial: &Code, budget: usize, freedom: FrameFreedom) -> Self {
-        let mut counts = Vec::from_iter(trial.sites.iter().map(|site| site.count));
-        counts.sort_unstable_by_key(|&count| Reverse(count));
-        let demand = Demand::of(trial, Coverage { steps: counts.iter().take(budget).sum(), requests: 0 });
+        let demand = Demand::of(trial, Coverage::expected(trial, budget));
         if self.cores.is_some() {
             return self.for_light_writers(trial, &demand).unwrap_or(self);
         }

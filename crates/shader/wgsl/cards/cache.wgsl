@@ -185,14 +185,18 @@ fn commit(index: u32) -> vec4u {
         let cached = core_quad(core, CACHE_AT + (entry & SLOT_MASK));
         quad = select(select(cached ^ vec4u(UNWRITTEN), quad, cached == vec4u()), cached, line >= BOXES_AT);
     }
-    return quad;
+    return filled_line(core, line, quad);
 }
 
-// The commit changes the line of each entry in an index, or all lines if the cores start afresh.
-fn committed_patch(number: u32) -> u32 {
+// The commit changes the line of each entry in an index and each core's fill, or all lines if the cores start afresh.
+fn committed_patch(number: u32) -> vec2u {
     let core = number / (CACHE_SETS * 4u);
+    if core >= CORES {
+        return filled_patch(number - CORES * CACHE_SETS * 4u);
+    }
     let entries = core_quad(core, INDEX_AT + number / 4u % CACHE_SETS);
     let entry = lane(entries, number);
     let line = select(NOWHERE, core * LINES_A_CORE + (entry >> SLOT_BITS) - 1u, entry != 0u);
-    return select(line, select(NOWHERE, EVERYWHERE, number == 0u), entries.x == ENTRY_CLEARS);
+    let all_lines = select(vec2u(NOWHERE), vec2u(0u, CORES * LINES_A_CORE - 1u), number == 0u);
+    return select(vec2u(line), all_lines, entries.x == ENTRY_CLEARS);
 }

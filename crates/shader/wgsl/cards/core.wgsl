@@ -4,7 +4,8 @@
 const REGISTERS_AT = CORE_RECORD_QUADS;
 // What a waiting core holds on to: a number partly read, or its fetch.
 const HELD_AT = REGISTERS_AT + 12u;
-const INDEX_AT = HELD_AT + 1u;
+const FILL_AT = HELD_AT + 1u;
+const INDEX_AT = FILL_AT + 1u;
 const CACHE_AT = INDEX_AT + CACHE_SETS;
 const WRITES_AT = CACHE_AT + CACHE_LINES;
 const BLOCK_QUADS = BLOCK_WIDTH * BLOCK_HEIGHT;

@@ -1,5 +1,5 @@
 // Plays one operation. It either happens whole or changes nothing. A fused one that cannot happen whole gives way to its
-// first instruction alone, so faults and limits come at the very step.
+// first instruction alone, so faults, limits and stalls come at the very step.
 //
 // An older Mesa pays for every branch on every trip, so each dear thing (a wide product, a cache access, a write to
 // `slots`) stands in one place. A *quick* trip leaves out the code of all that is rare, and defers such an operation.
@@ -162,5 +162,6 @@ fn play(op: Op, steps_left: u32, devices: DeviceState, is_quick: bool) -> u32 {
     if e.stop == STOP_NONE {
         complete(op, e);
     }
-    return select(e.stop, STOP_UNFUSE, (op.steps > 1u) & (e.stop != STOP_NONE) & (e.stop < STOP_BUSY));
+    let gives_way = ((e.stop != STOP_NONE) & (e.stop < STOP_BUSY)) | (e.stop == STOP_STALL);
+    return select(e.stop, STOP_UNFUSE, (op.steps > 1u) & gives_way);
 }

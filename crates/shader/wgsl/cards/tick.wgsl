@@ -67,6 +67,8 @@ fn own_quad() -> vec4u {
         quad = starting_register(start, thread.quad - REGISTERS_AT);
     } else if thread.quad == HELD_AT {
         quad = held;
+    } else if thread.quad == FILL_AT {
+        quad = own_fill();
     } else if thread.quad >= INDEX_AT && thread.quad < CACHE_AT {
         quad = select(index_quad(4u * (thread.quad - INDEX_AT)), vec4u(ENTRY_CLEARS, start, 0u, 0u), me.fresh != 0u);
     } else if thread.quad >= CACHE_AT && thread.quad < WRITES_AT {
@@ -178,6 +180,9 @@ fn tick(index: u32) -> vec4u {
         if TRACES == 0u || progress.goes_on {
             dispatch(op, false);
         }
+    }
+    if progress.stop == STOP_STALL {
+        skip_laps();
     }
     return end_tick(control);
 }

@@ -8,6 +8,11 @@ use super::limbs::{MOST_LIMBS, Number, largest};
 use super::path::Writer;
 use crate::cards::code::watching;
 
+/// Whether a watch is a check, or nothing to the shader.
+pub fn is_guardable(watch: &Watch) -> bool {
+    matches!(watch, Watch::StackLimit { .. } | Watch::Bounds { .. }) || watching(watch).is_empty()
+}
+
 impl Writer<'_> {
     fn write_checked(&mut self, register: Reg, (number, fits): (Number, Truth)) {
         self.guard(&fits);
@@ -29,8 +34,7 @@ impl Writer<'_> {
     /// Says whether the instruction's watches can all be guards. The interpreter tells of a check that fails.
     pub fn check_watches(&mut self) -> bool {
         let watches = self.plan.code.watches(self.path.at.address);
-        let is_check = |watch: &Watch| matches!(watch, Watch::StackLimit { .. } | Watch::Bounds { .. });
-        if !watches.iter().all(|watch| is_check(watch) || watching(watch).is_empty()) {
+        if !watches.iter().all(is_guardable) {
             return false;
         }
         for watch in watches {

@@ -4,10 +4,11 @@
 //! an *entry* block with the tree of blocks that only it leads to. `path` turns one into code, on the numbers of
 //! `limbs`. A short, hot path goes on in a copy of the next trace, which unrolls loops and takes in small functions.
 //! Only the hottest traces search the cache by themselves, and the others leave `requests`. The tick runs them all in
-//! one loop, under a `tree` of tests.
+//! one loop, under a `tree` of tests. After a stall, the rest of some loops is left to the commit as `fills`.
 
 mod body;
 mod control;
+mod fills;
 mod instructions;
 mod limbs;
 mod memory;
@@ -21,11 +22,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use topdeck_machine::cores::{self, PORT_CORE, PORT_CORES, WINDOW_BITS, WINDOW_FETCH32, WINDOW_PORTS, WINDOW_SHARED};
 use topdeck_machine::{Instruction, Reg};
-use topdeck_sim::{Code, Region, Start};
+use topdeck_sim::{Code, Region, Stalls, Start};
 
 use super::cell_map::CellMap;
 use super::{Budget, CardsDesign};
 use crate::builder::Builder;
+use fills::Fills;
 use pins::Pins;
 use tree::Leaf;
 
@@ -46,6 +48,8 @@ pub struct Traces {
     /// By their [keys](key).
     traces: BTreeMap<u32, Leaf>,
     segments: Vec<Leaf>,
+    /// The code that skips laps, by the keys of the stores at which they start.
+    fills: BTreeMap<u32, String>,
     /// How many instructions they hold, and the most of one deck. No trip of their loop takes more steps than that.
     pub size: usize,
     longest_trip: usize,
@@ -58,6 +62,17 @@ pub struct Traces {
 pub struct Coverage {
     pub steps: u64,
     pub requests: u64,
+    pub saved_stalls: Stalls,
+}
+
+impl Coverage {
+    /// Before there are traces, for a budget of so many instructions.
+    pub fn expected(trial: &Code, budget: usize) -> Coverage {
+        let mut counts = Vec::from_iter(trial.sites.iter().map(|site| site.count));
+        counts.sort_unstable_by_key(|&count| Reverse(count));
+        let saved_stalls = Fills::choose(trial, budget).saved_stalls(trial);
+        Coverage { steps: counts.iter().take(budget).sum(), requests: 0, saved_stalls }
+    }
 }
 
 /// Decks count from 1.
@@ -116,7 +131,10 @@ impl Traces {
         for address in 0..code.sites.len() {
             code.sites[address].is_interpreted = is_left_alone(code, address, map);
         }
-        let steps = code.steps();
+        let fills = Fills::choose(code, budget.instructions);
+        self.fills.extend(fills.wgsl(code).map(|(store, wgsl)| (key(deck, store), wgsl)));
+        self.size += fills.size();
+        let (steps, budget) = (code.steps(), Budget { instructions: budget.instructions - fills.size(), ..budget });
         let region = Region::hottest(code, first, budget.instructions, steps.div_ceil(RAREST_BLOCK).max(1));
         let is_inner = inner_blocks(&region);
         let starts: BTreeMap<_, _> = (region.blocks.iter().enumerate())
@@ -149,11 +167,23 @@ impl Traces {
         Coverage {
             steps: addresses(plan.code, &plan.region).iter().map(|&address| plan.code.sites[address].count).sum(),
             requests: (requests_a_step * steps as f64) as u64,
+            saved_stalls: fills.saved_stalls(plan.code),
         }
+    }
+
+    fn declare_fills(&self, builder: &mut Builder) {
+        if self.fills.is_empty() {
+            return builder.include(include_str!("../../../wgsl/cards/no_fills.wgsl"));
+        }
+        builder.include(include_str!("../../../wgsl/cards/fills.wgsl"));
+        let case = |(key, wgsl)| format!("if key == {key}u {{\n{wgsl}}}\n");
+        let cases: String = self.fills.iter().map(case).collect();
+        builder.include(&format!("fn fill_at(key: u32, steps_left: u32) -> u32 {{\n{cases}return 0u;\n}}"));
     }
 
     pub(super) fn declare(&self, builder: &mut Builder) {
         builder.constants(SHADER_CONSTANTS);
+        self.declare_fills(builder);
         builder.constants(&[("TRACES", self.traces.len() as u32), ("LONGEST_TRIP", self.longest_trip as u32)]);
         if self.traces.is_empty() {
             return builder.include(include_str!("../../../wgsl/cards/no_traces.wgsl"));

@@ -75,7 +75,7 @@ impl Pins {
         least_inlined: u64,
     ) -> Candidates {
         let idle =
-            |address, is_box| code.survey().fills_without(address, is_box, design.cache_lines).map_or(0, u64::from);
+            |address, is_box| code.survey().stalls_without(address, is_box, design.cache_lines).map_or(0, u64::from);
         let addresses = super::addresses(code, region);
         let builds = |&before: &usize| matches!(code.sites[before].instruction, Some(NumBuild(_) | Zero(Reg::R0)));
         let after_builds = BTreeSet::from_iter(addresses.iter().copied().filter(builds).map(|it| code.after(it)));
