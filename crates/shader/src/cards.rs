@@ -52,7 +52,7 @@ pub const SHARED: RegionId = RegionId::new("shared");
 
 /// The most dispatches of a core in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
 pub const MAX_WORK_A_ROUND: u32 = 16_384;
-/// In a frame.
+/// In a frame. A core's record has six bits to count them.
 pub const MAX_ROUNDS: u32 = 64;
 /// A cartridge of this many instructions and their operations is all but full.
 pub const MAX_INSTRUCTIONS: u32 = 650_000;

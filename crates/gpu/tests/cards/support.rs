@@ -86,17 +86,19 @@ impl Rig {
     /// The shared cells, with the writes since the last barrier applied.
     pub fn shared(&self) -> Vec<u64> {
         let pair = |words: &[u32]| u64::from(words[1]) << 32 | u64::from(words[0]);
-        let value = |cell: &[u32; 8]| {
-            let [.., marks, writer] = *cell;
+        let value = |(first, second): (&[u32; 4], &[u32; 4])| {
+            let [.., marks, writer] = *second;
             let (storer, narrow) = (marks & 0xFFFF, marks >> 16);
-            let start = pair(if storer == 0 { cell } else { &cell[4..] });
-            let sum = start.wrapping_add(pair(&cell[2..]));
+            let start = pair(if storer == 0 { first } else { second });
+            let sum = start.wrapping_add(pair(&first[2..]));
             match narrow {
                 _ if storer != 0 && storer == writer => start,
                 0 => sum,
                 _ => sum & u64::from(u32::MAX),
             }
         };
-        self.words(SHARED).as_chunks().0.iter().take(self.design.shared_cells as usize).map(value).collect()
+        let words = self.words(SHARED);
+        let (firsts, seconds) = words.as_chunks().0.split_at(self.design.shared_cells as usize);
+        firsts.iter().zip(seconds).map(value).collect()
     }
 }

@@ -46,7 +46,9 @@ layouts! {
         /// Ticks that played a step.
         rounds,
         /// The next tick's place in its frame, and the dispatches that the frame has left.
-        round, work_left,
+        round: u6, work_left: u26,
+        /// A bit for each of 32 areas of shared memory in which it may have written since the barrier.
+        written_areas,
         /// One more than the instruction at which the program began to abort, or 0.
         abort_at,
         /// The byte of the annex at which the closing notice goes on, or 0 before it starts.
@@ -61,7 +63,7 @@ layouts! {
     /// then its lines.
     pub struct Start {
         counter, depth, boxes, steps_low, steps_high, rolled, flag, combining, chaining, mode, terminal_mode,
-        time_low, time_high, idle_low, idle_high, fetched_low, fetched_high, prompt_bytes,
+        time_low, time_high, idle_low, idle_high, fetched_low, fetched_high, written_areas, prompt_bytes,
     }
 
     /// What many cores have come to after a tick.

@@ -43,7 +43,8 @@ pub fn shared_words(saved: Option<&SavedCores>, design: &CardsDesign) -> Option<
         let marks = [storer | u32::from(is_narrow) << 16, writer];
         cells.get_mut(cell as usize)?[1..].copy_from_slice(&[halves(sum), halves(stored), marks]);
     }
-    Some(cells.as_flattened().as_flattened().to_vec())
+    let quads = [0..2, 2..4].map(|pairs| cells.iter().flat_map(move |cell| cell[pairs.clone()].as_flattened()));
+    Some(quads.into_iter().flatten().copied().collect())
 }
 
 /// The lines in which a core keeps its views.

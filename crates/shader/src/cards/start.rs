@@ -86,6 +86,7 @@ fn core_words(game: &SavedGame, core: &SavedCore, design: &CardsDesign, map: Cel
         idle_high,
         fetched_low,
         fetched_high,
+        written_areas: if core.views.is_empty() { 0 } else { u32::MAX },
         prompt_bytes: game.prompt.len() as u32,
     };
     let mut words = start.to_words();

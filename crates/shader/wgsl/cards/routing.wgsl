@@ -12,7 +12,7 @@ const ADDER_SHIFT = 20u;
 const NO_WRITE = vec4u(NOWHERE, 0u, 0u, 0u);
 const ALL_WRITES = CORES * SHARED_WRITES;
 
-// Two quads of region `shared`.
+// Two quads of region `shared`, which has all first ones and then all second ones. Most writes change only one half.
 struct SharedCell {
     // As of the last barrier.
     published: vec2u,
@@ -26,8 +26,8 @@ struct SharedCell {
 }
 
 fn shared_cell(offset: u32) -> SharedCell {
-    let first = load_shared(offset * 2u);
-    let second = load_shared(offset * 2u + 1u);
+    let first = load_shared(offset);
+    let second = load_shared(SHARED_CELLS + offset);
     return SharedCell(first.xy, first.zw, second.xy, second.z & 0xFFFFu, second.z >> 16u, second.w);
 }
 
@@ -170,15 +170,15 @@ fn deliver(index: u32) -> vec4u {
     if census.fresh != 0u {
         return starting_shared_line(load_deck_record().start, index);
     }
-    let offset = index / 2u;
+    let is_second = index >= SHARED_CELLS;
+    let publishes = census.verdict == VERDICT_PUBLISH;
+    let offset = min(index - select(0u, SHARED_CELLS, is_second), SHARED_CELLS - 1u);
     let chapter = load_groups(DIRECTORY_AT + offset / CELLS_A_CHAPTER);
-    if all(chapter.xz == chapter.yw) & (census.verdict != VERDICT_PUBLISH) {
-        return load_shared(index);
+    let has_writes = (chapter.x != chapter.y) | (is_second & (chapter.z != chapter.w));
+    if select(!has_writes, is_second, publishes) {
+        return load_shared(index) * u32(!publishes);
     }
-    var cell = with_stores(with_adds(shared_cell(offset), offset, chapter.xy), offset, chapter.zw);
-    if census.verdict == VERDICT_PUBLISH {
-        cell = SharedCell(coming_value(cell), vec2u(), vec2u(), 0u, 0u, 0u);
-    }
-    let second = vec4u(cell.stored, cell.storer | (cell.narrow << 16u), cell.writer);
-    return select(vec4u(cell.published, cell.added), second, index % 2u == 1u);
+    let cell = with_stores(with_adds(shared_cell(offset), offset, chapter.xy), offset, chapter.zw);
+    let first = select(vec4u(cell.published, cell.added), vec4u(coming_value(cell), 0u, 0u), publishes);
+    return select(first, vec4u(cell.stored, cell.storer | (cell.narrow << 16u), cell.writer), is_second);
 }

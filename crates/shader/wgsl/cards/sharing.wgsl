@@ -50,7 +50,14 @@ fn send_write(write: vec4u, is_new: bool) {
     writes_made += u32(is_new);
 }
 
+fn shared_area_bit(offset: u32) -> u32 {
+    return 1u << (offset / ((SHARED_CELLS + 31u) / 32u));
+}
+
 fn access_shared(window: u32, offset: u32, stores: bool, value: vec4u) -> Access {
+    if !stores & ((me.written_areas & shared_area_bit(offset)) == 0u) {
+        return Access(STOP_NONE, vec4u(load_shared(offset).xy, 0u, 0u), MODE_RUNNING);
+    }
     let place = find_line(keeper_of(offset));
     let kept = line_at(place, keeper_of(offset));
     let tag = select(0u, kept.x, kept.y == barriers);
@@ -80,6 +87,7 @@ fn access_shared(window: u32, offset: u32, stores: bool, value: vec4u) -> Access
         let has_stored = (after.marks & HAS_STORED) != 0u;
         let add = vec4u(offset, (thread.core << ADDER_SHIFT) | u32(narrow), value.xy);
         send_write(select(add, vec4u(offset + KEY_OF_STORES, thread.core, after.value), has_stored), is_new);
+        me.written_areas |= shared_area_bit(offset);
         let history = select(tag & HAS_PUSHED_OUT, HAS_PUSHED_OUT, pushes_out);
         cache_quad(claim(place), vec4u((offset + 1u) | after.marks | history, barriers, after.value));
         let request = select(vec4u(offset + 1u, u32(narrow), value.xy), vec4u(HAS_TICKET, u32(narrow), view.value), has_stored);

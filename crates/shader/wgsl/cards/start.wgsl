@@ -18,6 +18,7 @@ fn take_start(start: u32) {
         me.combining = rom_word(start + START_COMBINING);
         me.chaining = rom_word(start + START_CHAINING);
         me.mode = rom_word(start + START_MODE);
+        me.written_areas = rom_word(start + START_WRITTEN_AREAS);
         held = starting_register(start, 12u);
         me.asked_mode = rom_word(start + START_TERMINAL_MODE);
         me.terminal_mode = me.asked_mode;

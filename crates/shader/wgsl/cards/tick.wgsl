@@ -36,14 +36,20 @@ fn load_four_registers(first: u32) {
     slots[first + 3u] = core_register(thread.core, first + 3u);
 }
 
+fn load_registers() {
+    load_four_registers(0u);
+    load_four_registers(4u);
+    load_four_registers(8u);
+    r0 = slots[0];
+    slots[ONE] = wide(1u);
+    slots[RING_LENGTH] = wide(deck.instructions);
+}
+
 fn load_state(control: Control) {
     deck = load_deck_record();
     me = core_record(thread.core);
     me.fresh = 0u;
     if me.session == control.session {
-        load_four_registers(0u);
-        load_four_registers(4u);
-        load_four_registers(8u);
         held = core_quad(thread.core, HELD_AT);
     } else {
         me = Core();
@@ -51,26 +57,26 @@ fn load_state(control: Control) {
         me.fresh = 1u;
         take_start(start_of(deck.start, thread.core));
     }
-    r0 = slots[0];
-    slots[ONE] = wide(1u);
-    slots[RING_LENGTH] = wide(deck.instructions);
     end_wait();
 }
 
 fn own_quad() -> vec4u {
     slots[0] = r0;
-    let start = start_of(deck.start, thread.core);
     var quad = slots[min(thread.quad - REGISTERS_AT, SINK)];
     if thread.quad < REGISTERS_AT {
         quad = pack_core(me, thread.quad);
     } else if thread.quad < HELD_AT && me.fresh != 0u {
-        quad = starting_register(start, thread.quad - REGISTERS_AT);
+        quad = starting_register(start_of(deck.start, thread.core), thread.quad - REGISTERS_AT);
+    } else if thread.quad < HELD_AT && progress.allowed == 0u {
+        quad = core_quad(thread.core, thread.quad);
     } else if thread.quad == HELD_AT {
         quad = held;
     } else if thread.quad == FILL_AT {
         quad = own_fill();
+    } else if thread.quad >= INDEX_AT && thread.quad < CACHE_AT && me.fresh != 0u {
+        quad = vec4u(ENTRY_CLEARS, start_of(deck.start, thread.core), 0u, 0u);
     } else if thread.quad >= INDEX_AT && thread.quad < CACHE_AT {
-        quad = select(index_quad(4u * (thread.quad - INDEX_AT)), vec4u(ENTRY_CLEARS, start, 0u, 0u), me.fresh != 0u);
+        quad = index_quad(4u * (thread.quad - INDEX_AT));
     } else if thread.quad >= CACHE_AT && thread.quad < WRITES_AT {
         quad = cached_quad(4u * (thread.quad - CACHE_AT));
     } else if thread.quad >= OUTBOX_AT {
@@ -81,9 +87,8 @@ fn own_quad() -> vec4u {
     return quad;
 }
 
-fn begin_tick(control: Control) {
+fn look_at_devices(control: Control) {
     let input = load_input_record();
-    load_state(control);
     look_outside(control);
     progress.devices = DeviceState(
         unpack_settings_word(control.settings).numbers != 0u,
@@ -92,8 +97,15 @@ fn begin_tick(control: Control) {
         me.bytes_written + min(OUTBOX_BYTES, ring_room(me.session, me.bytes_written)),
         taken_by_host(me.session),
         host_tells_streams(),
-        dice_end(thread.core, me.session),
+        0u,
     );
+}
+
+fn begin_tick(control: Control) {
+    load_state(control);
+    if thread.core == 0u {
+        look_at_devices(control);
+    }
     // One core's rounds share the frame's work, so that a round only ends early for a reason.
     me.work_left = select(me.work_left, WORK * ROUNDS, me.round == 0u);
     me.round = (me.round + 1u) % ROUNDS;
@@ -104,6 +116,11 @@ fn begin_tick(control: Control) {
     progress.goes_on = progress.allowed > 0u;
     me.mode = select(me.mode, MODE_RUNNING, progress.goes_on);
     progress.trying = select(operations_of(me.counter), me.resume_at, me.resume_at != 0u);
+    // Among many cores, some often only wait.
+    if progress.goes_on {
+        load_registers();
+        progress.devices.dice_end = dice_end(thread.core, me.session);
+    }
 }
 
 fn spend(dispatches: u32, trips: u32) {

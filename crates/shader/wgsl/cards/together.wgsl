@@ -10,6 +10,7 @@ fn end_wait() {
     let served = verdict == VERDICT_SERVE && me.mode == MODE_FETCHING;
     if served || (verdict == VERDICT_PUBLISH && me.mode == MODE_AT_BARRIER) {
         me.mode = MODE_RUNNING;
+        me.written_areas *= u32(served);
         held = vec4u();
     }
     fetched = load_tickets(min(thread.core, CORES - 1u)).xy;
