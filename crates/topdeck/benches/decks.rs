@@ -1,7 +1,8 @@
 //! How fast the shader plays decks, compiled and interpreted: `./dev shader-decks [--world] [--work N] [FILE...]`.
 //!
 //! A file's input is the `.in` file beside it, and it must print what it prints on the CPU. Files of one folder make a
-//! group. `--world` sizes the computers as a PC export does.
+//! group. `--world` sizes the computers as a PC export does. Each speed is the median of five runs, interpreted and
+//! compiled in turn.
 
 use std::error::Error;
 use std::io::Cursor;
@@ -13,6 +14,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Steps a second interpreted and compiled, their ratio, and steps a round.
 type Row = [f64; 4];
+
+/// A compiled game may be over in a millisecond, so a single run tells little.
+const RUNS: usize = 5;
 
 fn main() -> Result<()> {
     let mut arguments = env::args().skip(1).filter(|it| it != "--bench").peekable();
@@ -59,11 +63,18 @@ fn measure(shader: &Shader, file: &Path, work: Option<u32>) -> Result<Row> {
         Ok((engine.run(&program, &options, &mut Cursor::new(&input), &mut host)?, host.output))
     };
     let (_, expected) = play(&Cpu, true)?;
-    let [(interpreted, first), (compiled, second)] = [play(shader, true)?, play(shader, false)?];
-    if first != expected || second != expected || interpreted.steps != compiled.steps {
-        return Err("the output or the steps differ".into());
+    let (mut speeds, mut steps_a_round) = ([Vec::new(), Vec::new()], 0.0);
+    for _ in 0..RUNS {
+        let [(interpreted, first), (compiled, second)] = [play(shader, true)?, play(shader, false)?];
+        if first != expected || second != expected || interpreted.steps != compiled.steps {
+            return Err("the output or the steps differ".into());
+        }
+        for (list, outcome) in speeds.iter_mut().zip([&interpreted, &compiled]) {
+            list.push(outcome.steps as f64 / outcome.time.as_secs_f64());
+        }
+        let (_, rounds) = compiled.counts.iter().find(|count| count.0 == "played_rounds").ok_or("it is not a deck")?;
+        steps_a_round = compiled.steps as f64 / *rounds as f64;
     }
-    let [slow, fast] = [&interpreted, &compiled].map(|it| it.steps as f64 / it.time.as_secs_f64());
-    let (_, rounds) = compiled.counts.iter().find(|count| count.0 == "played_rounds").ok_or("it is not a deck")?;
-    Ok([slow, fast, fast / slow, compiled.steps as f64 / *rounds as f64])
+    let [slow, fast] = speeds.map(|mut list| *list.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1);
+    Ok([slow, fast, fast / slow, steps_a_round])
 }
