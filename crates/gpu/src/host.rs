@@ -143,7 +143,7 @@ impl Host {
     pub fn draw_display(&mut self, entry: &str, width: u32, height: u32) -> Result<Picture, GpuError> {
         let bindings = self.bindings();
         let rect = Rect { x: 0, y: 0, width, height };
-        let draw = Draw { entry, rect, patches: None };
+        let draw = Draw { entry, rect, patches: None, parts: &[] };
         self.pipelines.compile(draw, Rgba8Unorm);
         self.gpu.check()?;
         let target = texture(&self.gpu, width, height, Rgba8Unorm);
@@ -189,7 +189,7 @@ impl ReadBack for Host {
 }
 
 fn draw_of(pass: &Pass) -> Draw<'_> {
-    Draw { entry: &pass.entry, rect: pass.rect, patches: pass.patches.as_ref() }
+    Draw { entry: &pass.entry, rect: pass.rect, patches: pass.patches.as_ref(), parts: &pass.parts }
 }
 
 fn state_format(graph: &Graph) -> wgpu::TextureFormat {

@@ -15,12 +15,13 @@ pub(crate) struct Pipelines {
     compiled: HashMap<String, wgpu::RenderPipeline>,
 }
 
-/// A fragment shader's run over a rectangle, or over only its patches there.
+/// A fragment shader's run over a rectangle, or over only its patches or parts there.
 #[derive(Clone, Copy)]
 pub(crate) struct Draw<'a> {
     pub entry: &'a str,
     pub rect: Rect,
     pub patches: Option<&'a Patches>,
+    pub parts: &'a [Rect],
 }
 
 impl Pipelines {
@@ -75,11 +76,13 @@ impl Pipelines {
         pass.set_pipeline(&self.compiled[draw.entry]);
         pass.set_bind_group(0, bindings, &[]);
         let Rect { x, y, width, height } = draw.rect;
-        pass.set_scissor_rect(x, y, width, height);
         if draw.patches.is_some() {
             pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
         }
-        pass.draw(0..3 * draw.patches.map_or(1, |patches| patches.count), 0..1);
+        for part in draw.parts.iter().chain(draw.parts.is_empty().then_some(&draw.rect)) {
+            pass.set_scissor_rect(part.x, part.y, part.width, part.height);
+            pass.draw(0..3 * draw.patches.map_or(1, |patches| patches.count), 0..1);
+        }
     }
 
     /// A pass's only target. Mesa gets an empty one too, as it compiles a shader of one target twice: also for opaque tiles.

@@ -76,6 +76,7 @@ pub(crate) struct Plan {
     passes: Vec<PlannedPass>,
 }
 
+#[derive(Clone)]
 struct PlannedPass {
     function: &'static str,
     stand_in: Option<&'static str>,
@@ -83,6 +84,8 @@ struct PlannedPass {
     beside: Option<(&'static str, usize)>,
     /// The function that gives each patch's quads in the region, and how many there are.
     patches: Option<(&'static str, u32)>,
+    /// In quads of its area.
+    parts: Vec<Rect>,
     argument: Option<u32>,
     area: usize,
     role: Role,
@@ -100,7 +103,8 @@ impl Plan {
     /// A pass whose function may take a constant after the index. Each value makes a shader of its own.
     pub fn pass_with(&mut self, function: &'static str, argument: Option<u32>, area: Area, role: Role) -> &mut Self {
         let (area, _) = self.areas.insert_full(area);
-        self.passes.push(PlannedPass { function, stand_in: None, beside: None, patches: None, argument, area, role });
+        let (stand_in, beside, patches, parts) = Default::default();
+        self.passes.push(PlannedPass { function, stand_in, beside, patches, parts, argument, area, role });
         self
     }
 
@@ -109,7 +113,7 @@ impl Plan {
         self.passes.last_mut().expect("there is a pass").stand_in = Some(function);
     }
 
-    /// Makes the last pass, whose area is a grid, fill a list too. That saves a host a draw and Unity a copy of the buffer.
+    /// Makes the last pass fill a list too. That saves a host a draw and Unity a copy of the buffer.
     pub fn beside(&mut self, function: &'static str, area: Area) {
         let (area, _) = self.areas.insert_full(area);
         self.passes.last_mut().expect("there is a pass").beside = Some((function, area));
@@ -118,6 +122,11 @@ impl Plan {
     /// Gives the last pass [`Patches`]. `function` takes a patch's number to its first and last quad, or NOWHERE.
     pub fn patches(&mut self, function: &'static str, count: u32) {
         self.passes.last_mut().expect("there is a pass").patches = Some((function, count));
+    }
+
+    /// Gives the last pass [`Pass::parts`].
+    pub fn parts(&mut self, parts: Vec<Rect>) {
+        self.passes.last_mut().expect("there is a pass").parts = parts;
     }
 
     pub fn device(&mut self, function: &'static str, area: Area) -> &mut Self {
@@ -244,8 +253,8 @@ impl Builder {
         let stride = self.encoding.words_a_texel();
         let row_order = (0..side).map(|texel| texel * stride).collect();
         let region = Region { id, rect, row_order, row_words: side * stride };
-        let pass =
-            Pass { entry: format!("{function}_pass"), software_entry: None, rect, role: Role::Tick, patches: None };
+        let (software_entry, patches, parts) = Default::default();
+        let pass = Pass { entry: format!("{function}_pass"), software_entry, rect, role: Role::Tick, patches, parts };
         self.add_buffer(&texture, vec![pass], vec![region]);
     }
 
@@ -302,6 +311,7 @@ impl Builder {
     fn declare_pass(&mut self, pass: &PlannedPass, region: RegionId, places: &[Rect]) -> Pass {
         let PlannedPass { function, argument, role, .. } = *pass;
         let (place, beside) = (places[pass.area], pass.beside.map(|(function, area)| (function, places[area])));
+        let whole = Rect { height: place.height + beside.map_or(0, |(_, lower)| lower.height), ..place };
         let mut name = argument.map_or(function.into(), |argument| format!("{function}_{argument}"));
         if self.entries.get(&name).is_some_and(|&first| first != region) {
             name = format!("{name}_{}", region.name);
@@ -322,20 +332,26 @@ impl Builder {
                 quad = format!("{name}_quad(texel)");
             }
             self.entry_point(&name, &format!("store_quad({quad}, texel)"));
-            if let Some((function, _)) = pass.patches {
+            if let Some((function, count)) = pass.patches {
+                // A further patch covers all that lies beside.
                 self.include(&format!(
                     "@vertex fn {name}_patches(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{ \
-                     return patch_corner(index % 3u, {function}(index / 3u), vec2u({}u, {}u)); }}",
-                    place.width, place.height,
+                     let quads = select({function}(index / 3u), vec2u({}u, {}u), index / 3u == {count}u); \
+                     return patch_corner(index % 3u, quads, vec2u({}u, {}u)); }}",
+                    place.area(),
+                    whole.area() - 1,
+                    whole.width,
+                    whole.height,
                 ));
             }
         }
-        let stand_in = pass.stand_in.map(|function| PlannedPass { function, stand_in: None, ..*pass });
+        let stand_in = pass.stand_in.map(|function| PlannedPass { function, stand_in: None, ..pass.clone() });
         let software_entry = stand_in.map(|pass| self.declare_pass(&pass, region, places).entry);
-        let height = place.height + beside.map_or(0, |(_, lower)| lower.height);
-        let rect = self.in_texels(Rect { height, ..place });
-        let patches = pass.patches.map(|(_, count)| Patches { entry: format!("{name}_patches"), count });
-        Pass { entry: format!("{name}_pass"), software_entry, rect, role, patches }
+        let patches = pass.patches.map(|(_, count)| count + u32::from(beside.is_some()));
+        let patches = patches.map(|count| Patches { entry: format!("{name}_patches"), count });
+        let placed = |part: &Rect| self.in_texels(Rect { x: place.x + part.x, y: place.y + part.y, ..*part });
+        let parts = pass.parts.iter().map(placed).collect();
+        Pass { entry: format!("{name}_pass"), software_entry, rect: self.in_texels(whole), role, patches, parts }
     }
 
     /// Buffers that share a texture are one to a host.

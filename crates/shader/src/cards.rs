@@ -212,8 +212,8 @@ impl CardsDesign {
     pub fn max_lines(&self) -> u32 {
         // The memories take whole rows, so none of them lies beside the cores' blocks.
         let side = MAX_SIDE / self.devices.encoding.quad_side();
-        let (width, height) = CoreGrid::of(self).size();
-        let output_rows = (self.devices.output_bytes / 16).div_ceil(width);
+        let (_, height) = CoreGrid::of(self).size();
+        let output_rows = (self.devices.output_bytes / 16 + 1).div_ceil(side);
         side.saturating_sub(height + output_rows + ROWS_FOR_SMALL_REGIONS) * side
     }
 
@@ -314,10 +314,10 @@ impl CardsDesign {
         plan.device("refill_dice", list("dice", self.core_count() * (1 + self.dice_words() / 4)));
         plan.runs_if(self.has_dice);
         for _ in 0..self.rounds {
-            plan.pass("tick", core, Role::Tick).beside("empty_outbox", output);
+            plan.pass("tick", core, Role::Tick).parts(grid.parts());
             plan.stand_in("interpreting_tick");
             let lines = self.core_count() * self.lines_a_core();
-            plan.pass("commit", MEMORY.list(lines), Role::Commit);
+            plan.pass("commit", MEMORY.list(lines), Role::Commit).beside("empty_outbox", output);
             if lines >= self.patches_in_lines() {
                 plan.patches("committed_patch", self.index_entries() + self.core_count());
             }
@@ -326,9 +326,9 @@ impl CardsDesign {
             }
         }
         if self.serves_streams {
-            plan.device("serve_streams", core).beside("empty_outbox", output);
+            plan.device("serve_streams", core).pass("empty_outbox", output, Role::Route);
         }
-        builder.buffer("machine", plan.pass("empty_outbox", output, Role::Route));
+        builder.buffer("machine", &plan);
     }
 
     fn route_writes(&self, plan: &mut Plan) {

@@ -96,6 +96,9 @@ pub struct Pass {
     /// Only the native host draws these.
     #[serde(skip)]
     pub patches: Option<Patches>,
+    /// If there are any, no shader reads the rest of its rectangle. The native host draws only these.
+    #[serde(skip)]
+    pub parts: Vec<Rect>,
 }
 
 /// Triangles that cover all that a pass changes, so that a host may draw them in place of its whole rectangle. Such a pass

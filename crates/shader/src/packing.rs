@@ -42,27 +42,27 @@ fn square_width(quads: u64, max_side: u32) -> u32 {
     (quads.saturating_sub(1).isqrt() + 1).next_power_of_two().clamp(LIST_ALIGNMENT.into(), max_side.into()) as u32
 }
 
-/// `stacked` may name a grid and a list, which then make one rectangle, with the list under the grid.
-pub(crate) fn pack(shapes: &[Shape], stacked: Option<[usize; 2]>, max_side: u32) -> Vec<Rect> {
-    let Some([upper, lower]) = stacked else { return pack_apart(shapes, max_side) };
-    let (Shape::Grid { width, height }, Shape::List(quads)) = (shapes[upper], shapes[lower]) else {
-        panic!("only a list is stacked under a grid")
-    };
-    let (mut shapes, rows) = (shapes.to_vec(), quads.div_ceil(width));
-    (shapes[upper], shapes[lower]) = (Shape::Grid { width, height: height + rows }, Shape::List(0));
-    let mut rects = pack_apart(&shapes, max_side);
-    rects[upper].height = height;
-    rects[lower] = Rect { y: rects[upper].y + height, height: rows, ..rects[upper] };
-    rects
-}
-
 /// Lists are flattened as far as it takes to fit `max_side`. If nothing does, the result is too tall.
-fn pack_apart(shapes: &[Shape], max_side: u32) -> Vec<Rect> {
+///
+/// `stacked` may name a region and a list, which then make one rectangle, with the list under the other.
+pub(crate) fn pack(shapes: &[Shape], stacked: Option<[usize; 2]>, max_side: u32) -> Vec<Rect> {
     let mut rects = Vec::new();
     for most_rows in [max_side].into_iter().chain(FLATTER_ROWS) {
         rects = shapes.iter().map(|shape| shape.rect(most_rows, max_side)).collect();
+        let stack = stacked.map(|[upper, lower]| {
+            let Shape::List(quads) = shapes[lower] else { panic!("only a list is stacked under another region") };
+            (upper, lower, quads.div_ceil(rects[upper].width))
+        });
+        if let Some((upper, lower, rows)) = stack {
+            rects[upper].height += rows;
+            rects[lower] = Rect::default();
+        }
         let width = square_width(rects.iter().map(|rect| rect.area()).sum(), max_side);
         place(&mut rects, shapes, width);
+        if let Some((upper, lower, rows)) = stack {
+            rects[upper].height -= rows;
+            rects[lower] = Rect { y: rects[upper].y + rects[upper].height, height: rows, ..rects[upper] };
+        }
         if rects.iter().all(|rect| rect.y + rect.height <= max_side) {
             break;
         }

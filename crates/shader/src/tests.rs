@@ -236,7 +236,7 @@ fn an_export_has_room_for_other_decks_unless_the_sizes_are_exact() {
     assert_eq!(fit(&mixed, Purpose::World, false), Err(cards::SizingError::MixedCores));
     let huge = [deck(DeckOptions { memory: Some(20_000_000), ..Default::default() })];
     let refusal = fit(&huge, Purpose::Run, true).unwrap_err().to_string();
-    assert!(refusal.starts_with("20000000 cells of memory do not fit the shader, which has room for 14"), "{refusal}");
+    assert!(refusal.starts_with("20000000 cells of memory do not fit the shader, which has room for 15"), "{refusal}");
     let many = [deck(DeckOptions { cores: Some(16), memory: Some(230_000), ..Default::default() })];
     let graph = fit(&many, Purpose::Run, true).unwrap().graph().unwrap();
     assert!(graph.wgsl.contains("const KEPT_CELLS = 6") || graph.wgsl.contains("const KEPT_CELLS = 7"));

@@ -135,7 +135,7 @@ fn add_probe(graph: &mut Graph, name: &'static str, quads: u32) {
         binding: 100 + graph.buffers.len() as u32,
         width: rect.width,
         height: rect.height,
-        passes: vec![Pass { entry, software_entry: None, rect, role: Role::Device, patches: None }],
+        passes: vec![Pass { entry, software_entry: None, rect, role: Role::Device, patches: None, parts: Vec::new() }],
         regions: vec![Region { id: RegionId::new(name), rect, row_order, row_words: columns * 4 }],
     });
 }

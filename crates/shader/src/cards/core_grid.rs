@@ -2,8 +2,8 @@
 
 use super::CardsDesign;
 use super::records::Core;
-use crate::Packed;
 use crate::builder::Builder;
+use crate::{Packed, Rect};
 
 const BLOCK_WIDTH: u32 = 8;
 /// A block is whole tiles of this height, which a graphics card plays at once.
@@ -56,6 +56,12 @@ impl CoreGrid {
     pub fn size(self) -> (u32, u32) {
         let width = (self.parts - 1) * SPREAD + self.blocks_a_row * BLOCK_WIDTH;
         (width, self.blocks.div_ceil(self.blocks_a_row) * self.part_height())
+    }
+
+    /// Those of a block that is spread. Mesa would clear a tick's arrays for all the pixels between them.
+    pub fn parts(self) -> Vec<Rect> {
+        let part = |number| Rect { x: number * SPREAD, y: 0, width: BLOCK_WIDTH, height: self.part_height() };
+        (0..self.parts).filter(|_| self.parts > 1).map(part).collect()
     }
 
     /// The index in the region of a quad of a core's block.

@@ -93,7 +93,6 @@ fn machine_outbox(quad: u32) -> vec4u {
     return core_quad(OUTBOX_AT / BLOCK_QUADS * CORES, OUTBOX_AT % BLOCK_QUADS + quad);
 }
 
-// A pass that fills the outbox does this beside it, with what the outbox held before.
 fn empty_outbox(index: u32) -> vec4u {
     let control = current_control();
     let first = load_core_record();
