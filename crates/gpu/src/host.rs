@@ -2,7 +2,8 @@
 //!
 //! Each buffer is two textures, which are equal between passes. A pass reads the front one and draws its rectangle in
 //! the back one, which is then copied to the front. That is what a swap does in Unity, at the cost of the rectangle
-//! rather than the whole. A pass with patches draws only those, and in place of a large copy it draws them again.
+//! rather than the whole. A pass with patches draws only those, and in place of a large copy it draws them again, from back
+//! to front. The next pass goes the same way with it, so a driver has one wait fewer.
 
 use topdeck_shader::{Encoding, Graph, GraphError, Input, Pass, Picture, ReadBack, Rect, RegionId, Role, validate};
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb, Rgba32Uint};
@@ -12,7 +13,7 @@ use crate::readback::{self, corner, extent, texel_bytes};
 use crate::{Gpu, GpuError};
 
 /// Copying so many texels takes about as long as a draw of patches.
-const LARGE_COPY: u64 = 100_000;
+const LARGE_COPY: u64 = 30_000;
 
 /// How shaders see a picture's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,15 +115,22 @@ impl Host {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         for index in order {
             let DoubleBuffer { front, back } = &self.buffers[index];
-            for pass in self.graph.buffers[index].passes.iter().filter(|pass| self.runs(pass)) {
-                let (draw, rect) = (draw_of(pass), pass.rect);
-                self.pipelines.draw(&mut encoder, draw, &bindings.front, back);
-                if pass.patches.is_some() && rect.area() >= LARGE_COPY {
-                    self.pipelines.draw(&mut encoder, draw, &bindings.back, front);
-                } else {
-                    let [from, to] = [back, front].map(|view| corner(view.texture(), rect));
-                    encoder.copy_texture_to_texture(from, to, extent(rect.width, rect.height));
+            let passes = self.graph.buffers[index].passes.iter().filter(|pass| self.runs(pass));
+            let mut draws = passes.map(draw_of).peekable();
+            while let Some(draw) = draws.next() {
+                self.pipelines.draw(&mut encoder, &[draw], &bindings.front, back);
+                if draw.patches.is_none() || draw.rect.area() < LARGE_COPY {
+                    copy(&mut encoder, back, front, draw.rect);
+                    continue;
                 }
+                let next = draws.next_if(|next| next.patches.is_none());
+                self.pipelines.draw(
+                    &mut encoder,
+                    &Vec::from_iter([draw].into_iter().chain(next)),
+                    &bindings.back,
+                    front,
+                );
+                next.iter().for_each(|next| copy(&mut encoder, front, back, next.rect));
             }
         }
         self.gpu.queue.submit([encoder.finish()]);
@@ -148,7 +156,7 @@ impl Host {
         self.gpu.check()?;
         let target = texture(&self.gpu, width, height, Rgba8Unorm);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.pipelines.draw(&mut encoder, draw, &bindings.front, &target.create_view(&Default::default()));
+        self.pipelines.draw(&mut encoder, &[draw], &bindings.front, &target.create_view(&Default::default()));
         self.gpu.queue.submit([encoder.finish()]);
         let rgba = readback::read(&self.gpu, &[(&target, rect)])?.concat();
         Ok(Picture { width, height, rgba })
@@ -186,6 +194,11 @@ impl ReadBack for Host {
             regions[index].1.words(&texels)
         }))
     }
+}
+
+fn copy(encoder: &mut wgpu::CommandEncoder, from: &wgpu::TextureView, to: &wgpu::TextureView, rect: Rect) {
+    let [from, to] = [from, to].map(|view| corner(view.texture(), rect));
+    encoder.copy_texture_to_texture(from, to, extent(rect.width, rect.height));
 }
 
 fn draw_of(pass: &Pass) -> Draw<'_> {

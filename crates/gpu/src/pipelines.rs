@@ -61,11 +61,11 @@ impl Pipelines {
         self.compiled.insert(draw.entry.to_owned(), pipeline);
     }
 
-    /// Records a draw that has been compiled.
+    /// Records draws that have been compiled.
     pub fn draw(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        draw: Draw,
+        draws: &[Draw],
         bindings: &wgpu::BindGroup,
         view: &wgpu::TextureView,
     ) {
@@ -73,15 +73,15 @@ impl Pipelines {
         let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
         let descriptor = wgpu::RenderPassDescriptor { color_attachments: &self.targets(target), ..Default::default() };
         let mut pass = encoder.begin_render_pass(&descriptor);
-        pass.set_pipeline(&self.compiled[draw.entry]);
         pass.set_bind_group(0, bindings, &[]);
-        let Rect { x, y, width, height } = draw.rect;
-        if draw.patches.is_some() {
+        for draw in draws {
+            let Rect { x, y, width, height } = draw.rect;
+            pass.set_pipeline(&self.compiled[draw.entry]);
             pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
-        }
-        for part in draw.parts.iter().chain(draw.parts.is_empty().then_some(&draw.rect)) {
-            pass.set_scissor_rect(part.x, part.y, part.width, part.height);
-            pass.draw(0..3 * draw.patches.map_or(1, |patches| patches.count), 0..1);
+            for part in draw.parts.iter().chain(draw.parts.is_empty().then_some(&draw.rect)) {
+                pass.set_scissor_rect(part.x, part.y, part.width, part.height);
+                pass.draw(0..3 * draw.patches.map_or(1, |patches| patches.count), 0..1);
+            }
         }
     }
 
