@@ -34,6 +34,8 @@ pub struct Survey {
     pub stalls: Stalls,
     /// For each store, those of them that were not the first in a *streak*: stores of one number with no load between.
     pub repeated_stalls: FxHashMap<usize, Stalls>,
+    /// What the lowest cells have held.
+    pool: [Contents; POOL_CELLS],
     /// The present streak's number, and whether each cache has stalled in it.
     streak: Option<(Word, [bool; CACHES])>,
     /// The lines that each of them holds now.
@@ -48,7 +50,17 @@ struct Stays {
     latest: u32,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Contents {
+    #[default]
+    Unread,
+    Always(Word),
+    Varying,
+}
+
 const CACHES: usize = 5;
+/// The shader has a word with a bit for each.
+const POOL_CELLS: usize = 32;
 
 /// A count for each of [`Survey::CACHES`].
 pub type Stalls = [u32; CACHES];
@@ -96,6 +108,12 @@ impl Survey {
         if let Some(Instruction::Load(_, cell) | Instruction::Store(cell, _)) = accessing {
             let cell = registers[cell.index()].try_into().unwrap_or(u64::MAX);
             seen.addresses = Some(seen.addresses.map_or((cell, cell), |(low, high)| (low.min(cell), high.max(cell))));
+            if let Some(contents) = usize::try_from(cell).ok().and_then(|cell| self.pool.get_mut(cell)) {
+                let found = Contents::Always(memory.load(cell.into()));
+                let is_load = matches!(site.instruction, Some(Instruction::Load(..)));
+                *contents =
+                    if is_load && [Contents::Unread, found].contains(contents) { found } else { Contents::Varying };
+            }
             if let Some(Instruction::Store(_, value)) = site.instruction {
                 let value = registers[value.index()];
                 self.streak = self.streak.filter(|streak| streak.0 == value).or(Some((value, [false; CACHES])));
@@ -142,6 +160,11 @@ impl Survey {
         let cache = Survey::CACHES.iter().position(|&lines| lines == cache_lines)?;
         let stays = self.lines.get(&line_of(cell, is_box)).map_or(0, |stays| stays[cache].count);
         Some(self.stalls[cache].saturating_sub(stays))
+    }
+
+    /// The number that every load has found in one of the lowest cells, if nothing was stored there.
+    pub fn constant_in(&self, cell: u64) -> Option<u128> {
+        if let Contents::Always(number) = *self.pool.get(usize::try_from(cell).ok()?)? { Some(number) } else { None }
     }
 
     pub(crate) fn note_number(&mut self, cell: u64, number: Word) {

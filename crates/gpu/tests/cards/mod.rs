@@ -3,6 +3,7 @@
 mod arithmetic;
 mod compiled;
 mod console;
+mod constants;
 mod decks;
 mod fills;
 mod many_cores;

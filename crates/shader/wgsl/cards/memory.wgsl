@@ -9,6 +9,13 @@ struct Access {
     mode: u32,
 }
 
+// A bit for each of the lowest cells that holds the number which traces take for granted. See `traces/constants.rs`.
+var<private> intact_constants: u32;
+
+fn constant_bit(cell: u32) -> u32 {
+    return u32(cell < 32u) << (cell % 32u);
+}
+
 // A line holds every fourth cell of a page, so the words of a packed heap fill lines as an array does.
 fn word_of(cell: u32) -> u32 {
     return (cell & ~15u) | ((cell & 3u) << 2u) | ((cell >> 2u) & 3u);
@@ -110,6 +117,7 @@ fn play_memory(op: Op, a: vec4u, b: vec4u, is_quick: bool, e: ptr<function, Effe
         let at = select(select(word_of(cell), page_word(cell), gives_boxes), top, on_stack);
         let value = select(b, wide(select(me.boxes + PAGE_CELLS, call.y, on_stack)), on_stack | gives_boxes);
         let stores = (op.kind == KIND_STORE) | ((op.kind == KIND_CALL) & (me.depth < CALL_DEPTH) & (call.z != 0u));
+        intact_constants &= ~select(0u, constant_bit(cell), op.kind == KIND_STORE);
         access = access_cell(at, cell, stores, value, is_quick);
         access.stop = select(access.stop, MODE_TOO_MANY_WIDE, (access.stop == STOP_BUSY) & (LOW_CELLS + me.boxes >= WIDE_CELLS));
         let has_given = gives_boxes & (access.stop == STOP_NONE);

@@ -8,4 +8,4 @@ fn play_traces(first: u32, steps_left: u32, work_left: u32, trips_left: u32, dev
     return Played();
 }
 
-fn pin_lines(resident: u32) {}
+fn prepare_traces(resident: u32) {}

@@ -186,7 +186,7 @@ fn tick(index: u32) -> vec4u {
     let control = current_control();
     begin_tick(control);
     if progress.goes_on {
-        pin_lines(deck.resident);
+        prepare_traces(deck.resident);
     }
     while progress.goes_on {
         var op = unpack_op(load_code(progress.trying));

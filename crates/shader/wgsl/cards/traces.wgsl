@@ -80,6 +80,16 @@ fn divide_by_short(low: u32, high: u32, divisor: u32) -> vec2u {
     return vec2u((first << 16u) | second, lower - second * divisor);
 }
 
+fn check_constant(cell: u32, number: vec4u) {
+    let has_word = committed_word(thread.core, word_of(cell)) == word_for(number);
+    let has_box = (word_for(number) != BOXED) | all(committed_line(thread.core, BOXES_AT + cell) == number);
+    intact_constants |= select(0u, constant_bit(cell), has_word & has_box);
+}
+
+fn is_intact(cell: u32) -> bool {
+    return (intact_constants & constant_bit(cell)) != 0u;
+}
+
 fn pin_line(line: u32, first: u32) {
     cached_areas |= area_bit(line);
     cache_quad(first, committed_line(thread.core, line) ^ vec4u(select(0u, UNWRITTEN, line < BOXES_AT)));

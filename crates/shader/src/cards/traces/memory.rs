@@ -4,7 +4,7 @@ use topdeck_machine::Reg;
 use topdeck_machine::cores::{self, PORT_CORE, WINDOW_BITS, WINDOW_PORTS};
 use topdeck_sim::Survey;
 
-use super::body::Word;
+use super::body::{Truth, Word};
 use super::limbs::{MOST_LIMBS, Number};
 use super::path::Writer;
 use super::requests::Store;
@@ -79,6 +79,13 @@ impl Writer<'_> {
         if let Some((_, number)) = self.path.cells.iter().find(|known| known.0 == address) {
             return self.write(register, &number.clone());
         }
+        if let Word::Known(cell) = address
+            && let Some(number) = self.plan.constants.at(cell.into())
+        {
+            let is_intact = self.body.truth(format!("is_intact({cell}u)"));
+            self.guard(&is_intact);
+            return self.write(register, &Number::known(number));
+        }
         if let Some(port) = super::constant_port(self.plan.code, self.path.at.address, self.plan.map) {
             let is_port = self.body.equal(&address, &Word::Known(cores::address(WINDOW_PORTS, port)));
             self.guard(&is_port);
@@ -120,6 +127,19 @@ impl Writer<'_> {
         self.path.cells.extend(self.path.registers[register.index()].clone().map(|number| (address, number)));
     }
 
+    /// Leaves a store to the interpreter if it would change a constant.
+    fn spare_constants(&mut self, address: &Word) {
+        let constants = &self.plan.constants;
+        let may_hit = match *address {
+            Word::Known(address) => Truth::Known(constants.at(address.into()).is_some()),
+            _ if self.seen().addresses.is_some_and(|(lowest, _)| lowest >= constants.end().into()) => {
+                self.body.below(address, &Word::Known(constants.end()))
+            }
+            _ => self.body.truth(format!("is_intact({address})")),
+        };
+        self.guard_not(&may_hit);
+    }
+
     pub fn store(&mut self, address: Reg, register: Reg) {
         let (address, number) = (self.read_word(address), self.read(register));
         let (is_wide, word, quad) = (number.limb_count() > 1, number.limb(0), number.to_quad());
@@ -127,6 +147,7 @@ impl Writer<'_> {
         if let Some(place) = self.shared_access(&address) {
             return self.attempt("write_shared", format!("{place}, {quad}"));
         }
+        self.spare_constants(&address);
         if !is_wide && Survey::RESERVED_WORDS.iter().any(|&reserved| number.most >= reserved.into()) {
             let is_plain = self.body.truth(format!("is_plain({word})"));
             self.guard(&is_plain);

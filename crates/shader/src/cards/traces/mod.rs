@@ -7,6 +7,7 @@
 //! one loop, under a `tree` of tests. After a stall, the rest of some loops is left to the commit as `fills`.
 
 mod body;
+mod constants;
 mod control;
 mod fills;
 mod instructions;
@@ -27,6 +28,7 @@ use topdeck_sim::{Code, Region, Stalls, Start};
 use super::cell_map::CellMap;
 use super::{Budget, CardsDesign};
 use crate::builder::Builder;
+use constants::Constants;
 use fills::Fills;
 use pins::Pins;
 use tree::Leaf;
@@ -53,8 +55,8 @@ pub struct Traces {
     /// How many instructions they hold, and the most of one deck. No trip of their loop takes more steps than that.
     pub size: usize,
     longest_trip: usize,
-    /// The body of `pin_lines`.
-    pinning: String,
+    /// The body of `prepare_traces`.
+    preparation: String,
 }
 
 /// What a deck's traces would have played of its trial.
@@ -92,6 +94,7 @@ struct Plan<'a> {
     region: Region,
     map: CellMap,
     cores: u32,
+    constants: Constants,
     pins: Pins,
     /// For each block, whether it is a part of its predecessor's trace.
     is_inner: Vec<bool>,
@@ -145,10 +148,11 @@ impl Traces {
             |((address, block), number)| (address, Entry { number, block, size: tree_size(&region, &is_inner, block) });
         let entries: BTreeMap<_, _> = starts.into_iter().zip(self.traces.len()..).map(entry).collect();
         let least_inlined = if region.size <= budget.inlined { 0 } else { steps / STEPS_AN_INLINED_ENTRY };
-        let pins = Pins::choose(code, &region, design, map, least_inlined);
-        self.pinning += &format!("if resident == {deck}u {{ {} }}\n", pins.wgsl());
+        let constants = Constants::choose(code, &region, map);
+        let pins = Pins::choose(code, &region, &constants, design, map, least_inlined);
+        self.preparation += &format!("if resident == {deck}u {{ {}{} }}\n", constants.wgsl(), pins.wgsl());
         let mut spare = budget.instructions.saturating_sub(region.size).min(MOST_COPIED);
-        let plan = Plan { code, region, map, cores: design.core_count(), pins, is_inner, entries };
+        let plan = Plan { code, region, map, cores: design.core_count(), constants, pins, is_inner, entries };
         let (size_before, segments_before, mut inlined) = (self.size, self.segments.len(), 0);
         let mut hottest = Vec::from_iter(&plan.entries);
         hottest.sort_by_key(|&(&address, _)| Reverse(plan.code.sites[address].count));
@@ -193,7 +197,7 @@ impl Traces {
         let each = |text: &str| (0..Reg::COUNT).map(|it| text.replace('#', &it.to_string())).collect::<String>();
         builder.include(&format!("fn take_registers() {{ {}}}", each("live[#] = take_register(#u); ")));
         builder.include(&format!("fn put_registers() {{ {}}}", each("put_register(#u, live[#]); ")));
-        builder.include(&format!("fn pin_lines(resident: u32) {{\n{}}}", self.pinning));
+        builder.include(&format!("fn prepare_traces(resident: u32) {{\n{}}}", self.preparation));
         builder.constants(requests::SHADER_CONSTANTS);
         builder.constant("SEGMENTS", self.segments.len() as u32);
         builder.include(&tree::functions("trace", "live[NEXT]", &Vec::from_iter(self.traces.values())));

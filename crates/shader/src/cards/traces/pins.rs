@@ -9,6 +9,7 @@ use topdeck_machine::Instruction::{Load, NumBuild, Store, Zero};
 use topdeck_machine::Reg;
 use topdeck_sim::{Code, Region, Survey};
 
+use super::constants::Constants;
 use crate::cards::CardsDesign;
 use crate::cards::cell_map::CellMap;
 use crate::cards::memory::{CoreMemory, GOLDEN_RATIO, PAGE_CELLS, SLOT_BITS};
@@ -49,9 +50,16 @@ fn lines_between(map: CellMap, (lowest, highest): (u64, u64)) -> Option<Range<u3
 
 impl Pins {
     /// Only inlined traces gain by pinned pages, so those are for instructions that are played `least_inlined` times.
-    pub fn choose(code: &Code, region: &Region, design: &CardsDesign, map: CellMap, least_inlined: u64) -> Pins {
+    pub fn choose(
+        code: &Code,
+        region: &Region,
+        constants: &Constants,
+        design: &CardsDesign,
+        map: CellMap,
+        least_inlined: u64,
+    ) -> Pins {
         let mut pins = Pins { memory: CoreMemory::of(design), entries: BTreeMap::new() };
-        let mut candidates = Vec::from_iter(pins.candidates(code, region, design, map, least_inlined));
+        let mut candidates = Vec::from_iter(pins.candidates(code, region, constants, design, map, least_inlined));
         let (rarest, slot_price) = (code.steps() / RAREST_PIN, SEARCHES_A_CACHE / u64::from(design.cache_lines));
         candidates.retain(|&((_, count), it)| it.uses >= (rarest * u64::from(count)).max(it.idle_rounds * slot_price));
         candidates.sort_by_key(|&((_, count), it)| Reverse(it.uses / u64::from(count)));
@@ -70,6 +78,7 @@ impl Pins {
         &self,
         code: &Code,
         region: &Region,
+        constants: &Constants,
         design: &CardsDesign,
         map: CellMap,
         least_inlined: u64,
@@ -88,7 +97,11 @@ impl Pins {
                 candidates.entry(lines).or_insert(Candidate { uses: 0, idle_rounds }).uses += site.count;
             };
             let is_wide = seen.limbs_after[value.index()] > 1;
-            if let Some(cell) = map.cell(lowest).filter(|_| pointer == Reg::R0 && after_builds.contains(&address)) {
+            let is_fixed = pointer == Reg::R0 && after_builds.contains(&address);
+            if is_fixed && constants.at(lowest).is_some() {
+                continue;
+            }
+            if let Some(cell) = map.cell(lowest).filter(|_| is_fixed) {
                 add((Survey::word_of(cell.into()) as u32 / 4, 1), idle(lowest, false));
                 if let Some(line) = self.memory.fixed_box(cell).filter(|_| is_wide) {
                     add((line, 1), idle(lowest, true));

@@ -11,9 +11,6 @@ use topdeck_shader::cards::{
 };
 use topdeck_shader::{Encoding, Picture, Purpose, Sizing};
 
-/// Data of fewer cells, on all cores together, takes the shader only a round or two to build.
-const LEAST_START_UP_CELLS: usize = 64;
-
 /// The ring that a computer is to play, and the state from which it does.
 pub(super) struct Opening<'a> {
     program: Cow<'a, Program>,
@@ -103,9 +100,8 @@ impl Deck {
         let (mut computer, inlined) = (Tailored::new(design), usual.inlined / packed.len());
         for (Prepared { deck, packed, opening, trial }, left) in decks.iter_mut().zip((1..=packed.len()).rev()) {
             let needs_start = deck.start.is_some() || opening.abridgement.is_some();
-            let cells = opening.start.state.memory.len() * design.cores.unwrap_or(1) as usize;
-            let is_worth_it = needs_start || cells >= LEAST_START_UP_CELLS;
-            match computer.add(&packed.cartridge, is_worth_it.then_some(&opening.start)) {
+            let has_start = needs_start || !opening.start.state.memory.is_empty();
+            match computer.add(&packed.cartridge, has_start.then_some(&opening.start)) {
                 // The deck then builds its own data, and says so itself if that does not fit.
                 Err(_) if !needs_start => computer.add(&packed.cartridge, None)?,
                 added => added?,
