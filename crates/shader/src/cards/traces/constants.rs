@@ -12,8 +12,8 @@ use topdeck_sim::{Code, Region};
 use super::limbs::Number;
 use crate::cards::cell_map::CellMap;
 
-/// A smaller number is built in two steps, as quickly as it is loaded. So its cell is a variable, which other input may change.
-const LEAST_POOLED: u128 = (Instruction::BASE as u128).pow(2);
+/// A smaller number is built sooner than it is loaded. So its cell is a variable, which other input may change.
+const LEAST_POOLED: u128 = Instruction::BASE as u128;
 
 /// By their cells, which are also their addresses.
 pub struct Constants(BTreeMap<u32, u128>);
