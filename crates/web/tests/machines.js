@@ -7,11 +7,13 @@ import {
   press, shows, text, topdeck, touch, visit, visitInChromium, write,
 } from "./rig.js";
 
-/** Bob wins if he names the letter after Alice's. */
+/** Bob wins if he names the letter after Alice's, which goes through a fill. */
 const GAME = `#include <topdeck.h>
+volatile unsigned cells[3000];
 int main(void) {
   unsigned letter = topdeck_input_alice();
-  topdeck_output(letter);
+  for (int i = 0; i < 3000; i++) cells[i] = letter;
+  topdeck_output(cells[2999]);
   topdeck_input_alice();
   if (topdeck_input_bob() == letter + 1) topdeck_halt_bob();
   topdeck_halt_alice();

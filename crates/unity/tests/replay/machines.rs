@@ -58,8 +58,8 @@ fn decks(
     outputs: [&'static str; 2],
 ) -> Case {
     (computer.devices, computer.instructions) = (devices(platform), 128);
-    (computer.cells, computer.call_depth, computer.rounds) = (64, 16, 2);
-    let programs = [b'a', b'A'].map(|it| assembly::assemble(&assembly::parse(&deck(it), "deck.s").unwrap()).unwrap());
+    (computer.cells, computer.call_depth, computer.rounds) = (if computer.cores.is_some() { 64 } else { 1024 }, 16, 2);
+    let programs = [b'b', b'B'].map(|it| assembly::assemble(&assembly::parse(&deck(it), "deck.s").unwrap()).unwrap());
     let settings = cards::Settings { cores: computer.cores, ..Default::default() };
     let cartridges = programs.each_ref().map(|program| cards::cartridge(program, settings, None));
     let mut design = Box::new(cards::Tailored::new(computer));
@@ -67,30 +67,38 @@ fn decks(
         // The shelved deck is compiled, and starts in the middle of its first loop.
         let tuning = Tuning { warm_up: None, ..Tuning::default() };
         let [mut start, mut trial] =
-            [100, 1000].map(|steps| Simulator::new(&programs[0], Limits::with_steps(steps), Dice::new(0), tuning));
+            [100, 4000].map(|steps| Simulator::new(&programs[0], Limits::with_steps(steps), Dice::new(0), tuning));
+        start.run(&mut Script::default()).unwrap_err();
         trial.survey(&[]);
-        [&mut start, &mut trial].into_iter().for_each(|game| _ = game.run(&mut Script::default()));
+        trial.restore(&start.state()).unwrap();
+        trial.run(&mut Script::default()).unwrap();
         design.add(&cartridges[0], Some(&SavedGame { state: start.state(), ..SavedGame::default() })).unwrap();
         let budget = cards::Budget { instructions: 100, inlined: 10 };
-        design.compile(&cartridges[0], &mut trial.into_code(), Start::default(), budget);
-        assert!(design.compiled_instructions() > 15);
+        let first = Start { address: start.state().address, combining: start.state().combining };
+        design.compile(&cartridges[0], &mut trial.into_code(), first, budget);
+        let wgsl = design.graph().unwrap().wgsl;
+        assert!(["fn trace_1(", "check_constant(0u", "laps = leave_fill("].iter().all(|it| wgsl.contains(it)));
     }
     let [shelved, other] = cartridges.map(|cartridge| cartridge.to_picture().unwrap());
     Case { design, shelved: (shelved, outputs[0]), other: (other, outputs[1]) }
 }
 
-/// Stores letters in 60 cells, more than the cache holds, and prints every tenth from the last down.
+/// Stores letters in 60 cells, more than the cache holds, and prints every tenth from the last down. Then it fills
+/// cells with the letter before those, up to an address in its pool, and prints the last.
 fn one_core(platform: Platform) -> Case {
     let deck = |first_letter: u8| {
+        let (end, earlier_letter) = (number(1000), first_letter - 1);
         format!(
-            "NumBuild {first_letter}\nMove r2, r0
-            fill: Move r3, r1\nNumBuild 10\nDivide r3\nAdd r6, r2\nStore r1, r6\nAdd1 r1
-            NumBuild 60\nFLess r1, r0\nJumpF fill
-            show: NumBuild 10\nSubCond r1, r0\nJumpF done\nLoad r3, r1\nOutput r3\nJump show
-            done: HaltD"
+            "{end}Store r1, r0\nNumBuild {earlier_letter}\nMove r2, r0\nNumBuild 10\nMove r1, r0
+            count: Move r3, r1\nNumBuild 10\nDivide r3\nAdd r6, r2\nStore r1, r6\nAdd1 r1
+            NumBuild 70\nFLess r1, r0\nJumpF count
+            show: NumBuild 10\nSubCond r1, r0\nFIsZero r1\nJumpF shown\nLoad r3, r1\nOutput r3\nJump show
+            shown: NumBuild 0\nLoad r4, r0\nNumBuild 5\nMove r5, r0
+            fill: Add r1, r5\nStore r1, r2\nFLess r1, r4\nJumpF fill
+            Load r3, r4\nOutput r3\nHaltD"
         )
     };
-    decks(platform, cards::CardsDesign::default(), deck, ["fedcba", "FEDCBA"])
+    decks(platform, cards::CardsDesign::default(), deck, ["gfedcba", "GFEDCBA"])
 }
 
 /// Four cores add up their numbers, which gives 6. Each shares the letter so many places and its own number further on,
@@ -109,7 +117,7 @@ fn many_cores(platform: Platform) -> Case {
     };
     let mut computer = cards::CardsDesign::with_cores(4);
     computer.shared_cells = 64;
-    decks(platform, computer, deck, ["ghij", "GHIJ"])
+    decks(platform, computer, deck, ["hijk", "HIJK"])
 }
 
 fn painting(platform: Platform) -> Case {
