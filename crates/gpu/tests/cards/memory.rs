@@ -107,6 +107,29 @@ fn the_last_address_of_one_word_lies_beyond_memory() {
 }
 
 #[test]
+fn traces_find_scattered_stores_in_a_large_cache_on_mesa() {
+    let [factor, cells] = [7919, 40_009].map(build);
+    let deck = program(&format!(
+        "again: Move r4, r3|Move r3, r1|Add1 r1|{factor}Mult r1, r0|{cells}Divide r1|Add1 r2|Store r1, r2\
+        |Load r5, r4|Add r2, r5|{cells}Divide r2|Store r3, r2|Jump again"
+    ));
+    let mut design = usual();
+    (design.cells, design.cache_lines, design.is_for_mesa) = (40_009, 256, true);
+    let mut computer = Tailored::new(design);
+    let cartridges = [(inlined(40), 0), (outlined(40), 1)].map(|(budget, seed)| {
+        let cartridge = cards::cartridge(&deck, Default::default(), Some(seed));
+        computer.add(&cartridge, None).unwrap();
+        computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), budget);
+        cartridge
+    });
+    let mut rig = Rig::of_graph(design, computer.graph().unwrap());
+    for cartridge in cartridges {
+        play(&mut rig, &cartridge, b"", 30_000);
+        assert_agrees(&rig, &deck, Script::default(), 0, 30_000);
+    }
+}
+
+#[test]
 fn scattered_stores_fill_nine_tenths_of_the_cache() {
     const STORES: u64 = 2000;
     let [factor, cells] = [7919, 40_009].map(build);

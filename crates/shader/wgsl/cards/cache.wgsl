@@ -13,6 +13,7 @@ const ENTRY_CLEARS = NOWHERE;
 const SPARE_WORD = CACHE_LINES * 4u;
 const LINES_AN_AREA = 16u;
 const OVERFLOW_AT = (CACHE_SETS - 1u) * 4u;
+const HINTS = select(1u, 512u, IS_FOR_MESA != 0u && CORES == 1u && TRACES > 0u);
 
 var<private> cache_index: array<u32, CACHE_SETS * 4u>;
 // Below BOXES_AT, each word is flipped by UNWRITTEN, so a new slot needs nothing from memory. Other lines are whole.
@@ -21,6 +22,8 @@ var<private> slots_used: u32;
 var<private> is_full: bool;
 // Has the `area_bit` of each cached line, so most loads from what a tick leaves alone need no search.
 var<private> cached_areas: u32;
+// The latest entry for each hash of a line. No pixel keeps these, so they can be far sparser than the index.
+var<private> hints: array<u32, HINTS>;
 
 // What the latest branch of each kind has found. Traces hold hundreds of these branches, and Mesa's time to compile grows
 // with the square of the variables that branches set. So all copies of a branch share one, which is read right after it.
@@ -70,6 +73,27 @@ fn find_line(line: u32) -> Place {
     return Place(home.tag, select(home.at, probed.at, is_taken(home)), select(home.entry, probed.entry, is_taken(home)));
 }
 
+fn hint_of(line: u32) -> u32 {
+    return (line ^ (line / HINTS)) % HINTS;
+}
+
+// Like `find_line`, but only `is_cached` and `first_word` can use the result.
+fn look_up(line: u32) -> Place {
+    if HINTS == 1u {
+        return find_line(line);
+    }
+    let hint = Place((line + 1u) << SLOT_BITS, 0u, hints[hint_of(line)]);
+    if is_taken(hint) {
+        probed = find_line(line);
+    }
+    return Place(hint.tag, 0u, select(hint.entry, probed.entry, is_taken(hint)));
+}
+
+fn note_line(line: u32, slot: u32) {
+    cached_areas |= area_bit(line);
+    hints[hint_of(line)] = ((line + 1u) << SLOT_BITS) | slot;
+}
+
 // Where the words of a line start that is cached.
 fn first_word(place: Place) -> u32 {
     return (place.entry & SLOT_MASK) * 4u;
@@ -81,8 +105,8 @@ fn claim(place: Place) -> u32 {
     if place.entry == 0u {
         cache_index[place.at] = place.tag | slots_used;
         claimed = slots_used * 4u;
+        note_line((place.tag >> SLOT_BITS) - 1u, slots_used);
         slots_used++;
-        cached_areas |= area_bit((place.tag >> SLOT_BITS) - 1u);
         is_full = slots_used == CACHE_LINES;
     }
     return select(first_word(place), claimed, place.entry == 0u);
@@ -118,7 +142,7 @@ fn latest_word(flipped: u32, at: u32) -> u32 {
 fn read_word(at: u32) -> u32 {
     let may_be_cached = (cached_areas & area_bit(at / 4u)) != 0u;
     if may_be_cached {
-        cached_word = flipped_word(find_line(at / 4u), at);
+        cached_word = flipped_word(look_up(at / 4u), at);
     }
     return latest_word(select(0u, cached_word, may_be_cached), at);
 }

@@ -91,7 +91,7 @@ fn is_intact(cell: u32) -> bool {
 }
 
 fn pin_line(line: u32, first: u32) {
-    cached_areas |= area_bit(line);
+    note_line(line, first / 4u);
     cache_quad(first, committed_line(thread.core, line) ^ vec4u(select(0u, UNWRITTEN, line < BOXES_AT)));
 }
 
@@ -144,12 +144,21 @@ fn write_output(byte: u32, happens: bool) -> bool {
     return has_room;
 }
 
+fn serve_store(at: u32, word: u32) {
+    let place = look_up(at / 4u);
+    if HINTS > 1u && is_cached(place) {
+        cache_words[first_word(place) + at % 4u] = word ^ UNWRITTEN;
+    } else {
+        has_written = write_word(at, word, true, true);
+    }
+}
+
 // Does what `requests.rs` says, and goes on with the next segment.
 fn serve_request(request: u32) {
     live[NEXT] = NOWHERE;
     has_written = true;
     if (request & REQUESTS_STORE) != 0u {
-        has_written = write_word(live[STORED_AT], live[STORED], true, true);
+        serve_store(live[STORED_AT], live[STORED]);
     }
     if (request & REQUESTS_WIDE_STORE) != 0u {
         has_written = access_cell(live[STORED_AT], word_of(live[STORED_AT]), true, wide_number, false).stop == STOP_NONE;
