@@ -96,7 +96,7 @@ pub struct Pass {
     /// Only the native host draws these.
     #[serde(skip)]
     pub patches: Option<Patches>,
-    /// If there are any, no shader reads the rest of its rectangle. The native host draws only these.
+    /// If there are any, nothing depends on the rest of its rectangle. The native host draws only these.
     #[serde(skip)]
     pub parts: Vec<Rect>,
 }

@@ -32,13 +32,12 @@ pub struct Survey {
     pub wide_pages: FxHashSet<u64>,
     /// For each of [`Survey::CACHES`], how often stores have filled so many lines, each time counting afresh.
     pub stalls: Stalls,
-    /// For each store, those of them that were not the first in a *streak*: stores of one number with no load between.
+    /// For each store, how often it has stalled a cache that had stalled before in the same [`Streak`].
     pub repeated_stalls: FxHashMap<usize, Stalls>,
     /// What the lowest cells have held.
     pool: [Contents; POOL_CELLS],
-    /// The present streak's number, and whether each cache has stalled in it.
-    streak: Option<(Word, [bool; CACHES])>,
-    /// The lines that each of them holds now.
+    streak: Option<Streak>,
+    /// The lines that each cache holds now.
     held: [u32; CACHES],
     lines: FxHashMap<u64, [Stays; CACHES]>,
 }
@@ -48,6 +47,25 @@ pub struct Survey {
 struct Stays {
     count: u32,
     latest: u32,
+}
+
+/// Stores of one number at one stride, with no load between.
+#[derive(Clone, Copy)]
+struct Streak {
+    number: Word,
+    latest: u64,
+    stride: u64,
+    has_stalled: [bool; CACHES],
+}
+
+impl Streak {
+    /// The one that a store belongs to.
+    fn after(earlier: Option<Streak>, cell: u64, number: Word) -> Streak {
+        let stride = earlier.map_or(0, |it| cell.wrapping_sub(it.latest));
+        let is_short = stride.min(stride.wrapping_neg()) <= Survey::LONGEST_STRIDE;
+        let same = earlier.filter(|it| is_short && (it.number, it.stride) == (number, stride));
+        Streak { number, latest: cell, stride, has_stalled: same.map_or([false; CACHES], |it| it.has_stalled) }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -72,6 +90,8 @@ impl Survey {
     /// those by the page.
     pub const RESERVED_WORDS: [u32; 2] = [0xD6A3_F94C, 0xD6A3_F94D];
     pub const PAGE_CELLS: u64 = 16;
+    /// Of the stores that the shader does all at once. It visits the cells between them too.
+    pub const LONGEST_STRIDE: u64 = 1024;
 
     pub fn needs_box(number: u128) -> bool {
         u32::try_from(number).map_or(true, |word| Survey::RESERVED_WORDS.contains(&word))
@@ -116,7 +136,7 @@ impl Survey {
             }
             if let Some(Instruction::Store(_, value)) = site.instruction {
                 let value = registers[value.index()];
-                self.streak = self.streak.filter(|streak| streak.0 == value).or(Some((value, [false; CACHES])));
+                self.streak = Some(Streak::after(self.streak, cell, value));
                 if memory.load(cell.into()) == value {
                     seen.idle_stores += 1;
                 } else {
@@ -136,7 +156,7 @@ impl Survey {
         if Survey::needs_box(number) {
             self.dirty(line_of(cell, true));
         }
-        let Some((_, has_stalled)) = &mut self.streak else { return };
+        let Some(Streak { has_stalled, .. }) = &mut self.streak else { return };
         for cache in (0..CACHES).filter(|&cache| self.stalls[cache] != before[cache]) {
             if std::mem::replace(&mut has_stalled[cache], true) {
                 self.repeated_stalls.entry(address).or_default()[cache] += 1;

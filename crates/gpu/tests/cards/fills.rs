@@ -138,6 +138,18 @@ fn each_kind_of_fill_takes_one_stall() {
 }
 
 #[test]
+fn short_rows_and_long_strides_count_as_the_stalls_that_they_are() {
+    let [end, far] = [200_000, 1100].map(build);
+    let rows = "again: NumBuild 8|Move r3, r0|row: Store r1, r2|Add1 r1|Sub1Cond r3|JumpNF row|Add r1, r4|Jump again";
+    let strides = format!("{far}Move r4, r0|{end}again: Store r1, r2|Add r1, r4|FLess r1, r0|JumpF again|HaltD");
+    for body in [rows, &strides] {
+        let deck = program(&format!("Add1 r2|NumBuild 100|Move r4, r0|{body}"));
+        let code = trial(&deck, 0, b"");
+        assert!(code.survey().stalls[0] > 4 && code.survey().repeated_stalls.is_empty(), "{body}");
+    }
+}
+
+#[test]
 fn a_fill_stops_at_the_end_of_its_part_of_memory() {
     let mut design = usual();
     design.cells = 3000;

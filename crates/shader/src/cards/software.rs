@@ -48,7 +48,7 @@ pub enum FrameFreedom {
 impl CardsDesign {
     /// The same computer in the shape that would soonest play a trial, given `budget` compiled instructions.
     pub fn for_software(self, deck: &PackedDeck, trial: &Code, budget: usize, freedom: FrameFreedom) -> Self {
-        let demand = Demand::of(trial, Coverage::expected(trial, budget));
+        let demand = Demand::of(trial, Coverage::expected(trial, &self, budget));
         if self.cores.is_some() {
             return self.for_light_writers(trial, &demand).unwrap_or(self);
         }

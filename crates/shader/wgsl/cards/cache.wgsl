@@ -44,8 +44,9 @@ fn home_entry(line: u32) -> u32 {
     return (((line * GOLDEN_RATIO) >> 16u) * OVERFLOW_AT) >> 16u;
 }
 
+// It is hashed, as arrays that are walked in step often lie a power of two apart.
 fn area_bit(line: u32) -> u32 {
-    return 1u << (line / LINES_AN_AREA % 32u);
+    return 1u << ((line / LINES_AN_AREA * GOLDEN_RATIO) >> 27u);
 }
 
 fn is_cached(place: Place) -> bool {

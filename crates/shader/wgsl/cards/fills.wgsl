@@ -2,9 +2,6 @@
 // that stalls in a loop of such stores skips the loop's remaining *laps* and leaves a fill. `traces/fills.rs` writes the
 // code that counts those laps.
 
-// The commit visits all the lines between a fill's cells.
-const LONGEST_STRIDE = 1024u;
-
 // Its lowest cell, its stride, one more than the distance to its highest cell, and its word. All 0 if there is none.
 var<private> fill: vec4u;
 

@@ -145,12 +145,14 @@ fn write_output(byte: u32, happens: bool) -> bool {
 }
 
 fn serve_store(at: u32, word: u32) {
-    let place = look_up(at / 4u);
-    if HINTS > 1u && is_cached(place) {
-        cache_words[first_word(place) + at % 4u] = word ^ UNWRITTEN;
-    } else {
-        has_written = write_word(at, word, true, true);
+    if HINTS > 1u {
+        let place = look_up(at / 4u);
+        if is_cached(place) {
+            cache_words[first_word(place) + at % 4u] = word ^ UNWRITTEN;
+            return;
+        }
     }
+    has_written = write_word(at, word, true, true);
 }
 
 // Does what `requests.rs` says, and goes on with the next segment.

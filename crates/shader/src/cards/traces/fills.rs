@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use topdeck_machine::Instruction::{self, *};
 use topdeck_machine::Reg;
 use topdeck_machine::assembly::Watch;
+use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_sim::{Code, Stalls};
 
 use super::body::{Body, Truth, Word, ZERO};
@@ -25,9 +26,11 @@ const BUDGET_SHARE: usize = 4;
 pub struct Fills(BTreeMap<usize, Vec<usize>>);
 
 impl Fills {
-    /// Those that have stalled the trial most.
-    pub fn choose(code: &Code, budget: usize) -> Fills {
+    /// Those that have stalled the trial most. A fill cannot reach through the windows of many cores.
+    pub fn choose(code: &Code, budget: usize, has_windows: bool) -> Fills {
+        let is_shared = |store: usize| code.survey().sites[store].addresses >= Some((WINDOW_CELLS.into(), 0));
         let mut stores = Vec::from_iter(&code.survey().repeated_stalls);
+        stores.retain(|&(&store, _)| !(has_windows && is_shared(store)));
         stores.sort_by_key(|&(address, stalls)| (Reverse(stalls), address));
         let mut fills = Fills(BTreeMap::new());
         for lap in stores.into_iter().filter_map(|(&store, _)| shortest_lap(code, store)) {

@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use topdeck_machine::cores::{self, PORT_CORE, PORT_CORES, WINDOW_BITS, WINDOW_FETCH32, WINDOW_PORTS, WINDOW_SHARED};
 use topdeck_machine::{Instruction, Reg};
-use topdeck_sim::{Code, Region, Stalls, Start};
+use topdeck_sim::{Code, Region, Stalls, Start, Survey};
 
 use super::cell_map::CellMap;
 use super::{Budget, CardsDesign};
@@ -69,10 +69,10 @@ pub struct Coverage {
 
 impl Coverage {
     /// Before there are traces, for a budget of so many instructions.
-    pub fn expected(trial: &Code, budget: usize) -> Coverage {
+    pub fn expected(trial: &Code, design: &CardsDesign, budget: usize) -> Coverage {
         let mut counts = Vec::from_iter(trial.sites.iter().map(|site| site.count));
         counts.sort_unstable_by_key(|&count| Reverse(count));
-        let saved_stalls = Fills::choose(trial, budget).saved_stalls(trial);
+        let saved_stalls = Fills::choose(trial, budget, design.cores.is_some()).saved_stalls(trial);
         Coverage { steps: counts.iter().take(budget).sum(), requests: 0, saved_stalls }
     }
 }
@@ -134,7 +134,7 @@ impl Traces {
         for address in 0..code.sites.len() {
             code.sites[address].is_interpreted = is_left_alone(code, address, map);
         }
-        let fills = Fills::choose(code, budget.instructions);
+        let fills = Fills::choose(code, budget.instructions, map.has_windows);
         self.fills.extend(fills.wgsl(code).map(|(store, wgsl)| (key(deck, store), wgsl)));
         self.size += fills.size();
         let (steps, budget) = (code.steps(), Budget { instructions: budget.instructions - fills.size(), ..budget });
@@ -180,6 +180,7 @@ impl Traces {
             return builder.include(include_str!("../../../wgsl/cards/no_fills.wgsl"));
         }
         builder.include(include_str!("../../../wgsl/cards/fills.wgsl"));
+        builder.constant("LONGEST_STRIDE", Survey::LONGEST_STRIDE as u32);
         let case = |(key, wgsl)| format!("if key == {key}u {{\n{wgsl}}}\n");
         let cases: String = self.fills.iter().map(case).collect();
         builder.include(&format!("fn fill_at(key: u32, steps_left: u32) -> u32 {{\n{cases}return 0u;\n}}"));
