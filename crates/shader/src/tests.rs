@@ -242,7 +242,7 @@ fn an_export_has_room_for_other_decks_unless_the_sizes_are_exact() {
     assert!(graph.wgsl.contains("const KEPT_CELLS = 6") || graph.wgsl.contains("const KEPT_CELLS = 7"));
     let large =
         fit(&[deck(DeckOptions { memory: Some(12_000_000), ..Default::default() })], Purpose::Run, true).unwrap();
-    assert_eq!((large.cells, large.wide_cells / 100_000, large.graph().err()), (12_000_000, 7, None));
+    assert_eq!((large.cells, large.wide_cells / 100_000, large.graph().err()), (12_000_000, 8, None));
 }
 
 #[test]

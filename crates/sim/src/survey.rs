@@ -32,7 +32,7 @@ pub struct Survey {
     pub wide_pages: FxHashSet<u64>,
     /// For each of [`Survey::CACHES`], how often stores have filled so many lines, each time counting afresh.
     pub stalls: Stalls,
-    /// For each store, how often it has stalled a cache that had stalled before in the same [`Streak`].
+    /// For each store, how often it has stalled a cache that had stalled before in the same steady run of stores.
     pub repeated_stalls: FxHashMap<usize, Stalls>,
     /// What the lowest cells have held.
     pool: [Contents; POOL_CELLS],

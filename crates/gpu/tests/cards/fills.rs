@@ -31,25 +31,25 @@ const FILLING: [&str; 10] = [
     "loop: Store r3, r4|SubCond r3, r2|JumpNF loop",
 ];
 
-/// These only look like fills, for a while or for good.
+/// These are fills only while r8 is 0, as in the trial.
 const OTHERS: [&str; 6] = [
-    "loop: Store r1, r1|Add r1, r2|FLess r1, r3|JumpF loop",
-    "loop: Store r1, r4|Add r1, r2|Add r1, r5|Add1 r5|FLess r1, r3|JumpF loop",
-    "loop: Store r1, r4|Add1 r1|Store r1, r4|Add r1, r2|FLess r1, r3|JumpF loop",
-    "loop: Store r1, r4|Move r6, r5|Move r5, r9|Move r9, r6|Add r1, r2|FLess r1, r3|JumpF loop",
-    "Move r5, r3|loop: Store r1, r4|Add r1, r2|NumBuild 17|SubCond r5, r0|FLess r1, r3|JumpF loop",
-    "loop: Store r1, r4|NumBuild 3|NumBuild 9|FLess r0, r1|JumpNF on|Add1 r1|on: Add r1, r2|FLess r1, r3|JumpF loop",
+    "loop: Store r1, r4|Add r4, r8|Add r1, r2|FLess r1, r3|JumpF loop",
+    "loop: Store r1, r4|Add r1, r2|Add r1, r5|Add r5, r8|FLess r1, r3|JumpF loop",
+    "loop: Store r1, r4|Add r1, r2|Add r1, r8|Store r1, r4|Add r1, r2|FLess r1, r3|JumpF loop",
+    "Move r7, r8|loop: Store r1, r4|Move r6, r5|Move r5, r7|Move r7, r6|Add r1, r2|FLess r1, r3|JumpF loop",
+    "NumBuild 99|Move r5, r0|loop: Store r1, r4|Add r1, r2|SubCond r5, r8|FLess r1, r3|JumpF loop",
+    "loop: Store r1, r4|NumBuild 9|NumBuild 9|FLess r0, r1|JumpF on|Add r1, r8|on: Add r1, r2|FLess r1, r3|JumpF loop",
 ];
 
 /// It makes each loop stall the trial, and none of them end.
-const SAMPLE: [u8; 5] = [3, 5, 180, 1, 0];
+const SAMPLE: [u8; 6] = [3, 5, 180, 1, 0, 0];
 
-/// Five bytes of input choose each run of the loop.
+/// Six bytes of input choose each run of the loop.
 fn deck_with(body: &str) -> Program {
     let [near_limit, wide] = [(1 << 32) - 3000, 1 << 25].map(build);
     program(&format!(
         "again: AInput r1|AInput r2|AInput r3|NumBuild 12|Mult r3, r0|AInput r4|{wide}Mult r4, r0\
-        |AInput r9|NumBuild 12|Mult r9, r0|{near_limit}Add r9, r0|Zero r5|{body}|Output r1|Jump again"
+        |AInput r9|NumBuild 12|Mult r9, r0|{near_limit}Add r9, r0|AInput r8|Zero r5|{body}|Output r1|Jump again"
     ))
 }
 
@@ -78,20 +78,22 @@ fn add(computer: &mut Tailored, deck: &Program, settings: Settings, sample: &[u8
 
 fn play_loops(mut design: CardsDesign, seeds: Range<u64>) {
     (design.cells, design.wide_cells) = (2900, 2900);
-    let mut computer = Tailored::new(design);
+    let (mut computer, mut earlier_fills) = (Tailored::new(design), 0);
     let decks = Vec::from_iter(FILLING.iter().chain(&OTHERS).zip(seeds.start..).map(|(body, seed)| {
         let mut deck = deck_with(body);
         if seed % 3 == 0 {
             check_address(&mut deck, &mut ChaCha8Rng::seed_from_u64(seed));
         }
-        (add(&mut computer, &deck, Settings::default(), &SAMPLE, seed % 2 == 0), deck)
+        let cartridge = add(&mut computer, &deck, Settings::default(), &SAMPLE.repeat(4), seed % 2 == 0);
+        let fills = computer.graph().unwrap().wgsl.matches("laps = leave_fill(").count();
+        assert!(std::mem::replace(&mut earlier_fills, fills) < fills, "seed {seed}: {body}");
+        (cartridge, deck)
     }));
     let mut rig = Rig::of_graph(design, computer.graph().unwrap());
-    assert!(rig.graph().wgsl.matches("laps = leave_fill(").count() > FILLING.len() + 2);
     for seed in seeds {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let (cartridge, deck) = &decks[seed as usize % decks.len()];
-        let mut run = || [2..255, 1..20, 0..245, 0..135, 0..255].map(|range| random.random_range(range));
+        let mut run = || [2..255, 1..20, 0..245, 0..135, 0..255, 0..3].map(|range| random.random_range(range));
         let (input, mut steps) = (Vec::from_iter((0..12).flat_map(|_| run())), 0);
         play(&mut rig, cartridge, &input, steps);
         for _ in 0..3 {
