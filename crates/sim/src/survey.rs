@@ -6,6 +6,7 @@ use crate::word::{Registers, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use topdeck_machine::assembly::Watch;
+use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_machine::{Instruction, Reg};
 
 /// What one instruction has met.
@@ -18,6 +19,13 @@ pub struct Sightings {
     pub addresses: Option<(u64, u64)>,
     /// How often a store has found its number there already.
     pub idle_stores: u64,
+}
+
+impl Sightings {
+    /// Whether all its addresses have lain past the private memory of one of many cores.
+    pub fn is_in_windows(&self) -> bool {
+        self.addresses.is_some_and(|(lowest, _)| lowest >= WINDOW_CELLS.into())
+    }
 }
 
 #[derive(Clone, Default)]
@@ -35,7 +43,7 @@ pub struct Survey {
     /// For each store, how often it has stalled a cache that had stalled before in the same steady run of stores.
     pub repeated_stalls: FxHashMap<usize, Stalls>,
     /// What the lowest cells have held.
-    pool: [Contents; POOL_CELLS],
+    pool: [Contents; Survey::POOL_CELLS],
     streak: Option<Streak>,
     /// The lines that each cache holds now.
     held: [u32; CACHES],
@@ -77,8 +85,6 @@ enum Contents {
 }
 
 const CACHES: usize = 5;
-/// The shader has a word with a bit for each.
-const POOL_CELLS: usize = 32;
 
 /// A count for each of [`Survey::CACHES`].
 pub type Stalls = [u32; CACHES];
@@ -90,6 +96,8 @@ impl Survey {
     /// those by the page.
     pub const RESERVED_WORDS: [u32; 2] = [0xD6A3_F94C, 0xD6A3_F94D];
     pub const PAGE_CELLS: u64 = 16;
+    /// The lowest cells, which may hold constants. The shader has a word with a bit for each.
+    pub const POOL_CELLS: usize = 32;
     /// Of the stores that the shader does all at once. It visits the cells between them too.
     pub const LONGEST_STRIDE: u64 = 1024;
 

@@ -2,7 +2,6 @@
 
 use topdeck_machine::Instruction::{self, AInput, BInput, Output, Rand6, Rand20, Store};
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_sim::{Code, Stalls, Survey};
 
 use super::traces::{Coverage, STEPS_A_DISPATCH};
@@ -32,12 +31,11 @@ impl Demand {
             let chosen = played.filter(|(address, site)| site.instruction.is_some_and(|it| test(*address, it)));
             chosen.map(|(_, site)| site.count).sum()
         };
-        let is_shared = |address: usize| trial.survey().sites[address].addresses >= Some((WINDOW_CELLS.into(), 0));
         Demand {
             compiled_steps,
             interpreted_steps: trial.steps() - compiled_steps,
             requests,
-            shared_writes: count(&|address, it| matches!(it, Store(..)) && is_shared(address)),
+            shared_writes: count(&|at, it| matches!(it, Store(..)) && trial.survey().sites[at].is_in_windows()),
             bytes_read: count(&|_, it| matches!(it, AInput(_) | BInput(_))),
             bytes_written: count(&|at, it| matches!(it, Output(_)) || it.printed_in_row(trial.watches(at)).is_some()),
             error_bytes: count(&|address, _| trial.watches(address).contains(&Watch::ErrorOutput)),

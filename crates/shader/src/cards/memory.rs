@@ -10,6 +10,7 @@ use crate::builder::Builder;
 
 shader_constants! {
     pub const PAGE_CELLS: u32 = Survey::PAGE_CELLS as u32;
+    const POOL_CELLS: u32 = Survey::POOL_CELLS as u32;
     /// Those with addresses of one digit, where the compiler keeps spills and constants. Their boxes are always there.
     pub const LOW_CELLS: u32 = 144;
     /// The word of a cell whose number is in its box.

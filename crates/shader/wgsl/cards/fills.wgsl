@@ -2,9 +2,6 @@
 // that stalls in a loop of such stores skips the loop's remaining *laps* and leaves a fill. `traces/fills.rs` writes the
 // code that counts those laps.
 
-// Its lowest cell, its stride, one more than the distance to its highest cell, and its word. All 0 if there is none.
-var<private> fill: vec4u;
-
 // For how many laps `a < b` keeps its outcome. Each is given for the first two, and goes on in a straight line.
 fn laps_of_outcome(a: vec2u, b: vec2u) -> u32 {
     let is_below = a < b;
@@ -44,10 +41,6 @@ fn skip_laps() {
     slots[0] = r0;
     progress.done += fill_at((deck.resident << DECK_SHIFT) | me.counter, progress.allowed - progress.done);
     r0 = slots[0];
-}
-
-fn own_fill() -> vec4u {
-    return fill;
 }
 
 // A line of a core's memory after its fill, which is later than all stores in the cache.

@@ -13,7 +13,7 @@ struct Access {
 var<private> intact_constants: u32;
 
 fn constant_bit(cell: u32) -> u32 {
-    return u32(cell < 32u) << (cell % 32u);
+    return u32(cell < POOL_CELLS) << (cell % POOL_CELLS);
 }
 
 // A line holds every fourth cell of a page, so the words of a packed heap fill lines as an array does.

@@ -2,10 +2,6 @@
 
 fn skip_laps() {}
 
-fn own_fill() -> vec4u {
-    return vec4u();
-}
-
 fn filled_line(core: u32, line: u32, before: vec4u) -> vec4u {
     return before;
 }

@@ -28,6 +28,8 @@ struct Played {
 }
 
 var<private> progress: Progress;
+// For `fills.wgsl`: the lowest cell, the stride, one more than the distance to the highest cell, and the word. Or all 0.
+var<private> fill: vec4u;
 
 fn load_four_registers(first: u32) {
     slots[first] = core_register(thread.core, first);
@@ -72,7 +74,7 @@ fn own_quad() -> vec4u {
     } else if thread.quad == HELD_AT {
         quad = held;
     } else if thread.quad == FILL_AT {
-        quad = own_fill();
+        quad = fill;
     } else if thread.quad >= INDEX_AT && thread.quad < CACHE_AT && me.fresh != 0u {
         quad = vec4u(ENTRY_CLEARS, start_of(deck.start, thread.core), 0u, 0u);
     } else if thread.quad >= INDEX_AT && thread.quad < CACHE_AT {

@@ -2,7 +2,7 @@
 //! and a fifth of a large program's accesses may be loads from there.
 //!
 //! Nothing proves that a deck leaves such a cell alone. So each tick starts by checking it, a trace guards that it is still
-//! *intact*, and only the interpreter may store to it, which ends that.
+//! *intact*, and leaves a store there to the interpreter, which ends that. A fill ends the tick.
 
 use std::collections::BTreeMap;
 

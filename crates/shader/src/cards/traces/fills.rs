@@ -11,11 +11,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use topdeck_machine::Instruction::{self, *};
 use topdeck_machine::Reg;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::cores::WINDOW_CELLS;
 use topdeck_sim::{Code, Stalls};
 
 use super::body::{Body, Truth, Word, ZERO};
-use super::instructions::is_guardable;
+use super::instructions::{Check, is_guardable};
 
 /// In instructions.
 const LONGEST_LAP: usize = 40;
@@ -28,9 +27,8 @@ pub struct Fills(BTreeMap<usize, Vec<usize>>);
 impl Fills {
     /// Those that have stalled the trial most. A fill cannot reach through the windows of many cores.
     pub fn choose(code: &Code, budget: usize, has_windows: bool) -> Fills {
-        let is_shared = |store: usize| code.survey().sites[store].addresses >= Some((WINDOW_CELLS.into(), 0));
         let mut stores = Vec::from_iter(&code.survey().repeated_stalls);
-        stores.retain(|&(&store, _)| !(has_windows && is_shared(store)));
+        stores.retain(|&(&store, _)| !(has_windows && code.survey().sites[store].is_in_windows()));
         stores.sort_by_key(|&(address, stalls)| (Reverse(stalls), address));
         let mut fills = Fills(BTreeMap::new());
         for lap in stores.into_iter().filter_map(|(&store, _)| shortest_lap(code, store)) {
@@ -172,26 +170,15 @@ impl Laps {
     }
 
     /// A bound that no word can pass gives way to the largest word, so that a later lap's wider number is seen.
-    fn bound(&mut self, register: Reg, least: u64, most: u64) {
-        let [least, most] = [least, most].map(|it| u32::try_from(it).ok());
-        let word = self.read(register);
+    fn check(&mut self, check: &Check) {
+        let [least, most] = [check.least, check.most].map(|it| u32::try_from(it).ok());
+        let word = self.read(check.register);
         let is_smaller = least.map_or(Truth::Known(true), |least| self.below(word.clone(), Word::Known(least)));
-        let is_larger = self.below(Word::Known(most.unwrap_or(u32::MAX)), word);
+        let is_larger = self.below(Word::Known(most.unwrap_or(u32::MAX)), word.clone());
         let is_outside = self.body.either(&is_smaller, &is_larger);
         self.guard_is(&is_outside, false);
-    }
-
-    fn check(&mut self, watch: &Watch) {
-        match *watch {
-            Watch::StackLimit { register, limit } => self.bound(register, 0, limit),
-            Watch::Bounds { register, bounds } => {
-                self.bound(register, bounds.least, bounds.most);
-                let (word, step) = (self.read(register), bounds.trap.step());
-                let residue = self.body.masked(&word, step as u32 - 1);
-                self.guard_equal(&residue, &Word::Known((bounds.least % step) as u32));
-            }
-            _ => {}
-        }
+        let is_in_step = check.is_in_step(&mut self.body, &word);
+        self.guard(&is_in_step);
     }
 
     fn add(&mut self, register: Reg, amount: Word) {
@@ -275,7 +262,7 @@ impl Laps {
         let mut chaining = false;
         for (&address, &next) in lap.iter().zip(lap.iter().cycle().skip(1)) {
             let site = code.sites[address];
-            code.watches(address).iter().for_each(|watch| self.check(watch));
+            code.watches(address).iter().filter_map(Check::of).for_each(|check| self.check(&check));
             match site.instruction.filter(|_| site.properties.is_sequential) {
                 Some(instruction) => {
                     if let Some(truth) = self.compute(instruction, chaining) {

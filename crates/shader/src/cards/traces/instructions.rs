@@ -1,16 +1,42 @@
 //! The sequential instructions of a trace, and their watches.
 
-use topdeck_machine::assembly::Watch;
+use topdeck_machine::assembly::{Bounds, Watch};
 use topdeck_machine::{Instruction, Reg};
 
-use super::body::{Truth, Word};
+use super::body::{Body, Truth, Word};
 use super::limbs::{MOST_LIMBS, Number, largest};
 use super::path::Writer;
 use crate::cards::code::watching;
 
+/// What a watch asks of a register: that it lies from the least to the most, and has a residue under a mask.
+pub struct Check {
+    pub register: Reg,
+    pub least: u64,
+    pub most: u64,
+    pub mask: u32,
+}
+
+impl Check {
+    pub fn of(watch: &Watch) -> Option<Check> {
+        match *watch {
+            Watch::StackLimit { register, limit } => Some(Check { register, least: 0, most: limit, mask: 0 }),
+            Watch::Bounds { register, bounds: Bounds { least, most, trap } } => {
+                Some(Check { register, least, most, mask: trap.step() as u32 - 1 })
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the register's lowest limb has the residue of the least number.
+    pub fn is_in_step(&self, body: &mut Body, word: &Word) -> Truth {
+        let residue = body.masked(word, self.mask);
+        body.equal(&residue, &Word::Known(self.least as u32 & self.mask))
+    }
+}
+
 /// Whether a watch is a check, or nothing to the shader.
 pub fn is_guardable(watch: &Watch) -> bool {
-    matches!(watch, Watch::StackLimit { .. } | Watch::Bounds { .. }) || watching(watch).is_empty()
+    Check::of(watch).is_some() || watching(watch).is_empty()
 }
 
 impl Writer<'_> {
@@ -37,20 +63,13 @@ impl Writer<'_> {
         if !watches.iter().all(is_guardable) {
             return false;
         }
-        for watch in watches {
-            match *watch {
-                Watch::StackLimit { register, limit } => self.bound(register, limit.into()),
-                Watch::Bounds { register, bounds } => {
-                    self.bound(register, bounds.most.into());
-                    let (number, step) = (self.read(register), bounds.trap.step());
-                    let is_smaller = self.body.less(&number, &Number::known(bounds.least.into()));
-                    self.guard_not(&is_smaller);
-                    let residue = self.body.masked(&number.limb(0), step as u32 - 1);
-                    let is_in_step = self.body.equal(&residue, &Word::Known((bounds.least % step) as u32));
-                    self.guard(&is_in_step);
-                }
-                _ => {}
-            }
+        for check in watches.iter().filter_map(Check::of) {
+            self.bound(check.register, check.most.into());
+            let number = self.read(check.register);
+            let is_smaller = self.body.less(&number, &Number::known(check.least.into()));
+            self.guard_not(&is_smaller);
+            let is_in_step = check.is_in_step(&mut self.body, &number.limb(0));
+            self.guard(&is_in_step);
         }
         true
     }
