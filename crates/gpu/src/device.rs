@@ -79,6 +79,10 @@ impl Gpu {
         !self.is_software() || version.is_some_and(|major: u32| major >= BRANCHING_MESA)
     }
 
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
     /// Waits for all work so far, and fails if any of it has.
     pub(crate) fn finish(&self) -> Result<(), GpuError> {
         let polled = self.loss.survive(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;

@@ -111,8 +111,22 @@ impl Host {
 
     /// Runs the passes of each buffer in `order`. A frame is every buffer once.
     pub fn run(&mut self, order: impl IntoIterator<Item = usize>) {
-        let bindings = self.bindings();
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let encoder = self.record(order);
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// The same, and then reads regions back. That takes one submission and not two.
+    pub(crate) fn run_and_read<const N: usize>(
+        &mut self,
+        order: impl IntoIterator<Item = usize>,
+        ids: [RegionId; N],
+    ) -> Result<[Vec<u32>; N], GpuError> {
+        let encoder = self.record(order);
+        self.read_after(encoder, ids)
+    }
+
+    fn record(&mut self, order: impl IntoIterator<Item = usize>) -> wgpu::CommandEncoder {
+        let (bindings, mut encoder) = (self.bindings(), self.gpu.encoder());
         for index in order {
             let DoubleBuffer { front, back } = &self.buffers[index];
             let passes = self.graph.buffers[index].passes.iter().filter(|pass| self.runs(pass));
@@ -133,7 +147,7 @@ impl Host {
                 next.iter().for_each(|next| copy(&mut encoder, front, back, next.rect));
             }
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        encoder
     }
 
     pub(crate) fn runs(&self, pass: &Pass) -> bool {
@@ -155,10 +169,9 @@ impl Host {
         self.pipelines.compile(draw, Rgba8Unorm);
         self.gpu.check()?;
         let target = texture(&self.gpu, width, height, Rgba8Unorm);
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = self.gpu.encoder();
         self.pipelines.draw(&mut encoder, &[draw], &bindings.front, &target.create_view(&Default::default()));
-        self.gpu.queue.submit([encoder.finish()]);
-        let rgba = readback::read(&self.gpu, &[(&target, rect)])?.concat();
+        let rgba = readback::read(&self.gpu, encoder, &[(&target, rect)])?.concat();
         Ok(Picture { width, height, rgba })
     }
 
@@ -179,20 +192,28 @@ impl Host {
         };
         self.bindings.get_or_insert_with(|| Bindings { front: bind(|it| &it.front), back: bind(|it| &it.back) }).clone()
     }
+
+    fn read_after<const N: usize>(
+        &self,
+        encoder: wgpu::CommandEncoder,
+        ids: [RegionId; N],
+    ) -> Result<[Vec<u32>; N], GpuError> {
+        let regions: Vec<_> = ids.into_iter().map(|id| self.graph.locate(id)).collect::<Result<_, _>>()?;
+        let parts: Vec<_> =
+            regions.iter().map(|&(buffer, region)| (self.buffers[buffer].front.texture(), region.rect)).collect();
+        let bytes = readback::read(&self.gpu, encoder, &parts)?;
+        Ok(std::array::from_fn(|index| {
+            let texels: Vec<u32> = bytes[index].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+            regions[index].1.words(&texels)
+        }))
+    }
 }
 
 impl ReadBack for Host {
     type Error = GpuError;
 
     fn read_regions<const N: usize>(&self, ids: [RegionId; N]) -> Result<[Vec<u32>; N], GpuError> {
-        let regions: Vec<_> = ids.into_iter().map(|id| self.graph.locate(id)).collect::<Result<_, _>>()?;
-        let parts: Vec<_> =
-            regions.iter().map(|&(buffer, region)| (self.buffers[buffer].front.texture(), region.rect)).collect();
-        let bytes = readback::read(&self.gpu, &parts)?;
-        Ok(std::array::from_fn(|index| {
-            let texels: Vec<u32> = bytes[index].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-            regions[index].1.words(&texels)
-        }))
+        self.read_after(self.gpu.encoder(), ids)
     }
 }
 

@@ -18,9 +18,12 @@ pub(crate) fn texel_bytes(texture: &wgpu::Texture) -> u32 {
     texture.format().block_copy_size(None).expect("a colour format has a size")
 }
 
-/// The bytes of each rectangle, row by row, once all work so far is done.
-pub(crate) fn read(gpu: &Gpu, parts: &[(&wgpu::Texture, Rect)]) -> Result<Vec<Vec<u8>>, GpuError> {
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+/// The bytes of each rectangle, row by row, once all work so far is done, and then that of `encoder`.
+pub(crate) fn read(
+    gpu: &Gpu,
+    mut encoder: wgpu::CommandEncoder,
+    parts: &[(&wgpu::Texture, Rect)],
+) -> Result<Vec<Vec<u8>>, GpuError> {
     let (sender, mapped) = mpsc::channel();
     let mut copies = Vec::new();
     for &(texture, rect) in parts {

@@ -46,7 +46,7 @@ impl Running {
         self.host.set_picture(Input::Cartridge, cartridge, Colours::Raw);
     }
 
-    /// Runs `frames` frames and reports.
+    /// Runs `frames` frames, but at least one, and reports.
     pub fn advance(&mut self, frames: u32) -> Result<Report, GpuError> {
         let order: Vec<usize> = (0..self.host.graph().buffers.len()).collect();
         self.advance_in_order(frames, &order)
@@ -55,17 +55,16 @@ impl Running {
     /// The same, with each frame running the buffers in `order`, which may repeat some and leave others out.
     pub fn advance_in_order(&mut self, frames: u32, order: &[usize]) -> Result<Report, GpuError> {
         self.host.set_picture(Input::Link, &self.link.picture(), Colours::Raw);
-        for _ in 0..frames {
-            self.count_frame(order);
-            let seconds =
-                self.start.map_or(self.counts.frames as f64 * FRAME_SECONDS, |start| start.elapsed().as_secs_f64());
-            self.host.set_clock(seconds as f32);
+        for _ in 1..frames {
+            self.begin_frame(order);
             self.host.run(order.iter().copied());
         }
-        Ok(self.link.receive(self.host.graph(), &self.host.read_regions(Link::REGIONS)?))
+        self.begin_frame(order);
+        let regions = self.host.run_and_read(order.iter().copied(), Link::REGIONS)?;
+        Ok(self.link.receive(self.host.graph(), &regions))
     }
 
-    fn count_frame(&mut self, order: &[usize]) {
+    fn begin_frame(&mut self, order: &[usize]) {
         let passes = order.iter().flat_map(|&buffer| &self.host.graph().buffers[buffer].passes);
         self.counts.frames += 1;
         for pass in passes.filter(|pass| self.host.runs(pass)) {
@@ -73,6 +72,9 @@ impl Running {
             self.counts.passes += 1;
             self.counts.texels += pass.rect.area();
         }
+        let seconds =
+            self.start.map_or(self.counts.frames as f64 * FRAME_SECONDS, |start| start.elapsed().as_secs_f64());
+        self.host.set_clock(seconds as f32);
     }
 
     /// Of all frames so far.
