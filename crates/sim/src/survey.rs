@@ -12,9 +12,11 @@ use topdeck_machine::{Instruction, Reg};
 /// What one instruction has met.
 #[derive(Clone, Copy, Default)]
 pub struct Sightings {
-    /// For the registers that it uses, the most limbs of 32 bits before it and after it.
-    pub limbs_before: [u8; Reg::COUNT],
-    pub limbs_after: [u8; Reg::COUNT],
+    /// For the registers that it uses, the most bits before it and after it.
+    bits_before: [u8; Reg::COUNT],
+    bits_after: [u8; Reg::COUNT],
+    /// Those that have not always held one power of two before it.
+    uneven: Registers,
     /// The lowest and the highest address of a load or a store.
     pub addresses: Option<(u64, u64)>,
     /// How often a store has found its number there already.
@@ -22,6 +24,24 @@ pub struct Sightings {
 }
 
 impl Sightings {
+    pub fn bits_before(&self, register: Reg) -> u32 {
+        self.bits_before[register.index()].into()
+    }
+
+    /// Of 32 bits each.
+    pub fn limbs_before(&self, register: Reg) -> usize {
+        self.bits_before(register).div_ceil(u32::BITS) as usize
+    }
+
+    pub fn limbs_after(&self, register: Reg) -> usize {
+        u32::from(self.bits_after[register.index()]).div_ceil(u32::BITS) as usize
+    }
+
+    /// The power of two that a register has always held before it.
+    pub fn power_before(&self, register: Reg) -> Option<u128> {
+        self.bits_before(register).checked_sub(1).filter(|_| !self.uneven.contains(register)).map(|bit| 1 << bit)
+    }
+
     /// Whether all its addresses have lain past the private memory of one of many cores.
     pub fn is_in_windows(&self) -> bool {
         self.addresses.is_some_and(|(lowest, _)| lowest >= WINDOW_CELLS.into())
@@ -130,7 +150,13 @@ impl Survey {
             _ => None,
         });
         let used = checked.fold(site.properties.operands, |used, register| used.with(Registers::of(&[register])));
-        note_limbs(&mut seen.limbs_before, used, registers);
+        for register in used.iter() {
+            let number = registers[register.index()];
+            if !number.is_power_of_two() || seen.power_before(register).is_some_and(|power| power != number) {
+                seen.uneven.set(register, true);
+            }
+        }
+        note_bits(&mut seen.bits_before, used, registers);
         // A shader keeps the row of output on its terminal, and not in cells.
         let accessing = site.instruction.filter(|it| it.printed_in_row(watches).is_none());
         if let Some(Instruction::Load(_, cell) | Instruction::Store(cell, _)) = accessing {
@@ -208,7 +234,7 @@ impl Survey {
     }
 
     pub(crate) fn after(&mut self, address: usize, site: &Site, registers: &[Word], depth: u64) {
-        note_limbs(&mut self.sites[address].limbs_after, site.properties.operands, registers);
+        note_bits(&mut self.sites[address].bits_after, site.properties.operands, registers);
         self.depth = self.depth.max(depth);
     }
 }
@@ -217,8 +243,8 @@ fn line_of(cell: u64, is_box: bool) -> u64 {
     if is_box { !cell } else { Survey::word_of(cell) / 4 }
 }
 
-fn note_limbs(most: &mut [u8], used: Registers, registers: &[Word]) {
+fn note_bits(most: &mut [u8], used: Registers, registers: &[Word]) {
     for index in used.iter().map(Reg::index) {
-        most[index] = most[index].max((Word::BITS - registers[index].leading_zeros()).div_ceil(u32::BITS) as u8);
+        most[index] = most[index].max((Word::BITS - registers[index].leading_zeros()) as u8);
     }
 }

@@ -14,3 +14,4 @@ mod pointers;
 mod questions;
 mod support;
 mod watches;
+mod widths;

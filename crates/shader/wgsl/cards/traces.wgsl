@@ -1,9 +1,10 @@
 // Runs the compiled traces that `traces/mod.rs` writes, and has what their code calls.
 //
 // While they run, the core's state is in `live`, which starts with each register's lowest limb. A register's other limbs
-// are in its slot, and count only if its bit of WIDE is set.
+// are in its slot. The second counts only if its bit of WIDE is set, and the last two only if its bit past LONG is.
 
 const WIDE = 12u;
+const LONG = 12u;
 const COUNTER = 13u;
 const FLAG = 14u;
 const DEPTH = 15u;
@@ -43,12 +44,13 @@ fn trace_at(instruction: u32) -> u32 {
 }
 
 fn take_register(number: u32) -> u32 {
-    live[WIDE] |= u32(!fits_limb(slots[number])) << number;
+    live[WIDE] |= (u32(!fits_limb(slots[number])) | (u32(any(slots[number].zw != vec2u())) << LONG)) << number;
     return slots[number].x;
 }
 
 fn whole_register(number: u32, low: u32) -> vec4u {
-    return vec4u(low, select(vec3u(), slots[number].yzw, (live[WIDE] & (1u << number)) != 0u));
+    let second = select(0u, slots[number].y, (live[WIDE] & (1u << number)) != 0u);
+    return vec4u(low, second, select(vec2u(), slots[number].zw, (live[WIDE] & (1u << (LONG + number))) != 0u));
 }
 
 fn put_register(number: u32, low: u32) {

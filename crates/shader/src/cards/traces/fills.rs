@@ -71,7 +71,7 @@ fn jump_target(code: &Code, address: usize) -> Option<usize> {
 /// Where the trial may have gone on from an instruction, if a lap can hold that.
 fn successors(code: &Code, address: usize) -> Vec<usize> {
     let (site, watches, next) = (code.sites[address], code.watches(address), code.after(address));
-    let is_narrow = code.survey().sites[address].limbs_after.iter().all(|&limbs| limbs <= 1);
+    let is_narrow = site.properties.operands.iter().all(|it| code.survey().sites[address].limbs_after(it) <= 1);
     let is_fit = site.count > 0 && is_narrow && watches.iter().all(|watch| is_guardable(watch) && *watch != Watch::Row);
     match site.instruction.filter(|_| is_fit) {
         Some(Jump(condition, ..)) => {

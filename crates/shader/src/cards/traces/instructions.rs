@@ -8,6 +8,9 @@ use super::limbs::{MOST_LIMBS, Number, largest};
 use super::path::Writer;
 use crate::cards::code::watching;
 
+/// A sum of words that has yet to be wrapped has so many. Its upper limb needs no high half of a product.
+const BITS_WITH_CARRY: u32 = u32::BITS + 1;
+
 /// What a watch asks of a register: that it lies from the least to the most, and has a residue under a mask.
 pub struct Check {
     pub register: Reg,
@@ -96,7 +99,7 @@ impl Writer<'_> {
             }
             Divide(a) => {
                 let divisor = self.read_divisor(Reg::R0);
-                let limbs = if a == Reg::R6 { MOST_LIMBS } else { self.seen().limbs_after[Reg::R6.index()].into() };
+                let limbs = if a == Reg::R6 { MOST_LIMBS } else { self.seen().limbs_after(Reg::R6) };
                 let [quotient, remainder] = self.divide(a, &divisor, limbs);
                 if a != Reg::R6 {
                     self.write(Reg::R6, &quotient);
@@ -177,8 +180,11 @@ impl Writer<'_> {
         // A comparison is cheaper than the high half of a product.
         for (known, other) in [(a, b), (b, a)] {
             let factor = self.read(known).value().filter(|&factor| factor > 1);
-            if let Some(factor) = factor.filter(|_| self.seen().limbs_after[a.index()] <= 1) {
+            if let Some(factor) = factor.filter(|_| self.seen().limbs_after(a) <= 1) {
                 self.bound(other, largest(1) / factor);
+            }
+            if self.seen().bits_before(other) == BITS_WITH_CARRY {
+                self.bound(other, (1 << BITS_WITH_CARRY) - 1);
             }
         }
         let factors = [self.read(a), self.read(b)];
@@ -188,13 +194,9 @@ impl Writer<'_> {
 
     /// A divisor that never varied may still depend on the input, so only a power of two is taken as known.
     fn read_divisor(&mut self, register: Reg) -> Number {
-        let (site, actual) = (self.site(), self.read(register));
-        if let Some(power) = site.operand.filter(|usual| !site.operand_varies && usual.is_power_of_two()) {
-            let usual = Number::known(power);
-            for place in 0..MOST_LIMBS {
-                let is_usual = self.body.equal(&actual.limb(place), &usual.limb(place));
-                self.guard(&is_usual);
-            }
+        if let Some(power) = self.seen().power_before(register) {
+            let actual = self.read(register);
+            let usual = self.assumed(&actual, power);
             return self.path.registers[register.index()].insert(usual).clone();
         }
         let divisor = self.read_limbs(register, 1);

@@ -99,7 +99,7 @@ impl Writer<'_> {
             self.guard(&has_loaded);
             return self.write(register, &Number::of_quad(&format!("{access}.value")));
         }
-        let is_wide = self.seen().limbs_after[register.index()] > 1;
+        let is_wide = self.seen().limbs_after(register) > 1;
         let value = match self.pinned(&address, is_wide) {
             Some((at, Some(boxed))) => format!("pinned_number({at}u, {boxed}u)"),
             Some((at, None)) => format!("cache_words[{at}] ^ UNWRITTEN"),

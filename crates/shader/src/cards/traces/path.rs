@@ -15,6 +15,9 @@ use super::limbs::{MOST_LIMBS, Number, largest};
 use super::requests::{LANES, Lookahead, Moment};
 use super::tree::Leaf;
 
+/// `live[WIDE]` marks the registers that have more than one limb, and then those that have more than two.
+const MARKED_LIMBS: usize = 2;
+
 /// What is known before an instruction.
 #[derive(Clone)]
 pub struct Path {
@@ -29,9 +32,11 @@ pub struct Path {
     /// The cells whose contents are at hand, by address.
     pub cells: Vec<(Word, Number)>,
     holds: Truth,
-    /// A bit for each register that must be of one limb for the guards to hold, and for each that then is.
+    /// The bits of `live[WIDE]` that must be clear for the guards to hold, and those that then are.
     assumed_narrow: u32,
     narrow: u32,
+    /// How many limbs each register had in the trial when it was last written. One that is overwritten needs no guard.
+    limbs_written: [usize; Reg::COUNT],
     /// The core as of the last commit, and what has happened since.
     committed: Committed,
     written: u32,
@@ -48,6 +53,22 @@ pub struct Path {
     block_end: usize,
     /// For each lane of the latest request, its load, until the path stores.
     pub served: [Option<Moment>; LANES],
+}
+
+impl Path {
+    fn written_registers(&self) -> impl Iterator<Item = usize> + use<> {
+        let written = self.written;
+        (0..Reg::COUNT).filter(move |index| written >> index & 1 == 1)
+    }
+}
+
+/// The bits of `live[WIDE]` that say whether a register has more than so many limbs.
+fn bits_past(limbs: usize, index: usize) -> u32 {
+    (limbs.max(1)..=MARKED_LIMBS).map(|limbs| bit_past(limbs, index)).sum()
+}
+
+fn bit_past(limbs: usize, index: usize) -> u32 {
+    1 << ((limbs - 1) * Reg::COUNT + index)
 }
 
 #[derive(Clone)]
@@ -98,6 +119,7 @@ pub fn trace(
         holds: Truth::Known(true),
         assumed_narrow: 0,
         narrow: 0,
+        limbs_written: [MOST_LIMBS; Reg::COUNT],
         written: 0,
         steps: 0,
         has_attempted: false,
@@ -172,6 +194,10 @@ impl Writer<'_> {
     }
 
     fn guard_assumptions(&mut self) {
+        for index in self.path.written_registers() {
+            let number = self.path.registers[index].take().expect("a register that is written is known");
+            self.path.registers[index] = Some(self.narrowed(&number, self.path.limbs_written[index]));
+        }
         let assumed = std::mem::take(&mut self.path.assumed_narrow);
         if assumed != 0 {
             let are_narrow = self.body.truth(format!("(live[WIDE] & {assumed}u) == 0u"));
@@ -193,19 +219,23 @@ impl Writer<'_> {
         }
         self.guard_assumptions();
         let (path, body) = (&mut self.path, &mut self.body);
-        let (mut changes, mut wide, narrow_before) = (BTreeMap::new(), ZERO, path.narrow);
-        for index in (0..Reg::COUNT).filter(|index| path.written >> index & 1 == 1) {
+        let (mut changes, mut wide, mut cleared) = (BTreeMap::new(), ZERO, 0);
+        for index in path.written_registers() {
             let number = path.registers[index].as_ref().expect("a register that is written is known");
             changes.insert(format!("live[{index}]"), number.limb(0).to_string());
-            path.narrow = path.narrow & !(1 << index) | u32::from(number.limb_count() <= 1) << index;
-            if number.limb_count() > 1 {
-                changes.insert(format!("slots[{index}]"), number.to_quad());
-                let fits = body.fits(number, 1);
-                let bit = body.choose(&fits, &ZERO, &Word::Known(1 << index));
+            changes.extend(match number.limb_count() {
+                0 | 1 => None,
+                2 => Some((format!("slots[{index}].y"), number.limb(1).to_string())),
+                _ => Some((format!("slots[{index}]"), number.to_quad())),
+            });
+            for limbs in 1..=MARKED_LIMBS {
+                let fits = body.fits(number, limbs);
+                let bit = body.choose(&fits, &ZERO, &Word::Known(bit_past(limbs, index)));
                 wide = body.or(&wide, &bit);
             }
+            cleared |= bits_past(1, index) & !path.narrow;
+            path.narrow = path.narrow & !bits_past(1, index) | bits_past(number.limb_count(), index);
         }
-        let cleared = path.written & !narrow_before;
         let Committed { flag, depth, combining, chaining } = &path.committed;
         let fields = [
             (cleared != 0 || wide != ZERO, "live[WIDE]", format!("(live[WIDE] & {}u) | {wide}", !cleared)),
@@ -232,11 +262,7 @@ impl Writer<'_> {
         let (path, body) = (&mut self.path, &mut self.body);
         for (index, register) in path.registers.iter_mut().enumerate() {
             if let Some(number) = register.as_mut().filter(|number| number.value().is_none()) {
-                let whole = match number.limb_count() {
-                    1 => Number::of(body.word(format!("live[{index}]"))),
-                    _ => Number::of_quad(&body.name(format!("whole_register({index}u, live[{index}])"))),
-                };
-                *number = whole.at_most(number.most);
+                *number = live_register(body, index, number.limb_count()).at_most(number.most);
             }
         }
         if let Truth::Named(_) = path.flag {
@@ -253,6 +279,16 @@ impl Writer<'_> {
         number.at_most(largest(limbs))
     }
 
+    /// Guards that a number has this value.
+    pub fn assumed(&mut self, actual: &Number, value: u128) -> Number {
+        let known = Number::known(value);
+        for place in 0..MOST_LIMBS {
+            let is_equal = self.body.equal(&actual.limb(place), &known.limb(place));
+            self.guard(&is_equal);
+        }
+        known
+    }
+
     pub fn read(&mut self, register: Reg) -> Number {
         self.read_limbs(register, MOST_LIMBS)
     }
@@ -264,23 +300,32 @@ impl Writer<'_> {
     /// A register, with no more limbs than this or than the trial saw.
     pub fn read_limbs(&mut self, register: Reg, limbs: usize) -> Number {
         let index = register.index();
-        let limbs = limbs.min(self.seen().limbs_before[index].into());
-        let number = match self.path.registers[index].take() {
-            Some(number) => number,
-            None if limbs > 1 => Number::of_quad(&self.body.name(format!("whole_register({index}u, live[{index}])"))),
-            None => {
-                self.path.assumed_narrow |= 1 << index;
-                self.path.narrow |= 1 << index;
-                Number::of(self.body.word(format!("live[{index}]")))
-            }
-        };
+        let limbs = limbs.min(self.seen().limbs_before(register));
+        let number = self.path.registers[index].take().unwrap_or_else(|| {
+            self.path.assumed_narrow |= bits_past(limbs, index);
+            self.path.narrow |= bits_past(limbs, index);
+            let number = live_register(&mut self.body, index, limbs);
+            // A loop keeps 2³² in a register to wrap its sums.
+            let power = self.seen().power_before(register).filter(|&power| power > largest(1));
+            power.map_or(number.clone(), |power| self.assumed(&number, power))
+        });
         let number = self.narrowed(&number, limbs);
         self.path.registers[index].insert(number).clone()
     }
 
     pub fn write(&mut self, register: Reg, number: &Number) {
         let index = register.index();
-        self.path.registers[index] = Some(self.narrowed(number, self.seen().limbs_after[index].into()));
+        (self.path.registers[index], self.path.limbs_written[index]) =
+            (Some(number.clone()), self.seen().limbs_after(register));
         self.path.written |= 1 << index;
     }
+}
+
+/// A register as of the last commit, given that it has no more limbs than this.
+fn live_register(body: &mut Body, index: usize, limbs: usize) -> Number {
+    if limbs <= 1 {
+        return Number::of(body.word(format!("live[{index}]")));
+    }
+    let whole = Number::of_quad(&body.name(format!("whole_register({index}u, live[{index}])")));
+    if limbs <= MARKED_LIMBS { whole.at_most(largest(limbs)) } else { whole }
 }

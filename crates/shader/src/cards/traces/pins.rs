@@ -96,7 +96,7 @@ impl Pins {
             let mut add = |lines, idle_rounds| {
                 candidates.entry(lines).or_insert(Candidate { uses: 0, idle_rounds }).uses += site.count;
             };
-            let is_wide = seen.limbs_after[value.index()] > 1;
+            let is_wide = seen.limbs_after(value) > 1;
             let is_fixed = pointer == Reg::R0 && after_builds.contains(&address);
             if is_fixed && constants.at(lowest).is_some() {
                 continue;
