@@ -19,9 +19,13 @@ use crate::console::{Machine, STROKES};
 const FRAME_TIME: f64 = 400_000.0;
 const ROUND_TIME: f64 = 190_000.0;
 const LINE_TIME: f64 = 8.0;
+/// Each of many cores' share of a round.
+const CORE_ROUND_TIME: f64 = 16_000.0;
 /// A step of a deck that loads and stores much, for each quad of the block.
 const COMPILED_TIME: f64 = 0.7;
 const INTERPRETED_TIME: f64 = 7.0;
+/// A compiled step of one that mostly computes, as each of many cores does.
+const COMPUTING_TIME: f64 = 0.1;
 
 const OUTBOXES: [u32; 3] = [128, 512, 2048];
 /// A host notices an interrupt only between frames, so they stay short.
@@ -50,7 +54,7 @@ impl CardsDesign {
     pub fn for_software(self, deck: &PackedDeck, trial: &Code, budget: usize, freedom: FrameFreedom) -> Self {
         let demand = Demand::of(trial, Coverage::expected(trial, &self, budget));
         if self.cores.is_some() {
-            return self.for_light_writers(trial, &demand).unwrap_or(self);
+            return self.for_many_cores(trial, &demand);
         }
         let work = self.work_a_round * self.rounds;
         let (rounds, most_work) = match freedom {
@@ -67,9 +71,8 @@ impl CardsDesign {
         shapes.min_by_key(|shape| shape.time_on_mesa(&demand, deck.settings.numbers) as u64).unwrap_or(self)
     }
 
-    /// Many cores with a smaller cache, if that holds what one of them writes in a round.
-    fn for_light_writers(self, trial: &Code, demand: &Demand) -> Option<Self> {
-        let smaller = Self { cache_lines: CACHE_LINES_OF_LIGHT_WRITERS, ..self };
+    /// With a smaller cache, if its shorter steps gain more than its further rounds cost.
+    fn for_many_cores(self, trial: &Code, demand: &Demand) -> Self {
         let rounds = demand.dispatches() / f64::from(self.work_a_round);
         let mut stores = BTreeMap::new();
         for (site, seen) in trial.sites.iter().zip(&trial.survey().sites) {
@@ -77,14 +80,22 @@ impl CardsDesign {
                 *stores.entry(addresses).or_insert(0.0) += BUSY_ROUND * site.count as f64 / rounds;
             }
         }
-        let cells_from = |first: u64| -> u32 {
+        let cells_from = |first: u64| -> f64 {
             let before_ports = first..u64::from(cores::address(WINDOW_PORTS, 0));
             let stores = stores.iter().filter(|((_, highest), _)| before_ports.contains(highest));
-            stores.map(|((lowest, highest), count)| count.min((highest - lowest) as f64 + 1.0)).sum::<f64>() as u32
+            stores.map(|((lowest, highest), count)| count.min((highest - lowest) as f64 + 1.0)).sum()
         };
-        let is_light =
-            cells_from(WINDOW_CELLS.into()) <= smaller.shared_writes() && cells_from(0) <= smaller.cache_lines;
-        is_light.then_some(smaller)
+        let time = |shape: &Self| {
+            let by_writes = cells_from(WINDOW_CELLS.into()) / f64::from(shape.shared_writes());
+            let overflow = by_writes.max(cells_from(0) / f64::from(shape.cache_lines)).max(1.0);
+            (rounds * overflow * CORE_ROUND_TIME + shape.time_of_steps(demand, COMPUTING_TIME)) as u64
+        };
+        std::cmp::min_by_key(self, Self { cache_lines: CACHE_LINES_OF_LIGHT_WRITERS, ..self }, time)
+    }
+
+    fn time_of_steps(&self, demand: &Demand, compiled_time: f64) -> f64 {
+        let quad = compiled_time * demand.compiled_steps as f64 + INTERPRETED_TIME * demand.interpreted_steps as f64;
+        quad * f64::from(CoreGrid::of(self).block_quads())
     }
 
     fn time_on_mesa(&self, demand: &Demand, has_numbers: bool) -> f64 {
@@ -100,8 +111,6 @@ impl CardsDesign {
             .max(shown.div_ceil((STROKES * self.terminal_rounds()).into()))
             .max(demand.rolls.div_ceil(self.dice_words().into()));
         let round = ROUND_TIME + LINE_TIME * self.all_lines().min(self.patches_in_lines().into()) as f64;
-        let quad = COMPILED_TIME * demand.compiled_steps as f64 + INTERPRETED_TIME * demand.interpreted_steps as f64;
-        frames as f64 * (FRAME_TIME + round * f64::from(self.rounds))
-            + quad * f64::from(CoreGrid::of(self).block_quads())
+        frames as f64 * (FRAME_TIME + round * f64::from(self.rounds)) + self.time_of_steps(demand, COMPILED_TIME)
     }
 }
