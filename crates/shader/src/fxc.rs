@@ -45,15 +45,27 @@ pub(crate) fn check(module: &Module) -> Result<(), GraphError> {
             }
         }
     }
-    // FXC inlines every call. This takes every variable of every inlined copy to be live at once.
-    let locals = |function: &Function| function.local_variables.iter().map(|(_, it)| registers(module, it.ty)).sum();
+    // FXC inlines every call. Each copy of an array keeps its registers, and other variables give theirs back on return.
+    let locals = |function: &Function, are_arrays: bool| {
+        let types = function.local_variables.iter().map(|(_, it)| it.ty);
+        types.filter(|&ty| has_array(module, ty) == are_arrays).map(|ty| registers(module, ty)).sum()
+    };
     for point in &module.entry_points {
-        let needed = private_registers + wgsl::sum_inlined(module, &point.function, &locals);
+        let needed = private_registers
+            + wgsl::sum_inlined(module, &point.function, &|function| locals(function, true))
+            + wgsl::most_nested(module, &point.function, &|function| locals(function, false));
         if needed > MAX_REGISTERS {
             return reject(&point.function.name, Rejection::Registers(needed));
         }
     }
     Ok(())
+}
+
+fn has_array(module: &Module, ty: Handle<Type>) -> bool {
+    match &module.types[ty].inner {
+        TypeInner::Struct { members, .. } => members.iter().any(|member| has_array(module, member.ty)),
+        inner => matches!(inner, TypeInner::Array { .. }),
+    }
 }
 
 fn registers(module: &Module, ty: Handle<Type>) -> u32 {

@@ -82,6 +82,11 @@ fn the_fxc_check_finds_each_construct() {
     assert_eq!(verdict("", "var a: array<vec4u, 4>; a[1][i] = 1u;"), Some(Rejection::VectorWrite));
     assert_eq!(verdict(nested, "var s: S; s.a[i].x = 1u;"), Some(Rejection::ArrayInStructWrite));
     assert_eq!(verdict("var<private> a: array<u32, 4097>;", "a[i] = 1u;"), Some(Rejection::Registers(4097)));
+    let callees =
+        "var<private> a: array<u32, 4090>; fn plain() { var v: mat4x4f; } fn indexed() { var v: array<u32, 4>; }";
+    assert_eq!(verdict(callees, "plain(); plain();"), None);
+    assert_eq!(verdict(callees, "var v: mat4x4f; plain();"), Some(Rejection::Registers(4098)));
+    assert_eq!(verdict(callees, "indexed(); indexed();"), Some(Rejection::Registers(4098)));
     assert_eq!(verdict(nested, "var s: S; var a: array<vec4u, 4>; s.a[2].y = a[i][i]; a[i].x = 1u;"), None);
 }
 

@@ -36,11 +36,20 @@ pub(crate) fn statements<'a>(block: &'a Block) -> Vec<&'a Statement> {
     block.iter().flat_map(with_inner).collect()
 }
 
+/// One for each call that `function` makes.
+fn callees<'a>(module: &'a Module, function: &'a Function) -> impl Iterator<Item = &'a Function> {
+    statements(&function.body).into_iter().filter_map(|statement| match statement {
+        Statement::Call { function, .. } => Some(&module.functions[*function]),
+        _ => None,
+    })
+}
+
 /// The sum of `own` over `function` and every call that it makes, as after inlining.
 pub(crate) fn sum_inlined(module: &Module, function: &Function, own: &dyn Fn(&Function) -> u32) -> u32 {
-    let called = statements(&function.body).into_iter().map(|statement| match statement {
-        Statement::Call { function, .. } => sum_inlined(module, &module.functions[*function], own),
-        _ => 0,
-    });
-    own(function) + called.sum::<u32>()
+    own(function) + callees(module, function).map(|callee| sum_inlined(module, callee, own)).sum::<u32>()
+}
+
+/// The largest such sum over one chain of nested calls.
+pub(crate) fn most_nested(module: &Module, function: &Function, own: &dyn Fn(&Function) -> u32) -> u32 {
+    own(function) + callees(module, function).map(|callee| most_nested(module, callee, own)).max().unwrap_or(0)
 }

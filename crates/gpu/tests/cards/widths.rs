@@ -74,3 +74,16 @@ fn a_register_may_differ_from_the_power_or_the_width_of_its_trial() {
         &[(wrap, 1..2), (wrap, 0..6), (product, 0..4), (stored, 0..1), (unused, 0..1), (stored, 0..6), (wrap, 0..9)],
     );
 }
+
+#[test]
+fn hundreds_of_wide_accesses_fit_a_graphics_card_s_registers() {
+    let copies = "Add1 r3|Store r3, r1|Load r1, r2|".repeat(400);
+    let deck = program(&format!("{}Move r1, r0|Store r2, r1|again: Zero r3|{copies}Jump again", build(1 << 40)));
+    let (mut computer, cartridge) =
+        (Tailored::new(usual().for_graphics_card()), cards::cartridge(&deck, Default::default(), None));
+    computer.add(&cartridge, None).unwrap();
+    computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), inlined(1300));
+    let graph = computer.graph().unwrap();
+    assert!(graph.wgsl.matches("= write_wide(").count() >= 300);
+    assert_eq!(topdeck_shader::validate(&graph), Ok(()));
+}
