@@ -2,7 +2,7 @@
 
 use std::time::{Instant, SystemTime};
 
-use topdeck_shader::{Graph, Input, Link, Picture, ReadBack, Report, Role};
+use topdeck_shader::{Graph, Input, Link, Picture, Report, Role};
 
 use crate::{Colours, Gpu, GpuError, Host};
 
