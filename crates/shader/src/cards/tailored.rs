@@ -104,7 +104,7 @@ impl Tailored {
         let has_starts = self.residents.iter().any(|resident| resident.image.is_some());
         builder.constants(&[("RESIDENTS", self.residents.len() as u32), ("HAS_STARTS", has_starts.into())]);
         start::declare_format(builder);
-        self.traces.declare(builder);
+        self.traces.declare(builder, &self.design);
     }
 }
 

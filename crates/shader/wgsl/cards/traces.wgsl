@@ -4,7 +4,6 @@
 // are in its slot. The second counts only if its bit of WIDE is set, and the last two only if its bit past LONG is.
 
 const WIDE = 12u;
-const LONG = 12u;
 const COUNTER = 13u;
 const FLAG = 14u;
 const DEPTH = 15u;

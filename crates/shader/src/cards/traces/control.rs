@@ -50,8 +50,8 @@ impl Writer<'_> {
         Some(entry.block)
     }
 
-    /// Writes the code of each arm whose condition may hold. The conditions exclude each other.
-    fn branch<T>(&mut self, mut arms: Vec<Arm<T>>, mut write: impl FnMut(&mut Self, T)) {
+    /// Writes the code of each arm whose condition may hold. The conditions exclude each other. If `is_whole`, they are opposites.
+    fn branch<T>(&mut self, mut arms: Vec<Arm<T>>, is_whole: bool, mut write: impl FnMut(&mut Self, T)) {
         arms.retain(|arm| arm.condition != Truth::Known(false));
         if arms.len() == 1 {
             let arm = arms.remove(0);
@@ -68,13 +68,23 @@ impl Writer<'_> {
         arms.sort_by_key(|arm| Reverse(count(arm)));
         let shares = Vec::from_iter(arms.iter().map(|arm| count(arm) as f64 / total as f64));
         let (path, waiting) = (self.path.clone(), self.interrupted.len());
-        for (arm, share) in arms.into_iter().zip(shares) {
+        let count = arms.len();
+        // The hottest arm leads past the other tests. Those stand side by side, to keep the nesting shallow.
+        for (index, (arm, share)) in arms.into_iter().zip(shares).enumerate() {
+            let is_nested = index > 0 && !is_whole;
             self.path = path.clone();
-            (self.path.nesting, self.path.weight) = (path.nesting + 1, path.weight * share);
-            self.body.line(format!("if {} {{", arm.condition));
+            (self.path.nesting, self.path.weight) = (path.nesting + 1 + usize::from(is_nested), path.weight * share);
+            if index == 0 || is_nested {
+                self.body.line(format!("if {} {{", arm.condition));
+            }
             write(self, arm.course);
             self.finish_segments(waiting);
-            self.body.line("}".into());
+            let ends = if index == 0 {
+                "} else {".into()
+            } else {
+                "}".repeat(usize::from(is_nested) + usize::from(index + 1 == count))
+            };
+            self.body.line(ends);
         }
     }
 
@@ -90,7 +100,7 @@ impl Writer<'_> {
         let jumping = jump.map(|jump| Arm { condition: taken, target: jump.target, course: true });
         let passing = Arm { condition: passed, target: code.after(here), course: false };
         let arms = jumping.into_iter().chain((code.sites[passing.target].count > 0).then_some(passing)).collect();
-        self.branch(arms, |this, is_taken| {
+        self.branch(arms, true, |this, is_taken| {
             this.path.flag = Truth::Known(is_taken == condition.holds(true));
             if is_taken {
                 this.take(block, instruction);
@@ -126,7 +136,7 @@ impl Writer<'_> {
             Some(Arm { condition, target: transfer.target, course: transfer })
         };
         let arms = seen.into_iter().take(MOST_BRANCHES).filter_map(arm).collect();
-        self.branch(arms, |this, transfer| {
+        self.branch(arms, false, |this, transfer| {
             transfer.pushes.into_iter().for_each(|entry| this.push(entry));
             this.advance(transfer.target);
             this.go_on(block);

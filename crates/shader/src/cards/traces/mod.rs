@@ -4,7 +4,7 @@
 //! an *entry* block with the tree of blocks that only it leads to. `path` turns one into code, on the numbers of
 //! `limbs`. A short, hot path goes on in a copy of the next trace, which unrolls loops and takes in small functions.
 //! Only the hottest traces search the cache by themselves, and the others leave `requests`. The tick runs them all in
-//! one loop, under a `tree` of tests. After a stall, the rest of some loops is left to the commit as `fills`.
+//! one loop, where a `tree` chooses the next. After a stall, the rest of some loops is left to the commit as `fills`.
 
 mod body;
 mod constants;
@@ -31,11 +31,11 @@ use crate::builder::Builder;
 use constants::Constants;
 use fills::Fills;
 use pins::Pins;
-use tree::Leaf;
+use tree::{Leaf, Tree};
 
 /// A jump with more targets than this is a *leap*, which works out its trace's number and does not branch.
 const MOST_BRANCHES: usize = 4;
-/// The most blocks on a path through a trace. FXC allows 64 levels of nesting.
+/// The most blocks on a path through a trace. Each may nest two levels, and FXC allows 64.
 const DEEPEST_TRACE: usize = 12;
 /// A block is compiled if it is played at least once in so many steps.
 const RAREST_BLOCK: u64 = 200_000;
@@ -186,7 +186,7 @@ impl Traces {
         builder.include(&format!("fn fill_at(key: u32, steps_left: u32) -> u32 {{\n{cases}return 0u;\n}}"));
     }
 
-    pub(super) fn declare(&self, builder: &mut Builder) {
+    pub(super) fn declare(&self, builder: &mut Builder, design: &CardsDesign) {
         builder.constants(SHADER_CONSTANTS);
         self.declare_fills(builder);
         builder.constants(&[("TRACES", self.traces.len() as u32), ("LONGEST_TRIP", self.longest_trip as u32)]);
@@ -200,9 +200,11 @@ impl Traces {
         builder.include(&format!("fn put_registers() {{ {}}}", each("put_register(#u, live[#]); ")));
         builder.include(&format!("fn prepare_traces(resident: u32) {{\n{}}}", self.preparation));
         builder.constants(requests::SHADER_CONSTANTS);
-        builder.constant("SEGMENTS", self.segments.len() as u32);
-        builder.include(&tree::functions("trace", "live[NEXT]", &Vec::from_iter(self.traces.values())));
-        builder.include(&tree::functions("segment", "segment_number", &Vec::from_iter(&self.segments)));
+        builder.constants(&[("SEGMENTS", self.segments.len() as u32), ("LONG", Reg::COUNT as u32)]);
+        let (traces, segments) = (Vec::from_iter(self.traces.values()), Vec::from_iter(&self.segments));
+        for (name, number, leaves) in [("trace", "live[NEXT]", &traces), ("segment", "segment_number", &segments)] {
+            builder.include(&Tree { name, number, leaves }.functions(design.is_for_mesa));
+        }
     }
 }
 
@@ -233,9 +235,11 @@ fn constant_port(code: &Code, address: usize, map: CellMap) -> Option<u32> {
 /// Whether traces lack what the instruction has needed: another port, a fetch, or a long divisor.
 fn is_left_alone(code: &Code, address: usize, map: CellMap) -> bool {
     let (site, seen) = (&code.sites[address], &code.survey().sites[address]);
-    let is_long = |divisor: u128| divisor > u32::MAX.into() && (site.operand_varies || !divisor.is_power_of_two());
+    // A divisor that varies is judged by its latest value.
+    let is_long = |divisor: Reg| site.operand > Some(u32::MAX.into()) && seen.power_before(divisor).is_none();
     match site.instruction {
-        Some(Instruction::Divide(_) | Instruction::DivCeil(..)) => site.operand.is_some_and(is_long),
+        Some(Instruction::Divide(_)) => is_long(Reg::R0),
+        Some(Instruction::DivCeil(_, divisor)) => is_long(divisor),
         _ => {
             seen.addresses.is_some_and(|(lowest, _)| map.cell(lowest).is_none())
                 && shared_window(code, address, map).is_none()

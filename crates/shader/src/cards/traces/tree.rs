@@ -1,9 +1,14 @@
-//! Chooses a trace or a segment by its number, in a tree of tests that is shallowest for the most played.
+//! Chooses a trace or a segment by its number.
+//!
+//! A graphics card takes a `switch` in one jump. Mesa would try its cases in turn, so it gets a tree of tests that is
+//! shallowest for the most played.
 
 use std::ops::Range;
 
 /// The most tests side by side.
 const FAN_OUT: usize = 4;
+/// The most cases of an inner `switch`, for the sake of drivers that do as Mesa does.
+const CASES: usize = 32;
 
 /// The code of a trace or a segment.
 #[derive(Clone, Debug)]
@@ -13,25 +18,35 @@ pub struct Leaf {
     pub wgsl: String,
 }
 
-/// The function `play_NAME`. It tests the variable `number` for each leaf in turn, so one that sets it to a later leaf's
-/// leads straight there. Each leaf is a function of its own, as naga's time grows with the square of a function's length.
-pub fn functions(name: &str, number: &str, leaves: &[&Leaf]) -> String {
-    let function = |(index, leaf): (usize, &&Leaf)| format!("fn {name}_{index}() {{\n{}}}\n", leaf.wgsl);
-    let tests = Tree { name, number, leaves }.tests(0..leaves.len());
-    leaves.iter().enumerate().map(function).chain([format!("fn play_{name}() {{\n{tests}}}")]).collect()
-}
-
-struct Tree<'a> {
-    name: &'a str,
-    number: &'a str,
-    leaves: &'a [&'a Leaf],
+pub struct Tree<'a> {
+    pub name: &'a str,
+    /// The variable that chooses.
+    pub number: &'a str,
+    pub leaves: &'a [&'a Leaf],
 }
 
 impl Tree<'_> {
+    /// The function `play_NAME`. Each leaf is a function of its own, as naga's time grows with the square of a function's length.
+    pub fn functions(&self, is_for_mesa: bool) -> String {
+        let Tree { name, leaves, .. } = self;
+        let function = |(index, leaf): (usize, &&Leaf)| format!("fn {name}_{index}() {{\n{}}}\n", leaf.wgsl);
+        let choice = if is_for_mesa { self.tests(0..leaves.len()) } else { self.switches() };
+        leaves.iter().enumerate().map(function).chain([format!("fn play_{name}() {{\n{choice}}}")]).collect()
+    }
+
+    fn switches(&self) -> String {
+        let (Tree { name, number, .. }, count) = (self, self.leaves.len());
+        let inner = |group: usize| {
+            switch(number, group * CASES..count.min((group + 1) * CASES), |index| format!("{name}_{index}();"))
+        };
+        if count <= CASES { inner(0) } else { switch(&format!("{number} / {CASES}u"), 0..count.div_ceil(CASES), inner) }
+    }
+
     fn weight(&self, part: Range<usize>) -> f64 {
         self.leaves[part].iter().map(|leaf| leaf.weight).sum()
     }
 
+    /// They try each leaf in turn, so one that sets the variable to a later leaf's number leads straight there.
     fn tests(&self, whole: Range<usize>) -> String {
         let Tree { name, number, .. } = self;
         let test = |part: Range<usize>| match (part.start, part.len()) {
@@ -58,4 +73,9 @@ impl Tree<'_> {
         }
         parts
     }
+}
+
+fn switch(selector: &str, cases: Range<usize>, body: impl Fn(usize) -> String) -> String {
+    let cases: String = cases.map(|case| format!("case {case}u: {{ {} }}\n", body(case))).collect();
+    format!("switch {selector} {{\n{cases}default: {{}}\n}}\n")
 }
