@@ -64,7 +64,7 @@ fn check(design: CardsDesign, cases: &[(&str, Range<u8>)]) {
 #[test]
 fn a_register_may_differ_from_the_power_or_the_width_of_its_trial() {
     let (wrap, product) = ("Move r3, r1|SubCond r3, r2|SetF r4", "Move r3, r1|Mult r3, r2");
-    // The first product is overwritten, and the second outlasts a store.
+    // The product is overwritten, and the sum outlasts a store.
     let (unused, stored) = (
         "Move r3, r1|Mult r3, r2|FLess r3, r1|SetF r3",
         "Move r4, r1|Add r4, r2|NumBuild 40|Add r0, r5|Store r0, r5|Load r3, r0|Add r3, r4",

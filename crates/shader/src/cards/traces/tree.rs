@@ -1,7 +1,7 @@
 //! Chooses a trace or a segment by its number.
 //!
-//! A graphics card takes a `switch` in one jump. Mesa would try its cases in turn, so it gets a tree of tests that is
-//! shallowest for the most played.
+//! A graphics card gets a `switch`, as it waits for every test. Mesa would try the cases in turn, so it gets a tree of tests
+//! that is shallowest for the most played.
 
 use std::ops::Range;
 
@@ -26,7 +26,8 @@ pub struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    /// The function `play_NAME`. Each leaf is a function of its own, as naga's time grows with the square of a function's length.
+    /// The function `play_NAME`. Each leaf is a function of its own, as naga's time grows with the square of a
+    /// function's length.
     pub fn functions(&self, is_for_mesa: bool) -> String {
         let Tree { name, leaves, .. } = self;
         let function = |(index, leaf): (usize, &&Leaf)| format!("fn {name}_{index}() {{\n{}}}\n", leaf.wgsl);
