@@ -66,7 +66,7 @@ const LEAST_KEPT_WRITES: u32 = 64;
 const CACHE_LINES: u32 = Survey::CACHES[0];
 const CACHE_LINES_OF_MANY: u32 = 18;
 /// With half the shared writes, this makes 48 quads.
-const CACHE_LINES_OF_LIGHT_WRITERS: u32 = 12;
+const LEAST_CACHE_LINES_OF_MANY: u32 = 12;
 const CACHE_LINES_OF_SOME: u32 = 40;
 const CACHE_LINES_OF_FEW: u32 = 50;
 const CACHE_LINES_ON_GRAPHICS_CARD: u32 = Survey::CACHES[4];
@@ -264,7 +264,7 @@ impl CardsDesign {
     /// Of each core in a round.
     fn shared_writes(&self) -> u32 {
         self.cores.map_or(0, |_| match self.cache_lines {
-            ..=CACHE_LINES_OF_LIGHT_WRITERS => 8,
+            ..=LEAST_CACHE_LINES_OF_MANY => 8,
             CACHE_LINES_OF_FEW.. => 32,
             _ => 16,
         })

@@ -10,7 +10,7 @@ use topdeck_sim::{Code, Survey};
 use super::core_grid::CoreGrid;
 use super::demand::Demand;
 use super::traces::Coverage;
-use super::{CACHE_LINES_OF_LIGHT_WRITERS, CardsDesign, MAX_ROUNDS, MAX_WORK_A_ROUND, PackedDeck};
+use super::{CardsDesign, LEAST_CACHE_LINES_OF_MANY, MAX_ROUNDS, MAX_WORK_A_ROUND, PackedDeck};
 use crate::MAX_SIDE;
 use crate::console::{Machine, STROKES};
 
@@ -90,7 +90,7 @@ impl CardsDesign {
             let overflow = by_writes.max(cells_from(0) / f64::from(shape.cache_lines)).max(1.0);
             (rounds * overflow * CORE_ROUND_TIME + shape.time_of_steps(demand, COMPUTING_TIME)) as u64
         };
-        std::cmp::min_by_key(self, Self { cache_lines: CACHE_LINES_OF_LIGHT_WRITERS, ..self }, time)
+        std::cmp::min_by_key(self, Self { cache_lines: LEAST_CACHE_LINES_OF_MANY, ..self }, time)
     }
 
     fn time_of_steps(&self, demand: &Demand, compiled_time: f64) -> f64 {

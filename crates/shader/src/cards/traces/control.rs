@@ -58,7 +58,7 @@ impl Writer<'_> {
             self.guard(&arm.condition);
             return write(self, arm.course);
         }
-        if self.stops_lookahead() {
+        if self.stops_lookahead() || arms.is_empty() {
             return;
         }
         // The trial counts instructions and not jumps, so this is an estimate.
@@ -68,24 +68,21 @@ impl Writer<'_> {
         arms.sort_by_key(|arm| Reverse(count(arm)));
         let shares = Vec::from_iter(arms.iter().map(|arm| count(arm) as f64 / total as f64));
         let (path, waiting) = (self.path.clone(), self.interrupted.len());
-        let count = arms.len();
         // The hottest arm leads past the other tests. Those stand side by side, to keep the nesting shallow.
-        for (index, (arm, share)) in arms.into_iter().zip(shares).enumerate() {
-            let is_nested = index > 0 && !is_whole;
-            self.path = path.clone();
-            (self.path.nesting, self.path.weight) = (path.nesting + 1 + usize::from(is_nested), path.weight * share);
-            if index == 0 || is_nested {
-                self.body.line(format!("if {} {{", arm.condition));
-            }
-            write(self, arm.course);
-            self.finish_segments(waiting);
-            let ends = if index == 0 {
-                "} else {".into()
-            } else {
-                "}".repeat(usize::from(is_nested) + usize::from(index + 1 == count))
+        for (index, (Arm { condition, course, .. }, share)) in arms.into_iter().zip(shares).enumerate() {
+            let (opening, levels) = match index {
+                0 => (format!("if {condition} {{"), 1),
+                1 if is_whole => ("} else {".into(), 1),
+                1 => (format!("}} else {{ if {condition} {{"), 2),
+                _ => (format!("}} if {condition} {{"), 2),
             };
-            self.body.line(ends);
+            self.path = path.clone();
+            (self.path.nesting, self.path.weight) = (path.nesting + levels, path.weight * share);
+            self.body.line(opening);
+            write(self, course);
+            self.finish_segments(waiting);
         }
+        self.body.line(if is_whole { "}" } else { "} }" }.into());
     }
 
     pub fn transfer(&mut self, block: usize, instruction: Instruction) {
