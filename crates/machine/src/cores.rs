@@ -22,7 +22,7 @@ mod plain;
 mod saved;
 mod schedule;
 
-pub use bus::{Addition, Bus, CellView, Pending, Wait};
+pub use bus::{Addition, Bus, CellView, Pending, Wait, wrap};
 pub use fault::{Fault, Reason, Stop};
 pub use plain::PlainCores;
 pub use saved::{SavedCore, SavedCores};

@@ -63,6 +63,12 @@ pub struct SavedGame {
 impl SavedGame {
     /// In bytes.
     pub const LONGEST_PROMPT: usize = 64;
+
+    /// Those of all cores, and the copy of the first's.
+    pub fn states_mut(&mut self) -> impl Iterator<Item = &mut State> {
+        let cores = self.cores.iter_mut().flat_map(|saved| &mut saved.cores);
+        cores.map(|core| &mut core.state).chain([&mut self.state])
+    }
 }
 
 /// The machine is unbounded and a computer is not.

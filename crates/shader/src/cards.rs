@@ -15,6 +15,7 @@ mod op;
 mod pace;
 mod questions;
 pub mod records;
+mod saving;
 mod sharing;
 mod sizing;
 mod snapshot;
@@ -49,6 +50,8 @@ use crate::{Design, Encoding, GraphError, MAX_SIDE, Record, RegionId, Role};
 pub const MEMORY: RegionId = RegionId::new("memory");
 /// Two quads for each shared cell, as `routing.wgsl` lays them out.
 pub const SHARED: RegionId = RegionId::new("shared");
+/// What each core's latest fetch gave.
+const TICKETS: RegionId = RegionId::new("tickets");
 
 /// The most dispatches of a core in one tick. Mesa cuts a shader's loops off at 65,535 trips in all.
 pub const MAX_WORK_A_ROUND: u32 = 16_384;
@@ -341,7 +344,7 @@ impl CardsDesign {
         plan.pass("count_group", list("groups", 2 * groups + chapters), Role::Route);
         plan.pass("take_census", record::<Census>(), Role::Route);
         plan.pass("deliver", SHARED.list(2 * self.shared_cells), Role::Route);
-        plan.pass("serve_fetches", list("tickets", cores), Role::Route);
+        plan.pass("serve_fetches", TICKETS.list(cores), Role::Route);
     }
 
     fn declare_sharing(&self, builder: &mut Builder) {
@@ -350,7 +353,6 @@ impl CardsDesign {
         builder.include(include_str!("../wgsl/cards/routing.wgsl"));
         builder.include(include_str!("../wgsl/cards/census.wgsl"));
         builder.constants(sharing::SHADER_CONSTANTS);
-        builder.enumeration("VERDICT", &["Running", "Publish", "Serve", "Over", "Limit", "Deadlock"]);
         builder.constants(&[
             ("CORES_A_GROUP", CORES_A_GROUP),
             ("CELLS_A_CHAPTER", CELLS_A_CHAPTER),

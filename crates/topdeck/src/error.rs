@@ -73,8 +73,6 @@ pub enum Error {
 
     #[error("cannot resume from {}: {cause}", file.display())]
     State { file: PathBuf, cause: crate::StateError },
-    #[error("a game of many cores can be saved only on the CPU, though it resumes anywhere")]
-    SavingManyCoresOnShader,
 
     #[error("one computer runs one kind of program: decks, Brainfuck or Piet")]
     MixedMachines,

@@ -224,7 +224,7 @@ fn a_game_goes_on_from_a_saved_state_and_its_loop_takes_few_rounds() {
     computer.compile(&cartridge, &mut trial(&deck, 0, b""), Start::default(), inlined(100));
     let mut rig = Rig::of_graph(design, computer.graph().unwrap());
     play(&mut rig, &cartridge, b"", 100);
-    assert_eq!(design.save(&rig.computer.host, &cartridge).unwrap(), saved);
+    assert_eq!(design.save(&rig.computer.host, &cartridge).unwrap().unwrap(), saved);
     rig.play_on(None);
     assert_agrees(&rig, &deck, Script::default(), 5, u64::MAX);
     // The interpreter takes two dispatches for each of the 375 iterations that are left.
@@ -233,7 +233,7 @@ fn a_game_goes_on_from_a_saved_state_and_its_loop_takes_few_rounds() {
     rig.computer.link.limit_steps(Some(100));
     rig.press(&[keyboard::RESET]);
     rig.play_on(Some(100));
-    assert_eq!(design.save(&rig.computer.host, &cartridge).unwrap(), saved);
+    assert_eq!(design.save(&rig.computer.host, &cartridge).unwrap().unwrap(), saved);
 }
 
 #[test]

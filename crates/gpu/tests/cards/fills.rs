@@ -167,7 +167,7 @@ fn a_fill_stops_at_the_end_of_its_part_of_memory() {
     let mut rig = Rig::of_graph(design, computer.graph().unwrap());
     for (cartridge, filled) in decks {
         play(&mut rig, &cartridge, &[1], u64::MAX);
-        let game = design.save(&rig.computer.host, &cartridge).unwrap();
+        let game = design.save(&rig.computer.host, &cartridge).unwrap().unwrap();
         assert!(game.state.memory.into_keys().eq(filled.map(|address: u32| address.into())));
         assert_eq!((rig.core(0).mode, rig.core(0).stalls), (cards::Mode::BeyondMemory, 1));
     }

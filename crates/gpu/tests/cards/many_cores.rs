@@ -2,9 +2,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use topdeck_machine::Instruction::{self, *};
-use topdeck_machine::cores::{
-    self, Cores, Fault, Pause, PlainCores, Reason, SavedCores, Schedule, Sizes, Wait, address,
-};
+use topdeck_machine::cores::{self, Fault, Reason, Sizes, address};
 use topdeck_machine::{Condition, Direction, Limits, Outcome, Program, Reg, Script, Stream};
 use topdeck_shader::cards::{self, CardsDesign, Mode, Settings, Tailored};
 use topdeck_shader::{Design, Encoding, State};
@@ -17,29 +15,33 @@ use super::support::{Rig, small};
 
 const SHARED_CELLS: u32 = 300;
 const R0: Reg = Reg::R0;
-const CORE: Reg = Reg::new(2);
+pub const CORE: Reg = Reg::new(2);
 const PLACE: Reg = Reg::new(3);
 const VALUE: Reg = Reg::new(4);
 /// Gathers all that the core has read.
-const SEEN: Reg = Reg::new(5);
+pub const SEEN: Reg = Reg::new(5);
 const LEFT: Reg = Reg::new(7);
 
-fn computer(cores: u32, encoding: Encoding) -> CardsDesign {
+pub fn computer(cores: u32, encoding: Encoding) -> CardsDesign {
     let mut computer = small(CardsDesign::with_cores(cores), encoding);
     // These decks race, so every core keeps all its writes.
     (computer.cells, computer.shared_cells, computer.kept_writes) = (40, SHARED_CELLS, SHARED_CELLS);
     computer
 }
 
-fn with(value: impl Into<u128>, then: &[Instruction]) -> Vec<Instruction> {
+pub fn sizes_of(design: CardsDesign) -> Sizes {
+    Sizes { cores: design.cores.unwrap(), private_cells: design.cells, shared_cells: design.shared_cells }
+}
+
+pub fn with(value: impl Into<u128>, then: &[Instruction]) -> Vec<Instruction> {
     [constant(value.into()), then.to_vec()].concat()
 }
 
-fn port(offset: u32, access: Instruction) -> Vec<Instruction> {
+pub fn port(offset: u32, access: Instruction) -> Vec<Instruction> {
     with(address(cores::WINDOW_PORTS, offset), &[access])
 }
 
-fn barrier() -> Vec<Instruction> {
+pub fn barrier() -> Vec<Instruction> {
     port(cores::PORT_BARRIER, Store(R0, R0))
 }
 
@@ -78,7 +80,7 @@ fn burst(random: &mut ChaCha8Rng, own_cells: Option<u32>) -> Vec<Instruction> {
         .concat()
 }
 
-fn scatter(random: &mut ChaCha8Rng, own_cells: Option<u32>) -> Program {
+pub fn scatter(random: &mut ChaCha8Rng, own_cells: Option<u32>) -> Program {
     let mut deck = port(cores::PORT_CORE, Load(CORE, R0));
     while deck.len() < 330 {
         let part = match random.random_range(0..9) {
@@ -95,8 +97,7 @@ fn scatter(random: &mut ChaCha8Rng, own_cells: Option<u32>) -> Program {
 /// Plays on the shader and on the oracle.
 #[track_caller]
 fn assert_agrees(rig: &mut Rig, program: &Program, seed: u64, steps: Option<u64>) {
-    let design = rig.design;
-    let sizes = Sizes { cores: design.cores.unwrap(), private_cells: design.cells, shared_cells: design.shared_cells };
+    let sizes = sizes_of(rig.design);
     let (limits, mut script) = (Limits { steps, ..Limits::DEFAULT }, Script::from_bytes(b"scatter"));
     let game = cores::play(program, sizes, limits, seed, &mut script);
     rig.play(&cards::cartridge(program, rig.settings(), Some(seed)), b"scatter", steps);
@@ -117,6 +118,7 @@ fn assert_agrees(rig: &mut Rig, program: &Program, seed: u64, steps: Option<u64>
         Err(Reason::Fault(Fault::PastPrivate { .. })) => (State::Error, Mode::BeyondMemory),
         Err(Reason::Fault(Fault::PastShared { .. })) => (State::Error, Mode::BeyondShared),
         Err(Reason::Fault(Fault::NoLoad(_) | Fault::NoStore(_))) => (State::Error, Mode::NoSuchAddress),
+        Err(Reason::Fault(Fault::Race(_))) => (State::Error, Mode::Race),
         Err(Reason::Fault(Fault::TooWide(_))) => (State::Error, Mode::TooWideToShare),
         Err(Reason::Fault(Fault::Input | Fault::Output)) => (State::Error, Mode::NotFirstCore),
     };
@@ -160,7 +162,7 @@ fn they_do_in_the_tick_for_software_renderers() {
 fn they_do_from_compiled_traces() {
     let mut design = computer(5, Encoding::Rgba32Uint);
     design.kept_writes = 30;
-    let sizes = Sizes { cores: 5, private_cells: design.cells, shared_cells: design.shared_cells };
+    let sizes = sizes_of(design);
     let mut computer = Tailored::new(design);
     let mut decks =
         Vec::from_iter((40..44).map(|seed| (scatter(&mut ChaCha8Rng::seed_from_u64(seed), Some(40)), seed)));
@@ -188,52 +190,6 @@ fn they_do_from_compiled_traces() {
         assert_agrees(&mut rig, deck, *seed, None);
         assert_eq!(rig.record::<cards::records::Deck>().resident, number);
     }
-}
-
-/// Stops games at any step, and has both simulators and the shader finish them.
-fn resume_scatter(design: CardsDesign, own_cells: Option<u32>, seeds: std::ops::Range<u64>) -> Vec<SavedCores> {
-    let sizes = Sizes { cores: design.cores.unwrap(), private_cells: design.cells, shared_cells: design.shared_cells };
-    let (mut computer, input) = (Tailored::new(design), [7; 60]);
-    let stop = |seed: u64| {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let deck = scatter(&mut random, own_cells);
-        let whole = cores::play(&deck, sizes, Limits::DEFAULT, seed, &mut Script::from_bytes(&input));
-        let limits = Limits::with_steps(random.random_range(0..whole.states.iter().map(|it| it.steps).max().unwrap()));
-        let mut first = PlainCores::new(&deck, sizes, limits, seed);
-        let saved = Schedule::new(sizes).run(&mut first, &mut Script::from_bytes(&input), true).saved.unwrap();
-        assert!(saved.is_sound());
-        let plain: &mut dyn Cores = &mut PlainCores::new(&deck, sizes, Limits::DEFAULT, seed);
-        for rest in [plain, &mut FastCores::new(&deck, sizes, Limits::DEFAULT, seed, Tuning::default())] {
-            let mut schedule = Schedule::new(sizes);
-            schedule.resume(rest, &saved);
-            let ending = schedule.run(rest, &mut Script::from_bytes(&input), false);
-            let states = Vec::from_iter((0..sizes.cores).map(|core| rest.state(core)));
-            assert_eq!((ending.steps, &ending.shared, &states), (whole.steps, &whole.shared, &whole.states), "{seed}");
-        }
-        let cartridge = cards::cartridge(&deck, Settings { cores: design.cores, ..Settings::default() }, Some(seed));
-        computer.add(&cartridge, Some(&saved.clone().into())).unwrap();
-        (seed, cartridge, whole, saved)
-    };
-    let games = Vec::from_iter(seeds.map(stop));
-    let mut rig = Rig::of_graph(design, computer.graph().unwrap());
-    for (seed, cartridge, whole, _) in &games {
-        super::compiled::play(&mut rig, cartridge, &input, u64::MAX);
-        assert_eq!((rig.report.steps, rig.shared()), (whole.steps, whole.shared.clone()), "seed {seed}");
-        assert_eq!(rig.states(), whole.states, "seed {seed}");
-    }
-    games.into_iter().map(|game| game.3).collect()
-}
-
-#[test]
-fn a_game_goes_on_from_any_step_between_barriers() {
-    let mut design = computer(5, Encoding::Rgba32Uint);
-    let mut saved = resume_scatter(design, None, 200..240);
-    design.kept_writes = 3;
-    saved.extend(resume_scatter(design, Some(12), 240..250));
-    let cores = || saved.iter().flat_map(|game| &game.cores);
-    assert!(cores().any(|core| core.fetch.is_some()) && cores().any(|core| core.views.len() > 3));
-    assert!(cores().any(|core| core.pause == Some(Pause::Waiting(Wait::Barrier))));
-    assert!(saved.iter().flat_map(|game| &game.pending).any(|cell| cell.has_several_writers));
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn shuffle(mut design: CardsDesign, adapt: fn(Graph) -> Graph) {
         assert_eq!(assert_agrees(rig, deck, Script::from_bytes(&keys), 0, STEPS), Mode::Limit);
     }
     play(rig, &resumed, b"", STEPS / 20);
-    assert_eq!(design.save(&rig.computer.host, &resumed).unwrap(), saved);
+    assert_eq!(design.save(&rig.computer.host, &resumed).unwrap().unwrap(), saved);
 
     let filling = program(&format!("{}again: Store r1, r0|Add1 r1|Jump again", build(1 << 40)));
     rig.play_program(&filling, b"");

@@ -12,6 +12,7 @@ mod one_core;
 mod patches;
 mod pointers;
 mod questions;
+mod saved_cores;
 mod support;
 mod watches;
 mod widths;

@@ -48,6 +48,8 @@ pub struct Pending {
     /// The last writer's.
     pub view: CellView,
     pub has_several_writers: bool,
+    /// The shader that saved the game may have lost a writer's view. Only views of stores are then known.
+    pub is_forgotten: bool,
 }
 
 /// Shared memory and the ports, as every core sees them.
@@ -89,7 +91,7 @@ impl Bus {
     /// The address must not be private.
     pub fn load(&self, core: u32, address: u128) -> Result<u64, Fault> {
         match self.split(address).ok_or(Fault::NoLoad(address))?? {
-            (WINDOW_SHARED, offset) => Ok(self.view(core, self.cell(offset)?).value),
+            (WINDOW_SHARED, offset) => Ok(self.view(core, self.cell(offset)?, |_| true)?.value),
             (WINDOW_PORTS, PORT_CORE) => Ok(core.into()),
             (WINDOW_PORTS, PORT_CORES) => Ok(self.sizes.cores.into()),
             (WINDOW_PORTS, PORT_FETCHED) => Ok(self.fetched[core as usize]),
@@ -113,7 +115,9 @@ impl Bus {
             return Ok(None);
         }
         let addition = Addition { cell, amount, is_narrow: matches!(window, WINDOW_ADD32 | WINDOW_FETCH32) };
-        let (before, fetches) = (self.view(core, cell), window >= WINDOW_FETCH32);
+        // A higher core's store may hide one of this core's, which would make this a store too.
+        let may_have_stored = |pending: &Pending| pending.store.is_some_and(|(storer, _)| storer > core);
+        let (before, fetches) = (self.view(core, cell, may_have_stored)?, window >= WINDOW_FETCH32);
         self.write(core, cell, before.after(addition));
         match (before.has_stored, fetches) {
             (true, true) => self.fetched[core as usize] = wrap(before.value, addition.is_narrow),
@@ -139,12 +143,14 @@ impl Bus {
         if offset < cells { Ok(offset) } else { Err(Fault::PastShared { offset, cells }) }
     }
 
-    fn view(&self, core: u32, cell: u32) -> CellView {
-        let own = self.slots[cell as usize].checked_sub(1).and_then(|index| match &self.pending[index as usize] {
-            pending if pending.last_writer == core => Some(pending.view),
-            _ => self.earlier_views.get(&(core, cell)).copied(),
-        });
-        own.unwrap_or(CellView { value: self.shared[cell as usize], has_stored: false, is_narrow: false })
+    /// It fails if the view is forgotten and `matters`.
+    fn view(&self, core: u32, cell: u32, matters: impl Fn(&Pending) -> bool) -> Result<CellView, Fault> {
+        let published = CellView { value: self.shared[cell as usize], has_stored: false, is_narrow: false };
+        let Some(index) = self.slots[cell as usize].checked_sub(1) else { return Ok(published) };
+        let pending = &self.pending[index as usize];
+        let own = if pending.last_writer == core { Some(&pending.view) } else { self.earlier_views.get(&(core, cell)) };
+        let view = *own.unwrap_or(&published);
+        if pending.is_forgotten && !view.has_stored && matters(pending) { Err(Fault::Race(cell)) } else { Ok(view) }
     }
 
     /// Records what the core now sees, and its store if it has made one.
@@ -232,6 +238,7 @@ impl Bus {
     }
 }
 
-fn wrap(value: u64, is_narrow: bool) -> u64 {
+/// A sum as a 32-bit add leaves it, or else whole.
+pub fn wrap(value: u64, is_narrow: bool) -> u64 {
     if is_narrow { (value as u32).into() } else { value }
 }

@@ -19,6 +19,9 @@ pub enum Fault {
     Input,
     #[error("only core 0 may write output")]
     Output,
+    /// See [`Pending::is_forgotten`](super::Pending::is_forgotten).
+    #[error("a race: several cores have written shared cell {0} since the last barrier")]
+    Race(u32),
 }
 
 fn describe(address: u128) -> String {

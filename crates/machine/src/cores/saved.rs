@@ -40,6 +40,11 @@ impl SavedCores {
         cells.max().map_or(0, |last| u64::from(last) + 1)
     }
 
+    /// The cells that are [forgotten](Pending::is_forgotten).
+    pub fn forgotten(&self) -> impl Iterator<Item = u32> {
+        self.pending.iter().filter(|pending| pending.is_forgotten).map(|pending| pending.cell)
+    }
+
     /// Whether its parts agree with each other. Only such a game can be resumed.
     pub fn is_sound(&self) -> bool {
         let written = BTreeSet::from_iter(self.pending.iter().map(|pending| pending.cell));

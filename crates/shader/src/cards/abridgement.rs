@@ -69,7 +69,6 @@ impl Abridgement {
 
     /// Makes a game of the deck into one of the turned ring.
     pub fn turn_game(self, game: &mut SavedGame) {
-        let cores = game.cores.iter_mut().flat_map(|saved| &mut saved.cores).map(|core| &mut core.state);
-        cores.chain([&mut game.state]).for_each(|state| state.address = self.turned_address(state.address));
+        game.states_mut().for_each(|state| state.address = self.turned_address(state.address));
     }
 }

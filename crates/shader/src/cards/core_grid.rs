@@ -13,8 +13,10 @@ const MESA_TILE_HEIGHT: u32 = 2;
 const SPREAD: u32 = 64;
 /// A block that is spread has two parts for so many quads, as threads mostly come in even numbers.
 const QUADS_A_PAIR: u32 = 64;
-/// The record, the twelve registers, what a waiting core holds and the fill.
-const FIXED_QUADS: u32 = Core::LAYOUT.quads() + 12 + 2;
+/// A block begins with the record, the twelve registers, what a waiting core holds and the fill.
+pub const REGISTERS_AT: u32 = Core::LAYOUT.quads();
+pub const HELD_AT: u32 = REGISTERS_AT + 12;
+const FIXED_QUADS: u32 = HELD_AT + 2;
 
 #[derive(Clone, Copy)]
 pub struct CoreGrid {
@@ -64,12 +66,12 @@ impl CoreGrid {
         (0..self.parts).filter(|_| self.parts > 1).map(part).collect()
     }
 
-    /// The index in the region of a quad of a core's block.
-    pub fn index(self, core: u32, quad: u32) -> usize {
+    /// The words of the region from a quad of a core's block on.
+    pub fn words_from(self, region: &[u32], core: u32, quad: u32) -> &[u32] {
         let (column, row) = (quad % BLOCK_WIDTH, quad / BLOCK_WIDTH);
         let x = core % self.blocks_a_row * BLOCK_WIDTH + row / self.part_height() * SPREAD + column;
         let y = core / self.blocks_a_row * self.block_height + row % self.part_height();
-        (y * self.size().0 + x) as usize
+        &region[(y * self.size().0 + x) as usize * 4..]
     }
 
     pub fn declare(self, builder: &mut Builder) {

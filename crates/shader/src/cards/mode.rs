@@ -1,7 +1,9 @@
 //! What a core is doing, or why it stopped.
 
 use heck::ToShoutySnakeCase;
+use topdeck_machine::Outcome;
 use topdeck_machine::assembly::Trap;
+use topdeck_machine::cores::{Pause, Wait};
 
 use crate::builder::Builder;
 
@@ -43,6 +45,14 @@ modes! {
 // The census has a bit for each mode.
 const _: () = assert!(MODES.len() + Trap::ALL.len() <= 32);
 
+const PAUSES: [(Mode, Pause); 5] = [
+    (Mode::AtBarrier, Pause::Waiting(Wait::Barrier)),
+    (Mode::Fetching, Pause::Waiting(Wait::Fetch)),
+    (Mode::Draw, Pause::Halted(Outcome::Draw)),
+    (Mode::Alice, Pause::Halted(Outcome::Alice)),
+    (Mode::Bob, Pause::Halted(Outcome::Bob)),
+];
+
 /// Cartridges store these numbers. The traps' modes follow those of [`MODES`], in the same order.
 pub(super) fn number_of_trap(trap: Trap) -> u32 {
     Trap::ALL.iter().position(|&it| it == trap).expect("all traps are listed") as u32
@@ -61,6 +71,15 @@ impl Mode {
     /// It must not be a trap's.
     pub(super) fn number(self) -> u32 {
         MODES.iter().position(|entry| entry.0 == self).expect("all other modes are listed") as u32
+    }
+
+    pub(super) fn of_pause(pause: Option<Pause>) -> Mode {
+        PAUSES.iter().find(|entry| Some(entry.1) == pause).map_or(Mode::Running, |entry| entry.0)
+    }
+
+    /// A core that has failed has none, and will try its instruction again.
+    pub(super) fn pause(self) -> Option<Pause> {
+        PAUSES.iter().find(|entry| entry.0 == self).map(|entry| entry.1)
     }
 
     /// Whether the deck might have gone on in a larger machine.

@@ -86,4 +86,11 @@ shader_constants! {
     /// The bits of [`Core::marks`]: a number is partly read, and `malloc` has refused a block.
     const MARK_DIGITS: u32 = 1;
     pub(super) const MARK_REFUSAL: u32 = 2;
+    /// The values of [`Census::verdict`].
+    const VERDICT_RUNNING: u32 = 0;
+    pub(super) const VERDICT_PUBLISH: u32 = 1;
+    pub(super) const VERDICT_SERVE: u32 = 2;
+    const VERDICT_OVER: u32 = 3;
+    const VERDICT_LIMIT: u32 = 4;
+    const VERDICT_DEADLOCK: u32 = 5;
 }

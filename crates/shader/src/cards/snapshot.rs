@@ -1,15 +1,11 @@
 //! A card machine's state, read back from a host that runs it.
 
-use std::time::Duration;
+use topdeck_machine::State;
 
-use topdeck_machine::{SavedGame, State, TerminalMode};
-
-use super::cell_map::CellMap;
-use super::core_grid::CoreGrid;
+use super::core_grid::{CoreGrid, REGISTERS_AT};
 use super::memory::{CoreMemory, number_of};
 use super::records::{self, Census, MARK_REFUSAL};
-use super::{CardsDesign, MEMORY, Mode, Settings};
-use crate::cartridge::Cartridge;
+use super::{CardsDesign, MEMORY, Mode};
 use crate::{Packed, ReadBack, Record};
 
 /// One core.
@@ -47,36 +43,19 @@ impl CardsDesign {
         Ok(Game { cores: (0..self.core_count()).map(|number| self.core(&blocks, &memory, number)).collect(), named })
     }
 
-    /// Reads all of a game on one core, which `cartridge` began.
-    pub fn save<H: ReadBack>(&self, host: &H, cartridge: &Cartridge) -> Result<SavedGame, H::Error> {
-        let [block, memory] = host.read_regions([records::Core::REGION, MEMORY])?;
-        let (record, map) = (records::Core::from_words(&block), CellMap::new(self, Settings::of(cartridge).parts));
-        let cells = map.addresses().zip(self.cells_of(&memory, 0)).filter(|cell| cell.1 != 0);
-        let cells = cells.map(|(address, value)| (address.into(), value.into())).collect();
-        let time = |low, high| Duration::from_nanos(number_of(&[low, high]) as u64);
-        Ok(SavedGame {
-            state: State { memory: cells, ..self.core(&block, &memory, 0).state },
-            dice_position: record.rolled.into(),
-            terminal_mode: TerminalMode(record.asked_mode as u8),
-            elapsed: time(record.time_low, record.time_high),
-            idle: time(record.idle_low, record.idle_high),
-            ..SavedGame::default()
-        })
-    }
-
     /// The number in each of a core's cells, given the words of [`MEMORY`].
     pub fn cells_of(&self, memory: &[u32], core: u32) -> impl Iterator<Item = u128> {
         CoreMemory::of(self).cells(self.words_of(memory, core))
     }
 
-    fn words_of<'a>(&self, memory: &'a [u32], core: u32) -> &'a [u32] {
+    pub(super) fn words_of<'a>(&self, memory: &'a [u32], core: u32) -> &'a [u32] {
         &memory[(core * self.lines_a_core()) as usize * 4..]
     }
 
-    fn core(&self, blocks: &[u32], memory: &[u32], number: u32) -> Core {
-        let from_quad = |quad: u32| &blocks[CoreGrid::of(self).index(number, quad) * 4..];
+    pub(super) fn core(&self, blocks: &[u32], memory: &[u32], number: u32) -> Core {
+        let from_quad = |quad: u32| CoreGrid::of(self).words_from(blocks, number, quad);
         let record = records::Core::from_words(from_quad(0));
-        let register = |index: usize| number_of(&from_quad(records::Core::LAYOUT.quads() + index as u32)[..4]).into();
+        let register = |index: usize| number_of(&from_quad(REGISTERS_AT + index as u32)[..4]).into();
         let calls = CoreMemory::of(self).stack(self.words_of(memory, number)).iter().take(record.depth as usize);
         let state = State {
             registers: std::array::from_fn(register),

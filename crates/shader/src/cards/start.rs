@@ -4,8 +4,10 @@
 //! two words for each 32: where the first of them that is not 0 lies, and a bit for each that is not. Every place counts
 //! from the start of its own part.
 
-use topdeck_machine::cores::{Pause, SavedCore, Wait};
-use topdeck_machine::{Outcome, Reg, SavedGame, State};
+use std::collections::BTreeSet;
+
+use topdeck_machine::cores::{SavedCore, SavedCores};
+use topdeck_machine::{Reg, SavedGame, State};
 
 use super::cell_map::CellMap;
 use super::memory::{CoreMemory, limbs};
@@ -42,15 +44,22 @@ impl Image {
         let mut words = vec![0; CORES_IN_IMAGE + cores.len()];
         [words[0], words[1]] = [words.len(), cores.len()].map(|it| it as u32);
         words.extend(sparse(&sharing::shared_words(game.cores.as_ref(), design).ok_or(SizingError::StateTooLarge)?));
+        let forgotten = game.cores.iter().flat_map(SavedCores::forgotten).collect();
         for (core, at) in cores.iter().zip(CORES_IN_IMAGE..) {
             words[at] = words.len() as u32;
-            words.extend(core_words(game, core, design, map)?);
+            words.extend(core_words(game, core, &forgotten, design, map)?);
         }
         Ok(Image { words })
     }
 }
 
-fn core_words(game: &SavedGame, core: &SavedCore, design: &CardsDesign, map: CellMap) -> Result<Vec<u32>, SizingError> {
+fn core_words(
+    game: &SavedGame,
+    core: &SavedCore,
+    forgotten: &BTreeSet<u32>,
+    design: &CardsDesign,
+    map: CellMap,
+) -> Result<Vec<u32>, SizingError> {
     let State { registers, memory, return_stack, .. } = &core.state;
     let narrow = |number| u128::try_from(number).map_err(|_| SizingError::StateTooWide);
     let placed = |(address, value): (&_, _)| {
@@ -59,7 +68,8 @@ fn core_words(game: &SavedGame, core: &SavedCore, design: &CardsDesign, map: Cel
     };
     let cells: Vec<_> = memory.iter().map(placed).collect::<Result<_, _>>()?;
     let (mut memory, boxes) = CoreMemory::of(design).fill(&cells, return_stack).ok_or(SizingError::StateTooLarge)?;
-    memory.extend(sharing::kept_lines(core, design).as_flattened());
+    let kept = sharing::kept_lines(core, forgotten, design);
+    memory.extend(kept.as_flattened());
 
     let State { address, steps, flag, combining, chaining, .. } = core.state;
     let [
@@ -78,7 +88,7 @@ fn core_words(game: &SavedGame, core: &SavedCore, design: &CardsDesign, map: Cel
         flag: flag.into(),
         combining: combining.into(),
         chaining: chaining.into(),
-        mode: mode_of(core.pause).number(),
+        mode: Mode::of_pause(core.pause).number(),
         terminal_mode: game.terminal_mode.0.into(),
         time_low,
         time_high,
@@ -86,7 +96,7 @@ fn core_words(game: &SavedGame, core: &SavedCore, design: &CardsDesign, map: Cel
         idle_high,
         fetched_low,
         fetched_high,
-        written_areas: if core.views.is_empty() { 0 } else { u32::MAX },
+        written_areas: if kept.iter().all(|line| *line == [0; 4]) { 0 } else { u32::MAX },
         prompt_bytes: game.prompt.len() as u32,
     };
     let mut words = start.to_words();
@@ -96,17 +106,6 @@ fn core_words(game: &SavedGame, core: &SavedCore, design: &CardsDesign, map: Cel
         words.extend(limbs(narrow(register)?));
     }
     Ok([words, sharing::held(core).into(), sparse(&memory)].concat())
-}
-
-fn mode_of(pause: Option<Pause>) -> Mode {
-    match pause {
-        None => Mode::Running,
-        Some(Pause::Waiting(Wait::Barrier)) => Mode::AtBarrier,
-        Some(Pause::Waiting(Wait::Fetch)) => Mode::Fetching,
-        Some(Pause::Halted(Outcome::Draw)) => Mode::Draw,
-        Some(Pause::Halted(Outcome::Alice)) => Mode::Alice,
-        Some(Pause::Halted(Outcome::Bob)) => Mode::Bob,
-    }
 }
 
 /// Lines without those that are 0.

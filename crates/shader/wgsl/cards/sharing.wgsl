@@ -3,9 +3,8 @@
 // It keeps its view of each cell that it writes in one of KEPT_CELLS private lines, where another may push it out.
 // By then routing has brought the write to the shared cell, which knows its only writer and its leading store. So
 // a view is lost only if other cores have written the same cell, and to need that view is a race.
-
-// A kept view is a quad: one more than the offset, with `sharing.rs`'s marks; the barriers by then; and the value.
-const KEPT_OFFSET = (2u << WINDOW_BITS) - 1u;
+//
+// A kept view is a quad: its tag, which `sharing.rs` describes; the barriers by then; and the value.
 
 // This pixel's own entry of the tick's shared writes, in the form of `routing.wgsl`, and how many there are.
 var<private> thread_write: vec4u;

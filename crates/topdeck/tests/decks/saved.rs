@@ -59,7 +59,7 @@ fn a_game_passes_between_the_cpu_and_the_shader() {
 /// Core 0 reads while the others wait at a barrier, or for a ticket.
 #[cfg(feature = "gpu")]
 #[test]
-fn a_game_of_many_cores_is_saved_on_the_cpu_and_goes_on_anywhere() {
+fn a_game_of_many_cores_is_saved_and_goes_on_anywhere() {
     let source = r#"#include <stdio.h>
         #include <topdeck.h>
         TOPDECK_SHARED unsigned total, tickets, letters[5];
@@ -76,15 +76,37 @@ fn a_game_of_many_cores_is_saved_on_the_cpu_and_goes_on_anywhere() {
     folder.run("build a.c --cores 5 -o a.cards", "").output();
     let run = |flags: &str, input| folder.run(&format!("run a.cards {flags} --report r.json --seed 3"), input);
     let (whole, steps) = (run(FAST, "abc").output(), folder.json("r.json")["steps"].clone());
-    let first = run("--save-state first", "a").output() + &run("--resume first --save-state s", "b").output();
-    assert_eq!(first.lines().count(), 2);
-    for engine in [FAST, PLAIN, "--on shader"] {
-        assert_eq!(first.clone() + &run(&format!("--resume s {engine}"), "c").output(), whole, "{engine}");
-        assert_eq!(folder.json("r.json")["steps"], steps, "{engine}");
+    for [one, other] in [[FAST, "--on shader"], ["--on shader", FAST]] {
+        let first = run(&format!("--save-state first {one}"), "a").output()
+            + &run(&format!("--resume first --save-state s {other}"), "b").output();
+        assert_eq!(first.lines().count(), 2);
+        for engine in [FAST, PLAIN, one] {
+            assert_eq!(first.clone() + &run(&format!("--resume s {engine}"), "c").output(), whole, "{engine}");
+            assert_eq!(folder.json("r.json")["steps"], steps, "{engine}");
+        }
     }
     folder.run("export web a.cards --resume s -o site", "").output();
     run("--resume s --cores 4", "").fails(125, &["5 cores", "same --cores"]);
-    run("--save-state s --on shader", "").fails(125, &["only on the CPU"]);
+}
+
+/// A core adds to more cells than the shader keeps for it, so the file lists some as forgotten.
+#[cfg(feature = "gpu")]
+#[test]
+fn a_race_that_the_shader_forgot_stops_on_the_cpu_too() {
+    let source = r#"#include <stdio.h>
+        #include <topdeck.h>
+        TOPDECK_SHARED unsigned counts[400];
+        int main(void) {
+          for (int at = 0; at < 400; at++) topdeck_atomic_add(&counts[at], 1);
+          if (!topdeck_core() && getchar() == 'r') printf("%u\n", counts[7]);
+          topdeck_barrier();
+          if (!topdeck_core()) printf("%u\n", counts[7]);
+        }"#;
+    let folder = Folder::with("a.c", source);
+    folder.run("build a.c --cores 256 -o a.cards", "").output();
+    folder.run("run a.cards --on shader --interpret --save-state s", "").prints("");
+    folder.run("run a.cards --resume s", "b").prints("256\n");
+    folder.run("run a.cards --resume s", "r").fails(125, &["a race", "a.c:6", "put a barrier"]);
 }
 
 #[test]

@@ -115,6 +115,7 @@ pub fn on_stop(stop: &Stop, has_many_cores: bool) -> Option<&'static str> {
     const FIRST_CORE: &str = "every core runs the whole program, so test `topdeck_core() == 0` first";
     const SHARED: &str = "if the index is within its array, raise --shared";
     const MEMORY: &str = "--memory sets its size";
+    const RACE: &str = "put a barrier between the writes and this access";
     Some(match stop {
         Stop::Steps => on_cause(&Cause::StepLimit(0), has_many_cores)?,
         Stop::Deck { reason, .. } => match reason {
@@ -123,6 +124,7 @@ pub fn on_stop(stop: &Stop, has_many_cores: bool) -> Option<&'static str> {
             Reason::Fault(Fault::Input | Fault::Output) => FIRST_CORE,
             Reason::Fault(Fault::PastShared { .. }) => SHARED,
             Reason::Fault(Fault::PastPrivate { .. }) => MEMORY,
+            Reason::Fault(Fault::Race(_)) => RACE,
             Reason::Fault(_) => return None,
         },
         Stop::DeckOnShader { mode, .. } => match *mode {
@@ -133,7 +135,7 @@ pub fn on_stop(stop: &Stop, has_many_cores: bool) -> Option<&'static str> {
             Mode::TooManyWide => "--memory gives every cell room for one, as far as a texture holds them",
             Mode::TooWide => "numbers on the CPU have no such limit",
             Mode::TooDeep => "if the recursion does end, raise --call-depth",
-            Mode::Race => "put a barrier between the writes and this access",
+            Mode::Race => RACE,
             Mode::StackExhausted => on_cause(&Cause::StackExhausted, has_many_cores)?,
             Mode::Trapped(trap) => on_cause(&Cause::Trap(trap), has_many_cores)?,
             _ => return None,

@@ -54,9 +54,6 @@ impl Machine for Deck {
     #[cfg(feature = "gpu")]
     fn run_on_shader(&self, shader: &crate::gpu::Shader, run: &mut Run) -> Result<Outcome> {
         run.options.do_without_host("on the shader computer")?;
-        if run.options.saves_state && self.cores().is_some() {
-            return Err(crate::Error::SavingManyCoresOnShader);
-        }
         run.go_on_from(self.start.as_ref());
         shader::play(self, shader, run)
     }

@@ -188,11 +188,11 @@ pub fn play(deck: &Deck, shader: &crate::gpu::Shader, run: &mut crate::host::Run
     let pace = Pace { pause, reads_at_once: has_peeked && max_steps.is_none(), ..pace };
     let (mut outcome, _, computer) = shader.drive_at(pace, tailored.graph()?, &deck.picture_of(&packed)?, 1, run)?;
     let cards::Game { mut cores, named } = design.snapshot(&computer.host)?;
-    let mut saved = run.keeps(&outcome.ending).then(|| design.save(&computer.host, &packed.cartridge)).transpose()?;
+    let mut saved = if run.keeps(&outcome.ending) { design.save(&computer.host, &packed.cartridge)? } else { None };
     saved.iter_mut().for_each(|game| game.prompt = run.prompt());
     if let Some(abridgement) = opening.abridgement {
         let of_cores = cores.iter_mut().flat_map(|core| core.abort_at.iter_mut().chain([&mut core.state.address]));
-        let addresses = of_cores.chain(saved.iter_mut().map(|game| &mut game.state.address));
+        let addresses = of_cores.chain(saved.iter_mut().flat_map(SavedGame::states_mut).map(|it| &mut it.address));
         addresses.for_each(|address| *address = abridgement.address_in_deck(*address));
     }
     outcome.counts.push(("played_rounds", cores.iter().map(|core| u64::from(core.rounds)).max().unwrap_or(0)));

@@ -2,6 +2,7 @@
 
 use super::core::CoreContents;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use topdeck_machine::cores::{Addition, CellView, Pause, Pending, SavedCore, SavedCores, Wait};
 use topdeck_machine::{Outcome, State};
 
@@ -14,7 +15,7 @@ const PAUSES: [(&str, Option<Pause>); 6] = [
     ("bob", Some(Pause::Halted(Outcome::Bob))),
 ];
 
-/// The fields of a [`CellView`], an [`Addition`] and a [`Pending`], in their order.
+/// The fields of a [`CellView`], an [`Addition`] and a [`Pending`], in their order, without `is_forgotten`.
 type ViewRow = (u64, bool, bool);
 type AdditionRow = (u32, u64, bool);
 type PendingRow = (u32, Option<(u32, u64)>, u64, bool, u32, ViewRow, bool);
@@ -27,6 +28,8 @@ pub struct CoresContents {
     waits: Vec<WaitContents>,
     published: Vec<(u32, u64)>,
     pending: Vec<PendingRow>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    forgotten: BTreeSet<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,6 +64,7 @@ impl CoresContents {
             waits: saved.cores.iter().map(wait).collect(),
             published: saved.published.clone(),
             pending: saved.pending.iter().map(pending).collect(),
+            forgotten: saved.forgotten().collect(),
         }
     }
 
@@ -86,6 +90,7 @@ impl CoresContents {
             last_writer,
             view: view(row),
             has_several_writers,
+            is_forgotten: self.forgotten.contains(&cell),
         };
         let (published, pending) = (self.published, self.pending.into_iter().map(pending).collect());
         let cores = states.zip(self.waits).map(core).collect::<Option<_>>()?;
