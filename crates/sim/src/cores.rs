@@ -84,6 +84,10 @@ impl Cores for FastCores<'_> {
         game.dice = game.dice.clone().at(dice_position);
         game.restore(state)
     }
+
+    fn rewind(&mut self, core: u32, state: &State, limits: Limits) {
+        self.games[core as usize].rewind(state, limits);
+    }
 }
 
 /// One core's connection to the bus.

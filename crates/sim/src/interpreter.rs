@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use std::borrow::Cow;
 use topdeck_machine::assembly::Watch;
-use topdeck_machine::{Cause, Dice, Instruction, Io, Limits, Outcome, Player, Reg, State, Stream};
+use topdeck_machine::{Cause, Dice, Instruction, Io, Limits, Outcome, Player, Question, Reg, State, Stream};
 
 pub struct Interpreter<'a> {
     pub code: Code<'a>,
@@ -266,6 +266,9 @@ impl<'a> Interpreter<'a> {
                 }
                 Watch::StackLimit { .. } | Watch::Bounds { .. } | Watch::Row => {}
                 Watch::Ask { register, question } => {
+                    if question == Question::WriteBack {
+                        io.note_write_back_point(self.state_without_memory());
+                    }
                     if let Some(answer) = io.answer(question, self.saturated(register))? {
                         self.set_any(register, answer.into());
                     }
@@ -280,8 +283,6 @@ impl<'a> Interpreter<'a> {
     /// Takes up a game that has not yet begun at `state`.
     pub fn restore(&mut self, state: &State) -> Result<(), Cause> {
         state.memory.iter().try_for_each(|(address, value)| self.memory.store_any(address, value))?;
-        (self.frame.registers, self.big) = (state.registers.each_ref().map(to_word), state.registers.clone());
-        Registers::all().for_each(|register| self.wide.set(register, is_wide(self.frame.registers[register.index()])));
         if let Some(survey) = &mut self.code.survey {
             for (address, number) in &state.memory {
                 let cell = address.try_into().unwrap_or(u64::MAX);
@@ -294,11 +295,22 @@ impl<'a> Interpreter<'a> {
             return Err(Cause::DepthLimit(self.limits.call_depth));
         }
         self.limits.steps = self.limits.steps.map(|limit| limit.max(state.steps));
+        self.set_all_but_cells(state);
+        Ok(())
+    }
+
+    pub fn rewind(&mut self, state: &State, limits: Limits) {
+        (self.limits, self.memory.byte_limit, self.watches_done) = (limits, limits.memory_bytes, 0);
+        self.set_all_but_cells(state);
+    }
+
+    fn set_all_but_cells(&mut self, state: &State) {
+        (self.frame.registers, self.big) = (state.registers.each_ref().map(to_word), state.registers.clone());
+        Registers::all().for_each(|register| self.wide.set(register, is_wide(self.frame.registers[register.index()])));
         self.stack = state.return_stack.iter().map(|&entry| entry as u32).collect();
         (self.frame.depth, self.frame.flag) = (self.stack.len() as u64, state.flag.into());
         (self.address, self.steps, self.combining, self.chaining) =
             (state.address, state.steps, state.combining, state.chaining);
-        Ok(())
     }
 
     pub fn state(&self) -> State {

@@ -58,6 +58,11 @@ impl<'a> Simulator<'a> {
         self.game.restore(state)
     }
 
+    /// Goes back to an earlier state in all but the cells, to play on within other limits.
+    pub fn rewind(&mut self, state: &State, limits: Limits) {
+        self.game.rewind(state, limits);
+    }
+
     /// Plays while `goes_on` holds of the next instruction and nothing stops the game, but only what needs no host, no
     /// dice and no cell from `end` on.
     pub fn advance(&mut self, end: u64, goes_on: impl Fn(usize) -> bool) {

@@ -57,7 +57,7 @@ pub struct Memory {
     /// The cells whose address or value is [`BIG`]. Native code may overwrite such a value and leave its entry.
     big: BTreeMap<BigUint, BigUint>,
     bytes: u64,
-    byte_limit: u64,
+    pub byte_limit: u64,
 }
 
 impl Memory {

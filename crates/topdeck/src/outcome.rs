@@ -51,6 +51,13 @@ pub enum Ending {
     Stopped(Stop),
 }
 
+impl Ending {
+    /// Whether the program was stopped before its end, and not to be saved.
+    pub fn is_cut_short(&self) -> bool {
+        matches!(self, Ending::Stopped(_) | Ending::Interrupted)
+    }
+}
+
 /// A limit or a fault. Those of a shader computer come with the message on its console.
 #[derive(Debug, thiserror::Error)]
 pub enum Stop {
@@ -76,6 +83,8 @@ pub enum Stop {
         "the game cannot be saved while the program has a file open, is in a call about one, or has changed its folder"
     )]
     OpenFiles,
+    #[error("the program's stores to a shared mapping could not all be written to its file")]
+    MappingsLost,
     #[error("cannot read the input or write the output: {0}")]
     Io(io::Error),
     /// The program ended, and the last of its output was lost.
@@ -94,6 +103,7 @@ impl Stop {
             | Stop::Console(_)
             | Stop::MissedAlarm
             | Stop::OpenFiles
+            | Stop::MappingsLost
             | Stop::Io(_)
             | Stop::Output(_) => false,
         }

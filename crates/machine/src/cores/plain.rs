@@ -59,4 +59,8 @@ impl Cores for PlainCores<'_> {
         *game = game.with_dice(game.dice().clone().at(dice_position));
         game.restore(state)
     }
+
+    fn rewind(&mut self, core: u32, state: &State, limits: Limits) {
+        self.0[core as usize].rewind(state, limits);
+    }
 }

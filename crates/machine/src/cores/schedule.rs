@@ -22,6 +22,8 @@ pub trait Cores {
     fn dice_position(&self, core: u32) -> u64;
     /// Takes up a core's game before its first step. That fails if the state passes a limit.
     fn restore(&mut self, core: u32, state: &State, dice_position: u64) -> Result<(), Cause>;
+    /// Takes a core back to an earlier state in all but its cells, to play on within other limits.
+    fn rewind(&mut self, core: u32, state: &State, limits: Limits);
 }
 
 /// How a game of many cores ended, and what it took.

@@ -1,6 +1,6 @@
 //! The plain interpreter. It is the definition of the machine, so it is written to be read.
 
-use super::{Cause, Dice, Io, Limits, Outcome, Player, State, Stop, Stream};
+use super::{Cause, Dice, Io, Limits, Outcome, Player, Question, State, Stop, Stream};
 use crate::assembly::Watch;
 use crate::{Direction, Instruction, Program, Reg, Triple};
 use num_bigint::BigUint;
@@ -50,6 +50,11 @@ impl<'a> Interpreter<'a> {
         state.memory.iter().try_for_each(|(address, value)| self.store(address.clone(), value.clone()))
     }
 
+    /// Goes back to an earlier state in all but the cells, to play on within other limits.
+    pub fn rewind(&mut self, state: &State, limits: Limits) {
+        (self.state, self.limits) = (State { memory: std::mem::take(&mut self.state.memory), ..state.clone() }, limits);
+    }
+
     /// As the rolls so far have left them.
     pub fn dice(&self) -> &Dice {
         &self.dice
@@ -58,6 +63,17 @@ impl<'a> Interpreter<'a> {
     /// Where the game stands.
     pub fn state(&self) -> &State {
         &self.state
+    }
+
+    /// [`Interpreter::state`] with no cells.
+    pub fn state_without_memory(&self) -> State {
+        let State { registers, return_stack, .. } = &self.state;
+        State {
+            registers: registers.clone(),
+            return_stack: return_stack.clone(),
+            memory: Default::default(),
+            ..self.state
+        }
     }
 
     pub fn into_state(self) -> State {
@@ -133,6 +149,9 @@ impl<'a> Interpreter<'a> {
                 }
                 Watch::StackLimit { .. } | Watch::Bounds { .. } | Watch::Row => {}
                 Watch::Ask { register, question } => {
+                    if *question == Question::WriteBack {
+                        io.note_write_back_point(self.state_without_memory());
+                    }
                     if let Some(answer) = io.answer(*question, self.saturated(*register))? {
                         self.set(*register, answer.into());
                     }

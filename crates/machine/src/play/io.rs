@@ -1,6 +1,6 @@
 //! How a game talks to the world.
 
-use super::{Cause, Question};
+use super::{Cause, Question, State};
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 
@@ -35,6 +35,8 @@ pub trait Io {
     fn answer(&mut self, _question: Question, _number: u64) -> Result<Option<u64>, Cause> {
         Ok(None)
     }
+    /// The game is about to ask [`Question::WriteBack`] in this state, which has no cells.
+    fn note_write_back_point(&mut self, _state: State) {}
     /// Whether someone wants the game to stop. It then stops with [`Cause::Interrupted`].
     fn is_interrupted(&self) -> bool {
         false

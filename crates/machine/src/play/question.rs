@@ -67,6 +67,9 @@ pub enum Question {
     WriteByte = 26,
     /// How much of the latest pause was left when input or a signal ended it?
     TimeLeft = 27,
+    /// Has the game ended? The deck holds stores that its files lack. So however the game ends, the host is to return
+    /// here, with the registers and calls of now and the memory of then, and answer 1. The deck then writes them.
+    WriteBack = 28,
 }
 
 /// The answers to [`Question::StreamKind`]. None is the number of a stream.

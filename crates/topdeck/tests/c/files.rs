@@ -265,28 +265,6 @@ fn embedded_folders_and_granted_ones_are_one_tree() {
 }
 
 #[test]
-fn stores_to_a_mapping_outlast_an_assertion_or_a_signal() {
-    let source = r#"#include <assert.h>
-        #include <fcntl.h>
-        #include <signal.h>
-        #include <stdlib.h>
-        #include <sys/mman.h>
-        int main(int argc, char **argv) {
-          char *first = mmap(0, 1, PROT_READ | PROT_WRITE, MAP_SHARED, open("db", O_RDWR), 0);
-          *first = *argv[1];
-          assert(*first != 'a');
-          if (*first == 'b') abort();
-          raise(SIGTERM);
-        }"#;
-    let folder = Folder::with_files(&[("a.c", source), ("db", "-")]);
-    folder.run("build a.c -o a.cards", "").output();
-    for (ending, code) in [("a", 134), ("b", 134), ("c", 143)] {
-        let ran = folder.run(&format!("run a.cards --dir . -- {ending}"), "");
-        assert_eq!((ran.code, &*folder.read("db")), (code, ending));
-    }
-}
-
-#[test]
 fn an_embedded_byte_takes_about_four_cards() {
     let source = r#"#include <stdio.h>
         int main(void) {

@@ -12,6 +12,7 @@ mod files;
 mod languages;
 mod layouts;
 mod library;
+mod mappings;
 mod native;
 mod risc_v;
 

@@ -75,6 +75,22 @@ fn close_the_pipe(folder: &Folder, arguments: &str) {
     assert_eq!(folder.json("r.json")["interrupted"], true, "{arguments}");
 }
 
+#[cfg(feature = "compiler")]
+#[test]
+fn stores_to_a_shared_mapping_outlast_ctrl_c() {
+    let source = r#"#include <fcntl.h>
+        #include <stdio.h>
+        #include <sys/mman.h>
+        int main(void) {
+          *(char *)mmap(0, 1, PROT_READ | PROT_WRITE, MAP_SHARED, open("db", O_RDWR), 0) = 'a';
+          puts("stored");
+          return getchar();
+        }"#;
+    let folder = Folder::with_files(&[("a.c", source), ("db", "-")]);
+    interrupt(&folder, "a.c --dir .", "main");
+    assert_eq!(folder.read("db"), "a");
+}
+
 #[test]
 fn a_deck_stops_running_or_waiting() {
     for engine in DECK_ENGINES {

@@ -19,6 +19,7 @@ QUESTION(__topdeck_ask_call, 23);
 QUESTION(__topdeck_ask_reply, 24);
 QUESTION(__topdeck_ask_read_byte, 25);
 QUESTION(__topdeck_ask_write_byte, 26);
+QUESTION(__topdeck_ask_write_back, 28);
 
 /* Stored decks hold these numbers. */
 enum host_operation {

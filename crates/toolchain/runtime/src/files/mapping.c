@@ -90,8 +90,13 @@ static int save_pages(struct mapping *mapping, size_t start, size_t end) {
   return 0;
 }
 
-static void save_mappings(void) {
-  for (struct mapping *mapping = mappings; mapping; mapping = mapping->next) save_pages(mapping, 0, mapping->size);
+/* However the game ends, the host comes back here. So this has a frame of its own, and keeps nothing in it. */
+__attribute__((noinline)) static void ask_for_write_back(void) {
+  if (!__topdeck_ask_write_back(0)) return;
+  bool has_failed = false;
+  for (struct mapping *mapping = mappings; mapping; mapping = mapping->next)
+    if (mapping->file && mapping->file->kind == HOST_FILE && save_pages(mapping, 0, mapping->size)) has_failed = true;
+  __topdeck_exit(has_failed);
 }
 
 static void clear_bytes(unsigned char *bytes, size_t size) {
@@ -130,6 +135,7 @@ static int map_file(struct mapping *mapping, int descriptor, bool is_shared) {
     forget_handles();
     mapping->file = file;
     file->references++;
+    if (file->kind == HOST_FILE && file->can_write) ask_for_write_back();
   }
   return 0;
 }

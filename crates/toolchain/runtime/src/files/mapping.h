@@ -9,5 +9,3 @@ static bool has_shared_mappings;
 /* The file has just been read into `read`, or written from `written`, and the other is null. A read takes what the
  * mappings hold, and a write goes to them too. */
 static void match_mappings(struct open_file *file, unsigned char *read, const unsigned char *written, size_t length);
-/* Writes them all to their files, as the program ends. */
-static void save_mappings(void);

@@ -4,7 +4,6 @@
 #include <setjmp.h>
 #include <unistd.h>
 
-#include "files/mapping.h"
 #include "primitives.h"
 #include "signal/signals.h"
 #include "terminal/input.h"
@@ -110,7 +109,6 @@ static enum interruption deliver_signal(int number) {
   signal_handler *handler = signal_handlers[number];
   if (handler == SIG_IGN || (handler == SIG_DFL && harmless_signals & SIGNAL_BIT(number))) return NOT_INTERRUPTED;
   if (handler == SIG_DFL && suspending_signals & SIGNAL_BIT(number)) __topdeck_abort("a game cannot be suspended");
-  if (handler == SIG_DFL && has_shared_mappings) save_mappings();
   /* The status that a shell gives a program which a signal ended. */
   if (handler == SIG_DFL) __topdeck_exit(128 + number);
 
@@ -174,7 +172,6 @@ void __topdeck_raise_abort(void) {
     blocked_signals &= ~SIGNAL_BIT(SIGABRT);
     send_signal(SIGABRT);
   }
-  if (has_shared_mappings) save_mappings();
 }
 
 /* The back end's setjmp uses the first two words of a buffer. This one has the blocked signals and bit 0, or is 0. */

@@ -3,7 +3,6 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "files/mapping.h"
 #include "primitives.h"
 #include "stdlib/arguments.h"
 
@@ -57,20 +56,15 @@ int __cxa_atexit(void (*destructor)(void *), void *object, void *library) {
   return 0;
 }
 
-static inline __attribute__((always_inline)) __NORETURN void end_program(int status) {
-  if (has_shared_mappings) save_mappings();
-  __topdeck_exit(status);
-}
-
 void exit(int status) {
   if (has_exit_handlers) run_exit_handlers(&exit_handlers);
   __topdeck_run_destructors();
-  end_program(status);
+  __topdeck_exit(status);
 }
 
 void quick_exit(int status) {
   run_exit_handlers(&quick_exit_handlers);
-  end_program(status);
+  __topdeck_exit(status);
 }
 
 void abort(void) {
@@ -78,7 +72,7 @@ void abort(void) {
   __topdeck_abort(NULL);
 }
 
-void _Exit(int status) { end_program(status); }
-void _exit(int status) { end_program(status); }
+void _Exit(int status) { __topdeck_exit(status); }
+void _exit(int status) { __topdeck_exit(status); }
 void topdeck_halt_draw(void) { __topdeck_exit(0); }
 void topdeck_halt_bob(void) { __topdeck_exit(1); }

@@ -59,5 +59,6 @@ pub fn note(notice: &FileNotice, is_command: bool) -> String {
             shown(path),
             grant(folder)
         ),
+        FileNotice::MappingsLost => format!("warning: {}", topdeck::Stop::MappingsLost),
     }
 }

@@ -2,9 +2,10 @@
 
 use super::clock::Clock;
 use super::deck::{Deck, Provenance};
-use super::files::Files;
+use super::files::{FileNotice, Files};
 use super::strings;
 use super::terminal;
+use super::write_back::{self, Replay};
 use crate::host::{Input, Notice, Run};
 use crate::outcome::{Ending, Outcome, Place, Stop, Trace};
 use num_bigint::BigUint;
@@ -12,7 +13,7 @@ use std::io::{self, SeekFrom};
 use std::mem;
 use std::time::Duration;
 use topdeck_machine::cores::Reason;
-use topdeck_machine::{Cause, END_OF_INPUT, Io, Player, Question, SavedGame, Stream, StreamKind, TerminalMode};
+use topdeck_machine::{Cause, END_OF_INPUT, Io, Player, Question, SavedGame, State, Stream, StreamKind, TerminalMode};
 
 /// How much of a word that is no number is read and shown.
 const SHOWN_BYTES: usize = 40;
@@ -29,6 +30,7 @@ pub struct Console<'a, 'run> {
     arguments: Vec<u8>,
     environment: Vec<u8>,
     files: Files,
+    write_back_point: Option<State>,
     clock: Clock,
     has_aborted: bool,
     terminal_mode: TerminalMode,
@@ -56,6 +58,7 @@ impl<'a, 'run> Console<'a, 'run> {
             arguments: if is_alone { strings::arguments(&run.options.invocation, &name)? } else { Vec::new() },
             environment: strings::environment(&run.options.invocation)?,
             files: Files::new(&run.options.folders)?,
+            write_back_point: None,
             input_ended: false,
             someone_types: run.input.kind() == StreamKind::Terminal,
             is_unbuffered: run.host.kind(Stream::Output) == StreamKind::Terminal,
@@ -96,6 +99,20 @@ impl<'a, 'run> Console<'a, 'run> {
         }
     }
 
+    /// Has a game that has ended write its shared mappings, if it has asked for that.
+    pub fn write_back(&mut self, ending: Ending, replay: Replay) -> Ending {
+        let Some(point) = self.write_back_point.take() else { return ending };
+        if write_back::play(&mut self.files, &point, self.run.options.limits, replay) {
+            return ending;
+        }
+        if !ending.is_cut_short() {
+            return Ending::Stopped(Stop::MappingsLost);
+        }
+        self.flush().ok();
+        self.run.host.notice(Notice::File(FileNotice::MappingsLost));
+        ending
+    }
+
     pub fn finish(mut self, ending: Ending, steps: u64, place: Option<Place>) -> Outcome {
         let ending = match (terminal::explain(ending, &self.clock, self.run), self.files.finish()) {
             (ending @ Ending::Stopped(_), _) | (ending, Ok(())) => ending,
@@ -116,7 +133,7 @@ impl<'a, 'run> Console<'a, 'run> {
     }
 
     fn call_files(&mut self) -> Result<Option<u64>, Cause> {
-        let answer = self.files.call();
+        let answer = self.files.answer(Question::FileCall, 0);
         if let Some(notice) = self.files.notice.take() {
             self.flush()?;
             self.run.host.notice(Notice::File(notice));
@@ -293,11 +310,11 @@ impl Io for Console<'_, '_> {
             Question::Seed => self.clock.note_seed(number),
             Question::Arguments => return Ok(Some(strings::answer(&self.arguments, number))),
             Question::Environment => return Ok(Some(strings::answer(&self.environment, number))),
-            Question::FileRequest => self.files.add_to_request(number),
             Question::FileCall => return self.call_files(),
-            Question::FileReply => return Ok(Some(self.files.next_of_reply())),
-            Question::ReadByte => return Ok(Some(self.files.read_byte(number))),
-            Question::WriteByte => return Ok(Some(self.files.write_byte(number))),
+            Question::FileRequest | Question::FileReply | Question::ReadByte | Question::WriteByte => {
+                return Ok(self.files.answer(question, number));
+            }
+            Question::WriteBack => {}
             Question::TerminalMode
             | Question::AwaitInput
             | Question::WindowSize
@@ -315,6 +332,10 @@ impl Io for Console<'_, '_> {
             }
         }
         Ok(None)
+    }
+
+    fn note_write_back_point(&mut self, state: State) {
+        self.write_back_point = Some(state);
     }
 
     fn is_interrupted(&self) -> bool {

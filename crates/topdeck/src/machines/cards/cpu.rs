@@ -35,8 +35,7 @@ pub fn play(deck: &Deck, run: &mut Run) -> Result<Outcome> {
     };
     let (ending, saved) = console.save(ending, game.saved.take());
     let game = Some(Game { registers: state.registers, heap_was_refused: console.heap_was_refused, saved, ..game });
-    let is_cut_short = matches!(ending, Ending::Stopped(_) | Ending::Interrupted);
-    let place = is_cut_short.then(|| deck.place(state.address, &state.return_stack));
+    let place = ending.is_cut_short().then(|| deck.place(state.address, &state.return_stack));
     Ok(Outcome { game, ..console.finish(ending, state.steps, place) })
 }
 
@@ -61,7 +60,12 @@ fn fast(deck: &Deck, options: &RunOptions, seed: u64, io: &mut Console) -> Playe
     let cells = options.list_cells.then(|| few(it.cells())).flatten();
     let saved = options.saves_state.then(|| saved(it.state(), it.dice()));
     let game = Game { cells, saved, profile: profile(deck, options, it.interpreted_counts()), ..Game::default() };
-    (ending, it.state_without_memory(), game)
+    let state = it.state_without_memory();
+    let ending = io.write_back(ending, &mut |point, limits, io| {
+        it.rewind(point, limits);
+        it.run(io).ok()
+    });
+    (ending, state, game)
 }
 
 fn plain(deck: &Deck, options: &RunOptions, seed: u64, io: &mut Console) -> Played {
@@ -80,8 +84,13 @@ fn plain(deck: &Deck, options: &RunOptions, seed: u64, io: &mut Console) -> Play
     };
     io.stop_clock();
     let saved = options.saves_state.then(|| saved(interpreter.state().clone(), interpreter.dice()));
-    let mut state = interpreter.into_state();
-    let cells = options.list_cells.then(|| few(std::mem::take(&mut state.memory).into_iter())).flatten();
+    let memory = &interpreter.state().memory;
+    let cells = (options.list_cells && memory.len() <= FEW_CELLS).then(|| memory.clone());
+    let state = interpreter.state_without_memory();
+    let ending = io.write_back(ending, &mut |point, limits, io| {
+        interpreter.rewind(point, limits);
+        interpreter.run(io).ok()
+    });
     (ending, state, Game { cells, saved, profile: profile(deck, options, counts), ..Game::default() })
 }
 
@@ -97,15 +106,26 @@ fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &m
         }
         let ending = schedule.run(cores, io, options.saves_state);
         io.stop_clock();
-        (cores.state(ending.core), ending)
+        ending
     };
-    let ((state, ending), profile) = if options.simulator == Simulator::Plain && !options.profile {
-        (run(&mut PlainCores::new(&deck.program, sizes, limits, seed)), Vec::new())
-    } else {
-        let mut cores = FastCores::new(&deck.program, sizes, limits, seed, tuning(deck, options));
-        (run(&mut cores), profile(deck, options, cores.interpreted_counts()))
-    };
+    let (mut cores, ending, profile): (Box<dyn Cores>, _, _) =
+        if options.simulator == Simulator::Plain && !options.profile {
+            let mut cores = PlainCores::new(&deck.program, sizes, limits, seed);
+            let ending = run(&mut cores);
+            (Box::new(cores), ending, Vec::new())
+        } else {
+            let mut cores = FastCores::new(&deck.program, sizes, limits, seed, tuning(deck, options));
+            let (ending, profile) = (run(&mut cores), profile(deck, options, cores.interpreted_counts()));
+            (Box::new(cores), ending, profile)
+        };
     let cores::Ending { outcome, core, steps, waits, saved, .. } = ending;
+    let ending = outcome.map_or_else(|stop| stopped(stop.reason, stop.step), halted);
+    let state = State { steps, ..cores.state(core) };
+    // Only a core that is alone has the host's files.
+    let ending = io.write_back(ending, &mut |point, limits, io| {
+        cores.rewind(0, point, limits);
+        Schedule::new(sizes).run(&mut *cores, io, false).outcome.ok()
+    });
     let game = Game {
         saved: saved.map(SavedGame::from),
         profile,
@@ -114,7 +134,7 @@ fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &m
         waits: Some(waits),
         ..Game::default()
     };
-    (outcome.map_or_else(|stop| stopped(stop.reason, stop.step), halted), State { steps, ..state }, game)
+    (ending, state, game)
 }
 
 pub(super) fn sizes(deck: &Deck, cores: u32) -> Result<Sizes> {

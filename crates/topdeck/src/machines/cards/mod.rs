@@ -15,6 +15,7 @@ mod shader;
 mod strings;
 mod terminal;
 mod trial;
+mod write_back;
 
 pub(crate) use deck::is_source;
 pub use deck::{Deck, Provenance};

@@ -51,6 +51,11 @@ impl Buffered {
         self.settle()?.seek(to)
     }
 
+    /// At most a buffer too long.
+    pub fn length(&self) -> u64 {
+        self.file.metadata().map_or(0, |it| it.len()) + self.unwritten.len() as u64
+    }
+
     /// Brings the file itself to where the deck takes it to be.
     pub fn settle(&mut self) -> io::Result<&mut File> {
         self.flush()?;

@@ -67,6 +67,10 @@ impl Handles {
         }
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &Buffered> {
+        self.0.iter().flatten().filter_map(|handle| if let Kind::File(file) = &handle.kind { Some(file) } else { None })
+    }
+
     pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         self.0.iter_mut().flatten().map(|handle| &mut handle.path)
     }

@@ -14,6 +14,7 @@ mod status;
 
 use crate::error::Result;
 use crate::options::Mount;
+use buffered::Buffered;
 use errno::{Errno, Failure};
 use grants::Grants;
 use handles::Handles;
@@ -21,11 +22,12 @@ use request::{Operation, Reply, Request};
 use std::io;
 use std::mem;
 use std::path::PathBuf;
+use topdeck_machine::Question;
 
 /// The answer to a read of a byte at the end of a file. After a failure the errno is added.
 const NO_BYTE: u64 = 256;
 
-/// What the user should know of a path that a deck has wanted. A run tells of one refusal, and of one file in memory.
+/// What the user should know of a deck's files. A run tells of one refusal, and of one file in memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FileNotice {
     /// It is in no granted folder, and `folder` would grant it.
@@ -34,6 +36,8 @@ pub enum FileNotice {
     LinkLeadsOut(PathBuf),
     /// A deck with embedded files writes it in its memory, and `folder` would let it write a real one.
     KeptInMemory { path: PathBuf, folder: PathBuf },
+    /// After another stop, there was a [`Stop::MappingsLost`](crate::Stop::MappingsLost) too.
+    MappingsLost,
 }
 
 pub struct Files {
@@ -65,16 +69,32 @@ impl Files {
         self.handles.has_any() || self.grants.has_moved() || !self.request.is_empty() || !self.reply.is_taken()
     }
 
-    pub fn add_to_request(&mut self, number: u64) {
-        self.request.push(number);
+    /// Only questions about files get an answer.
+    #[inline]
+    pub fn answer(&mut self, question: Question, number: u64) -> Option<u64> {
+        match question {
+            Question::FileRequest => self.request.push(number),
+            Question::FileCall => return self.call(),
+            Question::FileReply => return Some(self.reply.next()),
+            Question::ReadByte => return Some(self.read_byte(number)),
+            Question::WriteByte => return Some(self.write_byte(number)),
+            _ => {}
+        }
+        None
     }
 
-    pub fn next_of_reply(&mut self) -> u64 {
-        self.reply.next()
+    /// Drops what the deck had begun to ask.
+    pub fn forget_request(&mut self) {
+        self.request = Request::default();
+    }
+
+    /// The lengths of the open files, summed, if there are any.
+    pub fn open_bytes(&self) -> Option<u64> {
+        self.handles.files().map(Buffered::length).reduce(u64::saturating_add)
     }
 
     /// Gives no answer for a path that is left to the files in the deck's memory.
-    pub fn call(&mut self) -> Option<u64> {
+    fn call(&mut self) -> Option<u64> {
         let mut request = mem::take(&mut self.request);
         self.reply.clear();
         let result = self.carry_out(&mut request);
@@ -90,14 +110,14 @@ impl Files {
         }
     }
 
-    pub fn read_byte(&mut self, handle: u64) -> u64 {
+    fn read_byte(&mut self, handle: u64) -> u64 {
         match self.handles.file(handle).and_then(|file| Ok(file.read_byte()?)) {
             Ok(byte) => byte.map_or(NO_BYTE, u64::from),
             Err(errno) => NO_BYTE + u64::from(errno),
         }
     }
 
-    pub fn write_byte(&mut self, handle_and_byte: u64) -> u64 {
+    fn write_byte(&mut self, handle_and_byte: u64) -> u64 {
         let file = self.handles.file(handle_and_byte / 256);
         file.and_then(|file| Ok(file.write(&[handle_and_byte as u8])?)).err().map_or(0, u64::from)
     }
