@@ -21,6 +21,8 @@ pub struct Options {
     pub heap: u64,
     /// The cells of the stack, when not left to the compiler.
     pub stack: Option<u64>,
+    /// Its memory must fit one of many cores, even if it uses none of their services.
+    pub is_for_many_cores: bool,
     /// Structs may lie at addresses that their alignment forbids, however large the program.
     pub has_unaligned_structs: bool,
     /// Also say where the variables are, as far as the inputs have debug information.
@@ -60,6 +62,7 @@ impl Default for Options {
             memory: None,
             heap: Options::heap_within(Limits::DEFAULT.memory_bytes),
             stack: None,
+            is_for_many_cores: false,
             has_unaligned_structs: false,
             describes_variables: false,
             keep_llvm: false,

@@ -55,6 +55,8 @@ pub enum Error {
     TooFewShared { needed: u32, given: u32 },
     #[error("each core can have a memory of at most {WINDOW_CELLS} cells, not {0}")]
     PrivateMemoryTooLarge(u64),
+    #[error("{} was built for one core, and its memory reaches into what many cores share", .0.display())]
+    BuiltForOneCore(PathBuf),
     #[error("a Brainfuck tape has at most {0} cells")]
     TapeTooLong(u64),
     #[error("the program has {0}-bit cells, and those of the classic machine have 8")]

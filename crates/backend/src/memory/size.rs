@@ -14,9 +14,10 @@ pub(super) const OVERHEAD: u64 = 1 << 16;
 pub fn choose_size(program: &mut Program, options: &Options) -> Result<(), Error> {
     let objects = program.objects.values().map(|object| object.size.saturating_add(object.align.into()));
     let parts = objects.chain([OVERHEAD, options.heap, options.stack.unwrap_or(DEFAULT_STACK)]);
+    let has_cores = options.is_for_many_cores || is_parallel(program);
     let most = match options.memory {
-        Some(_) if is_parallel(program) => PRIVATE_END,
-        None if is_parallel(program) => DEFAULT_PRIVATE_CELLS,
+        Some(_) if has_cores => PRIVATE_END,
+        None if has_cores => DEFAULT_PRIVATE_CELLS,
         // Addresses, and those of functions above them, stay positive as signed integers.
         _ => 7 << (program.pointer_width.min(64) - 4),
     };

@@ -26,6 +26,20 @@ fn output_and_report(source: &Path, flags: &[&str]) -> (String, serde_json::Valu
 }
 
 #[test]
+fn a_program_with_none_of_their_services_keeps_to_private_memory() {
+    let body = "int sum(int *volatile *list, int n) { return n ? sum(list, n - 1) * 2 + **list : 0; }
+        int main(void) {
+          int *volatile number = malloc(sizeof(int));
+          *number = 1;
+          assert(sum(&number, 3 + getchar() % 1) == 7 && (size_t)number < 1 << 24);
+        }";
+    let folder = Folder::with("a.c", program(body));
+    folder.run("run a.c --cores 1", "").prints("");
+    folder.run("build a.c -o a.cards", "").output();
+    folder.run("run a.cards --cores 1", "").fails(2, &["a.cards was built for one core", "again with --cores"]);
+}
+
+#[test]
 fn every_type_can_be_shared() {
     for flags in [&["-O0"][..], &["-O2", "--simulator=plain"], &["-Oz"], &["-O2", "-m64"]] {
         assert_eq!(

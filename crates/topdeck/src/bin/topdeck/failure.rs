@@ -79,6 +79,7 @@ fn exit_code(error: &Error) -> u8 {
         }
         Error::UnknownKind(_) | Error::NotLinkable(_) | Error::OutOfRange { .. } | Error::StackTooLarge { .. } => USAGE,
         Error::TooFewShared { .. } | Error::PrivateMemoryTooLarge(_) | Error::TapeTooLong(_) => USAGE,
+        Error::BuiltForOneCore(_) => USAGE,
         Error::CellsTooWide(_) | Error::MixedMachines | Error::DeckSize(_) | Error::TooMuchRoom(_) => USAGE,
         Error::QuestWork { .. } | Error::Unity(ExportError::TooLargeForQuest { .. }) => USAGE,
         Error::NotOurs { .. } | Error::ManyCoresOnTable(_) | Error::ManyCoresOnPaper => USAGE,

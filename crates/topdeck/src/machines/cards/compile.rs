@@ -61,7 +61,9 @@ impl Deck {
 }
 
 #[cfg(feature = "compiler")]
-fn for_back_end(Options { compiler, memory, machine, .. }: &Options) -> Result<topdeck_backend::Options> {
+fn for_back_end(
+    Options { compiler, memory, machine, cores, shared, .. }: &Options,
+) -> Result<topdeck_backend::Options> {
     use topdeck_backend::Options;
 
     if let Some((stack, memory)) = compiler.stack.zip(*memory).filter(|(stack, memory)| stack > memory) {
@@ -74,6 +76,7 @@ fn for_back_end(Options { compiler, memory, machine, .. }: &Options) -> Result<t
         memory: *memory,
         heap,
         stack: compiler.stack,
+        is_for_many_cores: cores.or(*shared).is_some(),
         has_unaligned_structs: compiler.has_unaligned_structs,
         describes_variables: compiler.describes_variables,
         keep_llvm: compiler.keep_llvm,

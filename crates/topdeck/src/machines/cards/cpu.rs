@@ -143,6 +143,9 @@ pub(super) fn sizes(deck: &Deck, cores: u32) -> Result<Sizes> {
     if private > WINDOW_CELLS.into() {
         return Err(Error::PrivateMemoryTooLarge(private));
     }
+    if end_of_data(deck) > WINDOW_CELLS.into() {
+        return Err(Error::BuiltForOneCore(deck.file.clone()));
+    }
     let shared_cells = deck.shared_cells()?.unwrap_or(DEFAULT_SHARED_CELLS);
     Ok(Sizes { cores, private_cells: private as u32, shared_cells })
 }
