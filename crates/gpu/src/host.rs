@@ -14,6 +14,8 @@ use crate::{Gpu, GpuError};
 
 /// Copying so many texels takes about as long as a draw of patches.
 const LARGE_COPY: u64 = 30_000;
+/// A long frame goes to the driver in parts, so that it draws one while the next is recorded.
+const DRAWS_A_SUBMISSION: usize = 16;
 
 /// How shaders see a picture's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,13 +127,20 @@ impl Host {
         self.read_after(encoder, ids)
     }
 
+    /// Returns the last part of the work, which is not yet submitted.
     fn record(&mut self, order: impl IntoIterator<Item = usize>) -> wgpu::CommandEncoder {
         let (bindings, mut encoder) = (self.bindings(), self.gpu.encoder());
+        let mut recorded = 0;
         for index in order {
             let DoubleBuffer { front, back } = &self.buffers[index];
             let passes = self.graph.buffers[index].passes.iter().filter(|pass| self.runs(pass));
             let mut draws = passes.map(draw_of).peekable();
             while let Some(draw) = draws.next() {
+                if recorded == DRAWS_A_SUBMISSION {
+                    self.gpu.queue.submit([encoder.finish()]);
+                    (encoder, recorded) = (self.gpu.encoder(), 0);
+                }
+                recorded += 1;
                 self.pipelines.draw(&mut encoder, &[draw], &bindings.front, back);
                 if draw.patches.is_none() || draw.rect.area() < LARGE_COPY {
                     copy(&mut encoder, back, front, draw.rect);
