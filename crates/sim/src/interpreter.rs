@@ -131,7 +131,8 @@ impl<'a> Interpreter<'a> {
                 }
             }
             if let Some(survey) = &mut self.code.survey {
-                survey.after(address, &self.code.sites[address], &self.frame.registers, self.frame.depth);
+                let return_stack = &self.stack[..self.frame.depth as usize];
+                survey.after(address, &self.code.sites[address], &self.frame.registers, return_stack);
             }
             self.code.sites[address].count += 1;
             (self.address, self.steps) = (next, self.steps + 1);

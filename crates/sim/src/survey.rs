@@ -58,13 +58,15 @@ pub struct Survey {
     pub depth: u64,
     /// The pages in which a cell has needed a box.
     pub wide_pages: FxHashSet<u64>,
-    /// For each of [`Survey::CACHES`], how often stores have filled so many lines, each time counting afresh.
+    /// For each of [`Survey::CACHES`], how often stores and calls have filled so many lines, each time counting afresh.
     pub stalls: Stalls,
     /// For each store, how often it has stalled a cache that had stalled before in the same steady run of stores.
     pub repeated_stalls: FxHashMap<usize, Stalls>,
     /// What the lowest cells have held.
     pool: [Contents; Survey::POOL_CELLS],
     streak: Option<Streak>,
+    /// The return stack as the shader's memory has it: a return leaves its entry there.
+    pushed: Vec<u32>,
     /// The lines that each cache holds now.
     held: [u32; CACHES],
     lines: FxHashMap<u64, [Stays; CACHES]>,
@@ -105,6 +107,8 @@ enum Contents {
 }
 
 const CACHES: usize = 5;
+/// Between the lines of the cells and those of the boxes.
+const FIRST_STACK_LINE: u64 = 1 << 63;
 
 /// A count for each of [`Survey::CACHES`].
 pub type Stalls = [u32; CACHES];
@@ -233,11 +237,17 @@ impl Survey {
         }
     }
 
-    pub(crate) fn after(&mut self, address: usize, site: &Site, registers: &[Word], depth: u64) {
+    pub(crate) fn after(&mut self, address: usize, site: &Site, registers: &[Word], return_stack: &[u32]) {
         for index in site.properties.operands.iter().map(Reg::index) {
             note_bits(&mut self.sites[address].bits_after[index], registers[index]);
         }
-        self.depth = self.depth.max(depth);
+        self.depth = self.depth.max(return_stack.len() as u64);
+        self.pushed.resize(self.depth as usize, 0);
+        if let Some((&top, below)) = return_stack.split_last()
+            && std::mem::replace(&mut self.pushed[below.len()], top) != top
+        {
+            self.dirty(FIRST_STACK_LINE + below.len() as u64 / 4);
+        }
     }
 }
 

@@ -141,3 +141,15 @@ fn scattered_stores_fill_nine_tenths_of_the_cache() {
     assert_agrees(&rig, &deck, Script::default(), 0, steps);
     assert!(rig.core(0).stalls as u64 <= STORES / 40, "{}", rig.core(0).stalls);
 }
+
+#[test]
+fn a_trial_counts_the_stalls_of_a_deep_recursion() {
+    let depth = build(300);
+    let deck =
+        program(&format!("{depth}Move r1, r0|Call down|HaltD|down: Sub1Cond r1|JumpF up|Call down|up: Return down"));
+    let mut design = usual();
+    (design.call_depth, design.cache_lines) = (400, Survey::CACHES[0]);
+    let mut rig = Rig::of_graph(design, design.graph().unwrap());
+    rig.play(&cards::cartridge(&deck, rig.settings(), Some(0)), b"", None);
+    assert_eq!([rig.core(0).stalls, trial(&deck, 0, b"").survey().stalls[0]], [3, 3]);
+}

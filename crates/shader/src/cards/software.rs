@@ -32,7 +32,7 @@ const OUTBOXES: [u32; 3] = [128, 512, 2048];
 const MOST_WORK: u32 = 16 * MAX_WORK_A_ROUND;
 /// A game that differs from its trial may need a frame for every number or key.
 const MOST_ROUNDS_UNTRIED: u32 = 16;
-/// The trial counts neither the return stack nor a full set of the index. A round too few costs a whole frame.
+/// The trial does not count a full set of the index. A round too few costs a whole frame.
 const STALLS_A_SPARE_ROUND: u64 = 20;
 
 /// A core may store so many times as often in one round as on average.
