@@ -184,3 +184,21 @@ fn errors_say_what_is_wrong_and_name_no_flag() {
         assert_eq!(error.expect(text).to_string(), text);
     }
 }
+
+#[cfg(feature = "gpu")]
+#[test]
+fn a_deck_that_reads_the_date_is_compiled_alike_in_every_run() {
+    let source = r#"#include <time.h>
+        volatile unsigned v;
+        #define BIT(n) if (now >> n & 1) { _Pragma("unroll") for (int i = 0; i < 1 << n; i++) v = i; }
+        int main(void) { unsigned now = time(0); BIT(0) BIT(1) BIT(2) BIT(3) BIT(4) BIT(5) }"#;
+    let (deck, mut shader) = (load("a.c", source), topdeck::Shader::open().unwrap());
+    // A world's deck is compiled on any driver.
+    shader.purpose = Purpose::World;
+    let compiled = |()| {
+        let (outcome, _) = run(&shader, &deck, &RunOptions::default(), "");
+        outcome.counts.iter().find(|count| count.0 == "compiled").unwrap().1
+    };
+    let counts = [(); 3].map(compiled);
+    assert!(counts[0] > 0 && counts == [counts[0]; 3], "{counts:?}");
+}

@@ -28,6 +28,8 @@ const START_UP: &str = "(start-up)";
 const MADE_UP_INPUT: &str = "12\n3\ny\n1\n2 5\nn\nthe quick brown fox\n40\nwwaassdd \x1b[A\x1b[C\x1b[B\x1b[D\n";
 const MADE_UP_NUMBERS: &str = "12 3 1 2 5 0 40 ";
 const REPEATS: usize = 40;
+/// The start of 2026, in nanoseconds. Without a date a deck rolls one, and each run would compile other shaders.
+const DATE: u64 = 1_767_225_600_000_000_000;
 
 /// What a trial reads.
 #[derive(Clone, Debug, Default)]
@@ -201,6 +203,10 @@ impl Io for Rehearsal<'_> {
     fn abort(&mut self, _: &str, _: usize, _: &[usize]) {}
 
     fn answer(&mut self, question: Question, _: u64) -> Result<Option<u64>, Cause> {
-        Ok((question == Question::StreamKind).then_some(StreamKind::Terminal as u64))
+        Ok(match question {
+            Question::StreamKind => Some(StreamKind::Terminal as u64),
+            Question::StartTime => Some(DATE),
+            _ => None,
+        })
     }
 }
