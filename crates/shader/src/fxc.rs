@@ -66,9 +66,7 @@ pub(crate) fn check(module: &Module) -> Result<(), GraphError> {
 
 /// Whether FXC would take minutes to optimise an entry point of the module.
 pub fn is_slow(module: &Module) -> bool {
-    let assignments = |function: &Function| {
-        wgsl::statements(&function.body).iter().filter(|it| matches!(it, Statement::Store { .. })).count() as u32
-    };
+    let assignments = |function: &Function| wgsl::count(function, |it| matches!(it, Statement::Store { .. }));
     let mut points = module.entry_points.iter();
     points.any(|point| wgsl::sum_inlined(module, &point.function, &assignments) > MOST_QUICK_ASSIGNMENTS)
 }

@@ -159,6 +159,5 @@ fn fragment_shader<'a>(module: &'a Module, entry: &str, texel: ScalarKind) -> Re
 }
 
 fn loops_in(function: &Function) -> u32 {
-    wgsl::statements(&function.body).iter().filter(|statement| matches!(statement, Statement::Loop { .. })).count()
-        as u32
+    wgsl::count(function, |statement| matches!(statement, Statement::Loop { .. }))
 }

@@ -36,6 +36,11 @@ pub(crate) fn statements<'a>(block: &'a Block) -> Vec<&'a Statement> {
     block.iter().flat_map(with_inner).collect()
 }
 
+/// How many of a function's own statements are of a kind.
+pub(crate) fn count(function: &Function, is_of_kind: fn(&Statement) -> bool) -> u32 {
+    statements(&function.body).into_iter().filter(|statement| is_of_kind(statement)).count() as u32
+}
+
 /// One for each call that `function` makes.
 fn callees<'a>(module: &'a Module, function: &'a Function) -> impl Iterator<Item = &'a Function> {
     statements(&function.body).into_iter().filter_map(|statement| match statement {
