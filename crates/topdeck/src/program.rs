@@ -37,8 +37,11 @@ impl Program {
             Kind::Picture => Program::read_picture(first, options, warnings),
             _ => Deck::compile(sources, &kinds, options, warnings).map(Program::Deck),
         }?;
-        if let (Program::Deck(deck), Some(InstructionSet::Paper)) = (&program, options.machine) {
-            deck.kit()?;
+        if let Program::Deck(deck) = &program {
+            deck.check_cores()?;
+            if options.machine == Some(InstructionSet::Paper) {
+                deck.kit()?;
+            }
         }
         Ok(program)
     }

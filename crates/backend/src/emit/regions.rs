@@ -24,7 +24,7 @@ pub fn place(program: &mut Program, options: &Options) -> Result<(), Error> {
         (Some(cells), _) => cells,
         (None, Some(_)) if has_heap => map.size / STACK_SHARE,
         (None, Some(_)) => left.max(1),
-        (None, None) if map.shared_cells.is_some() && has_heap => left / STACK_SHARE,
+        (None, None) if map.has_cores && has_heap => left / STACK_SHARE,
         (None, None) => DEFAULT_STACK.min(left).max(1),
     };
     if start.saturating_add(room) > map.size {

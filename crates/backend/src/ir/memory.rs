@@ -17,7 +17,9 @@ pub const SPREAD_CELLS: u64 = 256;
 pub struct MemoryMap {
     /// How many cells the program may use, from address 0.
     pub size: u64,
-    /// The shared cells in use, if the program is for many cores.
+    /// Whether that is a private memory of many cores.
+    pub has_cores: bool,
+    /// The shared cells in use, if the program uses the services of many cores.
     pub shared_cells: Option<u64>,
     /// Where the [`SPREAD_CELLS`] start, if they are kept free. At 256, the constant that splits off a byte also finds
     /// its entry. At 0 the byte is its entry, but nothing else has an address of one digit.

@@ -135,7 +135,7 @@ keywords!(Field: "field" index => [Field(index)]);
 record!(Program: pointer_width entry);
 record!(Function: result_widths allocator service frame_cells is_rare is_dispatcher);
 record!(ObjectData: size align owner is_function bytes);
-record!(MemoryMap: size shared_cells spread_table);
+record!(MemoryMap: size has_cores shared_cells spread_table);
 record!(StaticCells: end kept_for_constants spares_taken spare_cells image runs);
 record!(IndirectCalls: targets dispatchers);
 record!(Target: object signature);

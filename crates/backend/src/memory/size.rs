@@ -22,6 +22,7 @@ pub fn choose_size(program: &mut Program, options: &Options) -> Result<(), Error
         _ => 7 << (program.pointer_width.min(64) - 4),
     };
     program.map.size = options.memory.unwrap_or_else(|| parts.fold(0, u64::saturating_add)).min(most);
+    program.map.has_cores = has_cores;
     Ok(())
 }
 

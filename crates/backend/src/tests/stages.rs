@@ -56,7 +56,7 @@ fn naturals_give_the_same_output_within_the_width_limit() {
         program.map = MemoryMap {
             spread_table: (seed % 4 == 0).then_some(seed % 8 / 4 * crate::ir::SPREAD_CELLS),
             size: MEMORY,
-            shared_cells: None,
+            ..MemoryMap::default()
         };
         program.statics.end = 512;
         let options = at(if seed % 3 == 0 { Level::Oz } else { Level::O2 });

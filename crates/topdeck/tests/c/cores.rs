@@ -35,8 +35,11 @@ fn a_program_with_none_of_their_services_keeps_to_private_memory() {
         }";
     let folder = Folder::with("a.c", program(body));
     folder.run("run a.c --cores 1", "").prints("");
+    folder.run("run a.c -O0 --cores 1", "").prints("");
     folder.run("build a.c -o a.cards", "").output();
-    folder.run("run a.cards --cores 1", "").fails(2, &["a.cards was built for one core", "again with --cores"]);
+    for command in ["run a.cards --cores 1", "build a.cards --cores 2 -o b.cards"] {
+        folder.run(command, "").fails(2, &["a.cards was built for one core", "from its source with --cores"]);
+    }
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub fn prepend(program: &mut Program, options: &Options) -> Result<(), Error> {
     let (loc, is_searched) = (program.add_loc("(start-up)"), cells.len() <= MOST_SEARCHED);
     let mut calls = if is_searched { derived::take(&mut cells, for_size) } else { Vec::new() };
     // A memory of fixed size may have no room for the scratch cells, and each of many cores would need its own.
-    let has_room = options.memory.is_none() && program.map.shared_cells.is_none();
+    let has_room = options.memory.is_none() && !program.map.has_cores;
     if options.level == Level::Oz
         && is_searched
         && has_room

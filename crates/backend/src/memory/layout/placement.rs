@@ -92,7 +92,7 @@ impl Placement {
         let Placement { map, statics, powers, .. } = &mut placement;
         // Many cores would each have to hold and fill the tables.
         let has_table = memory >= MEMORY_FOR_TABLE
-            && map.shared_cells.is_none()
+            && !map.has_cores
             && functions().any(|function| function.insts().any(|inst| wants_spread_table(function, inst)));
         if has_table {
             let is_first = !level.for_size() && share_of_xors(program, calls) > XOR_SHARE;

@@ -25,7 +25,7 @@ pub fn rewrite(program: &mut Program, analysis: &Analysis, layouts: &Layouts, pl
     packed::settle_residues(program, analysis, layouts);
     guards::insert(program, analysis, layouts);
     let largest_frame = placement.frame_cells.values().copied().max().unwrap_or(0);
-    let tests_stack = program.map.shared_cells.is_some() && stack_may_reach_shared(program.map.size, largest_frame);
+    let tests_stack = program.map.has_cores && stack_may_reach_shared(program.map.size, largest_frame);
     let plan = Plan {
         analysis,
         layouts,

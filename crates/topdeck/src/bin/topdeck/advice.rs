@@ -51,7 +51,7 @@ pub fn explain(error: &Error) -> String {
             "install it again with its `llvm` feature (LLVM 22), or with `llvm19`, `llvm20` or `llvm21`"
         }
         Error::StackTooLarge { .. } => "raise --memory or lower --stack",
-        Error::BuiltForOneCore(_) => "build it again with --cores, or leave that flag out",
+        Error::BuiltForOneCore(_) => "build it from its source with --cores, or leave that flag out",
         Error::TooFewShared { .. } => "raise --shared",
         Error::PrivateMemoryTooLarge(_) | Error::TapeTooLong(_) => "lower --memory",
         Error::TooMuchEmbedded { .. } => {

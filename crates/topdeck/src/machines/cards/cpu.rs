@@ -139,12 +139,9 @@ fn many_cores(deck: &Deck, sizes: Sizes, options: &RunOptions, seed: u64, io: &m
 
 pub(super) fn sizes(deck: &Deck, cores: u32) -> Result<Sizes> {
     // A stored deck may have been built with a larger memory than the default.
-    let private = deck.settings.memory.unwrap_or(end_of_data(deck).clamp(DEFAULT_PRIVATE_CELLS, WINDOW_CELLS.into()));
+    let private = deck.settings.memory.unwrap_or(deck.end_of_data().clamp(DEFAULT_PRIVATE_CELLS, WINDOW_CELLS.into()));
     if private > WINDOW_CELLS.into() {
         return Err(Error::PrivateMemoryTooLarge(private));
-    }
-    if end_of_data(deck) > WINDOW_CELLS.into() {
-        return Err(Error::BuiltForOneCore(deck.file.clone()));
     }
     let shared_cells = deck.shared_cells()?.unwrap_or(DEFAULT_SHARED_CELLS);
     Ok(Sizes { cores, private_cells: private as u32, shared_cells })
@@ -156,13 +153,9 @@ fn tuning(deck: &Deck, options: &RunOptions) -> Tuning {
         // Native code does not count what it plays.
         warm_up: usual.warm_up.filter(|_| !options.profile),
         stack_start: deck.footprint.as_ref().filter(|it| !it.stack.is_empty()).map(|it| it.stack.start),
-        paged_cells: end_of_data(deck).clamp(usual.paged_cells, MOST_PAGED_CELLS),
+        paged_cells: deck.end_of_data().clamp(usual.paged_cells, MOST_PAGED_CELLS),
         ..usual
     }
-}
-
-fn end_of_data(deck: &Deck) -> u64 {
-    deck.footprint.as_ref().map_or(0, |it| it.fixed.max(it.heap.end).max(it.arrays.end).max(it.stack.end))
 }
 
 fn halted(outcome: machine::Outcome) -> Ending {

@@ -124,6 +124,18 @@ impl Deck {
         self.settings.cores.or(self.needed_shared_cells().or(self.settings.shared).and(Some(1)))
     }
 
+    pub(super) fn end_of_data(&self) -> u64 {
+        self.footprint.as_ref().map_or(0, |it| it.fixed.max(it.heap.end).max(it.arrays.end).max(it.stack.end))
+    }
+
+    /// Fails if it is to play on many cores, and its memory reaches into what they share.
+    pub(crate) fn check_cores(&self) -> Result<()> {
+        if self.cores().is_some() && self.end_of_data() > WINDOW_CELLS.into() {
+            return Err(Error::BuiltForOneCore(self.file.clone()));
+        }
+        Ok(())
+    }
+
     /// The shared cells of a program that was compiled for many cores.
     pub fn needed_shared_cells(&self) -> Option<u32> {
         self.footprint.as_ref()?.shared.map(|cells| cells as u32)
