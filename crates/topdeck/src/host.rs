@@ -76,6 +76,9 @@ pub trait Host: Write {
         false
     }
 
+    /// Says whether a game that has ended is still writing to its files. Data is lost if the process ends meanwhile.
+    fn set_writing_back(&mut self, _: bool) {}
+
     /// Changes how the terminal, if there is one, passes keys on. The host puts it back when the run is over.
     fn set_terminal_mode(&mut self, _: TerminalMode) {}
 

@@ -55,7 +55,7 @@ fn they_outlast_every_ending() {
         ("h", "--max-steps 5000000", "still going"),
         ("h", "--max-steps 5000000 --save-state a.state", "cannot be saved"),
         ("i", "", "null"),
-        ("j", "--max-memory 2", "more than 2 MiB"),
+        ("j", "--max-memory 4", "more than 4 MiB"),
         ("k", "", ""),
     ];
     for (build, engine) in [

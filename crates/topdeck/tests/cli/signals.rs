@@ -2,7 +2,7 @@
 
 use crate::rig::{Folder, PATIENCE, Run, example, text};
 use signal_hook::consts::{SIGINT, SIGPIPE, SIGTERM};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -88,6 +88,58 @@ fn stores_to_a_shared_mapping_outlast_ctrl_c() {
         }"#;
     let folder = Folder::with_files(&[("a.c", source), ("db", "-")]);
     interrupt(&folder, "a.c --dir .", "main");
+    assert_eq!(folder.read("db"), "a");
+}
+
+#[cfg(feature = "compiler")]
+#[test]
+fn a_shared_mapping_keeps_what_another_process_has_written() {
+    let source = r#"#include <fcntl.h>
+        #include <stdio.h>
+        #include <sys/mman.h>
+        #include <unistd.h>
+        int main(void) {
+          int file = open("db", O_RDWR);
+          char *bytes = mmap(0, 5, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0), text[6] = "";
+          bytes[0] = bytes[4] = 'a';
+          putchar('.');
+          getchar();
+          read(file, text, 5);
+          printf("%s", text);
+        }"#;
+    let folder = Folder::with_files(&[("a.c", source), ("db", "-----")]);
+    let mut child = start(&folder, "a.c --dir .");
+    folder.write("db", "bbbbb");
+    drop(child.stdin.take());
+    assert_eq!([text(&finish(child).stdout), folder.read("db")], ["abbba"; 2]);
+}
+
+#[cfg(feature = "compiler")]
+#[test]
+fn further_signals_wait_until_mappings_are_written() {
+    let source = r#"#include <fcntl.h>
+        #include <stdio.h>
+        #include <unistd.h>
+        unsigned long long has_ended(unsigned long long) __asm__("__topdeck_ask_28");
+        int main(void) {
+          static int gate, db;
+          gate = open("gate", O_RDONLY), db = open("db", O_RDWR);
+          if (!has_ended(0)) return putchar('.'), getchar();
+          char byte;
+          read(gate, &byte, 1);
+          write(db, &byte, 1);
+          _exit(0);
+        }"#;
+    let folder = Folder::with_files(&[("a.c", source), ("db", "-")]);
+    assert!(Command::new("mkfifo").arg(folder.path("gate")).status().unwrap().success());
+    let mut gate = fs::File::options().read(true).write(true).open(folder.path("gate")).unwrap();
+    let child = start(&folder, "a.c --dir .");
+    for _ in 0..3 {
+        send(SIGINT, &child);
+        thread::sleep(Duration::from_millis(700));
+    }
+    gate.write_all(b"a").unwrap();
+    finish(child);
     assert_eq!(folder.read("db"), "a");
 }
 

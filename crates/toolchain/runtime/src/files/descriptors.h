@@ -80,9 +80,11 @@ static int write_byte(struct open_file *file, unsigned char byte);
 /* These give a length or a position, or -1 and set errno. Only a stream may have the host read ahead. */
 static ssize_t read_file(struct open_file *file, unsigned char *bytes, size_t size, bool reads_ahead);
 static ssize_t write_file(struct open_file *file, const unsigned char *bytes, size_t size);
+/* The same two, without regard to mappings. */
+static ssize_t read_unmapped(struct open_file *file, unsigned char *bytes, size_t size, bool reads_ahead);
+static ssize_t write_unmapped(struct open_file *file, const unsigned char *bytes, size_t size);
 static int64_t seek_file(struct open_file *file, int64_t offset, int origin);
 static ssize_t read_file_at(struct open_file *file, unsigned char *bytes, size_t size, int64_t position);
-static ssize_t write_file_at(struct open_file *file, const unsigned char *bytes, size_t size, int64_t position);
 /* What was written may be held back until this. */
 static int flush_file(struct open_file *file);
 

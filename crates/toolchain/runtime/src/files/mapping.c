@@ -24,6 +24,9 @@ struct mapping {
   bool is_anonymous, is_writable;
   /* Null unless it is a shared mapping of a file. */
   struct open_file *file;
+  /* Null unless it is writable too. Its bytes without the stores that the file lacks: only those may be written, as
+   * another process may have changed the rest. */
+  unsigned char *twin;
   int64_t position;
   dev_t device;
   ino_t inode;
@@ -56,37 +59,86 @@ static bool identify_file(struct open_file *file, dev_t *device, ino_t *inode, i
   return S_ISREG(status.st_mode);
 }
 
-static void match_mappings(struct open_file *file, unsigned char *read, const unsigned char *written, size_t length) {
+/* With neither `read` nor `written`, that part of the file is gone. */
+static void match_part(struct open_file *file, int64_t start, int64_t end, unsigned char *read,
+                       const unsigned char *written) {
   dev_t device;
   ino_t inode;
   int64_t size;
   if (!identify_file(file, &device, &inode, &size)) return;
-  int64_t end = seek_file(file, 0, SEEK_CUR), start = end - (int64_t)length;
   for (struct mapping *mapping = mappings; mapping; mapping = mapping->next) {
     if (!mapping->file || mapping->device != device || mapping->inode != inode) continue;
+    unsigned char *bytes = mapping->bytes, *twin = mapping->twin;
     int64_t mapped_end = mapping->position + (int64_t)mapping->size;
     for (int64_t at = start > mapping->position ? start : mapping->position; at < end && at < mapped_end; at++) {
       size_t offset = (size_t)(at - mapping->position);
-      if (written) mapping->bytes[offset] = written[at - start];
-      else if (mapping->is_writable && !mapping->is_unmapped[offset / PAGE_BYTES])
-        read[at - start] = mapping->bytes[offset];
+      if (!read) bytes[offset] = written ? written[at - start] : 0;
+      if (!twin || mapping->is_unmapped[offset / PAGE_BYTES] || twin[offset] == bytes[offset]) continue;
+      if (read) read[at - start] = bytes[offset];
+      else twin[offset] = bytes[offset];
     }
   }
 }
 
-/* A mapping does not make its file longer. */
-static int save_pages(struct mapping *mapping, size_t start, size_t end) {
+static void match_mappings(struct open_file *file, unsigned char *read, const unsigned char *written, size_t length) {
+  if (file->kind != MEMORY_FILE && file->kind != HOST_FILE) return;
+  int64_t end = seek_file(file, 0, SEEK_CUR);
+  match_part(file, end - (int64_t)length, end, read, written);
+}
+
+static void clear_mappings(struct open_file *file, int64_t start, int64_t end) {
+  match_part(file, start, end, NULL, NULL);
+}
+
+/* How many of its bytes lie in the file, or -1. A mapping does not make its file longer. */
+static ssize_t length_in_file(const struct mapping *mapping) {
   dev_t device;
   ino_t inode;
   int64_t size;
-  if (!has_shared_mappings || !mapping->file || !mapping->is_writable) return 0;
   if (!identify_file(mapping->file, &device, &inode, &size)) return conclude(EIO);
-  for (size_t offset = start; offset < end && mapping->position + (int64_t)offset < size; offset += PAGE_BYTES) {
-    int64_t position = mapping->position + (int64_t)offset;
-    size_t length = size - position < PAGE_BYTES ? (size_t)(size - position) : PAGE_BYTES;
-    if (mapping->is_unmapped[offset / PAGE_BYTES]) continue;
-    if (write_file_at(mapping->file, mapping->bytes + offset, length, position) < 0) return -1;
+  size -= mapping->position;
+  return size < 0 ? 0 : size < (int64_t)mapping->size ? (ssize_t)size : (ssize_t)mapping->size;
+}
+
+/* Stores may be many and scattered, so they are merged with the file's bytes and written at once. */
+static bool write_stores(struct mapping *mapping, size_t offset, size_t length) {
+  static unsigned char merged[PAGE_BYTES];
+  struct open_file *file = mapping->file;
+  unsigned char *bytes = mapping->bytes + offset, *twin = mapping->twin + offset;
+  int64_t position = mapping->position + (int64_t)offset;
+  ssize_t found = seek_file(file, position, SEEK_SET) < 0 ? -1 : read_unmapped(file, merged, length, false);
+  if (found < 0) return false;
+  for (ssize_t i = 0; i < found; i++)
+    if (bytes[i] != twin[i]) merged[i] = bytes[i];
+  if (seek_file(file, position, SEEK_SET) < 0 || write_unmapped(file, merged, (size_t)found) < found) return false;
+  if (conclude(flush_file(file))) return false;
+  for (ssize_t i = 0; i < found; i++) twin[i] = bytes[i];
+  return true;
+}
+
+static int save_pages(struct mapping *mapping, size_t start, size_t end) {
+  if (!has_shared_mappings || !mapping->twin) return 0;
+  struct open_file *file = mapping->file;
+  bool appends = file->appends, is_saved = true;
+  ssize_t length = length_in_file(mapping);
+  int64_t before = seek_file(file, 0, SEEK_CUR);
+  if (length < 0 || before < 0 || conclude(set_appends(file, false))) return -1;
+  end = at_most(end, (size_t)length);
+  for (size_t page = start; page < end && is_saved; page += PAGE_BYTES) {
+    size_t first = page, page_end = at_most(page + PAGE_BYTES, end);
+    if (mapping->is_unmapped[page / PAGE_BYTES]) continue;
+    while (first < page_end && mapping->bytes[first] == mapping->twin[first]) first++;
+    if (first < page_end) is_saved = write_stores(mapping, first, page_end - first);
   }
+  return conclude(set_appends(file, appends)) || seek_file(file, before, SEEK_SET) < 0 || !is_saved ? -1 : 0;
+}
+
+static int make_twin(struct mapping *mapping) {
+  ssize_t length = length_in_file(mapping);
+  unsigned char *twin = length < 0 ? NULL : calloc(mapping->size, 1);
+  if (!twin) return errno;
+  for (ssize_t i = 0; i < length; i++) twin[i] = mapping->bytes[i];
+  mapping->twin = twin;
   return 0;
 }
 
@@ -105,6 +157,7 @@ static void clear_bytes(unsigned char *bytes, size_t size) {
 
 static void free_mapping(struct mapping *mapping) {
   free(mapping->is_unmapped);
+  free(mapping->twin);
   free(mapping->bytes);
   free(mapping);
 }
@@ -125,15 +178,17 @@ static int map_file(struct mapping *mapping, int descriptor, bool is_shared) {
   int64_t size;
   if (!file) return EBADF;
   if (file->kind == ZERO_DEVICE) return mapping->is_anonymous = true, 0;
-  if (!file->can_read || (is_shared && mapping->is_writable && (!file->can_write || file->appends))) return EACCES;
+  if (!file->can_read || (is_shared && mapping->is_writable && !file->can_write)) return EACCES;
   bool is_input_file = file->kind == STANDARD_FILE && __topdeck_ask_stream_kind(STDIN_FILENO) == STREAM_FILE;
   if (!is_input_file && !identify_file(file, &mapping->device, &mapping->inode, &size)) return ENODEV;
   if (is_shared && has_rival(mapping)) return ENODEV;
   if (read_file_at(file, mapping->bytes, mapping->size, mapping->position) < 0) return errno;
   if (is_shared && !is_input_file) {
+    mapping->file = file;
+    int status = mapping->is_writable ? make_twin(mapping) : 0;
+    if (status) return status;
     has_shared_mappings = true;
     forget_handles();
-    mapping->file = file;
     file->references++;
     if (file->kind == HOST_FILE && file->can_write) ask_for_write_back();
   }
@@ -224,7 +279,9 @@ int msync(void *address, size_t size, int) {
 int mprotect(void *address, size_t, int protection) {
   struct mapping *mapping = mapping_at(address);
   if (!mapping || !(protection & PROT_WRITE)) return 0;
-  if (mapping->file && !mapping->file->can_write) return conclude(EACCES);
+  if (has_shared_mappings && mapping->file && !mapping->twin &&
+      conclude(mapping->file->can_write ? make_twin(mapping) : EACCES))
+    return -1;
   mapping->is_writable = true;
   return 0;
 }

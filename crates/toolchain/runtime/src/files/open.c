@@ -9,6 +9,7 @@
 
 #include "files/descriptors.h"
 #include "files/host.h"
+#include "files/mapping.h"
 #include "files/memory.h"
 #include "terminal/input.h"
 
@@ -123,6 +124,7 @@ static int open_path(int folder, const char *path, int flags, mode_t mode) {
     free(file);
     return conclude(status);
   }
+  if (has_shared_mappings && flags & O_TRUNC) clear_mappings(file, 0, INT64_MAX);
   set_descriptor(descriptor, file, flags & O_CLOEXEC);
   return descriptor;
 }

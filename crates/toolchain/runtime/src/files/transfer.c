@@ -257,16 +257,22 @@ int fsync(int descriptor) {
 int fdatasync(int descriptor) { return fsync(descriptor); }
 void sync(void) {}
 
-int ftruncate64(int descriptor, off64_t size) {
-  struct open_file *file = file_of(descriptor);
-  if (!file) return conclude(EBADF);
-  if (size < 0 || !file->can_write) return conclude(EINVAL);
-  if (file->kind == MEMORY_FILE)
-    return conclude(size > MOST_NODE_BYTES ? EFBIG : resize_node(file->node, (size_t)size));
-  if (file->kind != HOST_FILE) return conclude(EINVAL);
+static int resize_file(struct open_file *file, int64_t size) {
+  if (size < 0 || !file->can_write) return EINVAL;
+  if (file->kind == MEMORY_FILE) return size > MOST_NODE_BYTES ? EFBIG : resize_node(file->node, (size_t)size);
+  if (file->kind != HOST_FILE) return EINVAL;
   begin_request(HOST_RESIZE, file->handle);
   send_number((uint64_t)size);
-  return conclude(call_host());
+  return call_host();
+}
+
+int ftruncate64(int descriptor, off64_t size) {
+  struct open_file *file = file_of(descriptor);
+  struct stat64 before;
+  if (!file) return conclude(EBADF);
+  if ((has_shared_mappings && fstat64(descriptor, &before)) || conclude(resize_file(file, size))) return -1;
+  if (has_shared_mappings) clear_mappings(file, size, before.st_size);
+  return 0;
 }
 
 int truncate64(const char *path, off64_t size) {

@@ -32,6 +32,7 @@ const LINUX_SIGWINCH: u8 = 28;
 static SIGNAL: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 /// The signal has had its [`GRACE`].
 static IS_OVERDUE: AtomicBool = AtomicBool::new(false);
+static IS_HELD_OFF: AtomicBool = AtomicBool::new(false);
 static PROGRAM_TAKES_CTRL_C: AtomicBool = AtomicBool::new(false);
 static PROGRAM_TAKES_RESIZES: AtomicBool = AtomicBool::new(false);
 static WAS_RESIZED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
@@ -76,12 +77,17 @@ pub fn postpone() {
     SIGNAL.get_or_init(catch_signals);
 }
 
+/// While so, no signal ends the process. It is for work that must be finished, and that has a bound.
+pub fn hold_off(is_held: bool) {
+    IS_HELD_OFF.store(is_held, Relaxed);
+}
+
 #[allow(unsafe_code)]
 fn catch_signals() -> Arc<AtomicUsize> {
     let caught = Arc::new(AtomicUsize::new(0));
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
         let end_if_overdue = move || {
-            if IS_OVERDUE.load(Relaxed) {
+            if IS_OVERDUE.load(Relaxed) && !IS_HELD_OFF.load(Relaxed) {
                 die_of(signal);
             }
         };
@@ -91,20 +97,25 @@ fn catch_signals() -> Arc<AtomicUsize> {
         flag::register_usize(signal, Arc::clone(&caught), signal as usize).ok();
     }
     thread::spawn(move || {
-        let mut last_calm = Instant::now();
-        while last_calm.elapsed() < GRACE {
-            thread::sleep(POLL);
-            if caught_signal().is_none() {
-                last_calm = Instant::now();
-            }
-        }
+        wait_until_lasting(GRACE, || caught_signal().is_some());
         IS_OVERDUE.store(true, Relaxed);
         if let Some(signal) = caught_signal().filter(|&signal| signal != SIGINT) {
-            thread::sleep(LAST_CHANCE);
+            wait_until_lasting(LAST_CHANCE, || !IS_HELD_OFF.load(Relaxed));
             die_of(signal);
         }
     });
     caught
+}
+
+/// Returns once a condition has held for so long without a break.
+fn wait_until_lasting(length: Duration, holds: impl Fn() -> bool) {
+    let mut since = Instant::now();
+    while since.elapsed() < length {
+        thread::sleep(POLL);
+        if !holds() {
+            since = Instant::now();
+        }
+    }
 }
 
 fn die_of(signal: c_int) {

@@ -109,6 +109,10 @@ impl Host for Terminal {
         interrupt::requested()
     }
 
+    fn set_writing_back(&mut self, is_writing: bool) {
+        interrupt::hold_off(is_writing);
+    }
+
     fn set_terminal_mode(&mut self, mode: TerminalMode) {
         self.has_set_mode |= mode.has(!TerminalMode::DISCARD);
         tty::set_mode(mode);

@@ -102,7 +102,10 @@ impl<'a, 'run> Console<'a, 'run> {
     /// Has a game that has ended write its shared mappings, if it has asked for that.
     pub fn write_back(&mut self, ending: Ending, replay: Replay) -> Ending {
         let Some(point) = self.write_back_point.take() else { return ending };
-        if write_back::play(&mut self.files, &point, self.run.options.limits, replay) {
+        self.run.host.set_writing_back(true);
+        let is_written = write_back::play(&mut self.files, &point, self.run.options.limits, replay);
+        self.run.host.set_writing_back(false);
+        if is_written {
             return ending;
         }
         if !ending.is_cut_short() {

@@ -135,10 +135,37 @@ static void mappings(void) {
   SHOW_FOUND(mmap(NULL, 6, PROT_WRITE, MAP_SHARED, open("mapped", O_RDONLY), 0) != MAP_FAILED);
 }
 
+static void mapped_files_that_change(void) {
+  int file = open("changing", O_RDWR | O_CREAT | O_APPEND, 0666);
+  write(file, "abcdef", 6);
+  char *shared = mmap(NULL, 6, PROT_READ, MAP_SHARED, file, 0);
+  SHOW(mprotect(shared, 6, PROT_READ | PROT_WRITE));
+  shared[0] = shared[4] = 'X';
+  SHOW(msync(shared, 6, MS_SYNC));
+  write(file, "g", 1);
+  show_file("changing");
+  shared[1] = shared[5] = 'Y';
+  SHOW(ftruncate(file, 3));
+  SHOW(ftruncate(file, 6));
+  printf("%s %d\n", shared, shared[5]);
+  SHOW(munmap(shared, 6));
+  SHOW(ftruncate(file, 3));
+  show_file("changing");
+  shared = mmap(NULL, 6, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  shared[2] = 'Z';
+  close(open("changing", O_WRONLY | O_TRUNC));
+  SHOW(ftruncate(file, 3));
+  SHOW(shared[0] + shared[2]);
+  shared[0] = '1', shared[1] = '2', shared[2] = '3';
+  SHOW(munmap(shared, 6));
+  show_file("changing");
+}
+
 int main(void) {
   transfers();
   redirection();
   appending();
   own_locks();
   mappings();
+  mapped_files_that_change();
 }
