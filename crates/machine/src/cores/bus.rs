@@ -143,7 +143,7 @@ impl Bus {
         if offset < cells { Ok(offset) } else { Err(Fault::PastShared { offset, cells }) }
     }
 
-    /// It fails if the view is forgotten and `matters`.
+    /// What a core sees in a cell. If the shader may have lost that, `matters` says whether the access is then a race.
     fn view(&self, core: u32, cell: u32, matters: impl Fn(&Pending) -> bool) -> Result<CellView, Fault> {
         let published = CellView { value: self.shared[cell as usize], has_stored: false, is_narrow: false };
         let Some(index) = self.slots[cell as usize].checked_sub(1) else { return Ok(published) };

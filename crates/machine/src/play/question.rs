@@ -68,7 +68,8 @@ pub enum Question {
     /// How much of the latest pause was left when input or a signal ended it?
     TimeLeft = 27,
     /// Has the game ended? The deck holds stores that its files lack. So however the game ends, the host is to return
-    /// here, with the registers and calls of now and the memory of then, and answer 1. The deck then writes them.
+    /// here and answer 1. It restores the registers and the return stack, but leaves memory as the game ended. The deck
+    /// then writes the stores.
     WriteBack = 28,
 }
 

@@ -51,7 +51,7 @@ impl Buffered {
         self.settle()?.seek(to)
     }
 
-    /// At most a buffer too long.
+    /// Counts what is still unwritten as if it were appended, so it may be too high.
     pub fn length(&self) -> u64 {
         self.file.metadata().map_or(0, |it| it.len()) + self.unwritten.len() as u64
     }
