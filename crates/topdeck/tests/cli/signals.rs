@@ -2,7 +2,7 @@
 
 use crate::rig::{Folder, PATIENCE, Run, example, text};
 use signal_hook::consts::{SIGINT, SIGPIPE, SIGTERM};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -125,22 +125,28 @@ fn further_signals_wait_until_mappings_are_written() {
           static int gate, db;
           gate = open("gate", O_RDONLY), db = open("db", O_RDWR);
           if (!has_ended(0)) return putchar('.'), getchar();
-          char byte;
+          char byte = 'a';
+          write(db, &byte, 1);
           read(gate, &byte, 1);
           write(db, &byte, 1);
           _exit(0);
         }"#;
     let folder = Folder::with_files(&[("a.c", source), ("db", "-")]);
     assert!(Command::new("mkfifo").arg(folder.path("gate")).status().unwrap().success());
-    let mut gate = fs::File::options().read(true).write(true).open(folder.path("gate")).unwrap();
+    // With a writer there, the program can open it at once.
+    let _writer = fs::File::options().read(true).write(true).open(folder.path("gate")).unwrap();
     let child = start(&folder, "a.c --dir .");
-    for _ in 0..3 {
-        send(SIGINT, &child);
-        thread::sleep(Duration::from_millis(700));
+    send(SIGINT, &child);
+    let deadline = Instant::now() + PATIENCE;
+    while folder.read("db") == "-" && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(5));
     }
-    gate.write_all(b"a").unwrap();
+    // A second signal counts only after a grace.
+    thread::sleep(Duration::from_secs(1));
+    send(SIGINT, &child);
+    fs::write(folder.path("gate"), "b").unwrap();
     finish(child);
-    assert_eq!(folder.read("db"), "a");
+    assert_eq!(folder.read("db"), "ab");
 }
 
 #[test]

@@ -137,7 +137,9 @@ fn a_damaged_or_foreign_state_is_refused() {
         folder.run("run game.cards --resume bad", "").fails(125, &["cannot resume from bad", words]);
     }
     folder.run("run game.c -Oz --resume good", "").fails(125, &["another deck", "help:"]);
-    folder.run("run game.cards --cores 2 --resume good", "").fails(125, &["of the plain machine", "same --cores"]);
+    folder.run("build game.c --memory 100000 -o small.cards", "").output();
+    folder.run("run small.cards --save-state plain", "one ").output();
+    folder.run("run small.cards --cores 2 --resume plain", "").fails(125, &["of the plain machine", "same --cores"]);
     folder.run("build game.cards --resume good -o a.png", "").fails(2, &["--resume is for `run` and `export`"]);
 }
 
