@@ -21,7 +21,7 @@ struct mapping {
   size_t size, mapped_size;
   /* One for each page. */
   bool *is_unmapped;
-  bool is_anonymous, is_writable;
+  bool is_anonymous;
   /* Null unless it is a shared mapping of a file. */
   struct open_file *file;
   /* Null unless it is writable too. Its bytes without the stores that the file lacks: only those may be written, as
@@ -163,29 +163,29 @@ static void free_mapping(struct mapping *mapping) {
 }
 
 /* Two copies of the same part could not see each other's stores. */
-static bool has_rival(const struct mapping *mapping) {
+static bool has_rival(const struct mapping *mapping, bool is_writable) {
   for (const struct mapping *other = mappings; other; other = other->next) {
     bool is_same_file = other->file && other->device == mapping->device && other->inode == mapping->inode;
     bool overlaps = other->position < mapping->position + (int64_t)mapping->size &&
                     mapping->position < other->position + (int64_t)other->size;
-    if (is_same_file && overlaps && (other->is_writable || mapping->is_writable)) return true;
+    if (is_same_file && overlaps && (other->twin || is_writable)) return true;
   }
   return false;
 }
 
-static int map_file(struct mapping *mapping, int descriptor, bool is_shared) {
+static int map_file(struct mapping *mapping, int descriptor, bool is_shared, bool is_writable) {
   struct open_file *file = file_of(descriptor);
   int64_t size;
   if (!file) return EBADF;
   if (file->kind == ZERO_DEVICE) return mapping->is_anonymous = true, 0;
-  if (!file->can_read || (is_shared && mapping->is_writable && !file->can_write)) return EACCES;
+  if (!file->can_read || (is_shared && is_writable && !file->can_write)) return EACCES;
   bool is_input_file = file->kind == STANDARD_FILE && __topdeck_ask_stream_kind(STDIN_FILENO) == STREAM_FILE;
   if (!is_input_file && !identify_file(file, &mapping->device, &mapping->inode, &size)) return ENODEV;
-  if (is_shared && has_rival(mapping)) return ENODEV;
+  if (is_shared && has_rival(mapping, is_writable)) return ENODEV;
   if (read_file_at(file, mapping->bytes, mapping->size, mapping->position) < 0) return errno;
   if (is_shared && !is_input_file) {
     mapping->file = file;
-    int status = mapping->is_writable ? make_twin(mapping) : 0;
+    int status = is_writable ? make_twin(mapping) : 0;
     if (status) return status;
     has_shared_mappings = true;
     forget_handles();
@@ -222,11 +222,10 @@ void *mmap64(void *address, size_t size, int protection, int flags, int descript
   mapping->is_unmapped = mapping->bytes ? calloc(size / PAGE_BYTES, sizeof(bool)) : NULL;
   mapping->size = mapping->mapped_size = size;
   mapping->is_anonymous = flags & MAP_ANONYMOUS;
-  mapping->is_writable = protection & PROT_WRITE;
   mapping->position = position;
   if (conclude(!mapping->is_unmapped   ? ENOMEM
                : flags & MAP_ANONYMOUS ? 0
-                                       : map_file(mapping, descriptor, flags & MAP_SHARED))) {
+                                       : map_file(mapping, descriptor, flags & MAP_SHARED, protection & PROT_WRITE))) {
     free_mapping(mapping);
     return MAP_FAILED;
   }
@@ -278,12 +277,8 @@ int msync(void *address, size_t size, int) {
 
 int mprotect(void *address, size_t, int protection) {
   struct mapping *mapping = mapping_at(address);
-  if (!mapping || !(protection & PROT_WRITE)) return 0;
-  if (has_shared_mappings && mapping->file && !mapping->twin &&
-      conclude(mapping->file->can_write ? make_twin(mapping) : EACCES))
-    return -1;
-  mapping->is_writable = true;
-  return 0;
+  if (!has_shared_mappings || !mapping || !mapping->file || mapping->twin || !(protection & PROT_WRITE)) return 0;
+  return conclude(mapping->file->can_write ? make_twin(mapping) : EACCES);
 }
 
 /* Allocators count on Linux's MADV_DONTNEED to give zeros. */
