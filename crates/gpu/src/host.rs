@@ -117,7 +117,7 @@ impl Host {
         self.gpu.queue.submit([encoder.finish()]);
     }
 
-    /// The same, and then reads regions back. That takes one submission and not two.
+    /// The same, and then reads regions back. That saves a submission.
     pub(crate) fn run_and_read<const N: usize>(
         &mut self,
         order: impl IntoIterator<Item = usize>,

@@ -241,6 +241,12 @@ impl Survey {
         for index in site.properties.operands.iter().map(Reg::index) {
             note_bits(&mut self.sites[address].bits_after[index], registers[index]);
         }
+        if !site.properties.is_sequential {
+            self.note_return_stack(return_stack);
+        }
+    }
+
+    fn note_return_stack(&mut self, return_stack: &[u32]) {
         self.depth = self.depth.max(return_stack.len() as u64);
         self.pushed.resize(self.depth as usize, 0);
         if let Some((&top, below)) = return_stack.split_last()
